@@ -1,0 +1,11 @@
+glob_sources(sources *.cpp)
+glob_sources(cuda_sources device/cuda/*.cpp)
+list(REMOVE_ITEM sources ${cuda_sources})
+list(FILTER cuda_sources EXCLUDE REGEX "runtime_absent")
+if(NOT with_cuda)
+  list(APPEND sources device/cuda/runtime_absent.cpp)
+endif()
+
+add_library(oneflow_core OBJECT ${sources})
+target_link_libraries(oneflow_core PRIVATE oneflow_options oneflow_simd Threads::Threads)
+add_cuda_objects(oneflow_core_cuda ${cuda_sources})

@@ -1,0 +1,35 @@
+// Dimensions as users give them, and as kernels take them.
+
+#ifndef ONEFLOW_CORE_COMMON_DIMS_H_
+#define ONEFLOW_CORE_COMMON_DIMS_H_
+
+#include <bitset>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+
+#include "absl/types/span.h"
+#include "oneflow/core/common/maybe.h"
+#include "oneflow/core/common/shape.h"
+
+namespace oneflow {
+
+using DimSet = std::bitset<kMaxDims>;
+using Int32List = absl::Span<const int32_t>;
+
+// A parameter that takes `{0, 2}`, a container or std::nullopt. It does not own the values.
+class OptionalInt32List : public std::optional<Int32List> {
+ public:
+  using optional::optional;
+  OptionalInt32List(std::initializer_list<int32_t> values) : optional(Int32List(values)) {}
+};
+
+// Maps a dimension in [-ndim, ndim) to [0, ndim). A 0-d tensor counts as having one.
+Maybe<int> WrapDim(int64_t dim, int ndim);
+
+// The set of `dims`, each of which may appear once. None, or an empty list, means all.
+Maybe<DimSet> WrapDims(OptionalInt32List dims, int ndim);
+
+}  // namespace oneflow
+
+#endif  // ONEFLOW_CORE_COMMON_DIMS_H_

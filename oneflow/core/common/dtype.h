@@ -1,0 +1,101 @@
+#ifndef ONEFLOW_CORE_COMMON_DTYPE_H_
+#define ONEFLOW_CORE_COMMON_DTYPE_H_
+
+#include <cstdint>
+#include <iosfwd>
+#include <string_view>
+
+#include "oneflow/core/common/element.h"
+
+namespace oneflow {
+
+// X(enumerator, element type, name), by category and then by size.
+#define OF_FOR_EACH_DTYPE(X)                 \
+  X(kBool, Bool, "bool")                     \
+  X(kUInt8, uint8_t, "uint8")                \
+  X(kInt8, int8_t, "int8")                   \
+  X(kInt16, int16_t, "int16")                \
+  X(kInt32, int32_t, "int32")                \
+  X(kInt64, int64_t, "int64")                \
+  X(kFloat16, Float16, "float16")            \
+  X(kBFloat16, BFloat16, "bfloat16")         \
+  X(kFloat32, float, "float32")              \
+  X(kFloat64, double, "float64")             \
+  X(kComplex64, Complex<float>, "complex64") \
+  X(kComplex128, Complex<double>, "complex128")
+
+enum class DType : uint8_t {
+#define OF_ENUMERATOR(enumerator, Element, name) enumerator,
+  OF_FOR_EACH_DTYPE(OF_ENUMERATOR)
+#undef OF_ENUMERATOR
+};
+
+inline constexpr DType kAllDTypes[] = {
+#define OF_ENUMERATOR(enumerator, Element, name) DType::enumerator,
+    OF_FOR_EACH_DTYPE(OF_ENUMERATOR)
+#undef OF_ENUMERATOR
+};
+
+inline constexpr DType kDefaultFloat = DType::kFloat32;
+
+namespace detail {
+template <typename T>
+struct DTypeOf;
+#define OF_SPECIALISE(enumerator, Element, name)       \
+  template <>                                          \
+  struct DTypeOf<Element> {                            \
+    static constexpr DType kValue = DType::enumerator; \
+  };
+OF_FOR_EACH_DTYPE(OF_SPECIALISE)
+#undef OF_SPECIALISE
+}  // namespace detail
+
+template <typename T>
+inline constexpr DType kDTypeOf = detail::DTypeOf<T>::kValue;
+
+// Calls `visitor.operator()<T>()` with the element type of `dtype`.
+template <typename Visitor>
+constexpr decltype(auto) VisitDType(DType dtype, const Visitor& visitor) {
+  switch (dtype) {
+#define OF_CASE(enumerator, Element, name) \
+  case DType::enumerator: return visitor.template operator()<Element>();
+    OF_FOR_EACH_DTYPE(OF_CASE)
+#undef OF_CASE
+  }
+  __builtin_unreachable();
+}
+
+namespace detail {
+#define OF_SIZE(enumerator, Element, name) sizeof(Element),
+#define OF_ALIGNMENT(enumerator, Element, name) alignof(Element),
+inline constexpr int64_t kSizes[] = {OF_FOR_EACH_DTYPE(OF_SIZE)};
+inline constexpr int64_t kAlignments[] = {OF_FOR_EACH_DTYPE(OF_ALIGNMENT)};
+#undef OF_SIZE
+#undef OF_ALIGNMENT
+}  // namespace detail
+
+constexpr int64_t SizeOf(DType dtype) { return detail::kSizes[static_cast<int>(dtype)]; }
+constexpr int64_t AlignOf(DType dtype) { return detail::kAlignments[static_cast<int>(dtype)]; }
+
+// In order of promotion.
+enum class DTypeCategory : uint8_t { kBool, kInteger, kFloat, kComplex };
+
+constexpr DTypeCategory CategoryOf(DType dtype) {
+  if (dtype == DType::kBool) return DTypeCategory::kBool;
+  if (dtype <= DType::kInt64) return DTypeCategory::kInteger;
+  return dtype <= DType::kFloat64 ? DTypeCategory::kFloat : DTypeCategory::kComplex;
+}
+
+constexpr bool IsIntegerOrBool(DType dtype) { return CategoryOf(dtype) <= DTypeCategory::kInteger; }
+constexpr bool IsFloat(DType dtype) { return CategoryOf(dtype) == DTypeCategory::kFloat; }
+constexpr bool IsComplex(DType dtype) { return CategoryOf(dtype) == DTypeCategory::kComplex; }
+
+// The dtype in which PyTorch combines the two.
+DType PromoteTypes(DType a, DType b);
+
+std::string_view Name(DType dtype);
+std::ostream& operator<<(std::ostream& out, DType dtype);
+
+}  // namespace oneflow
+
+#endif  // ONEFLOW_CORE_COMMON_DTYPE_H_

@@ -1,0 +1,92 @@
+#include "oneflow/core/common/error.h"
+
+#include <charconv>
+
+namespace oneflow {
+
+struct Error::Record {
+  ErrorKind kind = ErrorKind::kRuntime;
+  std::string message;
+  std::string failed_check;  // Stands in for an empty message.
+  std::vector<StackFrame> frames;
+  std::shared_ptr<void> cause;
+};
+
+std::string_view Name(ErrorKind kind) {
+  switch (kind) {
+    case ErrorKind::kRuntime: return "RuntimeError";
+    case ErrorKind::kIndex: return "IndexError";
+    case ErrorKind::kType: return "TypeError";
+    case ErrorKind::kValue: return "ValueError";
+    case ErrorKind::kOverflow: return "OverflowError";
+    case ErrorKind::kBuffer: return "BufferError";
+    case ErrorKind::kNotImplemented: return "NotImplementedError";
+    case ErrorKind::kOutOfMemory: return "OutOfMemoryError";
+    case ErrorKind::kForeign: break;
+  }
+  return "ForeignError";
+}
+
+std::string ShortestText(double value) {
+  char text[32];
+  return {text, std::to_chars(text, std::end(text), value).ptr};
+}
+
+void Error::RecordDeleter::operator()(Record* record) const { delete record; }
+
+Error::Error(ErrorKind kind) : record_(new Record) { record_->kind = kind; }
+
+Error::Error(const Error& other) : record_(other.record_ ? new Record(*other.record_) : nullptr) {}
+
+Error Error::CheckFailed(const StackFrame& frame, std::string_view operands) {
+  Error error = RuntimeError().At(frame);
+  error.record_->failed_check = absl::StrCat("Check failed: ", frame.expression).append(operands);
+  return error;
+}
+
+ErrorKind Error::kind() const { return record_->kind; }
+
+const std::string& Error::message() const {
+  return record_->message.empty() ? record_->failed_check : record_->message;
+}
+
+const std::vector<StackFrame>& Error::frames() const { return record_->frames; }
+
+const std::shared_ptr<void>& Error::cause() const { return record_->cause; }
+
+Error&& Error::At(const StackFrame& frame) && {
+  record_->frames.push_back(frame);
+  return std::move(*this);
+}
+
+Error&& Error::CausedBy(std::shared_ptr<void> cause) && {
+  record_->cause = std::move(cause);
+  return std::move(*this);
+}
+
+Error&& Error::Within(const Error& context) && {
+  if (context.kind() != ErrorKind::kRuntime) record_->kind = context.kind();
+  record_->message = absl::StrCat(context.message(), ": ", message());
+  return std::move(*this);
+}
+
+Error&& Error::operator<<(Error&& other) && {
+  record_->kind = other.kind();
+  record_->cause = std::move(other.record_->cause);
+  return std::move(*this).Append(other.record_->message);
+}
+
+Error&& Error::Append(std::string_view text) && {
+  record_->message += text;
+  return std::move(*this);
+}
+
+std::ostream& operator<<(std::ostream& out, const Error& error) {
+  for (auto frame = error.frames().rbegin(); frame != error.frames().rend(); ++frame) {
+    out << "  File \"" << frame->file << "\", line " << frame->line << ", in " << frame->function
+        << "\n    " << frame->expression << "\n";
+  }
+  return out << Name(error.kind()) << ": " << error.message();
+}
+
+}  // namespace oneflow

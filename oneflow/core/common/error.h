@@ -1,0 +1,141 @@
+#ifndef ONEFLOW_CORE_COMMON_ERROR_H_
+#define ONEFLOW_CORE_COMMON_ERROR_H_
+
+#include <concepts>
+#include <memory>
+#include <ostream>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "absl/base/attributes.h"
+#include "absl/strings/str_cat.h"
+
+namespace oneflow {
+
+// Picks the exception class in Python.
+enum class ErrorKind {
+  kRuntime,
+  kIndex,
+  kType,
+  kValue,
+  kOverflow,
+  kBuffer,
+  kNotImplemented,
+  kOutOfMemory,
+  kForeign,  // The host language's own exception, passing through C++ as Error::cause().
+};
+
+std::string_view Name(ErrorKind kind);
+
+// A place that an error passed. The strings are literals.
+struct StackFrame {
+  const char* file;
+  int line;
+  const char* function;
+  const char* expression;
+};
+
+#define OF_STACK_FRAME(expression) (::oneflow::StackFrame{__FILE__, __LINE__, __func__, expression})
+
+// The shortest text that reads back as `value`.
+std::string ShortestText(double value);
+
+namespace detail {
+
+template <typename T>
+concept Printable = requires(std::ostream& out, const T& value) { out << value; };
+
+// Numbers print as numbers, int8_t too, and whatever the locale.
+template <typename T>
+ABSL_ATTRIBUTE_COLD ABSL_ATTRIBUTE_NOINLINE std::string ToText(const T& value) {
+  if constexpr (std::same_as<T, bool>) {
+    return value ? "true" : "false";
+  } else if constexpr (std::integral<T> && !std::same_as<T, char>) {
+    return absl::StrCat(+value);
+  } else if constexpr (std::floating_point<T>) {
+    return ShortestText(value);
+  } else if constexpr (Printable<T>) {
+    std::ostringstream out;
+    out << value;
+    return std::move(out).str();
+  } else if constexpr (std::is_enum_v<T>) {
+    return ToText(static_cast<std::underlying_type_t<T>>(value));
+  } else {
+    return "?";
+  }
+}
+
+}  // namespace detail
+
+// What went wrong, and the way it came up. One pointer wide. Build it by streaming:
+//
+//   Error::IndexError() << "index " << i << " is out of range"
+class [[nodiscard]] Error {
+ public:
+  ABSL_ATTRIBUTE_COLD explicit Error(ErrorKind kind);
+  Error(const Error& other);
+  Error(Error&&) noexcept = default;
+  Error& operator=(const Error& other) { return *this = Error(other); }
+  Error& operator=(Error&&) noexcept = default;
+  ~Error() = default;
+
+  static Error RuntimeError() { return Error(ErrorKind::kRuntime); }
+  static Error IndexError() { return Error(ErrorKind::kIndex); }
+  static Error TypeError() { return Error(ErrorKind::kType); }
+  static Error ValueError() { return Error(ErrorKind::kValue); }
+  static Error OverflowError() { return Error(ErrorKind::kOverflow); }
+  static Error BufferError() { return Error(ErrorKind::kBuffer); }
+  static Error NotImplementedError() { return Error(ErrorKind::kNotImplemented); }
+  static Error OutOfMemoryError() { return Error(ErrorKind::kOutOfMemory); }
+
+  // A RuntimeError at `frame`. Until text is streamed in, its message quotes the check, with the
+  // values of its `operands` if there are any.
+  ABSL_ATTRIBUTE_COLD static Error CheckFailed(const StackFrame& frame,
+                                               std::string_view operands = {});
+
+  ErrorKind kind() const;
+  const std::string& message() const;
+  // The innermost frame comes first.
+  const std::vector<StackFrame>& frames() const;
+  // An exception of the host language that led to this error, or null. Opaque to C++.
+  const std::shared_ptr<void>& cause() const;
+
+  Error&& At(const StackFrame& frame) &&;
+  Error&& CausedBy(std::shared_ptr<void> cause) &&;
+  // Puts `context`'s message before this one, and takes its kind unless that is kRuntime.
+  Error&& Within(const Error& context) &&;
+
+  // Takes the kind, the text and the cause of `other`.
+  Error&& operator<<(Error&& other) &&;
+  Error&& operator<<(const char* text) && { return std::move(*this).Append(text); }
+  template <typename T>
+  Error&& operator<<(const T& value) && {
+    return std::move(*this).Append(detail::ToText(value));
+  }
+
+ private:
+  template <typename T>
+  friend class Maybe;
+
+  struct Record;
+  struct RecordDeleter {
+    void operator()(Record* record) const;
+  };
+
+  // No error. Only a Maybe holds one.
+  Error() = default;
+  Error&& Append(std::string_view text) &&;
+
+  std::unique_ptr<Record, RecordDeleter> record_;
+};
+
+// Prints the frames, outermost first, and then the kind and the message.
+std::ostream& operator<<(std::ostream& out, const Error& error);
+
+}  // namespace oneflow
+
+#endif  // ONEFLOW_CORE_COMMON_ERROR_H_

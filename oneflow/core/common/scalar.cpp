@@ -1,0 +1,77 @@
+#include "oneflow/core/common/scalar.h"
+
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <ostream>
+#include <utility>
+
+namespace oneflow {
+namespace {
+
+template <typename T>
+bool Fits(const Scalar& scalar) {
+  const auto [real, imag] = scalar.As<Complex<double>>();
+  if constexpr (std::same_as<T, Bool>) {
+    return true;
+  } else if constexpr (std::integral<T>) {
+    if (scalar.category() <= DTypeCategory::kInteger) return std::in_range<T>(scalar.As<int64_t>());
+    return imag == 0 && std::trunc(real) >= static_cast<double>(std::numeric_limits<T>::min()) &&
+           real < std::ldexp(1.0, std::numeric_limits<T>::digits);
+  } else {
+    const auto [stored_real, stored_imag] = ElementCast<Complex<double>>(scalar.As<T>());
+    return (ComplexElement<T> || imag == 0) && std::isinf(stored_real) == std::isinf(real) &&
+           std::isinf(stored_imag) == std::isinf(imag);
+  }
+}
+
+}  // namespace
+
+Scalar Scalar::Load(const void* address, DType dtype) {
+  return VisitDType(dtype, [address]<typename T>() -> Scalar {
+    T element;
+    std::memcpy(&element, address, sizeof(T));
+    if constexpr (std::same_as<T, Bool>) {
+      return element.byte != 0;
+    } else if constexpr (std::integral<T>) {
+      return element;
+    } else if constexpr (FloatElement<T>) {
+      return ElementCast<double>(element);
+    } else {
+      return ElementCast<Complex<double>>(element);
+    }
+  });
+}
+
+DType Scalar::default_dtype() const {
+  constexpr DType kByCategory[] = {DType::kBool, DType::kInt64, kDefaultFloat, DType::kComplex64};
+  return kByCategory[value_.index()];
+}
+
+void Scalar::Store(void* address, DType dtype) const {
+  VisitDType(dtype, [this, address]<typename T>() {
+    const T element = As<T>();
+    std::memcpy(address, &element, sizeof(T));
+  });
+}
+
+Maybe<void> Scalar::CheckFits(DType dtype) const {
+  const bool fits = VisitDType(dtype, [this]<typename T>() { return Fits<T>(*this); });
+  CHECK_OR_RETURN(fits) << "value " << *this << " cannot be converted to type " << dtype
+                        << " without overflow";
+  return Ok();
+}
+
+std::ostream& operator<<(std::ostream& out, const Scalar& scalar) {
+  switch (scalar.category()) {
+    case DTypeCategory::kBool: return out << (scalar.As<int64_t>() != 0 ? "True" : "False");
+    case DTypeCategory::kInteger: return out << absl::StrCat(scalar.As<int64_t>());
+    case DTypeCategory::kFloat: return out << ShortestText(scalar.As<double>());
+    case DTypeCategory::kComplex: break;
+  }
+  const auto [real, imag] = scalar.As<Complex<double>>();
+  return out << "(" << ShortestText(real) << (std::signbit(imag) ? "" : "+") << ShortestText(imag)
+             << "j)";
+}
+
+}  // namespace oneflow

@@ -1,0 +1,18 @@
+#ifndef ONEFLOW_CORE_DEVICE_CPU_ALLOCATOR_H_
+#define ONEFLOW_CORE_DEVICE_CPU_ALLOCATOR_H_
+
+#include <cstdint>
+
+#include "oneflow/core/common/maybe.h"
+#include "oneflow/core/device/buffer.h"
+
+namespace oneflow::cpu {
+
+inline constexpr int64_t kCacheLine = 64;
+
+// The data is never null, even for size 0.
+Maybe<Buffer> Allocate(int64_t size);
+
+}  // namespace oneflow::cpu
+
+#endif  // ONEFLOW_CORE_DEVICE_CPU_ALLOCATOR_H_

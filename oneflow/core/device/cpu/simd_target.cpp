@@ -1,0 +1,44 @@
+#include "oneflow/core/device/cpu/simd_target.h"
+
+#include "absl/strings/str_join.h"
+#include "hwy/targets.h"
+
+namespace oneflow::cpu {
+namespace {
+
+// Highway has a bit for each target; a lower bit is a better target.
+int64_t BestOf(int64_t targets) { return targets & -targets; }
+
+int64_t UsableTargets() {
+  static const int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
+  return targets;
+}
+
+int64_t forced_target = 0;
+
+}  // namespace
+
+std::vector<std::string> SimdTargets() {
+  std::vector<std::string> names;
+  for (int64_t rest = UsableTargets(); rest != 0; rest ^= BestOf(rest)) {
+    names.emplace_back(hwy::TargetName(BestOf(rest)));
+  }
+  return names;
+}
+
+std::string SimdTarget() {
+  return hwy::TargetName(forced_target != 0 ? forced_target : BestOf(UsableTargets()));
+}
+
+Maybe<void> SetSimdTarget(std::string_view name) {
+  for (int64_t rest = UsableTargets(); rest != 0; rest ^= BestOf(rest)) {
+    if (name != hwy::TargetName(BestOf(rest))) continue;
+    forced_target = BestOf(rest);
+    hwy::SetSupportedTargetsForTest(forced_target);
+    return Ok();
+  }
+  RETURN_ERROR() << Error::ValueError() << "the SIMD target must be one of "
+                 << absl::StrJoin(SimdTargets(), ", ") << ", but got '" << name << "'";
+}
+
+}  // namespace oneflow::cpu

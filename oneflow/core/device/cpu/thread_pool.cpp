@@ -1,0 +1,190 @@
+#include "oneflow/core/device/cpu/thread_pool.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cfenv>
+#include <chrono>
+#include <condition_variable>
+#include <csignal>
+#include <limits>
+#include <mutex>
+#include <new>
+#include <thread>
+
+#include "oneflow/core/common/integer_math.h"
+#include "oneflow/core/device/blocking_region.h"
+#include "oneflow/core/device/cpu/allocator.h"
+#include "oneflow/core/device/cpu/thread_count.h"
+
+namespace oneflow::cpu {
+namespace {
+
+using Body = absl::FunctionRef<void(int64_t, int)>;
+
+// Long enough to catch the next op of a loop without a system call, and short enough to leave the
+// core to other libraries.
+constexpr auto kSpinTime = std::chrono::microseconds(80);
+// More tasks even out the threads better, and each costs a contended atomic.
+constexpr int64_t kTasksPerThread = 32;
+
+void Pause() {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("yield");
+#endif
+}
+
+// Whether `condition` came true within kSpinTime.
+template <typename Condition>
+bool SpinUntil(const Condition& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    Pause();
+  }
+  return true;
+}
+
+// The caller offers seats at its job and starts on the tasks itself. When they run out it withdraws
+// the seats that are left, so it never waits for a worker that is still waking up.
+class Pool {
+ public:
+  // False if the pool is in use.
+  bool TryRun(int64_t tasks, int helpers, Body body) {
+    if (busy_.exchange(true, std::memory_order_acquire)) return false;
+    Grow(helpers);
+    helpers = std::min(helpers, workers_);
+    body_ = &body;
+    tasks_ = tasks;
+    std::fegetenv(&environment_);
+    next_task_.store(0, std::memory_order_relaxed);
+    finished_.store(0, std::memory_order_relaxed);
+    seats_.store(helpers);
+    if (sleepers_.load() > 0) {
+      const std::lock_guard lock(mutex_);
+      for (int i = 0; i < helpers; ++i) seat_offered_.notify_one();
+    }
+
+    RunTasks(0);
+
+    const int joined = helpers - seats_.exchange(0);
+    const auto all_finished = [&] { return finished_.load(std::memory_order_acquire) == joined; };
+    if (!SpinUntil(all_finished)) {
+      while (!all_finished()) std::this_thread::yield();
+    }
+    busy_.store(false, std::memory_order_release);
+    return true;
+  }
+
+ private:
+  // If the system refuses a thread, the work is shared among fewer.
+  void Grow(int count) {
+    if (workers_ >= count) return;
+    // Workers inherit a full signal mask, so that signals go to the program's own threads.
+    sigset_t all;
+    sigset_t previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    const auto start = [](void* pool) -> void* { static_cast<Pool*>(pool)->Serve(); };
+    for (pthread_t thread; workers_ < count; ++workers_) {
+      if (pthread_create(&thread, nullptr, start, this) != 0) break;
+      pthread_setname_np(thread, "oneflow-worker");
+      pthread_detach(thread);
+    }
+    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  }
+
+  [[noreturn]] void Serve() {
+    while (true) {
+      const int seat = TakeSeat();
+      std::fesetenv(&environment_);
+      RunTasks(seat);
+      finished_.fetch_add(1, std::memory_order_release);
+    }
+  }
+
+  int TakeSeat() {
+    const auto offered = [this] { return seats_.load() > 0; };
+    while (true) {
+      if (!SpinUntil(offered)) {
+        std::unique_lock lock(mutex_);
+        ++sleepers_;
+        // One wake-up, even a late one, goes back to spinning: the next job is likely near.
+        if (!offered()) seat_offered_.wait(lock);
+        --sleepers_;
+      }
+      int seat = seats_.load();
+      if (seat > 0 && seats_.compare_exchange_strong(seat, seat - 1)) return seat;
+    }
+  }
+
+  void RunTasks(int seat) {
+    for (int64_t task; (task = next_task_.fetch_add(1, std::memory_order_relaxed)) < tasks_;) {
+      (*body_)(task, seat);
+    }
+  }
+
+  std::atomic<bool> busy_{false};
+  int workers_ = 0;
+  const Body* body_ = nullptr;
+  int64_t tasks_ = 0;
+  std::fenv_t environment_{};
+
+  alignas(kCacheLine) std::atomic<int> seats_{0};
+  alignas(kCacheLine) std::atomic<int64_t> next_task_{0};
+  alignas(kCacheLine) std::atomic<int> finished_{0};
+
+  std::atomic<int> sleepers_{0};
+  std::mutex mutex_;
+  std::condition_variable seat_offered_;
+};
+
+// The pool is never destroyed, so exit does not wait for it. A forked child has none of its
+// threads, and gets a fresh pool in the same place.
+alignas(Pool) std::byte pool_memory[sizeof(Pool)];
+Pool* const pool = [] {
+  pthread_atfork(nullptr, nullptr, [] { new (pool_memory) Pool; });
+  return new (pool_memory) Pool;
+}();
+
+}  // namespace
+
+int64_t TotalWork(int64_t count, int64_t work_each) {
+  int64_t work;
+  return __builtin_mul_overflow(count, work_each, &work) ? std::numeric_limits<int64_t>::max()
+                                                         : work;
+}
+
+int ThreadsFor(int64_t work) {
+  if (work < 2 * kMinWorkPerThread) return 1;
+  return static_cast<int>(std::min<int64_t>(work / kMinWorkPerThread, NumThreads()));
+}
+
+int64_t TasksFor(int64_t work, int threads) {
+  if (threads == 1) return 1;
+  return threads * std::clamp<int64_t>(work / threads / kMinWorkPerThread, 1, kTasksPerThread);
+}
+
+void ParallelFor(int64_t tasks, int threads, Body body) {
+  const auto helpers = static_cast<int>(std::min<int64_t>(threads, tasks) - 1);
+  if (helpers > 0 && pool->TryRun(tasks, helpers, body)) return;
+  for (int64_t task = 0; task < tasks; ++task) body(task, 0);
+}
+
+void ParallelForRanges(int64_t count, int64_t work_each,
+                       absl::FunctionRef<void(int64_t, int64_t)> body) {
+  if (count == 0) return;
+  const int64_t work = TotalWork(count, work_each);
+  const BlockingRegion region(work >= kBlockingWork);
+  const int threads = ThreadsFor(work);
+  const int64_t step = CeilDiv(count, TasksFor(work, threads));
+  ParallelFor(CeilDiv(count, step), threads, [&](int64_t task, int /*seat*/) {
+    const int64_t begin = task * step;
+    body(begin, begin + std::min(step, count - begin));
+  });
+}
+
+}  // namespace oneflow::cpu

@@ -1,0 +1,41 @@
+#include "oneflow/core/device/cpu/thread_pool.h"
+
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <cfenv>
+#include <thread>
+#include <vector>
+
+namespace oneflow::cpu {
+namespace {
+
+TEST(ParallelForTest, RunsEachTaskOnceAndSharesNoSeat) {
+  std::vector<int> runs(2000);
+  std::atomic<bool> taken[4] = {};
+  ParallelFor(2000, 4, [&](int64_t task, int seat) {
+    EXPECT_FALSE(taken[seat].exchange(true));
+    ++runs[task];
+    std::this_thread::yield();
+    taken[seat] = false;
+  });
+  EXPECT_THAT(runs, ::testing::Each(1));
+}
+
+TEST(ParallelForTest, MayBeNested) {
+  std::atomic<int> count = 0;
+  ParallelFor(8, 3, [&](int64_t, int) { ParallelFor(8, 3, [&](int64_t, int) { ++count; }); });
+  EXPECT_EQ(count, 64);
+}
+
+TEST(ParallelForTest, WorkersRoundAsTheCallerDoes) {
+  std::fesetround(FE_UPWARD);
+  ParallelFor(2000, 4, [](int64_t, int) {
+    EXPECT_EQ(std::fegetround(), FE_UPWARD);
+    std::this_thread::yield();
+  });
+  std::fesetround(FE_TONEAREST);
+}
+
+}  // namespace
+}  // namespace oneflow::cpu

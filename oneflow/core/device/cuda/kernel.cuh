@@ -1,0 +1,83 @@
+// The one way to launch a kernel, and the primitives that kernels use.
+
+#ifndef ONEFLOW_CORE_DEVICE_CUDA_KERNEL_CUH_
+#define ONEFLOW_CORE_DEVICE_CUDA_KERNEL_CUH_
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+
+#include "oneflow/core/common/host_device.h"
+#include "oneflow/core/common/maybe.h"
+#include "oneflow/core/device/cuda/block.h"
+#include "oneflow/core/device/cuda/check.h"
+#include "oneflow/core/device/cuda/device_scope.h"
+
+namespace oneflow::cuda {
+
+// Many times what any card runs at once, and far below CUDA's limit.
+inline constexpr int64_t kMaxBlocks = int64_t{1} << 20;
+
+// Queues `kernel` on the device's stream, with one-dimensional blocks of kBlockSize threads. The
+// grid may be smaller than `blocks`, so a kernel strides over its work by gridDim.x.
+template <typename... Parameters, typename... Arguments>
+Maybe<void> Launch(int device, void (*kernel)(Parameters...), int64_t blocks,
+                   const Arguments&... arguments) {
+  if (blocks == 0) return Ok();
+  const DeviceScope scope = JUST(DeviceScope::Enter(device));
+  cudaLaunchConfig_t config{};
+  config.gridDim = dim3(static_cast<unsigned>(std::min(blocks, kMaxBlocks)));
+  config.blockDim = dim3(kBlockSize);
+  config.stream = scope.stream();
+  CHECK_CUDA_OR_RETURN(cudaLaunchKernelEx(&config, kernel, arguments...));
+  return Ok();
+}
+
+__device__ __forceinline__ int64_t GridThreadIndex() {
+  return static_cast<int64_t>(blockIdx.x) * kBlockSize + threadIdx.x;
+}
+
+__device__ __forceinline__ int64_t GridThreadCount() {
+  return static_cast<int64_t>(gridDim.x) * kBlockSize;
+}
+
+// The value held by the thread whose lane is this one's xor `lane_mask`. The whole warp must call.
+template <typename T>
+__device__ __forceinline__ T ShuffleXor(const T& value, int lane_mask) {
+  constexpr int kWords = (sizeof(T) + 3) / 4;
+  unsigned words[kWords] = {};
+  memcpy(words, &value, sizeof(T));
+  OF_UNROLL
+  for (int i = 0; i < kWords; ++i) words[i] = __shfl_xor_sync(0xFFFFFFFFU, words[i], lane_mask);
+  T result;
+  memcpy(&result, words, sizeof(T));
+  return result;
+}
+
+// Neighbouring elements that one instruction can load: 8 or 16 bytes.
+template <typename T, int kCount>
+struct Pack {
+  static constexpr int kBytes = sizeof(T) * kCount;
+  static_assert(kBytes == 8 || kBytes == 16);
+
+  __device__ __forceinline__ static bool IsAligned(const void* address) {
+    return reinterpret_cast<uintptr_t>(address) % kBytes == 0;
+  }
+
+  // Requires IsAligned(address), and that the running kernel does not write there.
+  __device__ __forceinline__ static Pack Load(const void* address) {
+    using Words = std::conditional_t<kBytes == 16, uint4, uint2>;
+    const Words words = __ldg(static_cast<const Words*>(address));
+    Pack pack;
+    memcpy(&pack, &words, kBytes);
+    return pack;
+  }
+
+  T elements[kCount];
+};
+
+}  // namespace oneflow::cuda
+
+#endif  // ONEFLOW_CORE_DEVICE_CUDA_KERNEL_CUH_

@@ -1,0 +1,51 @@
+// The CUDA runtime, for code that is compiled without CUDA's headers. Each device has one stream,
+// on which all our work is ordered, and one memory pool. Nothing touches the driver before the
+// first call. In a build without CUDA every call fails, and says so.
+
+#ifndef ONEFLOW_CORE_DEVICE_CUDA_RUNTIME_H_
+#define ONEFLOW_CORE_DEVICE_CUDA_RUNTIME_H_
+
+#include <cstdint>
+
+#include "oneflow/core/common/maybe.h"
+#include "oneflow/core/device/buffer.h"
+#include "oneflow/core/device/device.h"
+
+namespace oneflow::cuda {
+
+// At least 1; otherwise the error says why CUDA cannot be used.
+Maybe<int> DeviceCount();
+
+Maybe<Buffer> Allocate(int device, int64_t size);
+
+// Copies between two different devices. Host memory is free to be read or reused on return.
+Maybe<void> CopyBytes(void* target, Device target_device, const void* source, Device source_device,
+                      int64_t size);
+
+// Waits for the work on our stream.
+Maybe<void> SynchronizeStream(int device);
+
+// Waits for all work on the device, other libraries' too.
+Maybe<void> SynchronizeDevice(int device);
+
+// Our stream, as a cudaStream_t.
+Maybe<uintptr_t> StreamHandle(int device);
+
+// Makes later work on `stream`, another library's cudaStream_t, wait for what is now on ours.
+Maybe<void> OrderBefore(int device, uintptr_t stream);
+
+struct MemoryUse {
+  int64_t current;
+  int64_t peak;
+};
+
+// Bytes taken from the pool.
+Maybe<MemoryUse> GetMemoryUse(int device);
+Maybe<void> ResetPeakMemoryUse(int device);
+
+// Returns the pools' idle memory to the driver.
+Maybe<void> EmptyCache();
+
+}  // namespace oneflow::cuda
+
+#endif  // ONEFLOW_CORE_DEVICE_CUDA_RUNTIME_H_

@@ -1,0 +1,46 @@
+#ifndef ONEFLOW_CORE_DEVICE_DEVICE_H_
+#define ONEFLOW_CORE_DEVICE_DEVICE_H_
+
+#include <cstdint>
+#include <iosfwd>
+#include <optional>
+#include <string_view>
+
+#include "oneflow/core/common/maybe.h"
+
+namespace oneflow {
+
+// The name of a device, which need not exist. The default is the CPU.
+class Device {
+ public:
+  constexpr Device() = default;
+
+  static constexpr Device Cpu() { return {}; }
+  static Maybe<Device> Cuda(std::optional<int64_t> index = std::nullopt);
+  // Reads "cpu", "cuda" or "cuda:1".
+  static Maybe<Device> Parse(std::string_view text);
+
+  bool is_cpu() const { return !is_cuda_; }
+  bool is_cuda() const { return is_cuda_; }
+  std::string_view type() const { return is_cuda_ ? "cuda" : "cpu"; }
+
+  // A tensor's CUDA device always has an index; the CPU never has.
+  bool has_index() const { return index_ >= 0; }
+  int index() const { return has_index() ? index_ : 0; }
+  // The device that this name stands for: plain "cuda" is "cuda:0".
+  Device Resolved() const { return is_cuda_ ? Device(index()) : Cpu(); }
+
+  bool operator==(const Device&) const = default;
+
+ private:
+  explicit Device(int cuda_index) : is_cuda_(true), index_(static_cast<int16_t>(cuda_index)) {}
+
+  bool is_cuda_ = false;
+  int16_t index_ = -1;
+};
+
+std::ostream& operator<<(std::ostream& out, Device device);
+
+}  // namespace oneflow
+
+#endif  // ONEFLOW_CORE_DEVICE_DEVICE_H_

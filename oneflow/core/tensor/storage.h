@@ -1,0 +1,46 @@
+#ifndef ONEFLOW_CORE_TENSOR_STORAGE_H_
+#define ONEFLOW_CORE_TENSOR_STORAGE_H_
+
+#include <atomic>
+#include <cstdint>
+#include <utility>
+
+#include "oneflow/core/device/buffer.h"
+#include "oneflow/core/device/device.h"
+
+namespace oneflow {
+
+enum class Access : bool { kReadOnly, kWritable };
+
+// The memory that a tensor and its views share.
+class Storage {
+ public:
+  Storage(Buffer buffer, Device device, Access access)
+      : buffer_(std::move(buffer)), device_(device), access_(access) {}
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+  ~Storage();
+
+  std::byte* begin() const { return buffer_.data(); }
+  std::byte* end() const { return buffer_.data() + buffer_.size(); }
+  Device device() const { return device_; }
+  Access access() const { return access_; }
+
+  // How many in-place ops have written to it.
+  uint64_t version() const { return version_.load(std::memory_order_relaxed); }
+  void CountWrite() { version_.fetch_add(1, std::memory_order_relaxed); }
+
+  // Another library's CUDA streams may use this memory, so releasing it must wait for the device.
+  void MarkSharedAcrossStreams() { shared_across_streams_ = true; }
+
+ private:
+  Buffer buffer_;
+  Device device_;
+  Access access_;
+  std::atomic<bool> shared_across_streams_{false};
+  std::atomic<uint64_t> version_{0};
+};
+
+}  // namespace oneflow
+
+#endif  // ONEFLOW_CORE_TENSOR_STORAGE_H_

@@ -1,0 +1,35 @@
+#include "oneflow/core/tensor/tensor.h"
+
+#include "oneflow/core/common/maybe_matchers.h"
+
+namespace oneflow {
+namespace {
+
+using ::testing::HasSubstr;
+
+TEST(TensorTest, AViewMayReachEitherEndOfItsStorageButNoFurther) {
+  const Tensor x = Tensor::Empty({6}, DType::kInt32, Device::Cpu()).value();
+  const auto outside = FailsWith(ErrorKind::kRuntime, HasSubstr("outside"));
+  EXPECT_THAT(x.View({3}, {2}, 1), Succeeds());
+  EXPECT_THAT(x.View({3}, {2}, 2), outside);
+  EXPECT_THAT(x.View({3}, {-2}, 4), Succeeds());
+  EXPECT_THAT(x.View({3}, {-2}, 3), outside);
+  EXPECT_THAT(x.View({1}, {1}, int64_t{1} << 62), outside);
+}
+
+TEST(TensorTest, BorrowedMemoryIsReleasedWithItsLastView) {
+  auto owner = std::make_shared<double>(1);
+  std::optional<Tensor> view =
+      Tensor::Borrow(
+          {owner.get(), DType::kFloat64, Device::Cpu(), {1}, {1}, Access::kReadOnly, owner})
+          .value()
+          .View({5}, {0})
+          .value();
+  EXPECT_EQ(owner.use_count(), 2);
+  EXPECT_THAT(view->CheckWritable(), FailsWith(ErrorKind::kRuntime, HasSubstr("read-only")));
+  view.reset();
+  EXPECT_EQ(owner.use_count(), 1);
+}
+
+}  // namespace
+}  // namespace oneflow
