@@ -1,0 +1,22 @@
+glob_sources(sources *.cpp)
+glob_sources(cuda_sources *.cu)
+
+# Each header of reducers is a family, with a source file of its own for each device.
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/reduce/reducers reduce/reducers/*-inl.h)
+list(REMOVE_ITEM headers reducer-inl.h)
+foreach(header IN LISTS headers)
+  string(REPLACE "-inl.h" "" family ${header})
+  string(SUBSTRING ${family} 0 1 initial)
+  string(SUBSTRING ${family} 1 -1 rest)
+  string(TOUPPER ${initial} initial)
+  set(Family ${initial}${rest})
+  set(directory ${GENERATED_DIR}/oneflow/user/kernels/reduce)
+  configure_file(reduce/cpu/family.cpp.in ${directory}/cpu/${family}.cpp @ONLY)
+  configure_file(reduce/cuda/family.cu.in ${directory}/cuda/${family}.cu @ONLY)
+  list(PREPEND sources ${directory}/cpu/${family}.cpp)
+  list(PREPEND cuda_sources ${directory}/cuda/${family}.cu)
+endforeach()
+
+add_library(oneflow_kernels OBJECT ${sources})
+target_link_libraries(oneflow_kernels PRIVATE oneflow_options oneflow_simd)
+add_cuda_objects(oneflow_kernels_cuda ${cuda_sources})

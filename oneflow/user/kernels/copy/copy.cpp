@@ -1,0 +1,46 @@
+#include "oneflow/user/kernels/copy/copy.h"
+
+#include "oneflow/core/common/config.h"
+#include "oneflow/core/device/cuda/runtime.h"
+
+namespace oneflow::kernels {
+namespace {
+
+bool HaveSameDenseLayout(const Tensor& a, const Tensor& b) {
+  if (a.dtype() != b.dtype() || a.shape() != b.shape()) return false;
+  return (a.is_contiguous() && b.is_contiguous()) ||
+         (a.strides() == b.strides() && IsDense(a.shape(), a.strides()));
+}
+
+// Only dense bytes cross between devices. What else is needed happens on the side that needs it.
+Maybe<void> CopyBetweenDevices(const Tensor& source, const Tensor& target) {
+  if (HaveSameDenseLayout(source, target)) {
+    return cuda::CopyBytes(target.data(), target.device(), source.data(), source.device(),
+                           source.numel() * SizeOf(source.dtype()));
+  }
+  const Tensor arrived = JUST(Tensor::EmptyLike(source, source.dtype(), target.device()));
+  Tensor packed = source;
+  if (!HaveSameDenseLayout(source, arrived)) {
+    packed = JUST(Tensor::EmptyLike(source, source.dtype(), source.device()));
+    JUST(Copy(source, packed));
+  }
+  const Tensor& landing = HaveSameDenseLayout(packed, target) ? target : arrived;
+  JUST(CopyBetweenDevices(packed, landing));
+  return landing.IsSameAs(target) ? Ok() : Copy(landing, target);
+}
+
+}  // namespace
+
+Maybe<void> Copy(const Tensor& source, const Tensor& target) {
+  if (target.numel() == 0) return Ok();
+  if (source.device() != target.device()) return CopyBetweenDevices(source, target);
+  if constexpr (kWithCuda) {
+    if (target.device().is_cuda()) return detail::CopyOnCuda(source, target);
+  }
+  ForEachBlock<2>({&target, &source}, [](const auto& blocks, int64_t rows, int64_t columns) {
+    CopyBlock(blocks[1], blocks[0], rows, columns);
+  });
+  return Ok();
+}
+
+}  // namespace oneflow::kernels

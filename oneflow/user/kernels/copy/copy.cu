@@ -1,0 +1,21 @@
+#include "oneflow/user/kernels/copy/copy.h"
+#include "oneflow/user/kernels/elementwise/map.cuh"
+
+namespace oneflow::kernels {
+namespace {
+
+struct Unchanged {
+  template <typename T>
+  OF_HOST_DEVICE T operator()(T value) const {
+    return value;
+  }
+};
+
+}  // namespace
+
+Maybe<void> detail::CopyOnCuda(const Tensor& source, const Tensor& target) {
+  return VisitDType(target.dtype(),
+                    [&]<typename T>() { return MapOnCuda<T, 2>(Unchanged(), {&target, &source}); });
+}
+
+}  // namespace oneflow::kernels

@@ -1,0 +1,116 @@
+// CopyBlock. Its loops are plain C++, which the compiler vectorises once for each SIMD target.
+
+#include <cstring>
+
+#include "oneflow/user/kernels/copy/copy.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "oneflow/user/kernels/copy/copy_block.cpp"
+#include "hwy/foreach_target.h"
+//
+#include "hwy/highway.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace oneflow::kernels::HWY_NAMESPACE {
+namespace {
+
+// kStep is the source's column stride in elements, for a target without gaps.
+template <int kSize, int kStep>
+HWY_INLINE void MoveEvenly(const std::byte* HWY_RESTRICT from, std::byte* HWY_RESTRICT to,
+                           int64_t count) {
+  for (int64_t i = 0; i < count; ++i) std::memcpy(to + i * kSize, from + i * kStep * kSize, kSize);
+}
+
+template <int kSize>
+void Move(Block source, Block target, int64_t rows, int64_t columns) {
+  // Setting up a loop for a few elements takes longer than moving them, so go the long way.
+  constexpr int64_t kShortRow = 8;
+  if (columns < kShortRow && rows > columns) {
+    std::swap(rows, columns);
+    std::swap(source.row_stride, source.column_stride);
+    std::swap(target.row_stride, target.column_stride);
+  }
+  const bool packs = target.column_stride == kSize;
+  for (int64_t row = 0; row < rows; ++row) {
+    const std::byte* const from = source.data + row * source.row_stride;
+    std::byte* const to = target.data + row * target.row_stride;
+    if (packs && source.column_stride == kSize) {
+      std::memcpy(to, from, columns * kSize);
+    } else if (packs && source.column_stride == 0) {
+      MoveEvenly<kSize, 0>(from, to, columns);
+    } else if (packs && source.column_stride == -kSize) {
+      MoveEvenly<kSize, -1>(from, to, columns);
+    } else if (packs && source.column_stride == 2 * kSize) {
+      MoveEvenly<kSize, 2>(from, to, columns);
+    } else {
+#pragma GCC unroll 4
+      for (int64_t i = 0; i < columns; ++i) {
+        std::memcpy(to + i * target.column_stride, from + i * source.column_stride, kSize);
+      }
+    }
+  }
+}
+
+void MoveBlock(const Block& source, const Block& target, int64_t rows, int64_t columns) {
+  VisitDType(source.dtype, [&]<typename T>() { Move<sizeof(T)>(source, target, rows, columns); });
+}
+
+template <typename From, typename To>
+void Cast(const void* HWY_RESTRICT from, void* HWY_RESTRICT to, int64_t count) {
+  for (int64_t i = 0; i < count; ++i) {
+    static_cast<To*>(to)[i] = ElementCast<To>(static_cast<const From*>(from)[i]);
+  }
+}
+
+void CastBlock(const Block& source, const Block& target, int64_t rows, int64_t columns) {
+  const auto cast = VisitDType(source.dtype, [&]<typename From>() {
+    return VisitDType(target.dtype, []<typename To>() { return &Cast<From, To>; });
+  });
+  // A side that has gaps goes through a dense piece.
+  constexpr int64_t kPiece = 512;
+  Complex<double> gathered[kPiece];
+  Complex<double> converted[kPiece];
+  const int64_t piece_columns = std::min(columns, kPiece);
+  const int64_t piece_rows = kPiece / piece_columns;
+  for (int64_t row = 0; row < rows; row += piece_rows) {
+    for (int64_t column = 0; column < columns; column += piece_columns) {
+      const int64_t height = std::min(piece_rows, rows - row);
+      const int64_t width = std::min(piece_columns, columns - column);
+      Block from = source;
+      Block to = target;
+      from.data += row * from.row_stride + column * from.column_stride;
+      to.data += row * to.row_stride + column * to.column_stride;
+      if (!from.IsDense(height, width)) {
+        MoveBlock(from, Block::Dense(gathered, from.dtype, width), height, width);
+        from.data = reinterpret_cast<std::byte*>(gathered);
+      }
+      if (to.IsDense(height, width)) {
+        cast(from.data, to.data, height * width);
+      } else {
+        cast(from.data, converted, height * width);
+        MoveBlock(Block::Dense(converted, to.dtype, width), to, height, width);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void CopyBlockOnTarget(const Block& source, const Block& target, int64_t rows, int64_t columns) {
+  (source.dtype == target.dtype ? MoveBlock : CastBlock)(source, target, rows, columns);
+}
+
+}  // namespace oneflow::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace oneflow::kernels {
+
+HWY_EXPORT(CopyBlockOnTarget);
+
+void CopyBlock(const Block& source, const Block& target, int64_t rows, int64_t columns) {
+  HWY_DYNAMIC_DISPATCH(CopyBlockOnTarget)(source, target, rows, columns);
+}
+
+}  // namespace oneflow::kernels
+#endif

@@ -1,0 +1,61 @@
+#include "oneflow/user/kernels/generate/generate.h"
+
+#include <atomic>
+#include <random>
+
+#include "oneflow/core/common/config.h"
+#include "oneflow/core/common/integer_math.h"
+#include "oneflow/core/device/cpu/thread_pool.h"
+#include "oneflow/user/kernels/copy/copy.h"
+
+namespace oneflow::kernels {
+namespace {
+
+// A random draw takes about as long as reading this many bytes.
+constexpr int64_t kDrawWork = 256;
+
+// Until it is set, each process has a seed of its own.
+std::atomic<uint64_t>& Seed() {
+  static std::atomic<uint64_t> seed = [] {
+    std::random_device entropy;
+    return uint64_t{entropy()} << 32 | entropy();
+  }();
+  return seed;
+}
+
+std::atomic<uint64_t> random_calls{0};
+
+}  // namespace
+
+Maybe<void> Generate(const Sequence& sequence, const Tensor& output) {
+  if constexpr (kWithCuda) {
+    if (output.device().is_cuda()) return detail::GenerateOnCuda(sequence, output);
+  }
+  return detail::VisitSequence(
+      sequence, output, [count = output.numel()]<typename S, typename T>(const S& typed, T* data) {
+        constexpr int64_t kWork = requires { typed.stream; } ? kDrawWork : 4 * sizeof(T);
+        cpu::ParallelForRanges(CeilDiv(count, 2), kWork, [&](int64_t begin, int64_t end) {
+          const S local = typed;
+          for (int64_t pair = begin; pair < end; ++pair) StorePair(local, pair, data, count);
+        });
+        return Ok();
+      });
+}
+
+Maybe<void> Fill(const Scalar& value, const Tensor& output) {
+  Constant constant{};
+  value.Store(constant.bytes, output.dtype());
+  if (output.device().is_cuda() && output.is_contiguous()) return Generate(constant, output);
+  const Tensor element = JUST(Tensor::Empty({}, output.dtype(), output.device()));
+  JUST(Generate(constant, element));
+  return Copy(element, output);
+}
+
+RandomStream NextRandomStream() { return {Seed(), random_calls++}; }
+
+void SetSeed(uint64_t seed) {
+  Seed() = seed;
+  random_calls = 0;
+}
+
+}  // namespace oneflow::kernels

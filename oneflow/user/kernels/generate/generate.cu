@@ -1,0 +1,27 @@
+#include "oneflow/core/common/integer_math.h"
+#include "oneflow/core/device/cuda/kernel.cuh"
+#include "oneflow/user/kernels/generate/generate.h"
+
+namespace oneflow::kernels {
+namespace {
+
+constexpr int64_t kPairsPerThread = 4;
+
+template <typename S, typename T>
+__global__ void GenerateKernel(S sequence, T* data, int64_t count) {
+  for (int64_t pair = cuda::GridThreadIndex(); 2 * pair < count; pair += cuda::GridThreadCount()) {
+    StorePair(sequence, pair, data, count);
+  }
+}
+
+}  // namespace
+
+Maybe<void> detail::GenerateOnCuda(const Sequence& sequence, const Tensor& output) {
+  return VisitSequence(sequence, output, [&]<typename S, typename T>(const S& typed, T* data) {
+    return cuda::Launch(output.device().index(), GenerateKernel<S, T>,
+                        CeilDiv(output.numel(), 2 * kPairsPerThread * cuda::kBlockSize), typed,
+                        data, output.numel());
+  });
+}
+
+}  // namespace oneflow::kernels

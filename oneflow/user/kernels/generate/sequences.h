@@ -1,0 +1,140 @@
+// Sequences of values that need no input, for every device. Each makes two neighbours at a time,
+// which is what one random draw and the Box-Muller transform give.
+
+#ifndef ONEFLOW_USER_KERNELS_GENERATE_SEQUENCES_H_
+#define ONEFLOW_USER_KERNELS_GENERATE_SEQUENCES_H_
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+#include <variant>
+
+#include "oneflow/core/common/element.h"
+#include "oneflow/user/kernels/generate/philox.h"
+
+namespace oneflow::kernels {
+
+template <typename T>
+using Pair = std::array<T, 2>;
+
+// The bytes of one element, repeated.
+struct Constant {
+  template <typename T>
+  OF_HOST_DEVICE Pair<T> At(int64_t /*pair*/) const {
+    T value;
+    __builtin_memcpy(&value, bytes, sizeof(T));
+    return {value, value};
+  }
+
+  unsigned char bytes[sizeof(Complex<double>)];
+};
+
+// start, start + step, ...
+template <typename Number>
+struct Progression {
+  template <typename T>
+  OF_HOST_DEVICE Pair<T> At(int64_t pair) const {
+    return {ElementCast<T>(Term(2 * pair)), ElementCast<T>(Term(2 * pair + 1))};
+  }
+
+  OF_HOST_DEVICE Number Term(int64_t index) const {
+    // The product may overflow where the term does not.
+    using Wrapping = std::conditional_t<std::integral<Number>, uint64_t, Number>;
+    return static_cast<Number>(static_cast<Wrapping>(start) +
+                               static_cast<Wrapping>(index) * static_cast<Wrapping>(step));
+  }
+
+  Number start;
+  Number step;
+};
+
+// The random bits of one call.
+struct RandomStream {
+  OF_HOST_DEVICE Pair<uint64_t> At(int64_t pair) const {
+    const auto words = Philox(seed, static_cast<uint64_t>(pair), call);
+    return {uint64_t{words[0]} << 32 | words[1], uint64_t{words[2]} << 32 | words[3]};
+  }
+
+  uint64_t seed;
+  uint64_t call;
+};
+
+namespace detail {
+
+// In [0, 1), on a grid that T holds exactly, so that rounding cannot reach 1.
+template <typename T>
+OF_HOST_DEVICE T ToUnitInterval(uint64_t bits) {
+  using Real = std::conditional_t<std::same_as<T, double>, double, float>;
+  return ElementCast<T>(static_cast<Real>(static_cast<int64_t>(bits >> (64 - kDigits<T>))) /
+                        static_cast<Real>(uint64_t{1} << kDigits<T>));
+}
+
+}  // namespace detail
+
+// In [0, 1). The output's dtype is a real floating-point one.
+struct Uniform {
+  template <typename T>
+  OF_HOST_DEVICE Pair<T> At(int64_t pair) const {
+    const auto bits = stream.At(pair);
+    return {detail::ToUnitInterval<T>(bits[0]), detail::ToUnitInterval<T>(bits[1])};
+  }
+
+  RandomStream stream;
+};
+
+// With mean 0. The output's dtype is a real floating-point one.
+struct Normal {
+  template <typename T>
+  OF_HOST_DEVICE Pair<T> At(int64_t pair) const {
+    using Real = std::conditional_t<std::same_as<T, double>, double, float>;
+    const auto bits = stream.At(pair);
+    // Small values keep all their digits, so the tails reach past 9 deviations even in float32.
+    const Real uniform = static_cast<Real>(static_cast<int64_t>(bits[0] >> 1 | 1)) * Real{0x1p-63};
+    const Real radius = static_cast<Real>(deviation) * std::sqrt(-2 * std::log(uniform));
+    const Real angle =
+        static_cast<Real>(2 * std::numbers::pi) * detail::ToUnitInterval<Real>(bits[1]);
+    return {ElementCast<T>(radius * std::cos(angle)), ElementCast<T>(radius * std::sin(angle))};
+  }
+
+  RandomStream stream;
+  double deviation;
+};
+
+// In [low, low + range). Each value takes 128 random bits, so no range has a bias that shows.
+struct UniformInteger {
+  template <typename T>
+  OF_HOST_DEVICE Pair<T> At(int64_t pair) const {
+    return {ElementCast<T>(Term(2 * pair)), ElementCast<T>(Term(2 * pair + 1))};
+  }
+
+  OF_HOST_DEVICE int64_t Term(int64_t index) const {
+    __extension__ using Wide = unsigned __int128;
+    const auto bits = stream.At(index);
+    const Wide scaled = Wide{bits[0]} * range + (Wide{bits[1]} * range >> 64);
+    return static_cast<int64_t>(static_cast<uint64_t>(low) + static_cast<uint64_t>(scaled >> 64));
+  }
+
+  RandomStream stream;
+  int64_t low;
+  uint64_t range;
+};
+
+using Sequence = std::variant<Constant, Progression<int64_t>, Progression<double>, Uniform, Normal,
+                              UniformInteger>;
+
+// Whether a sequence of kind S can fill a tensor of T.
+template <typename S, typename T>
+concept Makes = FloatElement<T> || !(std::same_as<S, Uniform> || std::same_as<S, Normal>);
+
+// Writes pair number `pair` to its place among `count` elements.
+template <typename S, typename T>
+OF_HOST_DEVICE void StorePair(const S& sequence, int64_t pair, T* data, int64_t count) {
+  const Pair<T> values = sequence.template At<T>(pair);
+  data[2 * pair] = values[0];
+  if (2 * pair + 1 < count) data[2 * pair + 1] = values[1];
+}
+
+}  // namespace oneflow::kernels
+
+#endif  // ONEFLOW_USER_KERNELS_GENERATE_SEQUENCES_H_

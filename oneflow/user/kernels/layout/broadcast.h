@@ -1,0 +1,34 @@
+#ifndef ONEFLOW_USER_KERNELS_LAYOUT_BROADCAST_H_
+#define ONEFLOW_USER_KERNELS_LAYOUT_BROADCAST_H_
+
+#include <array>
+
+#include "oneflow/core/tensor/tensor.h"
+#include "oneflow/user/kernels/layout/axes.h"
+
+namespace oneflow::kernels {
+
+// The simplest nest, in bytes, over the elements of the first operand, to whose shape the others
+// broadcast. Requires that it is not empty.
+template <int kOperands>
+Axes<kOperands> BroadcastAxes(const std::array<const Tensor*, kOperands>& operands) {
+  const Shape& shape = operands[0]->shape();
+  Axes<kOperands> axes;
+  for (int from_end = 1; from_end <= operands[0]->ndim(); ++from_end) {
+    Axis<kOperands> axis{.size = shape[shape.size() - from_end]};
+    if (axis.size == 1) continue;
+    for (int k = 0; k < kOperands; ++k) {
+      const Tensor& operand = *operands[k];
+      const int d = operand.ndim() - from_end;
+      if (d >= 0 && operand.shape()[d] != 1)
+        axis.strides[k] = operand.strides()[d] * SizeOf(operand.dtype());
+    }
+    axes.push_back(axis);
+  }
+  Simplify(axes);
+  return axes;
+}
+
+}  // namespace oneflow::kernels
+
+#endif  // ONEFLOW_USER_KERNELS_LAYOUT_BROADCAST_H_

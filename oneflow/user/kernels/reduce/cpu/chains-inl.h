@@ -1,0 +1,109 @@
+// Vectors of chains and of states, and their way to and from memory.
+
+#if defined(ONEFLOW_USER_KERNELS_REDUCE_CPU_CHAINS_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef ONEFLOW_USER_KERNELS_REDUCE_CPU_CHAINS_INL_H_
+#undef ONEFLOW_USER_KERNELS_REDUCE_CPU_CHAINS_INL_H_
+#else
+#define ONEFLOW_USER_KERNELS_REDUCE_CPU_CHAINS_INL_H_
+#endif
+
+#include <cstring>
+
+#include "oneflow/core/device/cpu/allocator.h"
+#include "oneflow/user/kernels/reduce/cpu/leaf_kernels.h"
+#include "oneflow/user/kernels/reduce/reducers/reducer-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace oneflow::kernels::HWY_NAMESPACE {
+
+// kLanes<T> chains, or states, side by side.
+template <typename R, typename T = typename R::Lane>
+using Chains = Parts<Vector<T>, R::kParts>;
+
+template <typename R, typename T>
+HWY_INLINE Chains<R, T> Identities() {
+  Chains<R, T> chains;
+  OF_UNROLL
+  for (int k = 0; k < R::kParts; ++k) chains[k] = Splat<Vector<T>>(R::template Identity<T>()[k]);
+  return chains;
+}
+
+template <typename T>
+HWY_INLINE T* PartOf(States states, int k) {
+  return reinterpret_cast<T*>(states.data + k * states.part_stride);
+}
+
+template <typename R, typename T>
+HWY_INLINE Chains<R, T> LoadChains(States from, int64_t index) {
+  Chains<R, T> chains;
+  OF_UNROLL
+  for (int k = 0; k < R::kParts; ++k)
+    chains[k] = hn::LoadU(hn::ScalableTag<T>(), PartOf<T>(from, k) + index);
+  return chains;
+}
+
+template <typename V, int kParts>
+HWY_INLINE void StoreChains(const Parts<V, kParts>& chains, States to, int64_t index) {
+  OF_UNROLL
+  for (int k = 0; k < kParts; ++k)
+    hn::StoreU(chains[k], hn::DFromV<V>(), PartOf<LaneOf<V>>(to, k) + index);
+}
+
+// The lower or upper half of `chains`, as states. Requires Wide to be twice the size of Lane.
+template <typename R, bool kUpper>
+HWY_INLINE Chains<R, typename R::Wide> WidenHalf(const Chains<R>& chains) {
+  const hn::Half<hn::ScalableTag<typename R::Lane>> half;
+  Chains<R, typename R::Wide> states;
+  OF_UNROLL
+  for (int k = 0; k < R::kParts; ++k) {
+    states[k] = Promote<typename R::Wide>(kUpper ? hn::UpperHalf(half, chains[k])
+                                                 : hn::LowerHalf(half, chains[k]));
+  }
+  return states;
+}
+
+template <typename R>
+HWY_INLINE void StoreWidened(const Chains<R>& chains, States to, int64_t index) {
+  if constexpr (std::same_as<typename R::Lane, typename R::Wide>) {
+    StoreChains(chains, to, index);
+  } else {
+    StoreChains(WidenHalf<R, false>(chains), to, index);
+    StoreChains(WidenHalf<R, true>(chains), to, index + kLanes<typename R::Wide>);
+  }
+}
+
+// Room on the stack for kBytes of each part.
+template <int kParts, int64_t kBytes>
+struct ChainBuffer {
+  States states() { return {bytes[0], sizeof(bytes[0])}; }
+
+  alignas(cpu::kCacheLine) std::byte bytes[kParts][kBytes + kSlackBytes];
+};
+
+// A vector of elements, of which those from `limit` on are not read and come out as zeros.
+template <typename R>
+HWY_INLINE auto LoadBefore(const typename R::Input* from, const std::byte* limit) {
+  typename R::Input copy[kLanes<typename R::Lane>];
+  const int64_t readable = limit - reinterpret_cast<const std::byte*>(from);
+  if (HWY_UNLIKELY(readable < static_cast<int64_t>(sizeof(copy)))) {
+    std::memset(copy, 0, sizeof(copy));
+    std::memcpy(copy, from, readable);
+    from = copy;
+  }
+  return LoadLanes<typename R::Lane>(from);
+}
+
+// Asks for the cache lines of the kBytes that lie `distance` bytes after `address`, mapped or not.
+template <int64_t kBytes>
+HWY_INLINE void Prefetch(const void* address, int64_t distance) {
+  OF_UNROLL
+  for (int64_t line = 0; line < kBytes; line += cpu::kCacheLine) {
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(address) + distance + line));
+  }
+}
+
+}  // namespace oneflow::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_CPU_CHAINS_INL_H_

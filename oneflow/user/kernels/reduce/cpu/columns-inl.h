@@ -1,0 +1,99 @@
+// Reduces each column of a leaf, in passes over a few rows at a time. Each lane holds one column.
+
+#if defined(ONEFLOW_USER_KERNELS_REDUCE_CPU_COLUMNS_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef ONEFLOW_USER_KERNELS_REDUCE_CPU_COLUMNS_INL_H_
+#undef ONEFLOW_USER_KERNELS_REDUCE_CPU_COLUMNS_INL_H_
+#else
+#define ONEFLOW_USER_KERNELS_REDUCE_CPU_COLUMNS_INL_H_
+#endif
+
+#include <algorithm>
+
+#include "oneflow/user/kernels/reduce/cpu/chains-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace oneflow::kernels::HWY_NAMESPACE {
+
+template <typename R>
+class ColumnReducer {
+ public:
+  // More rows in a pass touch the chains less often, but are more streams for the cache to follow.
+  static constexpr int64_t kRowsPerPass = 8;
+  static constexpr int64_t kMaxLength = kRowsPerPass * (R::kRounds ? 8 : 64);
+
+  static void Run(const ReduceParameters& parameters, const Leaf& leaf, States states) {
+    const ColumnReducer self(parameters, leaf, states);
+    ChainBuffer<R::kParts, kTileBytes / R::kParts / sizeof(typename R::Wide) * sizeof(Lane)> buffer;
+    for (int64_t row = 0; row < leaf.rows; row += kRowsPerPass) {
+      int64_t column = 0;
+      for (; column + kWays * kN <= leaf.columns; column += kWays * kN)
+        self.Pass<kWays>(row, column, buffer.states());
+      for (; column < leaf.columns; column += kN) self.Pass<1>(row, column, buffer.states());
+    }
+  }
+
+ private:
+  using Input = typename R::Input;
+  using Lane = typename R::Lane;
+  using V = Vector<Lane>;
+
+  static constexpr int64_t kN = kLanes<Lane>;
+  // Vectors side by side, as many as fit in registers.
+  static constexpr int kWays = R::kParts <= 2 ? 4 : 2;
+
+  ColumnReducer(const ReduceParameters& parameters, const Leaf& leaf, States states)
+      : reducer_{{parameters}}, leaf_(leaf), states_(states) {}
+
+  // Only a lone vector can reach past the end of its row.
+  template <int kVectors>
+  HWY_INLINE auto Load(const std::byte* from, int vector) const {
+    const Input* const elements = reinterpret_cast<const Input*>(from) + vector * kN;
+    if constexpr (kVectors == 1) {
+      return LoadBefore<R>(elements, leaf_.limit);
+    } else {
+      return LoadLanes<Lane>(elements);
+    }
+  }
+
+  template <int kVectors>
+  HWY_INLINE void Pass(int64_t first_row, int64_t column, States buffer) const {
+    constexpr int64_t kBytes = kVectors * kN * sizeof(Input);
+    const int64_t end_row = std::min(first_row + kRowsPerPass, leaf_.rows);
+    const int64_t next_pass = kRowsPerPass * leaf_.row_stride;
+    const std::byte* from =
+        leaf_.data + first_row * leaf_.row_stride + column * static_cast<int64_t>(sizeof(Input));
+    V offset = Splat<V>(first_row);
+    Chains<R> chains[kVectors];
+    Prefetch<kBytes>(from, next_pass);
+    OF_UNROLL
+    for (int v = 0; v < kVectors; ++v)
+      chains[v] = StartChain(reducer_, Load<kVectors>(from, v), offset);
+    for (int64_t row = first_row + 1; row < end_row; ++row) {
+      from += leaf_.row_stride;
+      offset = Add(offset, Splat<V>(1));
+      Prefetch<kBytes>(from, next_pass);
+      OF_UNROLL
+      for (int v = 0; v < kVectors; ++v)
+        chains[v] = ExtendChain(reducer_, chains[v], Load<kVectors>(from, v), offset);
+    }
+    OF_UNROLL
+    for (int v = 0; v < kVectors; ++v) {
+      const int64_t index = column + v * kN;
+      if (first_row > 0) chains[v] = reducer_.Merge(LoadChains<R, Lane>(buffer, index), chains[v]);
+      if (end_row < leaf_.rows) {
+        StoreChains(chains[v], buffer, index);
+      } else {
+        StoreWidened<R>(chains[v], states_, index);
+      }
+    }
+  }
+
+  const R reducer_;
+  const Leaf leaf_;
+  const States states_;
+};
+
+}  // namespace oneflow::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_CPU_COLUMNS_INL_H_

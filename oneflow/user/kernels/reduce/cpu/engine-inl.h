@@ -1,0 +1,89 @@
+// Makes the LeafKernels of a reducer for one SIMD target, and hands them to the driver.
+
+#if defined(ONEFLOW_USER_KERNELS_REDUCE_CPU_ENGINE_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef ONEFLOW_USER_KERNELS_REDUCE_CPU_ENGINE_INL_H_
+#undef ONEFLOW_USER_KERNELS_REDUCE_CPU_ENGINE_INL_H_
+#else
+#define ONEFLOW_USER_KERNELS_REDUCE_CPU_ENGINE_INL_H_
+#endif
+
+#include "oneflow/user/kernels/reduce/cpu/columns-inl.h"
+#include "oneflow/user/kernels/reduce/cpu/rows-inl.h"
+#include "oneflow/user/kernels/reduce/families.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace oneflow::kernels::HWY_NAMESPACE {
+
+template <typename R>
+void ClearStates(States states, int64_t count) {
+  using Wide = typename R::Wide;
+  for (int64_t i = 0; i < count; i += kLanes<Wide>) StoreChains(Identities<R, Wide>(), states, i);
+}
+
+// Leaves the states from `count` on as they were.
+template <typename R>
+void MergeStates(const ReduceParameters& parameters, States into, States from, int64_t count) {
+  using Wide = typename R::Wide;
+  const R reducer{{parameters}};
+  for (int64_t i = 0; i < count; i += kLanes<Wide>) {
+    const auto before = LoadChains<R, Wide>(into, i);
+    auto merged = reducer.Merge(before, LoadChains<R, Wide>(from, i));
+    if (count - i < kLanes<Wide>)
+      merged = Choose(hn::FirstN(hn::ScalableTag<Wide>(), count - i), merged, before);
+    StoreChains(merged, into, i);
+  }
+}
+
+template <typename Wide, int kPart>
+void PlaceStates(States states, int64_t count, int64_t first, int64_t step) {
+  Wide* const positions = PartOf<Wide>(states, kPart);
+  for (int64_t i = 0; i < count; ++i)
+    positions[i] = static_cast<Wide>(first) + positions[i] * static_cast<Wide>(step);
+}
+
+template <typename R, int kResult>
+using ResultOf = decltype(Result<kResult>(std::declval<R>(), State<R>()));
+
+template <typename R, int kResult>
+void FinishStates(const ReduceParameters& parameters, States states, int64_t count,
+                  void* HWY_RESTRICT results) {
+  const R reducer{{parameters}};
+  for (int64_t i = 0; i < count; ++i) {
+    State<R> state;
+    OF_UNROLL
+    for (int k = 0; k < R::kParts; ++k) state[k] = PartOf<typename R::Wide>(states, k)[i];
+    static_cast<ResultOf<R, kResult>*>(results)[i] = Result<kResult>(reducer, state);
+  }
+}
+
+struct CpuEngine {
+  template <typename R>
+  static Maybe<void> Run(const ReduceCall& call) {
+    constexpr int kLast = HasSecondResult<R> ? 1 : 0;
+    static constexpr LeafKernels kKernels = {
+        .parts = R::kParts,
+        .part_size = sizeof(typename R::Wide),
+        .max_column_length = ColumnReducer<R>::kMaxLength,
+        .cost = R::kCost,
+        .reduce_rows = RowReducer<R>::Run,
+        .reduce_columns = ColumnReducer<R>::Run,
+        .clear = ClearStates<R>,
+        .merge = MergeStates<R>,
+        .place = R::kPositional ? PlaceStates<typename R::Wide, R::kParts - 1> : nullptr,
+        .finish = {FinishStates<R, 0>, FinishStates<R, kLast>},
+        .result_dtypes = {kDTypeOf<ResultOf<R, 0>>, kDTypeOf<ResultOf<R, kLast>>},
+    };
+    return ReduceOnCpu(call, kKernels);
+  }
+};
+
+template <typename Family>
+Maybe<void> RunFamily(const ReduceCall& call) {
+  return VisitDType(call.read_as,
+                    [&]<typename T>() { return Family::template Run<T, CpuEngine>(call); });
+}
+
+}  // namespace oneflow::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_CPU_ENGINE_INL_H_

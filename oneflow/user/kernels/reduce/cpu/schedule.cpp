@@ -1,0 +1,107 @@
+#include "oneflow/user/kernels/reduce/cpu/schedule.h"
+
+#include "oneflow/core/common/integer_math.h"
+#include "oneflow/core/device/cpu/allocator.h"
+
+namespace oneflow::kernels {
+namespace {
+
+// A leaf with fewer elements costs more in calls than in arithmetic, so a longer axis is sought.
+constexpr int64_t kSmallLeaf = 256;
+// A tile of rows reads about this much for each leaf: enough to hide the calls.
+constexpr int64_t kRowTileBytes = 128 << 10;
+// The states of a tile of short rows stay in the first-level cache.
+constexpr int64_t kRowTileStateBytes = 8 << 10;
+// Narrow rows are folded up to this width. Wider ones leave more columns to collapse.
+constexpr int64_t kFoldedRowBytes = 1024;
+// Each column of a folded or staged leaf is at least this long, to pay for its state.
+constexpr int64_t kMinColumnLength = 8;
+// Tiles are narrowed to give every thread work, but not below this.
+constexpr int64_t kMinTileColumns = 256;
+
+// The first of the longest.
+size_t Longest(const Axes<2>& axes) {
+  return std::max_element(axes.begin(), axes.end(),
+                          [](const auto& a, const auto& b) { return a.size < b.size; }) -
+         axes.begin();
+}
+
+Cut CutAxis(Axes<2>& axes, size_t index, int64_t length) {
+  Cut cut{.axis = axes[index], .length = std::min(length, axes[index].size)};
+  axes[index] = Pieces(cut.axis, length);
+  cut.pieces = axes[index].size;
+  for (size_t d = 0; d < index; ++d) cut.period *= axes[d].size;
+  return cut;
+}
+
+void ScheduleRows(Schedule& s, const ReducePlan& plan, const LeafKernels& kernels) {
+  const int64_t size = SizeOf(plan.read_as);
+  s.run = CutAxis(s.leaves, 0, kLeafBytes / size);
+  s.staged = plan.read_as != plan.input_dtype || s.run.axis.strides[0] != size;
+  // A row of several leaves is read to its end before the next begins.
+  const int64_t batch = s.run.pieces > 1
+                            ? 1
+                            : std::min(kRowTileBytes / (s.run.length * size),
+                                       kRowTileStateBytes / (kernels.parts * kernels.part_size));
+  size_t across = 0;
+  if (s.tiles[0].size * s.run.length < kSmallLeaf) {
+    across = Longest(s.tiles);
+    const size_t group = Longest(s.leaves);
+    if (s.leaves[group].size > s.tiles[across].size) {
+      s.group = CutAxis(s.leaves, group, batch);
+      s.across = CutAxis(s.tiles, 0, 1);
+      return;
+    }
+  }
+  s.across = CutAxis(s.tiles, across, batch);
+}
+
+void ScheduleColumns(Schedule& s, const ReducePlan& plan, const LeafKernels& kernels,
+                     int64_t tasks) {
+  size_t across = 0;
+  size_t run = 0;
+  if (s.tiles[0].size * s.leaves[0].size < kSmallLeaf) {
+    const bool kept_is_longer = s.tiles[Longest(s.tiles)].size > s.leaves[Longest(s.leaves)].size;
+    (kept_is_longer ? across : run) = Longest(kept_is_longer ? s.tiles : s.leaves);
+  }
+  const int64_t size = SizeOf(plan.read_as);
+  const int64_t width = s.tiles[across].size;
+  const Axis<2> down = s.leaves[run];
+  int64_t max_width = kTileBytes / (kernels.parts * kernels.part_size);
+  int64_t length = kernels.max_column_length;
+
+  s.staged = plan.read_as != plan.input_dtype || (width > 1 && s.tiles[across].strides[0] != size);
+  if (width < kFoldedRowBytes / size) {
+    const bool is_dense = down.strides[0] == width * size;
+    // Rows with gaps are worth packing only if they fill less than a cache line.
+    if (s.staged || is_dense || width * size < cpu::kCacheLine) {
+      s.fold = FloorPowerOfTwo(std::min(std::min(kFoldedRowBytes / size, max_width) / width,
+                                        down.size / kMinColumnLength));
+      s.staged = s.staged || (s.fold > 1 && !is_dense);
+    }
+  }
+  if (s.staged) {
+    max_width = std::min(max_width, kLeafBytes / kMinColumnLength / size);
+    length = std::min(length, kLeafBytes / (std::min(width, max_width) * s.fold * size));
+  }
+  s.run = CutAxis(s.leaves, run, length * s.fold);
+
+  if (tasks > 1 && s.fold == 1) {
+    const int64_t wanted = CeilDiv(tasks, CountSteps(s.leaves) * (CountSteps(s.tiles) / width));
+    max_width = std::min(max_width, RoundUp(CeilDiv(width, wanted), kMinTileColumns));
+  }
+  s.across = CutAxis(s.tiles, across, max_width);
+}
+
+}  // namespace
+
+Schedule::Schedule(const ReducePlan& plan, const LeafKernels& kernels, int64_t tasks)
+    : by_rows(plan.layout == ReducePlan::Case::kRows), tiles(plan.kept), leaves(plan.reduced) {
+  if (by_rows) {
+    ScheduleRows(*this, plan, kernels);
+  } else {
+    ScheduleColumns(*this, plan, kernels, tasks);
+  }
+}
+
+}  // namespace oneflow::kernels

@@ -1,0 +1,167 @@
+#include "oneflow/user/kernels/reduce/cpu/tile_reducer.h"
+
+#include <bit>
+#include <cstring>
+
+#include "oneflow/core/common/integer_math.h"
+#include "oneflow/core/device/cpu/allocator.h"
+#include "oneflow/user/kernels/copy/copy.h"
+
+namespace oneflow::kernels {
+
+TileReducer::Job::Job(const ReduceCall& call, const LeafKernels& kernels, int64_t tasks)
+    : kernels(kernels),
+      plan(call, /*positional=*/kernels.place != nullptr),
+      schedule(plan, kernels, tasks),
+      input_end(call.input.storage().end()),
+      leaves(CountSteps(schedule.leaves)),
+      part_stride(RoundUp(schedule.StatesPerLeaf() * kernels.part_size, cpu::kCacheLine) +
+                  kSlackBytes),
+      entry_bytes(part_stride * kernels.parts),
+      staging_bytes(schedule.staged ? kLeafBytes + kSlackBytes : 0),
+      // The entry above the top of the stack is spare room.
+      scratch_bytes(staging_bytes +
+                    (std::bit_width(static_cast<uint64_t>(leaves)) + 1) * entry_bytes) {}
+
+TileReducer::TileReducer(const Job& job, std::byte* scratch, int64_t tile)
+    : job_(job),
+      kernels_(job.kernels),
+      schedule_(job.schedule),
+      staging_(scratch),
+      offsets_(OffsetsAt(schedule_.tiles, tile)),
+      width_(schedule_.across.LengthAt(tile)) {}
+
+void TileReducer::AddLeaves(int64_t begin, int64_t end) {
+  for (int64_t leaf = begin; leaf < end; ++leaf) {
+    const auto [offset, first_position] = OffsetsAt(schedule_.leaves, leaf);
+    const std::byte* const data = job_.plan.input + offsets_[0] + offset;
+    if (schedule_.run.axis.size == 0) {
+      kernels_.clear(Entry(depth_), width_);
+    } else if (schedule_.by_rows) {
+      ReduceRows(data, leaf, first_position, Entry(depth_));
+    } else {
+      ReduceColumns(data, leaf, first_position, Entry(depth_));
+    }
+    Carry();
+  }
+}
+
+void TileReducer::AddSaved(const std::byte* entry) {
+  std::memcpy(Entry(depth_).data, entry, job_.entry_bytes);
+  Carry();
+}
+
+void TileReducer::Save(std::byte* entry) {
+  while (depth_ > 1) MergeTop();
+  std::memcpy(entry, Entry(0).data, job_.entry_bytes);
+}
+
+void TileReducer::Finish() {
+  while (depth_ > 1) MergeTop();
+  for (size_t k = 0; k < job_.plan.outputs.size(); ++k) {
+    const ReduceOutput& output = job_.plan.outputs[k];
+    if (output.data == nullptr) continue;
+    const int64_t size = output.element_size;
+    const Block target{output.data + offsets_[1] * size, output.dtype, 0,
+                       schedule_.across.axis.strides[1] * size};
+    if (output.dtype == kernels_.result_dtypes[k] &&
+        (width_ == 1 || target.column_stride == size)) {
+      kernels_.finish[k](job_.plan.parameters, Entry(0), width_, target.data);
+      continue;
+    }
+    constexpr int64_t kPiece = 512;
+    Complex<double> results[kPiece];
+    for (int64_t i = 0; i < width_; i += kPiece) {
+      const int64_t count = std::min(kPiece, width_ - i);
+      kernels_.finish[k](job_.plan.parameters, From(Entry(0), i), count, results);
+      CopyBlock(Block::Dense(results, kernels_.result_dtypes[k], count),
+                {target.data + i * target.column_stride, target.dtype, 0, target.column_stride}, 1,
+                count);
+    }
+  }
+}
+
+States TileReducer::Entry(int level) const {
+  return {staging_ + job_.staging_bytes + level * job_.entry_bytes, job_.part_stride};
+}
+
+States TileReducer::From(States states, int64_t index) const {
+  return {states.data + index * kernels_.part_size, states.part_stride};
+}
+
+void TileReducer::Carry() {
+  ++depth_;
+  for (int carries = std::countr_one(added_++); carries > 0; --carries) MergeTop();
+}
+
+void TileReducer::MergeTop() {
+  --depth_;
+  kernels_.merge(job_.plan.parameters, Entry(depth_ - 1), Entry(depth_), width_);
+}
+
+void TileReducer::ReduceRows(const std::byte* data, int64_t leaf, int64_t first_position,
+                             States states) const {
+  const bool is_grouped = schedule_.group.axis.size > 1;
+  const Axis<2>& down = is_grouped ? schedule_.group.axis : schedule_.across.axis;
+  const Axis<2>& along = schedule_.run.axis;
+  const int64_t rows = is_grouped ? schedule_.group.LengthAt(leaf) : width_;
+  const int64_t length = schedule_.run.LengthAt(leaf);
+  const int64_t batch = schedule_.staged ? kLeafBytes / (length * SizeOf(job_.plan.read_as)) : rows;
+  for (int64_t row = 0; row < rows; row += batch) {
+    kernels_.reduce_rows(job_.plan.parameters,
+                         Read(data + row * down.strides[0], down.strides[0], along.strides[0],
+                              std::min(batch, rows - row), length),
+                         From(states, row));
+  }
+  Place(states, rows, first_position, along.strides[1]);
+  if (is_grouped) Collapse(states, rows, down.strides[1]);
+}
+
+void TileReducer::ReduceColumns(const std::byte* data, int64_t leaf, int64_t first_position,
+                                States states) const {
+  const Axis<2>& down = schedule_.run.axis;
+  const Leaf narrow = Read(data, down.strides[0], schedule_.across.axis.strides[0],
+                           schedule_.run.LengthAt(leaf), width_);
+  const int64_t fold = std::min(schedule_.fold, narrow.rows);
+  const Leaf wide{narrow.data, narrow.row_stride * fold, narrow.rows / fold, width_ * fold,
+                  narrow.limit};
+  kernels_.reduce_columns(job_.plan.parameters, wide, states);
+  Place(states, wide.columns, first_position, fold * down.strides[1]);
+  if (const int64_t done = wide.rows * fold; done < narrow.rows) {
+    const Leaf rest{narrow.data + done * narrow.row_stride, 0, 1, (narrow.rows - done) * width_,
+                    narrow.limit};
+    const States spare = Entry(depth_ + 1);
+    kernels_.reduce_columns(job_.plan.parameters, rest, spare);
+    Place(spare, rest.columns, first_position + done * down.strides[1], 1);
+    kernels_.merge(job_.plan.parameters, states, spare, rest.columns);
+  }
+  Collapse(states, fold, down.strides[1]);
+}
+
+Leaf TileReducer::Read(const std::byte* data, int64_t row_stride, int64_t column_stride,
+                       int64_t rows, int64_t columns) const {
+  if (!schedule_.staged) return {data, row_stride, rows, columns, job_.input_end};
+  const Block staged = Block::Dense(staging_, job_.plan.read_as, columns);
+  CopyBlock({const_cast<std::byte*>(data), job_.plan.input_dtype, row_stride, column_stride},
+            staged, rows, columns);
+  return {staged.data, staged.row_stride, rows, columns, staging_ + job_.staging_bytes};
+}
+
+void TileReducer::Place(States states, int64_t count, int64_t first, int64_t step) const {
+  if (kernels_.place != nullptr && (first != 0 || step != 1))
+    kernels_.place(states, count, first, step);
+}
+
+// Merges `rows` rows of width_ states into the first. The positions of row r lack r *
+// position_step.
+void TileReducer::Collapse(States states, int64_t rows, int64_t position_step) const {
+  while (rows > 1) {
+    const int64_t kept = CeilDiv(rows, 2);
+    const States upper = From(states, kept * width_);
+    Place(upper, (rows - kept) * width_, kept * position_step, 1);
+    kernels_.merge(job_.plan.parameters, states, upper, (rows - kept) * width_);
+    rows = kept;
+  }
+}
+
+}  // namespace oneflow::kernels

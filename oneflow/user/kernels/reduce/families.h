@@ -1,0 +1,23 @@
+// Reducers come in families. Each family is one header in reducers/, and one source file for each
+// device, so that they compile side by side.
+
+#ifndef ONEFLOW_USER_KERNELS_REDUCE_FAMILIES_H_
+#define ONEFLOW_USER_KERNELS_REDUCE_FAMILIES_H_
+
+#include "oneflow/core/common/maybe.h"
+#include "oneflow/user/kernels/reduce/reduce.h"
+
+// X(family)
+#define OF_FOR_EACH_REDUCER_FAMILY(X) X(Sum) X(Extremum) X(Position)
+
+namespace oneflow::kernels {
+
+#define OF_DECLARE(family)                                   \
+  Maybe<void> Reduce##family##OnCpu(const ReduceCall& call); \
+  Maybe<void> Reduce##family##OnCuda(const ReduceCall& call);
+OF_FOR_EACH_REDUCER_FAMILY(OF_DECLARE)
+#undef OF_DECLARE
+
+}  // namespace oneflow::kernels
+
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_FAMILIES_H_

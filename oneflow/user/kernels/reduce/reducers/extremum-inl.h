@@ -1,0 +1,78 @@
+#if defined(ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_EXTREMUM_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_EXTREMUM_INL_H_
+#undef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_EXTREMUM_INL_H_
+#else
+#define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_EXTREMUM_INL_H_
+#endif
+
+#include "oneflow/user/kernels/reduce/reducers/reducer-inl.h"
+
+OF_BEFORE_LANES();
+namespace oneflow::kernels::OF_LANES {
+
+// The largest or the smallest element. Floats are compared as integer keys, in which -0 is below 0
+// and every NaN wins. That order is total, so the order of merging cannot matter, and halves need
+// no conversion.
+template <typename T, bool kLargest>
+struct Extremum : Reducer {
+  using Input = T;
+  using Lane = std::conditional_t<FloatElement<T>, SignedOfSize<sizeof(T)>,
+                                  std::conditional_t<std::same_as<T, Bool>, uint8_t, T>>;
+  using Wide = Lane;
+
+  template <typename U>
+  static OF_HOST_DEVICE Parts<U, 1> Identity() {
+    return {{kLargest ? kLowest<U> : kHighest<U>}};
+  }
+
+  template <typename V>
+  static OF_HOST_DEVICE Parts<V, 1> Lift(V x) {
+    if constexpr (FloatElement<T>) {
+      return {{Add(FlipNegative(x), Splat<V>(NanShift()))}};
+    } else {
+      return {{x}};
+    }
+  }
+
+  template <typename V>
+  static OF_HOST_DEVICE Parts<V, 1> Merge(const Parts<V, 1>& a, const Parts<V, 1>& b) {
+    return {{kLargest ? Max(a[0], b[0]) : Min(a[0], b[0])}};
+  }
+
+  static OF_HOST_DEVICE T Finish(const Parts<Lane, 1>& key) {
+    if constexpr (FloatElement<T>) {
+      return std::bit_cast<T>(FlipNegative(Sub(key[0], NanShift())));
+    } else {
+      return ElementCast<T>(key[0]);
+    }
+  }
+
+  // Turns sign and magnitude into two's complement order, and back. NaNs lie at both ends.
+  template <typename V>
+  static OF_HOST_DEVICE V FlipNegative(V bits) {
+    return Xor(bits, And(BroadcastSignBit(bits), Splat<V>(kHighest<Lane>)));
+  }
+
+  // Adding this wraps the NaNs at the losing end round to the winning one.
+  static OF_HOST_DEVICE Lane NanShift() {
+    constexpr int64_t kNansOfEachSign = (int64_t{1} << (kDigits<T> - 1)) - 1;
+    return static_cast<Lane>(kLargest ? -kNansOfEachSign : kNansOfEachSign);
+  }
+};
+
+struct ExtremumFamily {
+  template <typename T, typename Engine>
+  static Maybe<void> Run(const ReduceCall& call) {
+    if constexpr (ComplexElement<T>) {
+      RETURN_ERROR() << "complex numbers have no order";
+    } else {
+      return call.reduction == Reduction::kMax ? Engine::template Run<Extremum<T, true>>(call)
+                                               : Engine::template Run<Extremum<T, false>>(call);
+    }
+  }
+};
+
+}  // namespace oneflow::kernels::OF_LANES
+OF_AFTER_LANES();
+
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_EXTREMUM_INL_H_

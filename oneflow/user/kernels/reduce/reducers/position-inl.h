@@ -1,0 +1,79 @@
+#if defined(ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_POSITION_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_POSITION_INL_H_
+#undef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_POSITION_INL_H_
+#else
+#define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_POSITION_INL_H_
+#endif
+
+#include "oneflow/user/kernels/reduce/reducers/reducer-inl.h"
+
+OF_BEFORE_LANES();
+namespace oneflow::kernels::OF_LANES {
+
+// The largest or the smallest element, and where it first occurs. A NaN wins; -0 and 0 tie.
+// Positions are held in the values' type, which is exact up to 2^53.
+template <typename T, bool kLargest>
+struct PositionOfExtremum : Reducer {
+  static constexpr int kParts = 2;
+  static constexpr bool kPositional = true;
+  static constexpr int kCost = sizeof(T) < 4 ? 4 : 2;
+
+  using Input = T;
+  using Wide = std::conditional_t<FloatElement<T>, double, int64_t>;
+  using Lane =
+      std::conditional_t<sizeof(T) == 8, Wide, std::conditional_t<FloatElement<T>, float, int32_t>>;
+
+  template <typename U>
+  static OF_HOST_DEVICE Parts<U, 2> Identity() {
+    return {{kLargest ? kLowest<U> : kHighest<U>, kHighest<U>}};
+  }
+
+  template <typename V>
+  static OF_HOST_DEVICE Parts<V, 2> Lift(V x, V offset) {
+    return {{x, offset}};
+  }
+
+  template <typename V>
+  static OF_HOST_DEVICE Parts<V, 2> Fold(const Parts<V, 2>& best, V x, V offset) {
+    return Choose(Beats(x, best[0]), Lift(x, offset), best);
+  }
+
+  template <typename V>
+  static OF_HOST_DEVICE Parts<V, 2> Merge(const Parts<V, 2>& a, const Parts<V, 2>& b) {
+    return Choose(Or(Beats(b[0], a[0]), AndNot(Beats(a[0], b[0]), Lt(b[1], a[1]))), b, a);
+  }
+
+  static OF_HOST_DEVICE T Finish(const Parts<Wide, 2>& best) {
+    return ElementCast<T>(static_cast<Lane>(best[0]));
+  }
+  static OF_HOST_DEVICE int64_t FinishSecond(const Parts<Wide, 2>& best) {
+    return static_cast<int64_t>(best[1]);
+  }
+
+  template <typename V>
+  static OF_HOST_DEVICE auto Beats(V x, V best) {
+    if constexpr (FloatElement<T>) {
+      return AndNot(kLargest ? Le(x, best) : Le(best, x), Eq(best, best));
+    } else {
+      return kLargest ? Lt(best, x) : Lt(x, best);
+    }
+  }
+};
+
+struct PositionFamily {
+  template <typename T, typename Engine>
+  static Maybe<void> Run(const ReduceCall& call) {
+    if constexpr (ComplexElement<T>) {
+      RETURN_ERROR() << "complex numbers have no order";
+    } else {
+      return call.reduction == Reduction::kArgMax
+                 ? Engine::template Run<PositionOfExtremum<T, true>>(call)
+                 : Engine::template Run<PositionOfExtremum<T, false>>(call);
+    }
+  }
+};
+
+}  // namespace oneflow::kernels::OF_LANES
+OF_AFTER_LANES();
+
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_POSITION_INL_H_

@@ -1,0 +1,95 @@
+// What a reducer is. It states one reduction's algebra once; the CPU engine runs it on vectors and
+// the CUDA engine on single lanes.
+//
+// Elements are loaded as `Lane`s and folded into a chain, of kParts lanes. Chains are widened, part
+// by part, to states of `Wide`s, which are merged and then finished. A reducer derives from Reducer
+// and has:
+//
+//   Input, Lane, Wide      Wide is Lane or twice its size.
+//   Identity<T>()          The Parts<T> of no elements, for T either Lane or Wide.
+//   Lift(x)                The chain of one element.
+//   Merge(a, b)            Joins two chains or two states, in either order.
+//   Finish(state)          The result, as an element of any dtype.
+//
+// and may have:
+//
+//   Fold(chain, x)         Adds an element that comes after those in the chain, if that is cheaper
+//                          than Merge(chain, Lift(x)).
+//   FinishSecond(state)    Another result.
+
+#if defined(ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_REDUCER_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_REDUCER_INL_H_
+#undef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_REDUCER_INL_H_
+#else
+#define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_REDUCER_INL_H_
+#endif
+
+#include "oneflow/core/common/dtype.h"
+#include "oneflow/user/kernels/lanes/load-inl.h"
+#include "oneflow/user/kernels/reduce/plan.h"
+
+OF_BEFORE_LANES();
+namespace oneflow::kernels::OF_LANES {
+
+struct Reducer : ReduceParameters {
+  static constexpr int kParts = 1;
+  // Whether rounding errors grow along a chain. The engines then keep every element within 16
+  // merges of the end of its chain. Otherwise a chain has up to 2^15 elements.
+  static constexpr bool kRounds = false;
+  // Whether the last part is a position. Lift and Fold then take each element's offset in its chain
+  // as well, and the engines turn offsets into positions when they widen.
+  static constexpr bool kPositional = false;
+  // The time it takes per element, as a multiple of the time to read one.
+  static constexpr int kCost = 1;
+};
+
+template <typename R, typename V = typename R::Lane>
+using Chain = Parts<V, R::kParts>;
+
+template <typename R>
+using State = Parts<typename R::Wide, R::kParts>;
+
+template <typename R>
+concept HasSecondResult =
+    requires(const R& reducer, State<R> state) { reducer.FinishSecond(state); };
+
+template <int kResult, typename R>
+OF_HOST_DEVICE auto Result(const R& reducer, const State<R>& state) {
+  if constexpr (kResult == 0) {
+    return reducer.Finish(state);
+  } else {
+    return reducer.FinishSecond(state);
+  }
+}
+
+template <typename R, typename X, typename V>
+OF_HOST_DEVICE Chain<R, V> StartChain(const R& reducer, const X& x, V offset) {
+  if constexpr (R::kPositional) {
+    return reducer.Lift(x, offset);
+  } else {
+    return reducer.Lift(x);
+  }
+}
+
+template <typename R, typename X, typename V>
+OF_HOST_DEVICE Chain<R, V> ExtendChain(const R& reducer, const Chain<R, V>& chain, const X& x,
+                                       V offset) {
+  if constexpr (R::kPositional) {
+    return reducer.Fold(chain, x, offset);
+  } else if constexpr (requires { reducer.Fold(chain, x); }) {
+    return reducer.Fold(chain, x);
+  } else {
+    return reducer.Merge(chain, reducer.Lift(x));
+  }
+}
+
+// Which NaN an operation gives depends on the order of its operands, which compilers choose.
+template <std::floating_point T>
+OF_HOST_DEVICE T WithPlainNan(T value) {
+  return IsNaN(value) ? std::numeric_limits<T>::quiet_NaN() : value;
+}
+
+}  // namespace oneflow::kernels::OF_LANES
+OF_AFTER_LANES();
+
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_REDUCER_INL_H_
