@@ -1,0 +1,1 @@
+"""Turns the op catalogue in yaml/ into C++, Python bindings, stubs and the op reference."""

@@ -1,0 +1,92 @@
+"""The catalogue as frozen records. Each knows where it was written."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from .types import NO_KIND, Kind, ResultType, Type
+
+# NumPy's spellings, which every op accepts for these parameters.
+KEYWORD_ALIASES = {"dim": "axis", "keepdim": "keepdims"}
+
+
+@dataclass(frozen=True)
+class Location:
+    file: Path
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+class CatalogueError(Exception):
+    """A mistake in the YAML."""
+
+    def __init__(self, location: Location, cause: str) -> None:
+        super().__init__(f"{location}: error: {cause}")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    type: Type
+    default: str | None = None
+    nullable: bool = False
+    variadic: bool = False
+    positional_only: bool = False
+    keyword_only: bool = False
+    refused: Kind = NO_KIND  # Conversions that another overload rules out.
+
+    @property
+    def alias(self) -> str | None:
+        return KEYWORD_ALIASES.get(self.name)
+
+    @property
+    def exact(self) -> Kind:
+        return self.type.exact | (Kind.NONE if self.nullable else NO_KIND)
+
+    @property
+    def converted(self) -> Kind:
+        return self.type.converted & ~self.refused
+
+
+@dataclass(frozen=True)
+class TupleResult:
+    """Several tensors. Without names they make a plain tuple."""
+
+    size: int
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Signature:
+    location: Location
+    result: ResultType | TupleResult
+    parameters: tuple[Parameter, ...]
+    functor: str
+
+    @property
+    def positional(self) -> tuple[Parameter, ...]:
+        return tuple(p for p in self.parameters if not p.keyword_only)
+
+
+@dataclass(frozen=True)
+class Op:
+    location: Location
+    name: str
+    signatures: tuple[Signature, ...]
+    doc: str
+    aliases: tuple[str, ...] = ()
+    function: bool = True
+    method: bool = False
+    attribute: bool = False
+    binding: bool = False
+    views: str | None = None
+    mutates: str | None = None
+
+
+@dataclass(frozen=True)
+class Family:
+    """The ops of one YAML file."""
+
+    name: str
+    ops: tuple[Op, ...]

@@ -1,0 +1,55 @@
+"""Renders the catalogue through the templates."""
+
+import inspect
+from collections.abc import Sequence
+from pathlib import Path
+
+import jinja2
+
+from . import spelling
+from .model import Family
+from .types import Kind
+
+_PER_FAMILY = {
+    "functional/{}.yaml.h": "entries.h.j2",
+    "functional/{}.yaml.cpp": "entries.cpp.j2",
+    "python/binding/{}.yaml.cpp": "binding.cpp.j2",
+}
+_ONCE = {
+    "functional/functional.h": "functional.h.j2",
+    "python/binding/kinds.h": "kinds.h.j2",
+    "python/binding/catalogue.cpp": "catalogue.cpp.j2",
+    "python/_C.pyi": "stub.pyi.j2",
+    "docs/ops.md": "reference.md.j2",
+}
+
+
+def render(families: Sequence[Family]) -> dict[str, str]:
+    """The text of each generated file, by its path."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(inspect.getmembers(spelling, inspect.isfunction))
+    files = {
+        path: environment.get_template(template).render(families=families, kinds=list(Kind))
+        for path, template in _ONCE.items()
+    }
+    for family in families:
+        for path, template in _PER_FAMILY.items():
+            files[path.format(family.name)] = environment.get_template(template).render(
+                family=family
+            )
+    return files
+
+
+def write_changed(files: dict[str, str], directory: Path) -> None:
+    """A file that is already right keeps its time, so that nothing is rebuilt for it."""
+    for name, text in files.items():
+        path = directory / name
+        if not path.exists() or path.read_bytes() != text.encode():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(text.encode())

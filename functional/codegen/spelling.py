@@ -1,0 +1,126 @@
+"""How records are spelled in C++ and in Python. The templates use these as filters."""
+
+import json
+from collections.abc import Callable
+
+from .model import Op, Parameter, Signature, TupleResult
+from .types import TYPES, Kind
+
+
+def camel(name: str) -> str:
+    return name.title().replace("_", "")
+
+
+def cpp_string(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def cpp_kinds(kinds: Kind) -> str:
+    if kinds == ~Kind(0):
+        return "kind::kAny"
+    return " | ".join(f"kind::k{camel(str(kind.name))}" for kind in kinds) or "0"
+
+
+def cpp_result(signature: Signature) -> str:
+    result = signature.result
+    return f"std::array<Tensor, {result.size}>" if isinstance(result, TupleResult) else result.cpp
+
+
+def cpp_holder(parameter: Parameter) -> str:
+    holder = parameter.type.holder
+    return f"std::optional<{holder}>" if parameter.nullable else holder
+
+
+def cpp_default(parameter: Parameter) -> str:
+    text = parameter.default
+    assert text is not None
+    if text == "None":
+        return "Py_None" if parameter.type == TYPES["Object"] else "std::nullopt"
+    if Kind.SEQUENCE in parameter.type.exact:
+        return f"{parameter.type.holder}{{{text.strip('[]')}}}"
+    return {"True": "true", "False": "false"}.get(text, text.replace("'", '"'))
+
+
+def cpp_parameters(signature: Signature, defaults: bool = False) -> str:
+    """With `defaults`, those that C++ allows: the trailing ones."""
+    texts: list[str] = []
+    for p in reversed(signature.parameters):
+        defaults = defaults and p.default is not None
+        optional = p.type.optional_cpp or f"std::optional<{p.type.cpp}>"
+        text = f"{optional if p.nullable else p.type.cpp} {p.name}"
+        texts.insert(0, f"{text} = {cpp_default(p)}" if defaults else text)
+    return ", ".join(texts)
+
+
+def expected(parameter: Parameter) -> str:
+    return parameter.type.expected + (", or None" if parameter.nullable else "")
+
+
+def _python_parameters(
+    signature: Signature, method: bool, spell: Callable[[Parameter], str], star: bool
+) -> str:
+    """With `star`, a variadic parameter is spelled *name, which stands in for the bare `*`."""
+    parameters = signature.parameters[int(method) :]
+    starred = [p for p in parameters if star and p.variadic]
+    items = [spell(p) for p in parameters if p.positional_only]
+    items += ["/"] if items else []
+    items += [
+        f"*{spell(p)}" if p in starred else spell(p)
+        for p in parameters
+        if not p.positional_only and not p.keyword_only
+    ]
+    keywords = [spell(p) for p in parameters if p.keyword_only]
+    return ", ".join(items + (["*"] if keywords and not starred else []) + keywords)
+
+
+def usage(signature: Signature, name: str, method: bool = False) -> str:
+    """As in `sum(input, dim=None, keepdim=False, *, dtype=None)`."""
+
+    def spell(p: Parameter) -> str:
+        return p.name if p.default is None or p.variadic else f"{p.name}={p.default}"
+
+    return f"{name}({_python_parameters(signature, method, spell, star=True)})"
+
+
+def docstring(op: Op, name: str, method: bool) -> str:
+    """A lone signature takes the form from which CPython makes `inspect.signature`."""
+    lines = [usage(signature, name, method) for signature in op.signatures]
+    if len(lines) > 1:
+        return "\n".join([*lines, "", op.doc])
+    line = lines[0].replace("(", "($self, ", 1).replace(", )", ")") if method else lines[0]
+    return f"{line}\n--\n\n{op.doc}"
+
+
+def stub_signatures(op: Op, method: bool) -> list[str]:
+    """What follows `def name` in each overload. A variadic parameter makes two."""
+    stubs = []
+    for signature in op.signatures:
+        for star in (False, True) if any(p.variadic for p in signature.parameters) else (False,):
+
+            def spell(p: Parameter, star: bool = star) -> str:
+                if star and p.variadic:
+                    return f"{p.name}: SupportsIndex"
+                text = f"{p.name}: {p.type.annotation}{' | None' if p.nullable else ''}"
+                return text if p.default is None else f"{text} = {p.default}"
+
+            items = ["self"] * method + [_python_parameters(signature, method, spell, star)]
+            stubs.append(f"({', '.join(filter(None, items))}) -> {_annotation(op, signature)}")
+    return stubs
+
+
+def result_names(op: Op) -> tuple[str, ...]:
+    """The fields of the op's named tuple, if it has one."""
+    return max(
+        (s.result.names for s in op.signatures if isinstance(s.result, TupleResult)), default=()
+    )
+
+
+def _annotation(op: Op, signature: Signature) -> str:
+    result = signature.result
+    if not isinstance(result, TupleResult):
+        return result.annotation
+    return (
+        f"_{camel(op.name)}Result"
+        if result.names
+        else f"tuple[{', '.join(['Tensor'] * result.size)}]"
+    )

@@ -1,0 +1,112 @@
+#include <cmath>
+
+#include "functional/create.yaml.h"
+#include "functional/elementwise.yaml.h"
+#include "oneflow/user/kernels/generate/generate.h"
+
+namespace oneflow::functional::impl {
+namespace {
+
+// The number of terms from `start` up to `end`, which lies in the direction of `step`.
+Maybe<int64_t> CountTerms(int64_t start, int64_t end, int64_t step) {
+  const auto as_unsigned = [](int64_t value) { return static_cast<uint64_t>(value); };
+  const uint64_t distance =
+      step > 0 ? as_unsigned(end) - as_unsigned(start) : as_unsigned(start) - as_unsigned(end);
+  const uint64_t count =
+      distance == 0 ? 0 : (distance - 1) / (step > 0 ? as_unsigned(step) : -as_unsigned(step)) + 1;
+  CHECK_OR_RETURN(std::in_range<int64_t>(count)) << "the range has too many values: " << count;
+  return static_cast<int64_t>(count);
+}
+
+Maybe<int64_t> CountTerms(double start, double end, double step) {
+  CHECK_OR_RETURN(std::isfinite(start) && std::isfinite(end) && std::isfinite(step))
+      << "start, end and step must be finite, but got " << start << ", " << end << " and " << step;
+  const double count = std::ceil((end - start) / step);
+  CHECK_LT_OR_RETURN(count, 0x1p63) << "the range has too many values: " << count;
+  return static_cast<int64_t>(count);
+}
+
+template <typename Number>
+Maybe<Tensor> MakeRange(Number start, Number end, Number step, DType dtype, Device device) {
+  CHECK_NE_OR_RETURN(step, 0) << "step must be nonzero";
+  CHECK_OR_RETURN(!(step > 0 ? end < start : end > start))
+      << "a step of " << step << " does not lead from " << start << " to " << end;
+  const int64_t count = JUST(CountTerms(start, end, step));
+  const kernels::Progression<Number> progression{start, step};
+  if (count > 0) {
+    JUST(Scalar(start).CheckFits(dtype));
+    JUST(Scalar(progression.Term(count - 1)).CheckFits(dtype));
+  }
+  Tensor output = JUST(Tensor::Empty({count}, dtype, device));
+  JUST(kernels::Generate(progression, output));
+  return output;
+}
+
+}  // namespace
+
+Maybe<Tensor> Empty(Int64List size, std::optional<DType> dtype, std::optional<Device> device) {
+  return JUST(Tensor::Empty(Shape(size.begin(), size.end()), dtype.value_or(kDefaultFloat),
+                            device.value_or(Device::Cpu())));
+}
+
+Maybe<Tensor> Zeros(Int64List size, std::optional<DType> dtype, std::optional<Device> device) {
+  return JUST(functional::Full(size, 0.0, dtype, device));
+}
+
+Maybe<Tensor> Ones(Int64List size, std::optional<DType> dtype, std::optional<Device> device) {
+  return JUST(functional::Full(size, 1.0, dtype, device));
+}
+
+Maybe<Tensor> Full(Int64List size, Scalar fill_value, std::optional<DType> dtype,
+                   std::optional<Device> device) {
+  const Tensor output =
+      JUST(functional::Empty(size, dtype.value_or(fill_value.default_dtype()), device));
+  return JUST(functional::FillInPlace(output, fill_value));
+}
+
+Maybe<Tensor> EmptyLike(const Tensor& input, std::optional<DType> dtype,
+                        std::optional<Device> device) {
+  return JUST(
+      Tensor::EmptyLike(input, dtype.value_or(input.dtype()), device.value_or(input.device())));
+}
+
+Maybe<Tensor> ZerosLike(const Tensor& input, std::optional<DType> dtype,
+                        std::optional<Device> device) {
+  return JUST(functional::FullLike(input, 0, dtype, device));
+}
+
+Maybe<Tensor> OnesLike(const Tensor& input, std::optional<DType> dtype,
+                       std::optional<Device> device) {
+  return JUST(functional::FullLike(input, 1, dtype, device));
+}
+
+Maybe<Tensor> FullLike(const Tensor& input, Scalar fill_value, std::optional<DType> dtype,
+                       std::optional<Device> device) {
+  const Tensor output = JUST(functional::EmptyLike(input, dtype, device));
+  return JUST(functional::FillInPlace(output, fill_value));
+}
+
+Maybe<Tensor> ArangeFromZero(Scalar end, std::optional<DType> dtype, std::optional<Device> device) {
+  return JUST(functional::Arange(0, end, 1, dtype, device));
+}
+
+Maybe<Tensor> Arange(Scalar start, Scalar end, Scalar step, std::optional<DType> dtype,
+                     std::optional<Device> device) {
+  const DTypeCategory category = std::max({start.category(), end.category(), step.category()});
+  CHECK_OR_RETURN(category != DTypeCategory::kComplex)
+      << Error::TypeError() << "start, end and step must be real, but got " << start << ", " << end
+      << " and " << step;
+  const bool is_float = category == DTypeCategory::kFloat;
+  const DType result_dtype = dtype.value_or(is_float ? kDefaultFloat : DType::kInt64);
+  CHECK_OR_RETURN(result_dtype != DType::kBool && !IsComplex(result_dtype))
+      << Error::NotImplementedError()
+      << "a range needs an integer or floating-point dtype, but got " << result_dtype;
+  const Device place = device.value_or(Device::Cpu());
+  if (is_float)
+    return JUST(
+        MakeRange(start.As<double>(), end.As<double>(), step.As<double>(), result_dtype, place));
+  return JUST(
+      MakeRange(start.As<int64_t>(), end.As<int64_t>(), step.As<int64_t>(), result_dtype, place));
+}
+
+}  // namespace oneflow::functional::impl

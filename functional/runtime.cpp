@@ -1,0 +1,48 @@
+#include "oneflow/core/device/cuda/runtime.h"
+
+#include "functional/runtime.yaml.h"
+#include "oneflow/core/common/config.h"
+#include "oneflow/core/device/cpu/simd_target.h"
+#include "oneflow/core/device/cpu/thread_count.h"
+
+namespace oneflow::functional::impl {
+namespace {
+
+Maybe<int> CudaIndex(std::optional<Device> device) {
+  if (!device.has_value()) return 0;
+  CHECK_OR_RETURN(device->is_cuda())
+      << Error::ValueError() << "expected a CUDA device, but got " << *device;
+  return device->index();
+}
+
+}  // namespace
+
+Maybe<void> SetNumThreads(int64_t count) { return cpu::SetNumThreads(count); }
+Maybe<int64_t> GetNumThreads() { return cpu::NumThreads(); }
+Maybe<std::vector<std::string>> SimdTargets() { return cpu::SimdTargets(); }
+Maybe<void> SetSimdTarget(std::string_view name) { return cpu::SetSimdTarget(name); }
+
+Maybe<int64_t> CudaDeviceCount() { return JUST(cuda::DeviceCount()); }
+Maybe<bool> CudaIsEmulated() { return kCudaIsEmulated; }
+Maybe<void> CudaEmptyCache() { return cuda::EmptyCache(); }
+
+Maybe<void> CudaSynchronize(std::optional<Device> device) {
+  return cuda::SynchronizeDevice(JUST(CudaIndex(device)));
+}
+
+Maybe<int64_t> CudaStream(std::optional<Device> device) {
+  const int index = JUST(CudaIndex(device));
+  return static_cast<int64_t>(JUST(cuda::StreamHandle(index)));
+}
+
+Maybe<PerDim<int64_t>> CudaMemoryUse(std::optional<Device> device) {
+  const int index = JUST(CudaIndex(device));
+  const cuda::MemoryUse use = JUST(cuda::GetMemoryUse(index));
+  return PerDim<int64_t>{use.current, use.peak};
+}
+
+Maybe<void> CudaResetPeakMemoryUse(std::optional<Device> device) {
+  return cuda::ResetPeakMemoryUse(JUST(CudaIndex(device)));
+}
+
+}  // namespace oneflow::functional::impl

@@ -1,0 +1,21 @@
+// The C++ types that signatures in the YAML stand for.
+
+#ifndef FUNCTIONAL_SIGNATURE_TYPES_H_
+#define FUNCTIONAL_SIGNATURE_TYPES_H_
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "oneflow/core/common/dims.h"
+#include "oneflow/core/common/dtype.h"
+#include "oneflow/core/common/maybe.h"
+#include "oneflow/core/common/scalar.h"
+#include "oneflow/core/common/shape.h"
+#include "oneflow/core/device/device.h"
+#include "oneflow/core/tensor/tensor.h"
+
+#endif  // FUNCTIONAL_SIGNATURE_TYPES_H_

@@ -1,0 +1,152 @@
+#include <algorithm>
+
+#include "functional/convert.yaml.h"
+#include "functional/inspect.yaml.h"
+#include "functional/view.yaml.h"
+
+namespace oneflow::functional::impl {
+
+Maybe<Tensor> Reshape(const Tensor& input, Int64List shape) {
+  const Shape new_shape = JUST(InferShape(shape, input.numel()));
+  if (auto strides = ReshapedStrides(input.shape(), input.strides(), new_shape)) {
+    return JUST(input.View(new_shape, *std::move(strides)));
+  }
+  const Tensor copy = JUST(functional::Contiguous(input));
+  return JUST(copy.View(new_shape, ContiguousStrides(new_shape)));
+}
+
+Maybe<Tensor> View(const Tensor& input, Int64List size) {
+  const Shape shape = JUST(InferShape(size, input.numel()));
+  const std::optional<Strides> strides = ReshapedStrides(input.shape(), input.strides(), shape);
+  CHECK_OR_RETURN(strides.has_value())
+      << "shape " << ToString(input.shape()) << " with strides " << ToString(input.strides())
+      << " cannot be viewed as " << ToString(shape)
+      << "; use reshape(), which copies where it must";
+  return JUST(input.View(shape, *strides));
+}
+
+Maybe<Tensor> ViewAsDType(const Tensor& input, DType dtype) {
+  const int64_t old_size = SizeOf(input.dtype());
+  const int64_t new_size = SizeOf(dtype);
+  Shape shape = input.shape();
+  Strides strides = input.strides();
+  if (old_size != new_size) {
+    CHECK_OR_RETURN(input.ndim() > 0 && (strides.back() == 1 || shape.back() <= 1))
+        << "viewing " << input.dtype() << " as " << dtype
+        << " needs a last dimension of stride 1, but got strides " << ToString(strides);
+    // The last size and the other strides are counted again, in the new elements.
+    for (int d = 0; d < input.ndim(); ++d) {
+      int64_t& count = d + 1 == input.ndim() ? shape[d] : strides[d];
+      CHECK_OR_RETURN(!__builtin_mul_overflow(count, old_size, &count) && count % new_size == 0)
+          << "dimension " << d << " of " << input << " does not divide into elements of " << dtype;
+      count /= new_size;
+    }
+    strides.back() = 1;
+  }
+  return JUST(input.View(std::move(shape), std::move(strides), dtype));
+}
+
+Maybe<Tensor> Permute(const Tensor& input, Int32List dims) {
+  CHECK_EQ_OR_RETURN(dims.size(), input.ndim())
+      << "dims must name each of the " << input.ndim() << " dimensions, but has " << dims.size();
+  JUST(WrapDims(dims, input.ndim()));
+  Shape shape;
+  Strides strides;
+  for (const int32_t dim : dims) {
+    const int d = JUST(WrapDim(dim, input.ndim()));
+    shape.push_back(input.shape()[d]);
+    strides.push_back(input.strides()[d]);
+  }
+  return JUST(input.View(std::move(shape), std::move(strides)));
+}
+
+Maybe<Tensor> Transpose(const Tensor& input, int32_t dim0, int32_t dim1) {
+  const int a = JUST(WrapDim(dim0, input.ndim()));
+  const int b = JUST(WrapDim(dim1, input.ndim()));
+  Shape shape = input.shape();
+  Strides strides = input.strides();
+  if (a != b) {
+    std::swap(shape[a], shape[b]);
+    std::swap(strides[a], strides[b]);
+  }
+  return JUST(input.View(std::move(shape), std::move(strides)));
+}
+
+Maybe<Tensor> ReverseDims(const Tensor& input) {
+  return JUST(input.View(Shape(input.shape().rbegin(), input.shape().rend()),
+                         Strides(input.strides().rbegin(), input.strides().rend())));
+}
+
+Maybe<Tensor> Expand(const Tensor& input, Int64List size) {
+  CHECK_GE_OR_RETURN(size.size(), input.ndim())
+      << "size must have at least the input's " << input.ndim() << " dimensions, but got "
+      << ToString(size);
+  Shape shape(size.begin(), size.end());
+  Strides strides(size.size(), 0);
+  const size_t added = size.size() - input.ndim();
+  for (size_t d = added; d < size.size(); ++d) {
+    const int64_t existing = input.shape()[d - added];
+    if (shape[d] == -1) shape[d] = existing;
+    CHECK_OR_RETURN(shape[d] == existing || existing == 1)
+        << "The expanded size of the tensor (" << shape[d] << ") must match the existing size ("
+        << existing << ") at non-singleton dimension " << d;
+    if (shape[d] == existing) strides[d] = input.strides()[d - added];
+  }
+  return JUST(input.View(std::move(shape), std::move(strides)));
+}
+
+Maybe<Tensor> Squeeze(const Tensor& input, OptionalInt32List dim) {
+  const DimSet dims =
+      dim.has_value() && dim->empty() ? DimSet() : JUST(WrapDims(dim, input.ndim()));
+  Shape shape;
+  Strides strides;
+  for (int d = 0; d < input.ndim(); ++d) {
+    if (dims[d] && input.shape()[d] == 1) continue;
+    shape.push_back(input.shape()[d]);
+    strides.push_back(input.strides()[d]);
+  }
+  return JUST(input.View(std::move(shape), std::move(strides)));
+}
+
+Maybe<Tensor> Unsqueeze(const Tensor& input, int32_t dim) {
+  const int d = JUST(WrapDim(dim, input.ndim() + 1));
+  Shape shape = input.shape();
+  Strides strides = input.strides();
+  const int64_t stride = d < input.ndim() && input.numel() > 0 ? shape[d] * strides[d] : 1;
+  shape.insert(shape.begin() + d, 1);
+  strides.insert(strides.begin() + d, stride);
+  return JUST(input.View(std::move(shape), std::move(strides)));
+}
+
+Maybe<Tensor> Narrow(const Tensor& input, int32_t dim, int64_t start, int64_t length) {
+  CHECK_GT_OR_RETURN(input.ndim(), 0) << "a 0-d tensor cannot be narrowed";
+  const int d = JUST(WrapDim(dim, input.ndim()));
+  const int64_t size = input.shape()[d];
+  CHECK_OR_RETURN(-size <= start && start <= size)
+      << Error::IndexError() << "start out of range (expected to be in range of [" << -size << ", "
+      << size << "], but got " << start << ")";
+  if (start < 0) start += size;
+  CHECK_OR_RETURN(0 <= length && length <= size - start)
+      << "length must be in [0, " << size - start << "] from start " << start
+      << " in a dimension of size " << size << ", but got " << length;
+  Shape shape = input.shape();
+  shape[d] = length;
+  return JUST(input.View(std::move(shape), input.strides(),
+                         input.numel() > 0 ? start * input.strides()[d] : 0));
+}
+
+Maybe<Tensor> TakeEvery(const Tensor& input, int32_t dim, int64_t step) {
+  const int64_t size = JUST(functional::SizeAlong(input, dim));
+  const int d = JUST(WrapDim(dim, input.ndim()));
+  CHECK_NE_OR_RETURN(step, 0) << Error::ValueError() << "step must be nonzero";
+  if (size == 0) return input;
+  step = std::clamp(step, -size, size);
+  const int64_t stride = input.numel() > 0 ? input.strides()[d] : 0;
+  Shape shape = input.shape();
+  Strides strides = input.strides();
+  shape[d] = (size - 1) / std::abs(step) + 1;
+  strides[d] = stride * step;
+  return JUST(input.View(std::move(shape), std::move(strides), step < 0 ? (size - 1) * stride : 0));
+}
+
+}  // namespace oneflow::functional::impl

@@ -1,0 +1,61 @@
+# In every reduction, no `dim`, None and [] all mean every dimension.
+
+- name: sum
+  aliases: [reduce_sum]
+  signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False, *, DataType dtype=None) => ReduceSum"
+  method: true
+  doc: |
+    The sum along `dim`. Integers and bools give int64. With `dtype`, each element is converted
+    to it first.
+
+    >>> flow.sum(flow.tensor([[1, 5], [4, 2]]), dim=0)
+    tensor([5, 7])
+
+- name: amax
+  aliases: [reduce_max]
+  signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => ReduceMax"
+  method: true
+  doc: |
+    The largest value along `dim`. A NaN wins.
+
+    >>> flow.amax(flow.tensor([[1, 5], [4, 2]]), dim=1)
+    tensor([5, 4])
+
+- name: amin
+  aliases: [reduce_min]
+  signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => ReduceMin"
+  method: true
+  doc: |
+    The smallest value along `dim`. A NaN wins.
+
+    >>> flow.amin(flow.tensor([[1, 5], [4, 2]]), dim=1, keepdim=True)
+    tensor([[1],
+            [2]])
+
+- name: max
+  signature:
+    - "Tensor (Tensor input) => MaxOfAll"
+    - "(Tensor values, Tensor indices) (Tensor input, Int32List[1]? dim, Bool keepdim=False) => MaxAlong"
+    - "Tensor (Tensor input, Tensor other) => MaxOfTwo"
+  method: true
+  doc: |
+    The largest element; or `(values, indices)` along `dim`; or `maximum(input, other)`. A NaN
+    wins. An index is that of the first occurrence, and is row-major over the reduced dimensions in
+    ascending order.
+
+    >>> values, indices = flow.max(flow.tensor([[1, 5], [4, 4]]), dim=1)
+    >>> values, indices
+    (tensor([5, 4]), tensor([1, 0]))
+
+- name: min
+  signature:
+    - "Tensor (Tensor input) => MinOfAll"
+    - "(Tensor values, Tensor indices) (Tensor input, Int32List[1]? dim, Bool keepdim=False) => MinAlong"
+    - "Tensor (Tensor input, Tensor other) => MinOfTwo"
+  method: true
+  doc: |
+    The smallest element; or `(values, indices)` along `dim`; or `minimum(input, other)`. NaNs and
+    indices are as in `max`.
+
+    >>> flow.min(flow.tensor([[3, 5], [1, 4]]), dim=[0, 1]).indices
+    tensor(2)

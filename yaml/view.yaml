@@ -1,0 +1,83 @@
+- name: reshape
+  signature: "Tensor (Tensor input, Shape... shape) => Reshape"
+  method: true
+  views: input
+  doc: |
+    The same elements in another shape, of which one size may be -1. It is a view where the strides
+    allow one, and otherwise a copy.
+
+    >>> flow.arange(4).reshape(2, -1)
+    tensor([[0, 1],
+            [2, 3]])
+
+- name: view
+  signature:
+    - "Tensor (Tensor input, Shape... size) => View"
+    - "Tensor (Tensor input, DataType dtype) => ViewAsDType"
+  function: false
+  method: true
+  views: input
+  doc: |
+    Like `reshape`, but fails where that would copy. With a dtype, the same bytes as that dtype.
+
+    >>> flow.ones(1).view(flow.int32)
+    tensor([1065353216], dtype=oneflow.int32)
+
+- name: permute
+  signature: "Tensor (Tensor input, Int32List... dims) => Permute"
+  method: true
+  views: input
+  doc: A view whose dimensions are `dims` of the input, in that order.
+
+- name: transpose
+  signature: "Tensor (Tensor input, Int32 dim0, Int32 dim1) => Transpose"
+  method: true
+  views: input
+  doc: A view with two dimensions swapped.
+
+- name: T
+  signature: "Tensor (Tensor input) => ReverseDims"
+  function: false
+  attribute: true
+  views: input
+  doc: A view with the dimensions in reverse order.
+
+- name: expand
+  signature: "Tensor (Tensor input, Shape... size) => Expand"
+  method: true
+  views: input
+  doc: |
+    A view that repeats dimensions of size 1, and may add new ones in front. A size of -1 keeps its
+    dimension.
+
+    >>> flow.tensor([1, 2]).expand(2, -1)
+    tensor([[1, 2],
+            [1, 2]])
+
+- name: squeeze
+  signature: "Tensor (Tensor input, Int32List... dim=None) => Squeeze"
+  method: true
+  views: input
+  doc: |
+    A view without the dimensions of size 1: all of them, or those among `dim`.
+
+- name: unsqueeze
+  signature: "Tensor (Tensor input, Int32 dim) => Unsqueeze"
+  method: true
+  views: input
+  doc: A view with a new dimension of size 1 at `dim`.
+
+- name: narrow
+  signature: "Tensor (Tensor input, Int32 dim, Int64 start, Int64 length) => Narrow"
+  method: true
+  views: input
+  doc: |
+    A view of `length` steps along `dim`, from `start` on. A negative `start` counts from the end.
+
+    >>> flow.arange(5).narrow(0, -3, 2)
+    tensor([2, 3])
+
+- name: _take_every
+  signature: "Tensor (Tensor input, Int32 dim, Int64 step) => TakeEvery"
+  views: input
+  doc: The view that the slice `::step` along `dim` stands for.
