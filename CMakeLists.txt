@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+project(oneflow LANGUAGES CXX)
+
+set(ONEFLOW_CUDA AUTO CACHE STRING "AUTO (if there is an nvcc), ON, OFF or EMULATED")
+set(ONEFLOW_SANITIZE "" CACHE STRING "What to pass to -fsanitize=")
+option(ONEFLOW_TESTS "Build the C++ tests" OFF)
+option(ONEFLOW_WERROR "Make warnings errors" OFF)
+
+set(GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
+# The build tree holds a package that can be imported as it is.
+set(PACKAGE_DIR ${PROJECT_BINARY_DIR}/package/oneflow)
+
+include(cmake/options.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/cuda.cmake)
+include(cmake/codegen.cmake)
+
+# Each layer includes only from those above it here.
+add_subdirectory(oneflow/core)
+add_subdirectory(oneflow/user/kernels)
+add_subdirectory(functional)
+
+# All that is below Python is one library, so that its pools and state exist once in a process.
+add_library(oneflow SHARED)
+target_link_libraries(oneflow
+  PUBLIC oneflow_options
+  PRIVATE oneflow_core oneflow_kernels oneflow_functional ${CUDA_OBJECT_LIBRARIES})
+target_link_options(oneflow PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL)
+set_target_properties(oneflow PROPERTIES OUTPUT_NAME oneflow_functional LIBRARY_OUTPUT_DIRECTORY ${PACKAGE_DIR})
+
+add_subdirectory(python)
+
+if(ONEFLOW_TESTS)
+  include(cmake/tests.cmake)
+endif()

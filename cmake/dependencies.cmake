@@ -1,0 +1,48 @@
+# Each library comes from the system if it is there, and otherwise from a pinned release.
+
+include(FetchContent)
+
+function(find_or_fetch name debian_package repository tag)
+  find_package(${name} CONFIG QUIET GLOBAL)
+  if(${name}_FOUND)
+    return()
+  endif()
+  find_package(Git QUIET)
+  execute_process(COMMAND ${GIT_EXECUTABLE} ls-remote --exit-code ${repository} ${tag}
+    TIMEOUT 30 RESULT_VARIABLE unreachable OUTPUT_QUIET ERROR_QUIET)
+  if(unreachable)
+    message(FATAL_ERROR "${name} is not installed, and cannot be fetched from ${repository}. "
+      "On Debian or Ubuntu: apt-get install ${debian_package}")
+  endif()
+  FetchContent_Declare(${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW ON SYSTEM)
+  FetchContent_MakeAvailable(${name})
+  FetchContent_GetProperties(${name} SOURCE_DIR source_dir)
+  set_property(DIRECTORY ${source_dir} PROPERTY EXCLUDE_FROM_ALL ON)
+endfunction()
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Threads REQUIRED)
+
+set(ABSL_PROPAGATE_CXX_STD ON)
+find_or_fetch(absl libabsl-dev https://github.com/abseil/abseil-cpp.git 20240722.0)
+target_link_libraries(oneflow_options INTERFACE absl::function_ref absl::inlined_vector absl::span absl::strings)
+
+foreach(part CONTRIB EXAMPLES INSTALL TESTS)
+  set(HWY_ENABLE_${part} OFF CACHE BOOL "")
+endforeach()
+find_or_fetch(hwy libhwy-dev https://github.com/google/highway.git 1.2.0)
+
+# oneflow_simd: Highway, with three targets on x86 (SSSE3, AVX2, AVX-512) and NEON on Arm.
+add_library(oneflow_simd INTERFACE)
+target_link_libraries(oneflow_simd INTERFACE $<IF:$<TARGET_EXISTS:hwy::hwy>,hwy::hwy,hwy>)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(oneflow_simd INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-mssse3>)
+  set(simd_targets "HWY_SSSE3|HWY_AVX2|HWY_AVX3")
+  if(ONEFLOW_SANITIZE)
+    set(simd_targets "HWY_SSSE3")
+  endif()
+else()
+  set(simd_targets "HWY_NEON")
+endif()
+target_compile_definitions(oneflow_simd INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:HWY_DISABLED_TARGETS=(~(${simd_targets}))>")

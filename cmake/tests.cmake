@@ -1,0 +1,26 @@
+# One GoogleTest program holds every *_test.cpp; each sits beside its subject.
+
+set(INSTALL_GTEST OFF)
+find_or_fetch(GTest libgmock-dev https://github.com/google/googletest.git v1.15.2)
+
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS oneflow/*_test.cpp functional/*_test.cpp)
+if(cuda_is_emulated)
+  list(APPEND tests ci/emulator/emulator_test.cpp)
+endif()
+add_executable(oneflow_tests ${tests})
+target_link_libraries(oneflow_tests PRIVATE oneflow GTest::gmock_main)
+target_compile_options(oneflow_tests PRIVATE -O0)
+add_dependencies(oneflow_tests oneflow_codegen)
+
+enable_testing()
+add_test(NAME unit COMMAND oneflow_tests --gtest_brief)
+
+# The same file must compile when it uses its Maybe, and must not when it drops it.
+foreach(use keeps drops)
+  add_library(${use}_a_maybe OBJECT EXCLUDE_FROM_ALL oneflow/core/common/maybe_compile_test.cc)
+  target_link_libraries(${use}_a_maybe PRIVATE oneflow)
+  add_test(NAME ${use}_a_maybe COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target ${use}_a_maybe)
+endforeach()
+target_compile_definitions(drops_a_maybe PRIVATE DROP)
+target_compile_options(drops_a_maybe PRIVATE -Wno-error)
+set_tests_properties(drops_a_maybe PROPERTIES PASS_REGULAR_EXPRESSION "error: ignoring return.*nodiscard")

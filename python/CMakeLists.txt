@@ -1,0 +1,25 @@
+glob_sources(sources binding/*.cpp)
+Python_add_library(oneflow_python MODULE WITH_SOABI ${sources} ${GENERATED_BINDINGS})
+target_link_libraries(oneflow_python PRIVATE oneflow ${CMAKE_DL_LIBS})
+add_dependencies(oneflow_python oneflow_codegen)
+set_target_properties(oneflow_python PROPERTIES
+  OUTPUT_NAME _C LIBRARY_OUTPUT_DIRECTORY ${PACKAGE_DIR} CXX_VISIBILITY_PRESET hidden INSTALL_RPATH $ORIGIN)
+
+# The package in the build tree links to its sources, so an edit to them needs no build.
+file(GLOB modules CONFIGURE_DEPENDS oneflow/*.py oneflow/py.typed)
+file(MAKE_DIRECTORY ${PACKAGE_DIR})
+foreach(module IN LISTS modules ITEMS ${GENERATED_DIR}/python/_C.pyi)
+  cmake_path(GET module FILENAME name)
+  file(CREATE_LINK ${module} ${PACKAGE_DIR}/${name} SYMBOLIC)
+endforeach()
+file(MAKE_DIRECTORY ${PACKAGE_DIR}/_source/python)
+
+install(TARGETS oneflow oneflow_python LIBRARY DESTINATION oneflow)
+install(FILES ${GENERATED_DIR}/python/_C.pyi DESTINATION oneflow)
+
+# Tracebacks show lines from these.
+foreach(directory oneflow functional python/binding)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${directory} ${PACKAGE_DIR}/_source/${directory} SYMBOLIC)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/${directory}/ DESTINATION oneflow/_source/${directory}
+    FILES_MATCHING REGEX "\\.(h|cpp|cuh?)$" PATTERN "*_test.*" EXCLUDE PATTERN "*_matchers.h" EXCLUDE PATTERN codegen EXCLUDE)
+endforeach()

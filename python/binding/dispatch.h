@@ -1,0 +1,148 @@
+// Takes a Python call to the overload that it matches. The generated bindings are tables for this.
+
+#ifndef PYTHON_BINDING_DISPATCH_H_
+#define PYTHON_BINDING_DISPATCH_H_
+
+#include <array>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/inlined_vector.h"
+#include "absl/types/span.h"
+#include "python/binding/arguments.h"
+
+namespace oneflow::python {
+
+struct Parameter {
+  std::string_view name;
+  std::string_view alias;
+  const char* expected;
+  Kinds exact;
+  Kinds converted;
+  bool is_required;
+  bool is_positional_only;
+  bool is_variadic;
+};
+
+class Arguments;
+
+struct Overload {
+  const char* usage;  // "(input, dim=None)"
+  absl::Span<const Parameter> parameters;
+  size_t positional;  // How many of them may be given by position.
+  Maybe<PyRef> (*call)(const Arguments&);
+};
+
+struct Function {
+  const char* name;
+  absl::Span<const Overload> overloads;
+};
+
+// The arguments of a call, by the parameters of one overload. It owns none of them.
+class Arguments {
+ public:
+  Arguments(const Function& function, const Overload& overload)
+      : function_(function), overload_(overload), values_(overload.parameters.size(), nullptr) {}
+
+  template <typename T>
+  Maybe<T> Read(size_t index) const {
+    Maybe<T> value = Convert(index, static_cast<T*>(nullptr));
+    if (value.IsOk()) return value;
+    return NameArgument(std::move(value).error(), index);
+  }
+
+  template <typename T>
+  Maybe<T> Read(size_t index, T fallback) const {
+    if (values_[index] == nullptr) return fallback;
+    return Read<T>(index);
+  }
+
+ private:
+  friend class Matcher;
+
+  template <typename T>
+  Maybe<T> Convert(size_t index, T* /*type*/) const {
+    return FromPython<T>(values_[index]);
+  }
+
+  template <typename Int>
+  Maybe<PerDim<Int>> Convert(size_t index, PerDim<Int>* /*type*/) const {
+    if (overload_.parameters[index].is_variadic && !variadic_.empty())
+      return IntsFromPython<Int>(variadic_);
+    return FromPython<PerDim<Int>>(values_[index]);
+  }
+
+  template <typename T>
+  Maybe<std::optional<T>> Convert(size_t index, std::optional<T>* /*type*/) const {
+    if (values_[index] == Py_None) return std::nullopt;
+    Maybe<T> value = Convert(index, static_cast<T*>(nullptr));
+    if (!value.IsOk()) return std::move(value).error();
+    return std::move(value).value();
+  }
+
+  Error NameArgument(Error error, size_t index) const;
+
+  const Function& function_;
+  const Overload& overload_;
+  absl::InlinedVector<PyObject*, 8> values_;  // Null where none was given.
+  absl::Span<PyObject* const> variadic_;      // Empty unless several were given.
+};
+
+// Declares `name`, a Maybe that holds a value. It adds no frame: generated code is not shipped.
+#define OF_READ_ARGUMENT(name, ...) \
+  auto name = __VA_ARGS__;          \
+  if (!(name).IsOk()) return std::move(name).error()
+
+// CPython's METH_FASTCALL | METH_KEYWORDS convention. `self` is null for a function.
+PyObject* Dispatch(const Function& function, PyObject* self, PyObject* const* arguments,
+                   Py_ssize_t count, PyObject* keywords);
+
+class NamedTuple;
+
+// All that the YAML defines.
+struct Catalogue {
+  std::vector<PyMethodDef> functions;
+  std::vector<PyMethodDef> methods;
+  std::vector<PyGetSetDef> attributes;
+  std::vector<NamedTuple*> named_tuples;
+};
+
+void AddAllFamilies(Catalogue& catalogue);
+
+using FastCall = PyObject* (*)(PyObject*, PyObject* const*, Py_ssize_t, PyObject*);
+
+inline PyMethodDef DefineFastCall(const char* name, FastCall call, const char* doc) {
+  return {name, reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(call)),
+          METH_FASTCALL | METH_KEYWORDS, doc};
+}
+
+template <const Function& kFunction>
+PyMethodDef DefineFunction(const char* doc) {
+  const auto call = [](PyObject* /*module*/, PyObject* const* arguments, Py_ssize_t count,
+                       PyObject* keywords) {
+    return Dispatch(kFunction, nullptr, arguments, count, keywords);
+  };
+  return DefineFastCall(kFunction.name, call, doc);
+}
+
+template <const Function& kFunction>
+PyMethodDef DefineMethod(const char* doc) {
+  const auto call = [](PyObject* self, PyObject* const* arguments, Py_ssize_t count,
+                       PyObject* keywords) {
+    return Dispatch(kFunction, self, arguments, count, keywords);
+  };
+  return DefineFastCall(kFunction.name, call, doc);
+}
+
+template <const Function& kFunction>
+PyGetSetDef DefineAttribute(const char* doc) {
+  const auto get = [](PyObject* self, void* /*closure*/) {
+    return Dispatch(kFunction, self, nullptr, 0, nullptr);
+  };
+  return {kFunction.name, get, nullptr, doc, nullptr};
+}
+
+}  // namespace oneflow::python
+
+#endif  // PYTHON_BINDING_DISPATCH_H_

@@ -1,0 +1,31 @@
+// Exchange of tensors by DLPack.
+
+#ifndef PYTHON_BINDING_DLPACK_H_
+#define PYTHON_BINDING_DLPACK_H_
+
+#include <optional>
+
+#include "oneflow/core/tensor/tensor.h"
+#include "python/binding/py_ref.h"
+
+namespace oneflow::python {
+
+// From a capsule, or an object with `__dlpack__`.
+Maybe<Tensor> ImportDlpack(PyObject* object);
+
+struct DlpackRequest {
+  std::optional<int64_t> stream;
+  bool is_versioned;
+  Device device;
+  std::optional<bool> copy;
+};
+
+Maybe<PyRef> ExportDlpack(const Tensor& tensor, const DlpackRequest& request);
+
+// {type, index}, and back.
+PerDim<int64_t> ToDlpackDevice(Device device);
+Maybe<Device> FromDlpackDevice(Int64List device);
+
+}  // namespace oneflow::python
+
+#endif  // PYTHON_BINDING_DLPACK_H_

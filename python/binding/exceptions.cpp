@@ -1,0 +1,113 @@
+#include "python/binding/exceptions.h"
+
+#include <dlfcn.h>
+#include <frameobject.h>
+
+#include <string>
+
+#include "python/binding/gil.h"
+
+namespace oneflow::python {
+namespace {
+
+PyObject* out_of_memory_error = nullptr;
+
+PyObject* ClassOf(ErrorKind kind) {
+  switch (kind) {
+    case ErrorKind::kIndex: return PyExc_IndexError;
+    case ErrorKind::kType: return PyExc_TypeError;
+    case ErrorKind::kValue: return PyExc_ValueError;
+    case ErrorKind::kOverflow: return PyExc_OverflowError;
+    case ErrorKind::kBuffer: return PyExc_BufferError;
+    case ErrorKind::kNotImplemented: return PyExc_NotImplementedError;
+    case ErrorKind::kOutOfMemory: return out_of_memory_error;
+    case ErrorKind::kRuntime:
+    case ErrorKind::kForeign: break;
+  }
+  return PyExc_RuntimeError;
+}
+
+PyRef Decode(std::string_view text) {
+  return PyRef::Steal(
+      PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace"));
+}
+
+// Our sources are compiled under paths relative to the repository, and ship beside this module.
+std::string SourcePath(const char* file) {
+  Dl_info library{};
+  if (file[0] == '/' || dladdr(&out_of_memory_error, &library) == 0) return file;
+  const std::string module = library.dli_fname;
+  return absl::StrCat(module.substr(0, module.rfind('/') + 1), "_source/", file);
+}
+
+// Null if Python is out of memory; the traceback then lacks this frame.
+PyRef MakeFrame(const StackFrame& frame) {
+  const PyRef code = PyRef::Steal(reinterpret_cast<PyObject*>(
+      PyCode_NewEmpty(SourcePath(frame.file).c_str(), frame.function, frame.line)));
+  const PyRef globals = PyRef::Steal(code ? PyDict_New() : nullptr);
+  PyRef result = PyRef::Steal(reinterpret_cast<PyObject*>(
+      globals ? PyFrame_New(PyThreadState_Get(), reinterpret_cast<PyCodeObject*>(code.get()),
+                            globals.get(), nullptr)
+              : nullptr));
+  PyErr_Clear();
+  return result;
+}
+
+// Null, with another exception set, on failure.
+PyRef MakeException(const Error& error) {
+  auto* const cause = static_cast<PyObject*>(error.cause().get());
+  if (error.kind() == ErrorKind::kForeign && cause != nullptr) return PyRef::Borrow(cause);
+  const PyRef message = Decode(error.message());
+  PyRef exception =
+      PyRef::Steal(message ? PyObject_CallOneArg(ClassOf(error.kind()), message.get()) : nullptr);
+  if (exception && cause != nullptr) PyException_SetCause(exception.get(), Py_NewRef(cause));
+  return exception;
+}
+
+}  // namespace
+
+Maybe<void> AddExceptionTypes(PyObject* module) {
+  const PyRef bases = JUST(Own(PyTuple_Pack(2, PyExc_RuntimeError, PyExc_MemoryError)));
+  out_of_memory_error =
+      JUST(Own(PyErr_NewExceptionWithDoc("oneflow.OutOfMemoryError",
+                                         "An allocation failed, on the host or on a device.",
+                                         bases.get(), nullptr)))
+          .release();
+  return CheckStatus(PyModule_AddObjectRef(module, "OutOfMemoryError", out_of_memory_error));
+}
+
+Error TakePythonError() {
+  PyObject* type = nullptr;
+  PyObject* value = nullptr;
+  PyObject* traceback = nullptr;
+  PyErr_Fetch(&type, &value, &traceback);
+  PyErr_NormalizeException(&type, &value, &traceback);
+  const PyRef owned[] = {PyRef::Steal(type), PyRef::Steal(value), PyRef::Steal(traceback)};
+  if (value == nullptr)
+    return Error::RuntimeError() << "a call into Python failed without an exception";
+  if (traceback != nullptr) PyException_SetTraceback(value, traceback);
+  return Error(ErrorKind::kForeign).CausedBy(ShareAcrossThreads(owned[1])) << TypeName(value);
+}
+
+bool Carries(const Error& error, PyObject* type) {
+  return error.kind() == ErrorKind::kForeign &&
+         PyErr_GivenExceptionMatches(static_cast<PyObject*>(error.cause().get()), type) != 0;
+}
+
+void Raise(const Error& error, std::string_view note) {
+  const PyRef exception = MakeException(error);
+  if (!exception) return;
+  if (const PyRef text = note.empty() ? PyRef() : Decode(note)) {
+    PyRef::Steal(PyObject_CallMethod(exception.get(), "add_note", "O", text.get()));
+  }
+  PyErr_Clear();
+  std::vector<PyRef> frames;
+  frames.reserve(error.frames().size());
+  for (const StackFrame& frame : error.frames()) frames.push_back(MakeFrame(frame));
+  PyErr_SetObject(reinterpret_cast<PyObject*>(Py_TYPE(exception.get())), exception.get());
+  for (const PyRef& frame : frames) {
+    if (frame) PyTraceBack_Here(reinterpret_cast<PyFrameObject*>(frame.get()));
+  }
+}
+
+}  // namespace oneflow::python

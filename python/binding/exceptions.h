@@ -1,0 +1,32 @@
+// Turns an Error into a Python exception.
+
+#ifndef PYTHON_BINDING_EXCEPTIONS_H_
+#define PYTHON_BINDING_EXCEPTIONS_H_
+
+#include <string_view>
+
+#include "oneflow/core/common/catch_exceptions.h"
+#include "python/binding/py_ref.h"
+
+namespace oneflow::python {
+
+Maybe<void> AddExceptionTypes(PyObject* module);
+
+// Sets the exception for `error`, with its frames in the traceback and `note` attached.
+void Raise(const Error& error, std::string_view note = {});
+
+// Whether `error` carries a Python exception of class `type`.
+bool Carries(const Error& error, PyObject* type);
+
+// Runs `body`, which returns a Maybe<PyRef>, as a function that CPython calls.
+template <typename Body>
+PyObject* ReturnToPython(const Body& body) {
+  Maybe<PyRef> result = CatchExceptions(body);
+  if (result.IsOk()) return std::move(result).value().release();
+  Raise(result.error());
+  return nullptr;
+}
+
+}  // namespace oneflow::python
+
+#endif  // PYTHON_BINDING_EXCEPTIONS_H_

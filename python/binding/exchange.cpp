@@ -1,0 +1,57 @@
+// The functors of yaml/exchange.yaml.
+
+#include "functional/convert.yaml.h"
+#include "python/binding/arrays.h"
+#include "python/binding/dlpack.h"
+#include "python/binding/nested_lists.h"
+#include "python/binding/numpy_types.h"
+
+namespace oneflow::python::impl {
+namespace {
+
+Maybe<Tensor> FromData(PyObject* data, std::optional<DType> dtype, std::optional<Device> device,
+                       bool copy) {
+  const bool is_array = IsArrayLike(data);
+  const Tensor values = JUST(is_array ? ReadArrayLike(data, dtype) : FromNestedLists(data, dtype));
+  return JUST(functional::To(values, device, dtype, /*non_blocking=*/false,
+                             is_array && (copy || IsNumpyScalar(data))));
+}
+
+}  // namespace
+
+Maybe<Tensor> CopyData(PyObject* data, std::optional<DType> dtype, std::optional<Device> device) {
+  return FromData(data, dtype, device, /*copy=*/true);
+}
+
+Maybe<Tensor> ShareData(PyObject* data, std::optional<DType> dtype, std::optional<Device> device) {
+  return FromData(data, dtype, device, /*copy=*/false);
+}
+
+Maybe<Tensor> FromNumpy(PyObject* ndarray) { return ShareNumpyArray(ndarray); }
+
+Maybe<Tensor> FromDlpack(PyObject* x, std::optional<Device> device, std::optional<bool> copy) {
+  const Tensor shared = JUST(ImportDlpack(x));
+  CHECK_OR_RETURN(copy.value_or(true) ||
+                  device.value_or(shared.device()).Resolved() == shared.device())
+      << Error::BufferError() << "data on " << shared.device() << " cannot reach " << *device
+      << " without a copy";
+  return JUST(
+      functional::To(shared, device, std::nullopt, /*non_blocking=*/false, copy.value_or(false)));
+}
+
+Maybe<PyRef> ToList(const Tensor& input) { return ToNestedLists(input); }
+
+Maybe<PyRef> ToDlpack(const Tensor& input, std::optional<int64_t> stream,
+                      std::optional<Int64List> max_version, std::optional<Int64List> dl_device,
+                      std::optional<bool> copy) {
+  CHECK_OR_RETURN(!max_version.has_value() || max_version->size() == 2)
+      << Error::ValueError() << "max_version must be (major, minor), but got "
+      << ToString(*max_version);
+  const Device device = dl_device.has_value() ? JUST(FromDlpackDevice(*dl_device)) : input.device();
+  return ExportDlpack(input,
+                      {stream, max_version.has_value() && max_version->front() >= 1, device, copy});
+}
+
+Maybe<PerDim<int64_t>> DlpackDevice(const Tensor& input) { return ToDlpackDevice(input.device()); }
+
+}  // namespace oneflow::python::impl

@@ -1,0 +1,18 @@
+#ifndef PYTHON_BINDING_GIL_H_
+#define PYTHON_BINDING_GIL_H_
+
+#include <memory>
+
+#include "python/binding/py_ref.h"
+
+namespace oneflow::python {
+
+// Makes every BlockingRegion release the GIL.
+void ReleaseGilWhenBlocking();
+
+// A reference that any thread may drop, with or without the GIL. It leaks once Python is exiting.
+std::shared_ptr<void> ShareAcrossThreads(PyRef object);
+
+}  // namespace oneflow::python
+
+#endif  // PYTHON_BINDING_GIL_H_

@@ -1,0 +1,108 @@
+#include "python/binding/tensor_object.h"
+
+#include <structmember.h>
+
+#include <cstddef>
+#include <memory>
+
+#include "functional/inspect.yaml.h"
+#include "python/binding/device_object.h"
+#include "python/binding/dtype_object.h"
+#include "python/binding/exceptions.h"
+#include "python/binding/results.h"
+#include "python/binding/type_spec.h"
+
+namespace oneflow::python {
+namespace {
+
+void Deallocate(PyObject* self) {
+  // First, so that a weak reference's callback cannot be handed this object again.
+  TensorOf(self).host_object() = nullptr;
+  if (reinterpret_cast<TensorObject*>(self)->weak_references != nullptr)
+    PyObject_ClearWeakRefs(self);
+  std::destroy_at(&TensorOf(self));
+  PyObject_Free(self);
+  Py_DECREF(tensor_type);
+}
+
+PyObject* New(PyTypeObject* /*type*/, PyObject* /*arguments*/, PyObject* /*keywords*/) {
+  PyErr_SetString(PyExc_TypeError, "make a Tensor with flow.tensor(data) or flow.empty(size)");
+  return nullptr;
+}
+
+Maybe<PyRef> MakeSize(const Shape& shape) {
+  static PyObject* size_type = nullptr;
+  if (size_type == nullptr) {
+    const PyRef module = JUST(Own(PyImport_ImportModule("oneflow._size")));
+    size_type = JUST(Own(PyObject_GetAttrString(module.get(), "Size"))).release();
+  }
+  return Own(PyObject_CallOneArg(size_type, JUST(ToPython(shape)).get()));
+}
+
+PyObject* GetShape(PyObject* self, void* /*closure*/) {
+  return ReturnToPython([self] { return MakeSize(TensorOf(self).shape()); });
+}
+
+PyObject* GetDType(PyObject* self, void* /*closure*/) {
+  return WrapDType(TensorOf(self).dtype()).release();
+}
+
+PyObject* GetDevice(PyObject* self, void* /*closure*/) {
+  return ReturnToPython([self] { return WrapDevice(TensorOf(self).device()); });
+}
+
+Py_ssize_t Length(PyObject* self) {
+  if (TensorOf(self).ndim() > 0) return TensorOf(self).shape()[0];
+  PyErr_SetString(PyExc_TypeError, "len() of a 0-d tensor");
+  return -1;
+}
+
+Maybe<PyRef> ToIndex(const Tensor& tensor) {
+  CHECK_OR_RETURN(tensor.numel() == 1 && IsIntegerOrBool(tensor.dtype()))
+      << Error::TypeError() << "only an integer tensor of one element can be an index, but got "
+      << tensor;
+  return ToPython(JUST(functional::Item(tensor)).As<int64_t>());
+}
+
+PyObject* Index(PyObject* self) {
+  return ReturnToPython([self] { return ToIndex(TensorOf(self)); });
+}
+
+PyMemberDef members[] = {
+    {"__weaklistoffset__", T_PYSSIZET, offsetof(TensorObject, weak_references), READONLY, nullptr},
+    {},
+};
+
+}  // namespace
+
+Maybe<void> AddTensorType(PyObject* module, std::vector<PyMethodDef>& methods,
+                          std::vector<PyGetSetDef>& attributes) {
+  methods.emplace_back();
+  attributes.insert(attributes.end(),
+                    {
+                        {"shape", GetShape, nullptr, "The size of each dimension.", nullptr},
+                        {"dtype", GetDType, nullptr, "The type of the elements.", nullptr},
+                        {"device", GetDevice, nullptr, "Where the elements are.", nullptr},
+                        {},
+                    });
+  tensor_type = JUST(AddType<TensorObject>(
+      module, "oneflow.Tensor", 0,
+      {Slot(Py_tp_doc, "An array of one dtype on one device."), Slot(Py_tp_new, New),
+       Slot(Py_tp_dealloc, Deallocate), Slot(Py_tp_members, members),
+       Slot(Py_tp_methods, methods.data()), Slot(Py_tp_getset, attributes.data()),
+       Slot(Py_mp_length, Length), Slot(Py_nb_index, Index)}));
+  return Ok();
+}
+
+Maybe<PyRef> WrapTensor(Tensor tensor) {
+  void*& existing = tensor.host_object();
+  if (existing != nullptr) return PyRef::Borrow(static_cast<PyObject*>(existing));
+  TensorObject* const object = PyObject_New(TensorObject, tensor_type);
+  if (object == nullptr) return TakePythonError();
+  object->weak_references = nullptr;
+  existing = object;
+  new (object->tensor) Tensor(std::move(tensor));
+  return PyRef::Steal(&object->base);
+}
+
+}  // namespace oneflow::python

@@ -1,0 +1,32 @@
+// Shorthand for defining Python types.
+
+#ifndef PYTHON_BINDING_TYPE_SPEC_H_
+#define PYTHON_BINDING_TYPE_SPEC_H_
+
+#include <vector>
+
+#include "python/binding/py_ref.h"
+
+namespace oneflow::python {
+
+// `value` is a table, a string, a function or a lambda without captures.
+template <typename T>
+PyType_Slot Slot(int id, T value) {
+  return {id, const_cast<void*>(reinterpret_cast<const void*>(+value))};
+}
+
+// Creates a final type whose instances are `Object`s, and adds it to `module`. It lives for good.
+template <typename Object>
+Maybe<PyTypeObject*> AddType(PyObject* module, const char* name, unsigned flags,
+                             std::vector<PyType_Slot> slots) {
+  slots.emplace_back();
+  PyType_Spec spec{name, sizeof(Object), 0, static_cast<unsigned>(Py_TPFLAGS_DEFAULT) | flags,
+                   slots.data()};
+  auto* const type = reinterpret_cast<PyTypeObject*>(JUST(Own(PyType_FromSpec(&spec))).release());
+  JUST(CheckStatus(PyModule_AddType(module, type)));
+  return type;
+}
+
+}  // namespace oneflow::python
+
+#endif  // PYTHON_BINDING_TYPE_SPEC_H_

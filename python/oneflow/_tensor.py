@@ -1,0 +1,77 @@
+"""The methods of Tensor that are about Python's or NumPy's protocols rather than ops."""
+
+from __future__ import annotations
+
+from oneflow import _C
+from oneflow._C import Tensor
+
+TYPE_CHECKING = False  # Importing typing would double the time that `import oneflow` takes.
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def _only_element(tensor: Tensor) -> Any:
+    if tensor.numel() != 1:
+        raise ValueError(
+            f"only a tensor of one element converts to a number, but this has {tensor.numel()}"
+        )
+    return tensor.item()
+
+
+def _refuse_comparison(self: Tensor, other: object) -> Any:
+    """Python would compare identities, and so call equal values different."""
+    if isinstance(other, Tensor | int | float | complex):
+        raise TypeError("tensors cannot be compared with == or !=; compare tolist() or item()")
+    return NotImplemented
+
+
+class _Methods:
+    def size(self: Any, dim: Any = None) -> Any:
+        """The shape, or the size of dimension `dim`."""
+        return self.shape if dim is None else _C._size(self, dim)
+
+    def numpy(self: Any, *, force: bool = False) -> Any:
+        """A NumPy array that shares the memory. With `force`, a CUDA tensor is copied first."""
+        from oneflow._numpy import to_array
+
+        return to_array(self.cpu() if force else self)
+
+    def __array__(self: Any, dtype: Any = None, copy: bool | None = None) -> Any:
+        import numpy as np
+
+        array = self.numpy()
+        if copy is False and dtype is not None and np.dtype(dtype) != array.dtype:
+            raise ValueError(f"{self.dtype} cannot become {np.dtype(dtype)} without a copy")
+        return np.array(array, dtype) if copy else np.asarray(array, dtype)
+
+    def __array_function__(self: Any, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
+        from oneflow._numpy import with_arrays
+
+        return function(*with_arrays(args), **{k: with_arrays(v) for k, v in kwargs.items()})
+
+    def __repr__(self: Any) -> str:
+        from oneflow._printing import format_tensor
+
+        return format_tensor(self)
+
+    def __bool__(self: Any) -> bool:
+        if self.numel() != 1:
+            raise RuntimeError(f"the truth of a tensor of {self.numel()} elements is ambiguous")
+        return bool(self.item())
+
+    def __int__(self: Any) -> int:
+        return int(_only_element(self))
+
+    def __float__(self: Any) -> float:
+        return float(_only_element(self))
+
+    def __complex__(self: Any) -> complex:
+        return complex(_only_element(self))
+
+    __eq__ = __ne__ = _refuse_comparison  # type: ignore[assignment]
+
+
+def add_methods() -> None:
+    for name, method in vars(_Methods).items():
+        if callable(method):
+            setattr(Tensor, name, method)

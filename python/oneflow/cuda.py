@@ -1,0 +1,55 @@
+"""GPUs. Each has one stream, on which all ops run in order, and one pool of memory."""
+
+from oneflow import _C
+
+_Device = _C.device | str | int | None
+
+
+def device_count() -> int:
+    """How many GPUs can be used. If there are none, `x.cuda()` says why."""
+    try:
+        return _C._cuda_device_count()
+    except RuntimeError:
+        return 0
+
+
+def is_available() -> bool:
+    """Whether a GPU can be used."""
+    return device_count() > 0
+
+
+def synchronize(device: _Device = None) -> None:
+    """Waits for all work on the device."""
+    _C._cuda_synchronize(device)
+
+
+class Stream:
+    """A device's stream. `cuda_stream` is its `cudaStream_t`, for other libraries."""
+
+    def __init__(self, cuda_stream: int) -> None:
+        self.cuda_stream = cuda_stream
+
+
+def current_stream(device: _Device = None) -> Stream:
+    """The stream on which the device's ops run."""
+    return Stream(_C._cuda_stream(device))
+
+
+def memory_allocated(device: _Device = None) -> int:
+    """The bytes that are in use from the device's pool."""
+    return _C._cuda_memory_use(device)[0]
+
+
+def max_memory_allocated(device: _Device = None) -> int:
+    """The most that `memory_allocated` has been since `reset_peak_memory_stats`."""
+    return _C._cuda_memory_use(device)[1]
+
+
+def reset_peak_memory_stats(device: _Device = None) -> None:
+    """Starts `max_memory_allocated` again."""
+    _C._cuda_reset_peak_memory_use(device)
+
+
+def empty_cache() -> None:
+    """Returns the pools' idle memory to the driver."""
+    _C._cuda_empty_cache()

@@ -1,0 +1,43 @@
+import oneflow as flow
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--device", default="cpu", help="where the tests put their tensors")
+
+
+def pytest_ignore_collect(collection_path):
+    """The parity tests need PyTorch. `ci/peers` has it, and names their folder."""
+    return True if collection_path.name == "parity" else None
+
+
+@pytest.fixture(scope="session")
+def device(request):
+    return request.config.getoption("--device")
+
+
+@pytest.fixture
+def restore_threads():
+    count = flow.get_num_threads()
+    yield
+    flow.set_num_threads(count)
+
+
+@pytest.fixture(params=flow._C._simd_targets())
+def simd_target(request, device):
+    best = flow._C._simd_targets()[0]
+    if device != "cpu" and request.param != best:
+        pytest.skip("SIMD targets matter only on the CPU")
+    flow._C._set_simd_target(request.param)
+    yield request.param
+    flow._C._set_simd_target(best)

@@ -1,0 +1,41 @@
+"""One case for each way in which the engines cut up a reduction."""
+
+import pytest
+from oracles import check_extrema, check_sum
+from support import Axis, Layout
+
+CASES = {
+    "whole": ([600_011], [0]),
+    "long rows": ([3, 70_001], [1]),
+    "rows": ([300, 1000], [1]),
+    "short rows": ([9001, 4], [1]),
+    "odd short rows": ([9001, 3], [1]),
+    "columns": ([130, 4200], [0]),
+    "narrow columns": ([150_001, 4], [0]),
+    "odd narrow columns": ([50_001, 5], [0]),
+    "short columns": ([4, 20_000], [0]),
+    "channels first": ([9, 5, 64, 64], [0, 2, 3]),
+    "channels last": ([9, 33, 33, 64], [0, 1, 2]),
+    "middle": ([5, 70, 1100], [1]),
+    "small blocks": ([3000, 4, 3], [1]),
+    "few results of short rows": ([3000, 3, 4], [0, 2]),
+    "few results of short columns": ([3000, 2, 3, 4], [0, 2]),
+    "whole with gaps": ([3000, Axis(6, margin=1)], [0, 1]),
+    "rows with gaps": ([100, Axis(1001, margin=1)], [1]),
+    "narrow columns with gaps": ([5000, Axis(3, margin=1)], [0]),
+    "strided rows": ([20, Axis(9000, step=2)], [1]),
+    "strided columns": ([50, Axis(2000, step=3)], [0]),
+    "backwards": ([Axis(70, step=-1), Axis(900, step=-1)], [1]),
+    "backwards columns": ([Axis(700, step=-1), Axis(9, step=-1)], [0]),
+    "repeated": ([Axis(500, step=0), 100], [0]),
+}
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int64", "float16", "float32", "float64"])
+@pytest.mark.parametrize("case", CASES)
+def test_matches_numpy(case, dtype, device, simd_target):
+    sizes, dims = CASES[case]
+    axes = tuple(size if isinstance(size, Axis) else Axis(size) for size in sizes)
+    array, tensor = Layout(axes, tuple(range(len(axes)))).make(dtype, device)
+    check_sum(array, tensor, dims)
+    check_extrema(array, tensor, dims)

@@ -1,0 +1,64 @@
+"""The same bits for any thread count, any address and any batch."""
+
+import numpy as np
+import oneflow as flow
+import pytest
+from support import random_values, values_of
+
+OPS = {"sum": flow.sum}
+
+
+def bits(tensor):
+    return values_of(tensor).tobytes()
+
+
+def floats(shape, dtype):
+    return random_values(np.random.default_rng(0), shape, dtype)
+
+
+@pytest.mark.parametrize("op", OPS)
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize(
+    "shape, dim",
+    [
+        ((1_500_001,), 0),
+        ((5, 300_000), 1),
+        ((1500, 1000), 0),
+        ((400_000, 3), 0),
+        ((70, 5, 4096), (0, 2)),
+        ((100_000, 3, 4), (0, 2)),
+    ],
+)
+def test_any_thread_count(op, dtype, shape, dim, restore_threads, simd_target):
+    x = flow.from_numpy(floats(shape, dtype))
+    results = set()
+    for threads in (1, 2, 3, 7, 16):
+        flow.set_num_threads(threads)
+        results.add(bits(OPS[op](x, dim)))
+    assert len(results) == 1
+
+
+@pytest.mark.parametrize("op", OPS)
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("dim", [0, 1, None])
+def test_any_address(op, dtype, dim, device, simd_target):
+    values = floats(70 * 300, dtype)
+    results = set()
+    for offset in (0, 1, 2, 3, 5, 8):
+        padded = flow.tensor(np.concatenate([values[:offset], values]), device=device)
+        results.add(bits(OPS[op](padded.narrow(0, offset, values.size).view(70, 300), dim)))
+    assert len(results) == 1
+
+
+@pytest.mark.parametrize("op", OPS)
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("length", [1, 2, 3, 4, 8, 13, 16, 64, 100, 256, 600, 5000, 20_000])
+def test_a_row_alone_or_in_any_batch(op, dtype, length, device, simd_target):
+    batch = flow.tensor(floats((19, length), dtype), device=device)
+    together = OPS[op](batch, -1)
+    for row in (0, 7, 18):
+        assert bits(OPS[op](batch.narrow(0, row, 1).clone().view(-1), -1)) == bits(
+            together.narrow(0, row, 1)
+        )
+    wider = flow.tensor(np.pad(values_of(batch), [(0, 0), (1, 2)]), device=device)
+    assert bits(OPS[op](wider.narrow(1, 1, length), -1)) == bits(together)

@@ -1,0 +1,106 @@
+"""The Python side of tensors, dtypes and devices."""
+
+import copy
+import operator
+import pickle
+import weakref
+
+import ml_dtypes
+import numpy as np
+import oneflow as flow
+import pytest
+from support import FLOATS, INTEGERS, numpy_dtype
+
+
+def test_what_a_tensor_says_of_itself(device):
+    x = flow.empty(2, 3, 4, dtype=flow.short, device=device)
+    assert x.shape == x.size() == (2, 3, 4)
+    assert (x.ndim, x.dim(), x.numel(), len(x), x.size(-1), x.element_size()) == (3, 3, 24, 2, 4, 2)
+    assert (x.stride(), x.stride(1), x.dtype, x.is_cuda) == (
+        (12, 4, 1),
+        4,
+        flow.int16,
+        device != "cpu",
+    )
+    assert (repr(x.shape[1:]), x.shape.numel()) == ("oneflow.Size([3, 4])", 24)
+
+
+def test_one_element_converts_to_python(device):
+    x = flow.tensor([[2.5]], device=device)
+    assert (x.item(), float(x), int(x), bool(x), complex(x)) == (2.5, 2.5, 2, True, 2.5)
+    assert "abc"[x.long()] == "c"
+
+
+@pytest.mark.parametrize(
+    "convert, error",
+    [
+        (flow.Tensor.item, RuntimeError),
+        (bool, RuntimeError),
+        (float, ValueError),
+        (operator.index, TypeError),
+        (lambda x: len(x.sum()), TypeError),
+        (flow.Tensor, TypeError),
+    ],
+)
+def test_many_elements_do_not(convert, error):
+    with pytest.raises(error):
+        convert(flow.ones(2))
+
+
+def test_equality_is_never_silently_false():
+    with pytest.raises(TypeError):
+        assert flow.ones(1) == flow.ones(1)
+
+
+def test_tensors_are_hashable_and_weakly_referable():
+    x = flow.ones(1)
+    reference = weakref.ref(x)
+    assert {x: 1}[reference()] == 1
+    del x
+    assert reference() is None
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_finfo(dtype):
+    ours, theirs = flow.finfo(getattr(flow, dtype)), ml_dtypes.finfo(numpy_dtype(dtype))
+    for name in ("bits", "eps", "max", "min", "tiny", "smallest_normal"):
+        assert getattr(ours, name) == float(getattr(theirs, name))
+    assert ours.resolution == pytest.approx(float(theirs.resolution), rel=0.01)
+
+
+@pytest.mark.parametrize("dtype", INTEGERS[1:])
+def test_iinfo(dtype):
+    ours, theirs = flow.iinfo(getattr(flow, dtype)), np.iinfo(dtype)
+    assert (ours.bits, ours.min, ours.max) == (theirs.bits, theirs.min, theirs.max)
+    with pytest.raises(TypeError):
+        flow.finfo(getattr(flow, dtype))
+
+
+def test_devices():
+    assert flow.device("cuda", 1) == flow.device("cuda:1") == flow.device(1) != flow.device("cuda")
+    assert (repr(flow.device("cuda:1")), str(flow.device("cpu"))) == (
+        "device(type='cuda', index=1)",
+        "cpu",
+    )
+    assert (flow.device("cuda").type, flow.device("cuda").index) == ("cuda", None)
+    for text in ("gpu", "cuda:", "cuda:-1", "cuda:1x", "cuda:99999999999", ""):
+        with pytest.raises(RuntimeError):
+            flow.device(text)
+
+
+@pytest.mark.parametrize("value", [flow.long, flow.device("cuda:1"), flow.Size([2, 3])])
+def test_descriptions_can_be_pickled_and_copied(value):
+    assert pickle.loads(pickle.dumps(value)) == copy.deepcopy(value) == value
+
+
+def test_repr_names_a_device_and_a_dtype_that_are_not_implied(device):
+    suffix = ", device='cuda:0'" if device == "cuda" else ""
+    assert repr(flow.tensor([1.5, 20], device=device)) == f"tensor([ 1.5000, 20.0000]{suffix})"
+    assert (
+        repr(flow.tensor(3, dtype=flow.int8, device=device))
+        == f"tensor(3{suffix}, dtype=oneflow.int8)"
+    )
+
+
+def test_repr_of_a_vast_tensor_reads_only_its_edges():
+    assert repr(flow.ones(1).expand(2**60)) == "tensor([1., 1., 1.,  ..., 1., 1., 1.])"
