@@ -1,0 +1,34 @@
+#include <cstdint>
+#include <cub/device/device_reduce.cuh>
+
+// The time of `calls` float32 sums over `size` bytes on the GPU; negative if a CUDA call fails.
+extern "C" double SecondsToRead(const char* /*host_data*/, int64_t size, int /*threads*/,
+                                int calls) {
+  const int64_t count = size / 4;
+  float* input = nullptr;
+  void* scratch = nullptr;
+  size_t scratch_size = 0;
+  cudaMalloc(&input, size + 4);
+  cudaMemset(input, 0, size);
+  cub::DeviceReduce::Sum(scratch, scratch_size, input, input + count, count);
+  cudaMalloc(&scratch, scratch_size);
+
+  cudaEvent_t start;
+  cudaEvent_t end;
+  cudaEventCreate(&start);
+  cudaEventCreate(&end);
+  for (int call = -1; call < calls; ++call) {
+    if (call == 0) cudaEventRecord(start);
+    cub::DeviceReduce::Sum(scratch, scratch_size, input, input + count, count);
+  }
+  cudaEventRecord(end);
+  cudaEventSynchronize(end);
+  float milliseconds = 0;
+  cudaEventElapsedTime(&milliseconds, start, end);
+
+  cudaEventDestroy(start);
+  cudaEventDestroy(end);
+  cudaFree(scratch);
+  cudaFree(input);
+  return cudaGetLastError() == cudaSuccess ? milliseconds / 1000.0 : -1;
+}

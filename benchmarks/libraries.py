@@ -1,0 +1,132 @@
+"""How each library runs a case."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from benchmarks.cases import VIEWS, Case, Dim
+
+
+@dataclass
+class Runner:
+    call: Callable[[], Any]
+    to_numpy: Callable[[Any], Any] = np.asarray
+    # The seconds that a number of calls take, if the wall clock is not what to read.
+    timer: Callable[[int], float] | None = None
+
+    def seconds(self, calls: int) -> float:
+        if self.timer is not None:
+            return self.timer(calls)
+        call, start = self.call, time.perf_counter()
+        for _ in range(calls):
+            call()
+        return time.perf_counter() - start
+
+
+def array_op(xp: Any, op: str, x: Any, dim: Dim) -> Any:
+    """The op in the spelling of NumPy, which JAX and CuPy share."""
+    if op == "max":
+        return xp.amax(x, dim), xp.argmax(x, dim)
+    return getattr(xp, op)(x, axis=dim)
+
+
+def _tensor_call(library: Any, case: Case, x: Any) -> Callable[[], Any]:
+    """The op in the spelling of PyTorch, which is ours too."""
+    function, dim = getattr(library, case.op), case.dim
+    return (lambda: function(x)) if dim is None else (lambda: function(x, dim=dim))
+
+
+def _event_timer(call: Callable[[], Any], stream: int) -> Callable[[int], float]:
+    import torch
+
+    queue = torch.cuda.ExternalStream(stream) if stream else torch.cuda.default_stream()
+    start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
+
+    def timer(calls: int) -> float:
+        start.record(queue)
+        for _ in range(calls):
+            call()
+        end.record(queue)
+        end.synchronize()
+        return float(start.elapsed_time(end)) / 1000
+
+    return timer
+
+
+def _oneflow(case: Case, array: Any, device: str, threads: int) -> Runner:
+    import oneflow as flow
+
+    flow.set_num_threads(threads)
+    if device == "cpu":
+        return Runner(_tensor_call(flow, case, flow.from_numpy(VIEWS[case.view](array))))
+    call = _tensor_call(flow, case, flow.from_dlpack(_torch_input(case, array, device)))
+    return Runner(
+        call,
+        lambda t: t.numpy(force=True),
+        _event_timer(call, flow.cuda.current_stream().cuda_stream),
+    )
+
+
+def _torch_input(case: Case, array: Any, device: str) -> Any:
+    import torch
+
+    bits = array.view(np.int16) if case.dtype == "bfloat16" else array
+    return VIEWS[case.view](torch.from_numpy(bits).view(getattr(torch, case.dtype)).to(device))
+
+
+def _torch(case: Case, array: Any, device: str, threads: int) -> Runner:
+    import torch
+
+    torch.set_num_threads(threads)
+    call = _tensor_call(torch, case, _torch_input(case, array, device))
+    return Runner(
+        call, lambda t: t.double().cpu().numpy(), None if device == "cpu" else _event_timer(call, 0)
+    )
+
+
+def _numpy(case: Case, array: Any, device: str, threads: int) -> Runner:
+    x = VIEWS[case.view](array)
+    return Runner(lambda: array_op(np, case.op, x, case.dim))
+
+
+def _jax(case: Case, array: Any, device: str, threads: int) -> Runner:
+    """JAX has no views, so the view is part of what it compiles. It uses every CPU in the mask."""
+    import jax
+
+    jax.config.update("jax_enable_x64", True)
+    x = jax.device_put(array, jax.devices("cpu")[0])
+    compiled = jax.jit(lambda x: array_op(jax.numpy, case.op, VIEWS[case.view](x), case.dim))
+    return Runner(lambda: jax.block_until_ready(compiled(x)))
+
+
+def _cupy(case: Case, array: Any, device: str, threads: int) -> Runner:
+    import cupy
+
+    x = VIEWS[case.view](cupy.asarray(array))
+
+    def call() -> Any:
+        return array_op(cupy, case.op, x, case.dim)
+
+    return Runner(call, cupy.asnumpy, _event_timer(call, 0))
+
+
+def _limit(case: Case, array: Any, device: str, threads: int) -> Runner:
+    from benchmarks.limit import limit_timer
+
+    return Runner(
+        lambda: None, timer=limit_timer(array, VIEWS[case.view](array).nbytes, device, threads)
+    )
+
+
+LIBRARIES = {
+    "oneflow": _oneflow,
+    "numpy": _numpy,
+    "torch": _torch,
+    "jax": _jax,
+    "cupy": _cupy,
+    "limit": _limit,
+}
+PEERS = {"cpu": ["numpy", "torch", "jax"], "cuda": ["torch", "cupy"]}

@@ -1,0 +1,35 @@
+"""The most that the hardware gives: a plain read loop on the CPU, and CUB's sum on a GPU."""
+
+import ctypes
+import functools
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+_COMMANDS = {
+    "cpu": ["c++", "-O3", "-march=native", "-fopenmp", "-shared", "-fPIC", "read_loop.cpp"],
+    "cuda": ["nvcc", "-O3", "-arch=native", "-shared", "-Xcompiler=-fPIC", "cub_sum.cu"],
+}
+
+
+@functools.cache
+def _compile(device: str) -> Any:
+    with tempfile.TemporaryDirectory() as directory:
+        library = f"{directory}/limit.so"
+        subprocess.run([*_COMMANDS[device], "-o", library], cwd=Path(__file__).parent, check=True)
+        function = ctypes.CDLL(library).SecondsToRead
+    function.argtypes = [ctypes.c_void_p, ctypes.c_int64, ctypes.c_int, ctypes.c_int]
+    function.restype = ctypes.c_double
+    return function
+
+
+def limit_timer(array: Any, size: int, device: str, threads: int) -> Callable[[int], float]:
+    def timer(calls: int) -> float:
+        seconds = float(_compile(device)(array.ctypes.data, size, threads, calls))
+        if seconds < 0:
+            raise RuntimeError("a CUDA call failed")
+        return seconds
+
+    return timer

@@ -1,0 +1,77 @@
+"""Each library runs in a process of its own, so that its spinning threads slow no other."""
+
+import multiprocessing
+import os
+import signal
+import time
+import warnings
+from multiprocessing.connection import Connection
+from typing import Any
+
+import numpy as np
+
+from benchmarks.cases import Case
+from benchmarks.libraries import LIBRARIES
+
+# A round repeats its timing for this long, and a timing repeats its call for this long.
+_ROUND_SECONDS = 0.06
+_TIMING_SECONDS = 0.002
+
+
+def _serve(library: str, device: str, threads: int, pipe: Connection) -> None:
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:threads])
+    warnings.simplefilter("ignore")
+    while True:
+        request = pipe.recv()
+        try:
+            if request is not None:
+                case, exponent = request
+                runner = LIBRARIES[library](case, case.make_input(exponent), device, threads)
+                result = runner.call()
+                results = result if isinstance(result, tuple) else (result,)
+                reply: Any = [
+                    np.asarray(runner.to_numpy(r), np.float64) for r in results if r is not None
+                ]
+                del result, results
+                runner.seconds(1)
+                calls = max(int(_TIMING_SECONDS / runner.seconds(1)), 1)
+            else:
+                deadline = time.perf_counter() + _ROUND_SECONDS
+                reply = runner.seconds(calls) / calls
+                while time.perf_counter() < deadline:
+                    reply = min(reply, runner.seconds(calls) / calls)
+        except Exception as error:  # A peer may lack an op or a dtype.
+            reply = RuntimeError(f"{library}: {error!r}")
+        pipe.send(reply)
+
+
+class Worker:
+    """The process is stopped between requests."""
+
+    def __init__(self, library: str, device: str, threads: int) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(library, device, threads, theirs))
+        self._process.start()
+
+    def prepare(self, case: Case, exponent: int) -> Any:
+        """The case's results, as float64 arrays."""
+        return self._ask((case, exponent))
+
+    def time_round(self) -> float:
+        """The best seconds per call."""
+        return float(self._ask(None))
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.join()
+
+    def _ask(self, request: object) -> Any:
+        assert self._process.pid is not None
+        os.kill(self._process.pid, signal.SIGCONT)
+        self._pipe.send(request)
+        reply = self._pipe.recv()
+        os.kill(self._process.pid, signal.SIGSTOP)
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
