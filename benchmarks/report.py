@@ -35,7 +35,8 @@ def format_table(exponent: int, peers: Sequence[str], measurements: Sequence[Mea
     if ratios := [m.ratio for m in measurements if m.ratio]:
         mean = statistics.geometric_mean(ratios)
         lines += [
-            f"Against the fastest peer of each case: {mean:.2f}x in the geometric mean, and {min(ratios):.2f}x at the least.",
+            f"Against the fastest peer of each case: {mean:.2f}x in the geometric mean,",
+            f"and {min(ratios):.2f}x at the least.",
             "",
         ]
     return "\n".join(lines + [f"| {' | '.join(row)} |" for row in rows]) + "\n"

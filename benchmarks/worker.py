@@ -40,7 +40,7 @@ def _serve(library: str, device: str, threads: int, pipe: Connection) -> None:
                 reply = runner.seconds(calls) / calls
                 while time.perf_counter() < deadline:
                     reply = min(reply, runner.seconds(calls) / calls)
-        except Exception as error:  # A peer may lack an op or a dtype.
+        except Exception as error:  # noqa: BLE001 - a peer may lack an op or a dtype
             reply = RuntimeError(f"{library}: {error!r}")
         pipe.send(reply)
 

@@ -1,7 +1,8 @@
-"""Runs clang-tidy on our C++. A file that passed is skipped until it, or what it includes, changes."""
+"""Runs clang-tidy on our C++. A file that passed is skipped until it or a header changes."""
 
 import argparse
 import hashlib
+import itertools
 import json
 import os
 import shlex
@@ -17,7 +18,7 @@ def compiler_flags(command: str) -> list[str]:
     """The flags that decide what the code means. One SIMD target is enough to check."""
     words = shlex.split(command)
     flags = ["-xc++", "-DHWY_COMPILE_ONLY_STATIC"]
-    for before, word in zip(words, words[1:], strict=False):
+    for before, word in itertools.pairwise(words):
         if before == "-isystem" or word.startswith(("-I", "-D", "-isystem", "-std", "-m")):
             flags.append(word)
     return flags

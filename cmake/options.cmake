@@ -38,6 +38,9 @@ endif()
 add_library(oneflow_options INTERFACE)
 target_include_directories(oneflow_options INTERFACE ${PROJECT_SOURCE_DIR} ${GENERATED_DIR})
 target_compile_options(oneflow_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>")
+# With the older kind of search path, Python's own applies too. A conda environment then supplies its
+# libstdc++, which the libraries imported after us may need.
+target_link_options(oneflow_options INTERFACE LINKER:--disable-new-dtags)
 if(ONEFLOW_SANITIZE)
   target_compile_options(oneflow_options INTERFACE -fsanitize=${ONEFLOW_SANITIZE} -fno-sanitize-recover=all)
   target_link_options(oneflow_options INTERFACE -fsanitize=${ONEFLOW_SANITIZE})

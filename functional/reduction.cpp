@@ -11,11 +11,11 @@ Maybe<Tensor> EmptyReduced(const Tensor& input, DimSet dims, bool keepdim, DType
 }
 
 Maybe<void> CheckNotEmptyAlong(const Shape& shape, OptionalInt32List dim, DimSet dims) {
-  const bool is_named = dim.has_value() && !dim->empty();
   for (size_t d = 0; d < shape.size(); ++d) {
     CHECK_OR_RETURN(!dims[d] || shape[d] != 0)
-        << (is_named ? Error::IndexError() : Error::RuntimeError()) << "Expected reduction dim "
-        << d << " to have non-zero size, but the input has shape " << ToString(shape);
+        << (dim.has_value() ? Error::IndexError() : Error::RuntimeError())
+        << "Expected reduction dim " << d << " to have non-zero size, but the input has shape "
+        << ToString(shape);
   }
   return Ok();
 }

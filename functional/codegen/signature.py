@@ -12,8 +12,32 @@ _PARAMETER = re.compile(r"(\w+(?:\[\w*\])?)(\.\.\.)?(\?)? ([a-z]\w*)(?: ?= ?(.+)
 _COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^\[]*\])")
 # Names that the generated C++ cannot give to a parameter.
 _RESERVED = frozenset(
-    "arguments auto bool case char const default delete double float int long new operator result "
-    "self short signed switch template this union unsigned void".split()
+    [
+        "arguments",
+        "auto",
+        "bool",
+        "case",
+        "char",
+        "const",
+        "default",
+        "delete",
+        "double",
+        "float",
+        "int",
+        "long",
+        "new",
+        "operator",
+        "result",
+        "self",
+        "short",
+        "signed",
+        "switch",
+        "template",
+        "this",
+        "union",
+        "unsigned",
+        "void",
+    ]
 )
 
 
@@ -42,7 +66,7 @@ def _parse_result(text: str, location: Location) -> ResultType | TupleResult:
     if not all(fields) or len(fields) < 2 or len(set(names)) not in (0, len(fields)):
         raise CatalogueError(
             location,
-            f"a tuple result is two or more Tensors, with different names or none, but got '{text}'",
+            f"a tuple is two or more Tensors, with different names or none, but got '{text}'",
         )
     return TupleResult(len(fields), names)
 

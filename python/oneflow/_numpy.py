@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-
 from oneflow import _C, _dtypes
 from oneflow._C import Tensor
 

@@ -68,7 +68,7 @@ class _Methods:
     def __complex__(self: Any) -> complex:
         return complex(_only_element(self))
 
-    __eq__ = __ne__ = _refuse_comparison  # type: ignore[assignment]
+    __eq__ = __ne__ = _refuse_comparison
 
 
 def add_methods() -> None:

@@ -1,6 +1,7 @@
 """Checks each reduction against NumPy in float64."""
 
 import numpy as np
+
 from support import INTEGERS, as_rows, assert_near, assert_same, precision_of, widened
 
 

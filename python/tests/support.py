@@ -20,7 +20,12 @@ DTYPES = ORDERED + COMPLEX
 def run_python(code, **options):
     """What the code prints, in a process of its own, which must end well."""
     result = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, timeout=120, **options
+        [sys.executable, "-c", code],
+        capture_output=True,
+        text=True,
+        timeout=120,
+        check=False,
+        **options,
     )
     assert result.returncode == 0, result.stderr
     return result.stdout.strip()

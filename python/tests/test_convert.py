@@ -7,7 +7,8 @@ import oneflow as flow
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import COMPLEX, DTYPES, INTEGERS, assert_same, layouts, numpy_dtype
+
+from support import COMPLEX, DTYPES, assert_same, layouts, numpy_dtype
 
 
 @pytest.mark.parametrize("source", DTYPES)
@@ -64,7 +65,20 @@ def test_floats_saturate_as_integers(device, simd_target):
 
 
 def test_the_shorthands():
-    names = "bool byte char short int long half bfloat16 float double cfloat cdouble".split()
+    names = [
+        "bool",
+        "byte",
+        "char",
+        "short",
+        "int",
+        "long",
+        "half",
+        "bfloat16",
+        "float",
+        "double",
+        "cfloat",
+        "cdouble",
+    ]
     assert [getattr(flow.ones(1), name)().dtype for name in names] == [
         getattr(flow, d) for d in DTYPES
     ]

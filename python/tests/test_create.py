@@ -5,6 +5,7 @@ import math
 import numpy as np
 import oneflow as flow
 import pytest
+
 from support import DTYPES, assert_same, numpy_dtype
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import oneflow as flow
 import pytest
+
 from support import assert_same, run_python
 
 needs_cuda = pytest.mark.skipif(not flow.cuda.is_available(), reason="needs a GPU or the emulator")

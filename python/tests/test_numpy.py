@@ -6,6 +6,7 @@ import weakref
 import numpy as np
 import oneflow as flow
 import pytest
+
 from support import DTYPES, assert_same, numpy_dtype
 
 BASE = np.arange(24, dtype=np.float64).reshape(4, 6)

@@ -4,6 +4,7 @@ import ast
 from pathlib import Path
 
 import oneflow as flow
+
 from support import run_python
 
 
@@ -11,7 +12,8 @@ def test_importing_loads_no_numpy_no_driver_and_no_thread():
     assert (
         run_python("""
 import os, sys, oneflow
-print("numpy" in sys.modules, "libcuda" in open("/proc/self/maps").read(), len(os.listdir("/proc/self/task")))
+has_driver = "libcuda" in open("/proc/self/maps").read()
+print("numpy" in sys.modules, has_driver, len(os.listdir("/proc/self/task")))
 """)
         == "False False 1"
     )

@@ -3,6 +3,7 @@ import math
 import numpy as np
 import oneflow as flow
 import pytest
+
 from support import COMPLEX, FLOATS, values_of, widened
 
 COUNT = 100_001

@@ -1,6 +1,7 @@
 """One case for each way in which the engines cut up a reduction."""
 
 import pytest
+
 from oracles import check_extrema, check_sum
 from support import Axis, Layout
 

@@ -2,6 +2,7 @@
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from oracles import check_extrema, check_sum
 from support import DTYPES, ORDERED, reductions
 

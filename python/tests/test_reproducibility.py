@@ -3,6 +3,7 @@
 import numpy as np
 import oneflow as flow
 import pytest
+
 from support import random_values, values_of
 
 OPS = {"sum": flow.sum}

@@ -9,6 +9,7 @@ import ml_dtypes
 import numpy as np
 import oneflow as flow
 import pytest
+
 from support import FLOATS, INTEGERS, numpy_dtype
 
 

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import oneflow as flow
 import pytest
+
 from support import run_python
 
 COUNT = "import oneflow; print(oneflow.get_num_threads())"

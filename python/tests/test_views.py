@@ -5,6 +5,7 @@ import oneflow as flow
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from support import assert_same, layouts
 
 

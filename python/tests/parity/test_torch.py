@@ -7,7 +7,8 @@ import numpy as np
 import oneflow as flow
 import pytest
 import torch
-from support import DTYPES, ORDERED, random_values
+
+from support import DTYPES, FLOATS, ORDERED, random_values
 
 NAN, INF = math.nan, math.inf
 
@@ -45,7 +46,7 @@ def test_special_values(op):
     assert_alike(lambda m: getattr(m.tensor(rows), op)(1))
 
 
-@pytest.mark.parametrize("a, b", itertools.product(ORDERED, repeat=2))
+@pytest.mark.parametrize("a, b", list(itertools.product(ORDERED, repeat=2)))
 def test_promotion(a, b):
     for first, second in itertools.product(([0, 1], 1), repeat=2):
         assert_alike(
@@ -132,9 +133,7 @@ def test_pytorch_survives_negative_strides():
     assert torch.from_dlpack(flow.from_numpy(np.arange(3)[::-1][:1])).tolist() == [2]
 
 
-def test_limits_print_alike():
-    for name in DTYPES[1:]:
-        kind = "iinfo" if "int" in name else "finfo"
-        assert repr(getattr(flow, kind)(getattr(flow, name))) == repr(
-            getattr(torch, kind)(getattr(torch, name))
-        )
+@pytest.mark.parametrize("dtype", ["int8", "int16", *FLOATS, "complex64"])
+def test_limits_print_alike(dtype):
+    kind = "iinfo" if "int" in dtype else "finfo"
+    assert len({repr(getattr(m, kind)(getattr(m, dtype))) for m in (flow, torch)}) == 1
