@@ -3,6 +3,7 @@ project(oneflow LANGUAGES CXX)
 
 set(ONEFLOW_CUDA AUTO CACHE STRING "AUTO (if there is an nvcc), ON, OFF or EMULATED")
 set(ONEFLOW_SANITIZE "" CACHE STRING "What to pass to -fsanitize=")
+option(ONEFLOW_ONE_SIMD_TARGET "Build the kernels for AVX2 alone, in a third of the time" OFF)
 option(ONEFLOW_TESTS "Build the C++ tests" OFF)
 option(ONEFLOW_WERROR "Make warnings errors" OFF)
 

@@ -77,6 +77,12 @@ def _both_ways(op: str, dtype: str = "float32", view: str = "") -> list[Case]:
     return [Case(op, dtype, MATRIX, dim, view) for dim in (1, 0)]
 
 
+_OTHER_OPS = (
+    "argmax", "var", "nansum", "logsumexp", "amin", "argmin", "max", "aminmax", "prod", "mean",
+    "nanmean", "count_nonzero", "std", "var_mean", "std_mean", "norm", "softmax", "log_softmax",
+    "cumsum", "cumprod",
+)  # fmt: skip
+
 CASES = [
     Case("sum", "float32", (N,), None),
     *_both_ways("sum"),
@@ -96,6 +102,8 @@ CASES = [
     Case("amax", "float32", (N,), None),
     *_both_ways("amax"),
     *(Case("amax", "float32", (N, 4), dim) for dim in (1, 0)),
-    *_both_ways("amin"),
-    *_both_ways("max"),
+    Case("argmax", "float32", (N,), None),
+    *(case for op in _OTHER_OPS for case in _both_ways(op)),
+    *_both_ways("any", "bool"),
+    *_both_ways("all", "bool"),
 ]

@@ -26,11 +26,32 @@ class Runner:
         return time.perf_counter() - start
 
 
+_PAIRS = {
+    "max": ("amax", "argmax"),
+    "aminmax": ("amin", "amax"),
+    "var_mean": ("var", "mean"),
+    "std_mean": ("std", "mean"),
+}
+
+
 def array_op(xp: Any, op: str, x: Any, dim: Dim) -> Any:
     """The op in the spelling of NumPy, which JAX and CuPy share."""
-    if op == "max":
-        return xp.amax(x, dim), xp.argmax(x, dim)
-    return getattr(xp, op)(x, axis=dim)
+    if op in _PAIRS:
+        return tuple(array_op(xp, part, x, dim) for part in _PAIRS[op])
+    if op in ("var", "std"):
+        return getattr(xp, op)(x, axis=dim, ddof=1)
+    if op == "norm":
+        return xp.linalg.norm(x, axis=dim)
+    if op not in ("logsumexp", "softmax", "log_softmax"):
+        return getattr(xp, op)(x, axis=dim)
+    largest = x.max(dim, keepdims=True)
+    terms = xp.exp(x - largest)
+    total = terms.sum(dim, keepdims=True)
+    if op == "softmax":
+        return terms / total
+    return (
+        (largest + xp.log(total)).squeeze(dim) if op == "logsumexp" else x - largest - xp.log(total)
+    )
 
 
 def _tensor_call(library: Any, case: Case, x: Any) -> Callable[[], Any]:

@@ -13,8 +13,7 @@ Maybe<Tensor> RealParts(const Tensor& dense) {
       << Error::NotImplementedError()
       << "this distribution needs a floating-point or complex dtype, but got " << dense.dtype();
   if (IsFloat(dense.dtype())) return dense;
-  return dense.View({2 * dense.numel()}, {1},
-                    dense.dtype() == DType::kComplex64 ? DType::kFloat32 : DType::kFloat64);
+  return dense.View({2 * dense.numel()}, {1}, RealDType(dense.dtype()));
 }
 
 Maybe<Tensor> FillUniform(const Tensor& output) {

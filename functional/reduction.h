@@ -4,14 +4,57 @@
 #define FUNCTIONAL_REDUCTION_H_
 
 #include "functional/signature_types.h"
+#include "oneflow/user/kernels/reduce/reduce.h"
 
 namespace oneflow::functional {
 
-// An uninitialised result for reducing `input` along `dims`.
-Maybe<Tensor> EmptyReduced(const Tensor& input, DimSet dims, bool keepdim, DType dtype);
+// The input of a reduction, with its dimensions checked.
+class Reducing {
+ public:
+  using Kind = kernels::Reduction;
 
-// For reductions that have no value for no elements.
-Maybe<void> CheckNotEmptyAlong(const Shape& shape, OptionalInt32List dim, DimSet dims);
+  // `dims` is WrapDims of the caller's. It refers to `input`.
+  Reducing(const Tensor& input, DimSet dims, bool keepdim)
+      : input_(input), dims_(dims), keepdim_(keepdim), read_as_(input.dtype()) {}
+
+  // See kernels::ReduceCall.
+  Reducing& ReadAs(DType dtype) {
+    read_as_ = dtype;
+    return *this;
+  }
+  Reducing& With(double scalar) {
+    scalar_ = scalar;
+    return *this;
+  }
+
+  // Runs the reduction, for one of its results or for both, as these dtypes.
+  Maybe<Tensor> First(Kind kind, DType dtype) const { return One(kind, 0, dtype); }
+  Maybe<Tensor> Second(Kind kind, DType dtype) const { return One(kind, 1, dtype); }
+  Maybe<std::array<Tensor, 2>> Both(Kind kind, DType first, DType second) const;
+
+ private:
+  Maybe<Tensor> One(Kind kind, int which, DType dtype) const;
+  Maybe<Tensor> EmptyResult(DType dtype) const;
+
+  const Tensor& input_;
+  DimSet dims_;
+  bool keepdim_;
+  DType read_as_;
+  double scalar_ = 0;
+};
+
+// For reductions that have no value for no elements. The error is of this kind.
+Maybe<void> CheckNotEmptyAlong(const Shape& shape, DimSet dims, ErrorKind kind);
+
+// The dtype of a sum or a product.
+inline DType TotalDType(DType input, std::optional<DType> requested) {
+  return requested.value_or(IsIntegerOrBool(input) ? DType::kInt64 : input);
+}
+
+// What its elements are converted to first. Integers wrap alike whether that is done or not.
+inline DType TermDType(DType input, DType total) {
+  return IsIntegerOrBool(input) && CategoryOf(total) == DTypeCategory::kInteger ? input : total;
+}
 
 }  // namespace oneflow::functional
 

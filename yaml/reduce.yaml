@@ -59,3 +59,61 @@
 
     >>> flow.min(flow.tensor([[3, 5], [1, 4]]), dim=[0, 1]).indices
     tensor(2)
+
+- name: argmax
+  signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => ArgMax"
+  method: true
+  doc: |
+    The indices that `max` gives.
+
+    >>> flow.argmax(flow.tensor([[False, True], [True, True]]))
+    tensor(1)
+
+- name: argmin
+  signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => ArgMin"
+  method: true
+  doc: The indices that `min` gives.
+
+- name: aminmax
+  signature: "(Tensor min, Tensor max) (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => ReduceMinAndMax"
+  method: true
+  doc: |
+    `amin` and `amax`, in one pass.
+
+- name: nansum
+  aliases: [reduce_nansum]
+  signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False, *, DataType dtype=None) => ReduceNanSum"
+  method: true
+  doc: |
+    `sum`, with each NaN counted as 0.
+
+- name: prod
+  aliases: [reduce_prod]
+  signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False, *, DataType dtype=None) => ReduceProd"
+  method: true
+  doc: |
+    The product along `dim`. Dtypes are as in `sum`. A real product overflows only if its result does.
+
+    >>> flow.prod(flow.tensor([2.0**100, 2.0**-100] * 50))
+    tensor(1.)
+
+- name: any
+  aliases: [reduce_any]
+  signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => ReduceAny"
+  method: true
+  doc: Whether any element along `dim` is nonzero. The result is bool, or uint8 for uint8.
+
+- name: all
+  aliases: [reduce_all]
+  signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => ReduceAll"
+  method: true
+  doc: Whether every element along `dim` is nonzero. The result is bool, or uint8 for uint8.
+
+- name: count_nonzero
+  signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => CountNonzero"
+  method: true
+  doc: |
+    How many elements along `dim` are nonzero. A NaN is.
+
+    >>> flow.count_nonzero(flow.tensor([0.0, -0.0, 3.0]))
+    tensor(1)

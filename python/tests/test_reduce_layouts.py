@@ -1,8 +1,8 @@
 """One case for each way in which the engines cut up a reduction."""
 
+import oracles
 import pytest
 
-from oracles import check_extrema, check_sum
 from support import Axis, Layout
 
 CASES = {
@@ -38,5 +38,8 @@ def test_matches_numpy(case, dtype, device, simd_target):
     sizes, dims = CASES[case]
     axes = tuple(size if isinstance(size, Axis) else Axis(size) for size in sizes)
     array, tensor = Layout(axes, tuple(range(len(axes)))).make(dtype, device)
-    check_sum(array, tensor, dims)
-    check_extrema(array, tensor, dims)
+    checks = [oracles.check_sum, oracles.check_extrema, oracles.check_truth]
+    if dtype == "float32":
+        checks += [oracles.check_moments, oracles.check_exponentials]
+    for check in checks:
+        check(array, tensor, dims)

@@ -4,9 +4,17 @@ import numpy as np
 import oneflow as flow
 import pytest
 
-from support import random_values, values_of
+from support import values_of
 
-OPS = {"sum": flow.sum}
+OPS = {
+    **{
+        name: getattr(flow, name)
+        for name in ("sum", "nanmean", "prod", "var", "logsumexp", "softmax")
+    },
+    "norm": lambda x, dim: x.norm(2, dim),
+    "any norm": lambda x, dim: x.norm(1.5, dim),
+    "cumsum": lambda x, dim: x.cumsum(dim if isinstance(dim, int) else 0),
+}
 
 
 def bits(tensor):
@@ -14,7 +22,8 @@ def bits(tensor):
 
 
 def floats(shape, dtype):
-    return random_values(np.random.default_rng(0), shape, dtype)
+    """Near 1, so that a product stays in range."""
+    return (1 + np.random.default_rng(0).standard_normal(shape) / 256).astype(dtype)
 
 
 @pytest.mark.parametrize("op", OPS)
@@ -30,7 +39,7 @@ def floats(shape, dtype):
         ((100_000, 3, 4), (0, 2)),
     ],
 )
-def test_any_thread_count(op, dtype, shape, dim, restore_threads, simd_target):
+def test_any_thread_count(op, dtype, shape, dim, restore_threads):
     x = flow.from_numpy(floats(shape, dtype))
     results = set()
     for threads in (1, 2, 3, 7, 16):
@@ -41,7 +50,7 @@ def test_any_thread_count(op, dtype, shape, dim, restore_threads, simd_target):
 
 @pytest.mark.parametrize("op", OPS)
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
-@pytest.mark.parametrize("dim", [0, 1, None])
+@pytest.mark.parametrize("dim", [0, 1, (0, 1)])
 def test_any_address(op, dtype, dim, device, simd_target):
     values = floats(70 * 300, dtype)
     results = set()

@@ -90,6 +90,12 @@ constexpr bool IsIntegerOrBool(DType dtype) { return CategoryOf(dtype) <= DTypeC
 constexpr bool IsFloat(DType dtype) { return CategoryOf(dtype) == DTypeCategory::kFloat; }
 constexpr bool IsComplex(DType dtype) { return CategoryOf(dtype) == DTypeCategory::kComplex; }
 
+// That of the parts of a complex dtype; any other as it is.
+constexpr DType RealDType(DType dtype) {
+  if (!IsComplex(dtype)) return dtype;
+  return dtype == DType::kComplex64 ? DType::kFloat32 : DType::kFloat64;
+}
+
 // The dtype in which PyTorch combines the two.
 DType PromoteTypes(DType a, DType b);
 

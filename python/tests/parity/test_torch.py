@@ -2,15 +2,24 @@
 
 import itertools
 import math
+import warnings
 
 import numpy as np
 import oneflow as flow
 import pytest
 import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from support import DTYPES, FLOATS, ORDERED, random_values
+from support import DTYPES, FLOATS, ORDERED, layouts, random_values
 
 NAN, INF = math.nan, math.inf
+# Ours takes these and PyTorch's does not, but for a complex logsumexp, which only PyTorch has.
+DIFFERENCES = {("argmax", "bool"), ("argmin", "bool")} | {
+    (op, dtype)
+    for op in ("nansum", "nanmean", "logsumexp")
+    for dtype in ("complex64", "complex128")
+}
 
 
 def outcome(call, library):
@@ -35,7 +44,8 @@ def test_reductions(op, dtype, shape):
     values = np.random.default_rng(0).integers(0, 4, shape)
     dims = [-4, -1, 0, 1, 3] + ([] if op in ("max", "min") else [(0, -1), (1, 1), ()])
     for arguments in [(), *itertools.product(dims, (False, True))]:
-        if dtype not in ORDERED and op != "sum" and (values.size == 0 or arguments):
+        is_complex = dtype not in ORDERED and (values.size == 0 or arguments)
+        if op != "sum" and (is_complex or (shape == (0,) and (0, -1) in arguments)):
             continue  # With two mistakes in a call, either may be reported.
         assert_alike(lambda m, a=arguments: getattr(m.tensor(values).to(getattr(m, dtype)), op)(*a))
 
@@ -44,6 +54,79 @@ def test_reductions(op, dtype, shape):
 def test_special_values(op):
     rows = list(itertools.product([NAN, INF, -INF, 1.0], repeat=3))
     assert_alike(lambda m: getattr(m.tensor(rows), op)(1))
+
+
+def assert_close(call):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)
+        theirs = call(torch)
+    ours = call(flow)
+    for a, b in zip(*(r if isinstance(r, tuple) else (r,) for r in (ours, theirs)), strict=True):
+        tolerance = 100 * torch.finfo(b.dtype).eps if b.dtype in WIDE else None
+        torch.testing.assert_close(
+            torch.from_dlpack(a), b, equal_nan=True, rtol=tolerance, atol=tolerance
+        )
+
+
+WIDE = (torch.float32, torch.float64, torch.complex64, torch.complex128)
+FAMILY = {
+    **{
+        name: lambda m, x, d, name=name: getattr(m, name)(x, dim=d)
+        for name in (
+            "prod mean nansum nanmean argmax argmin aminmax all any count_nonzero var std var_mean std_mean "
+            "logsumexp softmax log_softmax cumsum cumprod"
+        ).split()
+    },
+    **{
+        f"norm {p}": lambda m, x, d, p=p: m.linalg.vector_norm(x, p, d)
+        for p in (0, 1, 2, 3, 2.5, INF, -INF, -1)
+    },
+}
+
+
+@pytest.mark.parametrize("op", FAMILY)
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("shape", [(), (0,), (5,), (0, 3), (3, 1, 4)])
+def test_the_dtypes_and_edges_of_the_family(op, dtype, shape):
+    values = np.random.default_rng(0).integers(0, 4, shape)
+    for dim in (-4, -1, 0):
+
+        def call(m, dim=dim):
+            return FAMILY[op](m, m.tensor(values).to(getattr(m, dtype)), dim)
+
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", UserWarning)
+            ours, theirs = outcome(call, flow), outcome(call, torch)
+        if isinstance(ours, list) and isinstance(theirs, list):
+            assert_close(call)
+        elif "softmax" in op and dtype not in FLOATS:
+            assert not isinstance(ours, list)  # PyTorch lets a wrong dtype through if it is empty.
+        elif (op, dtype) not in DIFFERENCES:
+            # With a wrong dtype as well, either mistake may be reported.
+            may_differ = dim == -4 or 0 in shape
+            assert ours == theirs or (
+                may_differ
+                and [ours, theirs] in ([IndexError, RuntimeError], [RuntimeError, IndexError])
+            )
+
+
+@pytest.mark.parametrize("op", [op for op in FAMILY if "_mean" not in op])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_the_family_on_special_values(op, dtype):
+    rows = list(itertools.product([NAN, INF, -INF, 0.0, 1.5], repeat=3))
+    assert_close(lambda m: FAMILY[op](m, m.tensor(rows, dtype=getattr(m, dtype)), 1))
+
+
+@pytest.mark.parametrize("op", FAMILY)
+def test_the_family_on_drawn_layouts(op):
+    @settings(max_examples=40)
+    @given(layouts(300), st.integers(0, 4))
+    def run(layout, dim):
+        _, ours = layout.make("float64", "cpu")
+        inputs = {flow: ours, torch: torch.from_dlpack(ours)}
+        assert_close(lambda m: FAMILY[op](m, inputs[m], dim % max(ours.ndim, 1)))
+
+    run()
 
 
 @pytest.mark.parametrize("a, b", list(itertools.product(ORDERED, repeat=2)))

@@ -3,34 +3,94 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <memory>
+
+#include "oneflow/core/common/integer_math.h"
 
 namespace oneflow::cpu {
 namespace {
 
-constexpr size_t kHugePage = size_t{2} << 20;
+constexpr int64_t kHugePage = int64_t{2} << 20;
+// From this size on, a block starts on a huge page, which spares 511 of every 512 page faults.
+constexpr int64_t kLargeBytes = 2 * kHugePage;
+// The system's zeroing of fresh pages takes longer than most ops, and a loop asks for the same
+// sizes again and again. So a few freed blocks, up to this size each, are kept for the next
+// request.
+constexpr int64_t kMaxSpareBytes = int64_t{256} << 20;
+constexpr int kSpares = 2;
 
-// Alignment is padding on top of malloc, whose fast paths the aligned allocators miss. Small blocks
-// go without; large ones start on a huge page, which spares 511 of every 512 page faults.
-size_t AlignmentFor(size_t size) {
-  if (size >= 2 * kHugePage) return kHugePage;
-  return size >= 8 * kCacheLine ? kCacheLine : 1;
+struct Block {
+  Block(int64_t size, int64_t alignment)
+      : size(size), memory(std::malloc(static_cast<size_t>(size) + alignment - 1)), data(memory) {
+    size_t space = static_cast<size_t>(size) + alignment - 1;
+    if (memory != nullptr) std::align(alignment, size, data, space);
+  }
+
+  int64_t size;
+  void* memory;
+  void* data;
+};
+
+struct FreeBlock {
+  void operator()(Block* block) const {
+    std::free(block->memory);
+    delete block;
+  }
+};
+
+using LargeBlock = std::unique_ptr<Block, FreeBlock>;
+
+// The latest comes first. They need no lock, so a fork cannot leave one held.
+std::atomic<Block*> spares[kSpares];
+
+void KeepOrFree(LargeBlock block) {
+  if (block->size > kMaxSpareBytes) return;
+  // The system may take the pages back whenever it is short of memory.
+  madvise(block->data, block->size, MADV_FREE);
+  for (auto& spare : spares) {
+    block.reset(spare.exchange(block.release()));
+    if (block == nullptr) return;
+  }
+}
+
+// If none fits they are all freed, so that spares never add to the peak of our memory.
+LargeBlock TakeSpare(int64_t size) {
+  LargeBlock taken[kSpares];
+  for (int i = 0; i < kSpares; ++i) {
+    taken[i].reset(spares[i].exchange(nullptr));
+    if (taken[i] == nullptr || taken[i]->size != size) continue;
+    for (int j = 0; j < i; ++j) taken[j].reset(spares[j].exchange(taken[j].release()));
+    return std::move(taken[i]);
+  }
+  return nullptr;
+}
+
+Error OutOfMemory(int64_t size) {
+  return Error::OutOfMemoryError() << "out of host memory: tried to allocate " << size << " bytes";
+}
+
+Maybe<Buffer> AllocateLarge(int64_t size) {
+  const int64_t rounded = size <= kMaxSpareBytes ? RoundUp(size, kHugePage) : size;
+  LargeBlock block = TakeSpare(rounded);
+  if (block == nullptr) {
+    block.reset(new Block(rounded, kHugePage));
+    CHECK_NOTNULL_OR_RETURN(block->memory) << OutOfMemory(size);
+    madvise(block->data, size / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+  void* const data = block->data;
+  return Buffer(data, size, [owned = block.release()] { KeepOrFree(LargeBlock(owned)); });
 }
 
 }  // namespace
 
 Maybe<Buffer> Allocate(int64_t size) {
-  const size_t bytes = std::max<size_t>(size, 1);
-  const size_t alignment = AlignmentFor(bytes);
-  size_t space = bytes + alignment - 1;
-  void* const block = std::malloc(space);
-  CHECK_NOTNULL_OR_RETURN(block) << Error::OutOfMemoryError()
-                                 << "out of host memory: tried to allocate " << size << " bytes";
-  void* data = block;
-  std::align(alignment, bytes, data, space);
-  if (alignment == kHugePage) madvise(data, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-  return Buffer(data, size, [block] { std::free(block); });
+  if (size >= kLargeBytes) return AllocateLarge(size);
+  // Alignment is padding on top of malloc, whose fast paths the aligned allocators miss.
+  const Block block(std::max<int64_t>(size, 1), size >= 8 * kCacheLine ? kCacheLine : 1);
+  CHECK_NOTNULL_OR_RETURN(block.memory) << OutOfMemory(size);
+  return Buffer(block.data, size, [memory = block.memory] { std::free(memory); });
 }
 
 }  // namespace oneflow::cpu

@@ -6,9 +6,11 @@
 #include <cuda_runtime.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 
+#include "oneflow/core/common/element.h"
 #include "oneflow/core/common/host_device.h"
 #include "oneflow/core/common/maybe.h"
 #include "oneflow/core/device/cuda/block.h"
@@ -56,11 +58,11 @@ __device__ __forceinline__ T ShuffleXor(const T& value, int lane_mask) {
   return result;
 }
 
-// Neighbouring elements that one instruction can load: 8 or 16 bytes.
+// Neighbouring elements that one instruction can load.
 template <typename T, int kCount>
 struct Pack {
   static constexpr int kBytes = sizeof(T) * kCount;
-  static_assert(kBytes == 8 || kBytes == 16);
+  static_assert(kBytes >= 2 && kBytes <= 16 && std::has_single_bit(unsigned{kBytes}));
 
   __device__ __forceinline__ static bool IsAligned(const void* address) {
     return reinterpret_cast<uintptr_t>(address) % kBytes == 0;
@@ -68,7 +70,8 @@ struct Pack {
 
   // Requires IsAligned(address), and that the running kernel does not write there.
   __device__ __forceinline__ static Pack Load(const void* address) {
-    using Words = std::conditional_t<kBytes == 16, uint4, uint2>;
+    using Words = std::conditional_t<kBytes == 16, uint4,
+                                     std::conditional_t<kBytes == 8, uint2, SignedOfSize<kBytes>>>;
     const Words words = __ldg(static_cast<const Words*>(address));
     Pack pack;
     memcpy(&pack, &words, kBytes);

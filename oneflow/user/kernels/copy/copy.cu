@@ -15,7 +15,7 @@ struct Unchanged {
 
 Maybe<void> detail::CopyOnCuda(const Tensor& source, const Tensor& target) {
   return VisitDType(target.dtype(),
-                    [&]<typename T>() { return MapOnCuda<T, 2>(Unchanged(), {&target, &source}); });
+                    [&]<typename T>() { return MapOnCuda<T>(Unchanged(), {&target, &source}); });
 }
 
 }  // namespace oneflow::kernels

@@ -22,7 +22,7 @@ HWY_INLINE void MoveEvenly(const std::byte* HWY_RESTRICT from, std::byte* HWY_RE
 }
 
 template <int kSize>
-void Move(Block source, Block target, int64_t rows, int64_t columns) {
+HWY_INLINE void MoveRows(Block source, Block target, int64_t rows, int64_t columns) {
   // Setting up a loop for a few elements takes longer than moving them, so go the long way.
   constexpr int64_t kShortRow = 8;
   if (columns < kShortRow && rows > columns) {
@@ -47,6 +47,23 @@ void Move(Block source, Block target, int64_t rows, int64_t columns) {
       for (int64_t i = 0; i < columns; ++i) {
         std::memcpy(to + i * target.column_stride, from + i * source.column_stride, kSize);
       }
+    }
+  }
+}
+
+// Memory is read fastest as a few streams at once, so long rows with gaps take turns.
+template <int kSize>
+void Move(Block source, Block target, int64_t rows, int64_t columns) {
+  constexpr int64_t kRowsAtOnce = 4;
+  constexpr int64_t kTurn = 256 / kSize;
+  const bool takes_turns =
+      rows > 1 && columns >= 8 * kTurn && std::abs(source.column_stride) > kSize;
+  const int64_t height = takes_turns ? kRowsAtOnce : rows;
+  const int64_t width = takes_turns ? kTurn : columns;
+  for (int64_t row = 0; row < rows; row += height) {
+    for (int64_t column = 0; column < columns; column += width) {
+      MoveRows<kSize>(source.At(row, column), target.At(row, column), std::min(height, rows - row),
+                      std::min(width, columns - column));
     }
   }
 }
@@ -76,10 +93,8 @@ void CastBlock(const Block& source, const Block& target, int64_t rows, int64_t c
     for (int64_t column = 0; column < columns; column += piece_columns) {
       const int64_t height = std::min(piece_rows, rows - row);
       const int64_t width = std::min(piece_columns, columns - column);
-      Block from = source;
-      Block to = target;
-      from.data += row * from.row_stride + column * from.column_stride;
-      to.data += row * to.row_stride + column * to.column_stride;
+      Block from = source.At(row, column);
+      const Block to = target.At(row, column);
       if (!from.IsDense(height, width)) {
         MoveBlock(from, Block::Dense(gathered, from.dtype, width), height, width);
         from.data = reinterpret_cast<std::byte*>(gathered);

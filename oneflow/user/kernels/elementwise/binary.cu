@@ -7,7 +7,7 @@ namespace oneflow::kernels {
 Maybe<void> detail::BinaryOnCuda(BinaryOp op, const Tensor& a, const Tensor& b,
                                  const Tensor& output) {
   return VisitBinaryOp(op, output.dtype(), [&]<typename T>(auto arithmetic) {
-    return MapOnCuda<T, 3>(arithmetic, {&output, &a, &b});
+    return MapOnCuda<T, T>(arithmetic, {&output, &a, &b});
   });
 }
 

@@ -25,10 +25,19 @@ struct MapArguments {
   FixedAxes<kOperands> axes;
 };
 
-template <typename T, typename Op, size_t... kInputs>
-__global__ void __launch_bounds__(cuda::kBlockSize)
-    MapKernel(Op op, const __grid_constant__ MapArguments<sizeof...(kInputs) + 1> arguments) {
-  using Result = decltype(op((static_cast<void>(kInputs), T{})...));
+// One input of a map: operand number kIndex, read as T.
+template <typename T, size_t kIndex>
+struct MapInput {
+  template <int kOperands>
+  __device__ __forceinline__ static T Load(const MapArguments<kOperands>& arguments,
+                                           const std::array<int64_t, kOperands>& offsets) {
+    return LoadAs<T>(arguments.data[kIndex] + offsets[kIndex], arguments.dtypes[kIndex]);
+  }
+};
+
+template <typename Result, typename Op, typename... Inputs>
+__global__ void __launch_bounds__(cuda::kBlockSize, 2)
+    MapKernel(Op op, const __grid_constant__ MapArguments<sizeof...(Inputs) + 1> arguments) {
   const int64_t stride = cuda::GridThreadCount();
   for (int64_t first = cuda::GridThreadIndex(); first < arguments.count;
        first += stride * kMapStepsPerThread) {
@@ -39,8 +48,7 @@ __global__ void __launch_bounds__(cuda::kBlockSize)
       if (first + i * stride >= arguments.count) continue;
       const auto offsets = arguments.axes.At(first + i * stride);
       targets[i] = offsets[0];
-      results[i] = op(LoadAs<T>(arguments.data[kInputs + 1] + offsets[kInputs + 1],
-                                arguments.dtypes[kInputs + 1])...);
+      results[i] = op(Inputs::template Load<sizeof...(Inputs) + 1>(arguments, offsets)...);
     }
     OF_UNROLL
     for (int i = 0; i < kMapStepsPerThread; ++i) {
@@ -50,17 +58,18 @@ __global__ void __launch_bounds__(cuda::kBlockSize)
   }
 }
 
-template <typename T, typename Op, size_t... kInputs>
-auto MapKernelFor(std::index_sequence<kInputs...> /*inputs*/) {
-  return MapKernel<T, Op, kInputs...>;
+template <typename Op, typename... Ts, size_t... kIndices>
+auto MapKernelFor(std::index_sequence<kIndices...> /*indices*/) {
+  return MapKernel<std::invoke_result_t<Op, Ts...>, Op, MapInput<Ts, kIndices + 1>...>;
 }
 
 }  // namespace detail
 
-// Writes `op` of the other operands, broadcast and converted to T, to the first, which has the
+// Writes `op` of the other operands, broadcast and converted to Ts, to the first, which has the
 // dtype that `op` returns and is not empty.
-template <typename T, int kOperands, typename Op>
-Maybe<void> MapOnCuda(const Op& op, const std::array<const Tensor*, kOperands>& operands) {
+template <typename... Ts, typename Op>
+Maybe<void> MapOnCuda(const Op& op, const std::array<const Tensor*, sizeof...(Ts) + 1>& operands) {
+  constexpr int kOperands = sizeof...(Ts) + 1;
   const Tensor& output = *operands[0];
   detail::MapArguments<kOperands> arguments{
       {}, {}, output.numel(), FixedAxes(BroadcastAxes<kOperands>(operands))};
@@ -69,8 +78,7 @@ Maybe<void> MapOnCuda(const Op& op, const std::array<const Tensor*, kOperands>& 
     arguments.dtypes[k] = operands[k]->dtype();
   }
   return cuda::Launch(
-      output.device().index(),
-      detail::MapKernelFor<T, Op>(std::make_index_sequence<kOperands - 1>()),
+      output.device().index(), detail::MapKernelFor<Op, Ts...>(std::index_sequence_for<Ts...>()),
       CeilDiv(output.numel(), int64_t{cuda::kBlockSize} * detail::kMapStepsPerThread), op,
       arguments);
 }

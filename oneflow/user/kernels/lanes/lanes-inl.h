@@ -112,6 +112,14 @@ struct Parts {
   V parts[kCount];
 };
 
+template <typename V, int kCount>
+OF_HOST_DEVICE Parts<V, kCount> Zeros() {
+  Parts<V, kCount> zeros;
+  OF_UNROLL
+  for (int k = 0; k < kCount; ++k) zeros[k] = Splat<V>(0);
+  return zeros;
+}
+
 template <typename Mask, typename V, int kCount>
 OF_HOST_DEVICE Parts<V, kCount> Choose(Mask mask, Parts<V, kCount> yes,
                                        const Parts<V, kCount>& no) {

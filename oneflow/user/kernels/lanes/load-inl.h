@@ -14,6 +14,27 @@
 OF_BEFORE_LANES();
 namespace oneflow::kernels::OF_LANES {
 
+template <typename T>
+inline constexpr int kComponents = ComplexElement<T> ? 2 : 1;
+
+// The narrowest lane for arithmetic on a floating-point or complex element.
+template <typename T>
+using FloatLane = std::conditional_t<alignof(T) <= 4, float, double>;
+
+template <typename T>
+using RealOf = std::conditional_t<ComplexElement<T>, FloatLane<T>, T>;
+
+// A loaded element as Parts, whether it is real or complex.
+template <typename V>
+OF_HOST_DEVICE Parts<V, 1> ComponentsOf(V x) {
+  return {{x}};
+}
+
+template <typename V>
+OF_HOST_DEVICE Parts<V, 2> ComponentsOf(Parts<V, 2> z) {
+  return z;
+}
+
 template <typename Lane, typename T>
 OF_HOST_DEVICE auto ToLane(T element) {
   if constexpr (ComplexElement<T>) {

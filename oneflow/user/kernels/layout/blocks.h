@@ -20,6 +20,10 @@ struct Block {
     return {static_cast<std::byte*>(data), dtype, columns * SizeOf(dtype), SizeOf(dtype)};
   }
 
+  Block At(int64_t row, int64_t column) const {
+    return {data + row * row_stride + column * column_stride, dtype, row_stride, column_stride};
+  }
+
   bool IsDense(int64_t rows, int64_t columns) const {
     return column_stride == SizeOf(dtype) && (rows == 1 || row_stride == columns * column_stride);
   }

@@ -8,7 +8,8 @@
 #include "oneflow/user/kernels/reduce/reduce.h"
 
 // X(family)
-#define OF_FOR_EACH_REDUCER_FAMILY(X) X(Sum) X(Extremum) X(Position)
+#define OF_FOR_EACH_REDUCER_FAMILY(X) \
+  X(Count) X(Extremum) X(Moments) X(Norm) X(Position) X(Product) X(ScaledSum) X(Sum)
 
 namespace oneflow::kernels {
 

@@ -31,7 +31,7 @@ ReducePlan::ReducePlan(const ReduceCall& call, bool positional)
   Simplify(reduced);
   if (reduced[0].size > 1 && Spacing(reduced[0]) <= Spacing(kept[0])) layout = Case::kRows;
 
-  parameters = {.count = static_cast<double>(reduced_count)};
+  parameters = {call.reduction, call.scalar, static_cast<double>(reduced_count)};
   for (size_t k = 0; k < outputs.size(); ++k) {
     if (const Tensor* output = call.outputs[k]) {
       const int64_t size = SizeOf(output->dtype());

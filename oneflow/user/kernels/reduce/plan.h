@@ -14,6 +14,8 @@ namespace oneflow::kernels {
 
 // What a reducer knows of the call.
 struct ReduceParameters {
+  Reduction reduction;
+  double scalar;
   double count;  // Of the elements behind each result.
 };
 

@@ -1,5 +1,7 @@
 #include "oneflow/user/kernels/reduce/reduce.h"
 
+#include <cmath>
+
 #include "oneflow/core/common/config.h"
 #include "oneflow/user/kernels/reduce/families.h"
 
@@ -18,14 +20,32 @@ OF_FOR_EACH_REDUCER_FAMILY(OF_DEFINE)
 
 }  // namespace
 
+bool HasQuickNorm(double order, DType dtype) {
+  if (order == 2) return true;
+  if (IsComplex(dtype)) return false;
+  const bool is_small = order > 2 && order <= kMaxSmallNorm && order == std::floor(order);
+  return order == 1 || std::isinf(order) || (is_small && dtype != DType::kFloat64);
+}
+
 Maybe<void> Reduce(const ReduceCall& call) {
   if (call.outputs[call.outputs[0] != nullptr ? 0 : 1]->numel() == 0) return Ok();
   switch (call.reduction) {
-    case Reduction::kSum: return ReduceSum(call);
+    case Reduction::kSum:
+    case Reduction::kNanSum: return ReduceSum(call);
+    case Reduction::kProduct: return ReduceProduct(call);
     case Reduction::kMax:
-    case Reduction::kMin: return ReduceExtremum(call);
+    case Reduction::kMin:
+    case Reduction::kMinAndMax: return ReduceExtremum(call);
     case Reduction::kArgMax:
     case Reduction::kArgMin: return ReducePosition(call);
+    case Reduction::kCountNonzero: return ReduceCount(call);
+    case Reduction::kVariance:
+    case Reduction::kDeviation: return ReduceMoments(call);
+    case Reduction::kLogSumExp:
+    case Reduction::kSoftmax:
+    case Reduction::kLogSoftmax:
+    case Reduction::kAnyNorm: return ReduceScaledSum(call);
+    case Reduction::kQuickNorm: return ReduceNorm(call);
   }
   __builtin_unreachable();
 }

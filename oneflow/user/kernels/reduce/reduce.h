@@ -10,14 +10,30 @@
 
 namespace oneflow::kernels {
 
-// Each names a reducer in reducers/. Some have two results.
+// Each names a reducer in reducers/. Where there are two results, the comment gives both.
 enum class Reduction : uint8_t {
-  kSum,
+  kSum,      // The sum; the mean, unless the input is of integers.
+  kNanSum,   // The same, without the NaNs.
+  kProduct,  // Integers must be read as int64.
   kMax,
   kMin,
-  kArgMax,  // The value, and its row-major position among the reduced dimensions.
+  kMinAndMax,
+  kArgMax,  // The value; its row-major position among the reduced dimensions.
   kArgMin,
+  kCountNonzero,  // The count; whether it is all of them. Not for dtypes of one byte.
+  kVariance,      // The variance, with the correction `scalar`; the mean.
+  kDeviation,     // Its square root; the mean.
+  kLogSumExp,
+  kSoftmax,     // The largest element m; 1 / sum(exp(x - m)).
+  kLogSoftmax,  // m; log(sum(exp(x - m))).
+  kQuickNorm,   // The norm of order `scalar`, where HasQuickNorm.
+  kAnyNorm,     // The norm of any order but 0, of float64 or complex128.
 };
+
+// Up to this whole order, float64 holds the powers of any float32.
+inline constexpr int kMaxSmallNorm = 6;
+
+bool HasQuickNorm(double order, DType dtype);
 
 struct ReduceCall {
   Reduction reduction;
@@ -28,6 +44,7 @@ struct ReduceCall {
   std::array<const Tensor*, 2> outputs;
   // Each element is converted to this first.
   DType read_as = input.dtype();
+  double scalar = 0;
 };
 
 // The bits of the result depend only on the shape, strides, dtypes, kind of device and SIMD target.

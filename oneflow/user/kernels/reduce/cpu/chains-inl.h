@@ -80,27 +80,24 @@ struct ChainBuffer {
   alignas(cpu::kCacheLine) std::byte bytes[kParts][kBytes + kSlackBytes];
 };
 
+// The widest vector of elements: bytes in lanes of bytes, or complex numbers in two vectors.
+inline constexpr int64_t kMaxLoadBytes = 2 * HWY_MAX_BYTES;
+
+HWY_INLINE void CopyPadded(const void* from, int64_t size, std::byte (&to)[kMaxLoadBytes]) {
+  std::memset(to, 0, kMaxLoadBytes);
+  std::memcpy(to, from, size);
+}
+
 // A vector of elements, of which those from `limit` on are not read and come out as zeros.
 template <typename R>
 HWY_INLINE auto LoadBefore(const typename R::Input* from, const std::byte* limit) {
-  typename R::Input copy[kLanes<typename R::Lane>];
+  alignas(16) std::byte copy[kMaxLoadBytes];
   const int64_t readable = limit - reinterpret_cast<const std::byte*>(from);
-  if (HWY_UNLIKELY(readable < static_cast<int64_t>(sizeof(copy)))) {
-    std::memset(copy, 0, sizeof(copy));
-    std::memcpy(copy, from, readable);
-    from = copy;
+  if (HWY_UNLIKELY(readable < kLanes<typename R::Lane> * int64_t{sizeof(*from)})) {
+    CopyPadded(from, readable, copy);
+    from = reinterpret_cast<decltype(from)>(copy);
   }
   return LoadLanes<typename R::Lane>(from);
-}
-
-// Asks for the cache lines of the kBytes that lie `distance` bytes after `address`, mapped or not.
-template <int64_t kBytes>
-HWY_INLINE void Prefetch(const void* address, int64_t distance) {
-  OF_UNROLL
-  for (int64_t line = 0; line < kBytes; line += cpu::kCacheLine) {
-    __builtin_prefetch(
-        reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(address) + distance + line));
-  }
 }
 
 }  // namespace oneflow::kernels::HWY_NAMESPACE

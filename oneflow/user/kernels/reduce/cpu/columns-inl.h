@@ -1,4 +1,6 @@
 // Reduces each column of a leaf, in passes over a few rows at a time. Each lane holds one column.
+// The rows of a pass lie far apart, and the next pass takes the row after each. So memory is read
+// as a few long streams.
 
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_CPU_COLUMNS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_REDUCE_CPU_COLUMNS_INL_H_
@@ -9,6 +11,7 @@
 
 #include <algorithm>
 
+#include "oneflow/core/common/integer_math.h"
 #include "oneflow/user/kernels/reduce/cpu/chains-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -24,7 +27,7 @@ class ColumnReducer {
   static void Run(const ReduceParameters& parameters, const Leaf& leaf, States states) {
     const ColumnReducer self(parameters, leaf, states);
     ChainBuffer<R::kParts, kTileBytes / R::kParts / sizeof(typename R::Wide) * sizeof(Lane)> buffer;
-    for (int64_t row = 0; row < leaf.rows; row += kRowsPerPass) {
+    for (int64_t row = 0; row < self.passes_; ++row) {
       int64_t column = 0;
       for (; column + kWays * kN <= leaf.columns; column += kWays * kN)
         self.Pass<kWays>(row, column, buffer.states());
@@ -42,7 +45,10 @@ class ColumnReducer {
   static constexpr int kWays = R::kParts <= 2 ? 4 : 2;
 
   ColumnReducer(const ReduceParameters& parameters, const Leaf& leaf, States states)
-      : reducer_{{parameters}}, leaf_(leaf), states_(states) {}
+      : reducer_(MakeReducer<R>(parameters)),
+        leaf_(leaf),
+        states_(states),
+        passes_(CeilDiv(leaf.rows, kRowsPerPass)) {}
 
   // Only a lone vector can reach past the end of its row.
   template <int kVectors>
@@ -57,21 +63,18 @@ class ColumnReducer {
 
   template <int kVectors>
   HWY_INLINE void Pass(int64_t first_row, int64_t column, States buffer) const {
-    constexpr int64_t kBytes = kVectors * kN * sizeof(Input);
-    const int64_t end_row = std::min(first_row + kRowsPerPass, leaf_.rows);
-    const int64_t next_pass = kRowsPerPass * leaf_.row_stride;
     const std::byte* from =
         leaf_.data + first_row * leaf_.row_stride + column * static_cast<int64_t>(sizeof(Input));
     V offset = Splat<V>(first_row);
     Chains<R> chains[kVectors];
-    Prefetch<kBytes>(from, next_pass);
+
     OF_UNROLL
     for (int v = 0; v < kVectors; ++v)
       chains[v] = StartChain(reducer_, Load<kVectors>(from, v), offset);
-    for (int64_t row = first_row + 1; row < end_row; ++row) {
-      from += leaf_.row_stride;
-      offset = Add(offset, Splat<V>(1));
-      Prefetch<kBytes>(from, next_pass);
+    for (int64_t row = first_row + passes_; row < leaf_.rows; row += passes_) {
+      from += passes_ * leaf_.row_stride;
+      offset = Add(offset, Splat<V>(passes_));
+
       OF_UNROLL
       for (int v = 0; v < kVectors; ++v)
         chains[v] = ExtendChain(reducer_, chains[v], Load<kVectors>(from, v), offset);
@@ -80,7 +83,7 @@ class ColumnReducer {
     for (int v = 0; v < kVectors; ++v) {
       const int64_t index = column + v * kN;
       if (first_row > 0) chains[v] = reducer_.Merge(LoadChains<R, Lane>(buffer, index), chains[v]);
-      if (end_row < leaf_.rows) {
+      if (first_row + 1 < passes_) {
         StoreChains(chains[v], buffer, index);
       } else {
         StoreWidened<R>(chains[v], states_, index);
@@ -91,6 +94,7 @@ class ColumnReducer {
   const R reducer_;
   const Leaf leaf_;
   const States states_;
+  const int64_t passes_;
 };
 
 }  // namespace oneflow::kernels::HWY_NAMESPACE

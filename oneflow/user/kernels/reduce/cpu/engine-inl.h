@@ -24,13 +24,23 @@ void ClearStates(States states, int64_t count) {
 template <typename R>
 void MergeStates(const ReduceParameters& parameters, States into, States from, int64_t count) {
   using Wide = typename R::Wide;
-  const R reducer{{parameters}};
+  const R reducer = MakeReducer<R>(parameters);
   for (int64_t i = 0; i < count; i += kLanes<Wide>) {
     const auto before = LoadChains<R, Wide>(into, i);
     auto merged = reducer.Merge(before, LoadChains<R, Wide>(from, i));
     if (count - i < kLanes<Wide>)
       merged = Choose(hn::FirstN(hn::ScalableTag<Wide>(), count - i), merged, before);
     StoreChains(merged, into, i);
+  }
+}
+
+template <typename R>
+void SettleStates(const ReduceParameters& parameters, States states, int64_t count) {
+  if constexpr (Settles<R>) {
+    using Wide = typename R::Wide;
+    const R reducer = MakeReducer<R>(parameters);
+    for (int64_t i = 0; i < count; i += kLanes<Wide>)
+      StoreChains(reducer.Settle(LoadChains<R, Wide>(states, i)), states, i);
   }
 }
 
@@ -47,7 +57,7 @@ using ResultOf = decltype(Result<kResult>(std::declval<R>(), State<R>()));
 template <typename R, int kResult>
 void FinishStates(const ReduceParameters& parameters, States states, int64_t count,
                   void* HWY_RESTRICT results) {
-  const R reducer{{parameters}};
+  const R reducer = MakeReducer<R>(parameters);
   for (int64_t i = 0; i < count; ++i) {
     State<R> state;
     OF_UNROLL
@@ -70,6 +80,7 @@ struct CpuEngine {
         .clear = ClearStates<R>,
         .merge = MergeStates<R>,
         .place = R::kPositional ? PlaceStates<typename R::Wide, R::kParts - 1> : nullptr,
+        .settle = Settles<R> ? SettleStates<R> : nullptr,
         .finish = {FinishStates<R, 0>, FinishStates<R, kLast>},
         .result_dtypes = {kDTypeOf<ResultOf<R, 0>>, kDTypeOf<ResultOf<R, kLast>>},
     };

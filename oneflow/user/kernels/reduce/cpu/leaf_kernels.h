@@ -12,9 +12,13 @@
 
 namespace oneflow::kernels {
 
-// The longest row of a leaf. It fixes the tree; longer leaves would fall out of the first-level
-// cache when they are staged, and shorter ones pay for more calls.
-inline constexpr int64_t kLeafBytes = 32 << 10;
+// One core reaches the speed of memory only while it reads several distant places at once. Software
+// prefetching does as well on some processors, but slows others by a fifth.
+inline constexpr int kStreams = 4;
+// The most elements in one row of a leaf, so that narrow integers cannot overflow their lanes.
+inline constexpr int64_t kMaxRowLength = 1 << 15;
+// A leaf that is staged is at most this large, to stay near the first-level cache.
+inline constexpr int64_t kStagingBytes = 32 << 10;
 // The most bytes of states in a tile of results. Wider tiles read longer runs of each row.
 inline constexpr int64_t kTileBytes = 32 << 10;
 // Kernels read and write whole vectors, so every array has this many bytes to spare at its end.
@@ -53,6 +57,8 @@ struct LeafKernels {
   void (*merge)(const ReduceParameters&, States into, States from, int64_t count);
   // Turns each position p into first + p * step. Null unless the reducer is positional.
   void (*place)(States, int64_t count, int64_t first, int64_t step);
+  // Null unless the reducer has such a step before it finishes.
+  void (*settle)(const ReduceParameters&, States, int64_t count);
   std::array<Finish*, 2> finish;
   std::array<DType, 2> result_dtypes;
 };

@@ -20,34 +20,15 @@ template <typename R>
 class RowReducer {
  public:
   static void Run(const ReduceParameters& parameters, const Leaf& leaf, States states) {
-    const RowReducer self(parameters, leaf);
-    const bool is_long = R::kRounds && leaf.columns > kSpanLength;
-    const int64_t lanes_per_row =
-        is_long ? kLanes<Wide> : std::min(CeilPowerOfTwo(leaf.columns), kN);
-    const int64_t batch = kBatchBytes / (is_long ? sizeof(Wide) : sizeof(Lane)) / lanes_per_row;
-    ChainBuffer<R::kParts, kBatchBytes> buffer;
-    for (int64_t first = 0; first < leaf.rows; first += batch) {
-      const int64_t rows = std::min(batch, leaf.rows - first);
-      if constexpr (R::kRounds) {
-        if (is_long) {
-          self.FoldLongRows(first, rows, buffer.states());
-          self.MergeLanes<Wide>(buffer.states(), rows, lanes_per_row);
-          for (int64_t i = 0; i < rows; i += kLanes<Wide>) {
-            StoreChains(LoadChains<R, Wide>(buffer.states(), i), states, first + i);
-          }
-          continue;
-        }
-      }
-      if (leaf.columns > kN) {
-        self.FoldRows(first, rows, buffer.states());
-      } else {
-        self.LiftShortRows(first, rows, lanes_per_row, buffer.states());
-      }
-      self.MergeLanes<Lane>(buffer.states(), rows, lanes_per_row);
-      for (int64_t i = 0; i < rows; i += kN) {
-        StoreWidened<R>(LoadChains<R, Lane>(buffer.states(), i), states, first + i);
-      }
+    const RowReducer self(parameters, leaf, states);
+    if (leaf.columns <= kN) {
+      self.ReduceShortRows();
+      return;
     }
+    // Rows are read side by side, one from each quarter of the leaf.
+    const int64_t quarter = leaf.rows / kStreams;
+    self.ReduceRows<kStreams>(0, quarter);
+    self.ReduceRows<1>(quarter * kStreams, leaf.rows % kStreams);
   }
 
  private:
@@ -58,117 +39,196 @@ class RowReducer {
   using D = hn::ScalableTag<Lane>;
 
   static constexpr int64_t kN = kLanes<Lane>;
-  static constexpr int64_t kVectorBytes = kN * sizeof(Input);
-  // Independent chains, to cover the latency of a fold.
-  static constexpr int kWays = R::kParts <= 2 ? 4 : 2;
-  // For a reducer that rounds: 8 elements in each of the chains.
-  static constexpr int64_t kSpanLength = 8 * kWays * kN;
+  // For a reducer that rounds, a span is four chains of eight vectors. Longer rows merge their
+  // spans as states.
+  static constexpr int64_t kChainLength = 8 * kN;
+  static constexpr int64_t kSpanLength = 4 * kChainLength;
   // The lanes of a batch stay in the first-level cache, beside the input.
   static constexpr int64_t kBatchBytes = 2048;
-  // Far enough to cover the latency of memory, and to cross into the next page early.
-  static constexpr int64_t kPrefetchBytes = 4096;
+  // How often to ask whether the rows are decided.
+  static constexpr int64_t kLookLength = 32 * kN;
 
-  RowReducer(const ReduceParameters& parameters, const Leaf& leaf)
-      : reducer_{{parameters}}, leaf_(leaf) {}
+  using Buffer = ChainBuffer<R::kParts, kBatchBytes>;
 
-  HWY_INLINE const Input* Row(int64_t row) const {
-    return reinterpret_cast<const Input*>(leaf_.data + row * leaf_.row_stride);
+  // The same place in kRows rows.
+  template <int kRows>
+  struct Cursor {
+    HWY_INLINE const Input* operator[](int row) const {
+      return reinterpret_cast<const Input*>(first + row * stride);
+    }
+
+    const std::byte* first;
+    int64_t stride;
+  };
+
+  RowReducer(const ReduceParameters& parameters, const Leaf& leaf, States states)
+      : reducer_(MakeReducer<R>(parameters)), leaf_(leaf), states_(states) {}
+
+  // Rows that fit in a vector are padded to a power of two.
+  HWY_INLINE void ReduceShortRows() const {
+    const int64_t lanes = CeilPowerOfTwo(leaf_.columns);
+    const bool is_packed =
+        leaf_.columns == lanes && leaf_.row_stride == lanes * int64_t{sizeof(Input)};
+    Lane offsets[kN];
+    for (int64_t i = 0; i < kN; ++i) offsets[i] = static_cast<Lane>(i & (lanes - 1));
+    const V offset = hn::LoadU(D(), offsets);
+    const auto inside = hn::FirstN(D(), is_packed ? kN : leaf_.columns);
+    const Chains<R> padding = Identities<R, Lane>();
+    const int64_t step = is_packed ? kN : lanes;
+    const int64_t stride = is_packed ? kN * int64_t{sizeof(Input)} : leaf_.row_stride;
+    const int64_t batch =
+        int64_t{kBatchBytes / sizeof(Lane)} >> std::countr_zero(static_cast<uint64_t>(lanes));
+    Buffer buffer;
+    for (int64_t first = 0; first < leaf_.rows; first += batch) {
+      const int64_t rows = std::min(batch, leaf_.rows - first);
+      const std::byte* from = leaf_.data + first * leaf_.row_stride;
+      for (int64_t i = 0; i < rows * lanes; i += step, from += stride) {
+        const auto x = LoadBefore<R>(reinterpret_cast<const Input*>(from), leaf_.limit);
+        StoreChains(Choose(inside, StartChain(reducer_, x, offset), padding), buffer.states(), i);
+      }
+      MergeLanes<Lane>(reducer_, buffer.states(), rows, lanes);
+      for (int64_t i = 0; i < rows; i += kN)
+        StoreWidened<R>(LoadChains<R, Lane>(buffer.states(), i), states_, first + i);
+    }
   }
 
-  // Rows that fit in a vector are padded to `lanes_per_row`.
-  HWY_INLINE void LiftShortRows(int64_t first, int64_t rows, int64_t lanes_per_row,
-                                States to) const {
-    if (leaf_.row_stride == lanes_per_row * static_cast<int64_t>(sizeof(Input)) &&
-        leaf_.columns == lanes_per_row) {
-      Lane offsets[kN];
-      for (int64_t i = 0; i < kN; ++i) offsets[i] = static_cast<Lane>(i & (lanes_per_row - 1));
-      const V offset = hn::LoadU(D(), offsets);
-      const Input* const data = Row(first);
-      for (int64_t i = 0; i < rows * lanes_per_row; i += kN) {
-        Prefetch<kVectorBytes>(data + i, kPrefetchBytes);
-        StoreChains(StartChain(reducer_, LoadBefore<R>(data + i, leaf_.limit), offset), to, i);
+  // kRows runs of `count` rows each, from row `first` on.
+  template <int kRows>
+  HWY_INLINE void ReduceRows(int64_t first, int64_t count) const {
+    constexpr int64_t kBatch = kBatchBytes / sizeof(V) / kRows;
+    const bool has_spans = R::kRounds && leaf_.columns > kSpanLength;
+    Buffer buffer;
+    for (int64_t begin = 0; begin < count; begin += kBatch) {
+      const int64_t steps = std::min(kBatch, count - begin);
+      for (int64_t step = 0; step < steps; ++step) {
+        const Cursor<kRows> rows{leaf_.data + (first + begin + step) * leaf_.row_stride,
+                                 count * leaf_.row_stride};
+        FoldRows(rows, has_spans, buffer.states(), step * kRows);
+      }
+      if (has_spans) {
+        Deliver<Wide, kRows>(buffer.states(), steps, first + begin, count);
+      } else {
+        Deliver<Lane, kRows>(buffer.states(), steps, first + begin, count);
+      }
+    }
+  }
+
+  // Leaves a vector for each row in `buffer`: of states if the rows have spans, and else of chains.
+  template <int kRows>
+  HWY_INLINE void FoldRows(Cursor<kRows> rows, bool has_spans, States buffer, int64_t slot) const {
+    Chains<R> chains[kRows];
+    if constexpr (!R::kRounds) {
+      Fold(rows, 0, leaf_.columns, chains);
+    } else {
+      static_assert(!R::kPositional, "offsets would start again in each chain");
+      for (int64_t begin = 0; begin < leaf_.columns; begin += kChainLength) {
+        const int64_t end = std::min(begin + kChainLength, leaf_.columns);
+        Chains<R> next[kRows];
+        if (end - begin == kChainLength) {
+          Fold(rows, begin, std::integral_constant<int64_t, kChainLength>(), next);
+        } else {
+          Fold(rows, begin, end - begin, next);
+        }
+        OF_UNROLL
+        for (int r = 0; r < kRows; ++r)
+          chains[r] = begin % kSpanLength == 0 ? next[r] : reducer_.Merge(chains[r], next[r]);
+        if (!has_spans || (end % kSpanLength != 0 && end != leaf_.columns)) continue;
+        OF_UNROLL
+        for (int r = 0; r < kRows; ++r)
+          AddSpan(chains[r], begin < kSpanLength, buffer, (slot + r) * kLanes<Wide>);
+      }
+      if (has_spans) return;
+    }
+    OF_UNROLL
+    for (int r = 0; r < kRows; ++r) StoreChains(chains[r], buffer, (slot + r) * kN);
+  }
+
+  HWY_INLINE void AddSpan(const Chains<R>& chains, bool is_first, States buffer,
+                          int64_t index) const {
+    Chains<R, Wide> states;
+    if constexpr (std::same_as<Lane, Wide>) {
+      states = chains;
+    } else {
+      states = reducer_.Merge(WidenHalf<R, false>(chains), WidenHalf<R, true>(chains));
+    }
+    StoreChains(is_first ? states : reducer_.Merge(LoadChains<R, Wide>(buffer, index), states),
+                buffer, index);
+  }
+
+  // Lane j of each row's chain takes the elements begin + j, begin + j + kN, ...
+  template <int kRows, typename Length>
+  HWY_INLINE void Fold(Cursor<kRows> rows, int64_t begin, Length length,
+                       Chains<R> (&chains)[kRows]) const {
+    V offset = hn::Iota(D(), 0);
+    if (R::kRounds && length < kN) {
+      OF_UNROLL
+      for (int r = 0; r < kRows; ++r) {
+        const Chains<R> start =
+            StartChain(reducer_, LoadBefore<R>(rows[r] + begin, leaf_.limit), offset);
+        chains[r] = Choose(hn::FirstN(D(), length), start, Identities<R, Lane>());
       }
       return;
     }
-    const auto inside = hn::FirstN(D(), leaf_.columns);
-    const V offset = hn::Iota(D(), 0);
-    const Chains<R> padding = Identities<R, Lane>();
-    for (int64_t row = 0; row < rows; ++row) {
-      Prefetch<1>(Row(first + row), kPrefetchBytes);
-      const Chains<R> chains =
-          StartChain(reducer_, LoadBefore<R>(Row(first + row), leaf_.limit), offset);
-      StoreChains(Choose(inside, chains, padding), to, row * lanes_per_row);
-    }
-  }
-
-  HWY_INLINE void FoldRows(int64_t first, int64_t rows, States to) const {
-    for (int64_t row = 0; row < rows; ++row)
-      StoreChains(FoldSpan(Row(first + row), leaf_.columns), to, row * kN);
-  }
-
-  HWY_INLINE void FoldLongRows(int64_t first, int64_t rows, States to) const {
-    static_assert(!R::kPositional, "offsets would start again in each span");
-    for (int64_t row = 0; row < rows; ++row) {
-      Chains<R, Wide> states = Identities<R, Wide>();
-      for (int64_t i = 0; i < leaf_.columns; i += kSpanLength) {
-        const Chains<R> chains =
-            FoldSpan(Row(first + row) + i, std::min(kSpanLength, leaf_.columns - i));
-        if constexpr (std::same_as<Lane, Wide>) {
-          states = reducer_.Merge(states, chains);
-        } else {
-          states = reducer_.Merge(
-              states, reducer_.Merge(WidenHalf<R, false>(chains), WidenHalf<R, true>(chains)));
-        }
-      }
-      StoreChains(states, to, row * kLanes<Wide>);
-    }
-  }
-
-  // Lane j takes the elements j, j + kN, ...
-  HWY_INLINE Chains<R> FoldSpan(const Input* data, int64_t length) const {
-    V offset = hn::Iota(D(), 0);
-    const V step = Splat<V>(kN);
-    Chains<R> chains;
-    int64_t i = 0;
-    if (length >= kWays * kN) {
-      Chains<R> ways[kWays];
-      Prefetch<kWays * kVectorBytes>(data, kPrefetchBytes);
-      OF_UNROLL
-      for (int w = 0; w < kWays; ++w, i += kN, offset = Add(offset, step)) {
-        ways[w] = StartChain(reducer_, LoadLanes<Lane>(data + i), offset);
-      }
-      while (i + kWays * kN <= length) {
-        Prefetch<kWays * kVectorBytes>(data + i, kPrefetchBytes);
+    OF_UNROLL
+    for (int r = 0; r < kRows; ++r)
+      chains[r] = StartChain(reducer_, LoadLanes<Lane>(rows[r] + begin), offset);
+    int64_t i = kN;
+    if constexpr (requires { R::LiftFourVectors(rows[0]); }) {
+      for (; i + 4 * kN <= length; i += 4 * kN) {
         OF_UNROLL
-        for (int w = 0; w < kWays; ++w) {
-          ways[w] = ExtendChain(reducer_, ways[w], LoadLanes<Lane>(data + i + w * kN),
-                                Add(offset, Splat<V>(w * kN)));
-        }
-        i += kWays * kN;
-        offset = Add(offset, Splat<V>(kWays * kN));
+        for (int r = 0; r < kRows; ++r)
+          chains[r] = reducer_.Merge(chains[r], R::LiftFourVectors(rows[r] + begin + i));
       }
-      chains = reducer_.Merge(ways[0], ways[1]);
-      if constexpr (kWays == 4) chains = reducer_.Merge(chains, reducer_.Merge(ways[2], ways[3]));
-    } else {
-      Prefetch<1>(data, kPrefetchBytes);
-      chains = StartChain(reducer_, LoadBefore<R>(data, leaf_.limit), offset);
-      if (length < kN) return Choose(hn::FirstN(D(), length), chains, Identities<R, Lane>());
-      i = kN;
-      offset = Add(offset, step);
     }
-    for (; i + kN <= length; i += kN, offset = Add(offset, step)) {
-      Prefetch<1>(data + i, kPrefetchBytes);
-      chains = ExtendChain(reducer_, chains, LoadLanes<Lane>(data + i), offset);
+    for (; i + kN <= length; i += kN) {
+      if (i % kLookLength == kN && AreDecided(chains)) return;
+      offset = Add(offset, Splat<V>(kN));
+      OF_UNROLL
+      for (int r = 0; r < kRows; ++r)
+        chains[r] = ExtendChain(reducer_, chains[r], LoadLanes<Lane>(rows[r] + begin + i), offset);
     }
-    if (i == length) return chains;
-    return Choose(hn::FirstN(D(), length - i),
-                  ExtendChain(reducer_, chains, LoadBefore<R>(data + i, leaf_.limit), offset),
-                  chains);
+    if (i == length) return;
+    // The last vector ends with the row, so its lanes that were already taken are left out.
+    const auto taken = hn::FirstN(D(), i + kN - length);
+    offset = Add(offset, Splat<V>(length - i));
+    OF_UNROLL
+    for (int r = 0; r < kRows; ++r) {
+      chains[r] = Choose(
+          taken, chains[r],
+          ExtendChain(reducer_, chains[r], LoadLanes<Lane>(rows[r] + begin + length - kN), offset));
+    }
+  }
+
+  template <int kRows>
+  HWY_INLINE bool AreDecided(const Chains<R> (&chains)[kRows]) const {
+    if constexpr (requires { reducer_.IsDecided(chains[0]); }) {
+      bool all = true;
+      OF_UNROLL
+      for (int r = 0; r < kRows; ++r)
+        all = all && !hn::AllFalse(D(), reducer_.IsDecided(chains[r]));
+      return all;
+    }
+    return false;
+  }
+
+  // Merges the vectors of a batch, and sends the states to their rows.
+  template <typename T, int kRows>
+  HWY_INLINE void Deliver(States buffer, int64_t steps, int64_t first, int64_t count) const {
+    MergeLanes<T>(reducer_, buffer, steps * kRows, kLanes<T>);
+    for (int k = 0; k < R::kParts; ++k) {
+      const T* const from = PartOf<T>(buffer, k);
+      Wide* const to = PartOf<Wide>(states_, k) + first;
+      for (int64_t step = 0; step < steps; ++step) {
+        OF_UNROLL
+        for (int r = 0; r < kRows; ++r) to[r * count + step] = from[step * kRows + r];
+      }
+    }
   }
 
   // Merges neighbouring lanes, in place, until each row has one.
   template <typename T>
-  HWY_INLINE void MergeLanes(States buffer, int64_t rows, int64_t lanes_per_row) const {
+  static HWY_NOINLINE void MergeLanes(const R reducer, States buffer, int64_t rows,
+                                      int64_t lanes_per_row) {
     const hn::ScalableTag<T> d;
     for (int64_t lanes = lanes_per_row / 2; lanes > 0; lanes /= 2) {
       for (int64_t i = 0; i < rows * lanes; i += kLanes<T>) {
@@ -181,13 +241,14 @@ class RowReducer {
           even[k] = hn::ConcatEven(d, high[k], low[k]);
           odd[k] = hn::ConcatOdd(d, high[k], low[k]);
         }
-        StoreChains(reducer_.Merge(even, odd), buffer, i);
+        StoreChains(reducer.Merge(even, odd), buffer, i);
       }
     }
   }
 
   const R reducer_;
   const Leaf leaf_;
+  const States states_;
 };
 
 }  // namespace oneflow::kernels::HWY_NAMESPACE

@@ -8,12 +8,15 @@ namespace {
 
 // A leaf with fewer elements costs more in calls than in arithmetic, so a longer axis is sought.
 constexpr int64_t kSmallLeaf = 256;
-// A tile of rows reads about this much for each leaf: enough to hide the calls.
-constexpr int64_t kRowTileBytes = 128 << 10;
-// The states of a tile of short rows stay in the first-level cache.
-constexpr int64_t kRowTileStateBytes = 8 << 10;
+// A tile of rows reads about this much for each leaf, or less for a costly reducer. Its streams are
+// a quarter of that apart.
+constexpr int64_t kRowTileBytes = 512 << 10;
+// A longer row is cut into streams of its own.
+constexpr int64_t kLongRowBytes = 64 << 10;
+// Where each result has few elements, the states of a tile stay in the first-level cache.
+constexpr int64_t kShortTileStateBytes = 8 << 10;
 // Narrow rows are folded up to this width. Wider ones leave more columns to collapse.
-constexpr int64_t kFoldedRowBytes = 1024;
+constexpr int64_t kFoldedRowBytes = 2048;
 // Each column of a folded or staged leaf is at least this long, to pay for its state.
 constexpr int64_t kMinColumnLength = 8;
 // Tiles are narrowed to give every thread work, but not below this.
@@ -36,13 +39,18 @@ Cut CutAxis(Axes<2>& axes, size_t index, int64_t length) {
 
 void ScheduleRows(Schedule& s, const ReducePlan& plan, const LeafKernels& kernels) {
   const int64_t size = SizeOf(plan.read_as);
-  s.run = CutAxis(s.leaves, 0, kLeafBytes / size);
-  s.staged = plan.read_as != plan.input_dtype || s.run.axis.strides[0] != size;
-  // A row of several leaves is read to its end before the next begins.
-  const int64_t batch = s.run.pieces > 1
-                            ? 1
-                            : std::min(kRowTileBytes / (s.run.length * size),
-                                       kRowTileStateBytes / (kernels.parts * kernels.part_size));
+  s.staged = plan.read_as != plan.input_dtype || s.leaves[0].strides[0] != size;
+  const int64_t tile_bytes = kRowTileBytes / FloorPowerOfTwo(std::min<int64_t>(kernels.cost, 4));
+  if (!s.staged && s.leaves[0].size > std::min(kLongRowBytes / size, kMaxRowLength)) {
+    s.fold = kStreams;
+    s.run = CutAxis(s.leaves, 0, std::min(tile_bytes / size, kStreams * kMaxRowLength));
+    s.across = CutAxis(s.tiles, 0, 1);
+    return;
+  }
+  s.run = CutAxis(s.leaves, 0, s.staged ? kStagingBytes / kStreams / size : kMaxRowLength);
+  const int64_t most_rows = std::min(tile_bytes / (s.run.length * size),
+                                     kShortTileStateBytes / (kernels.parts * kernels.part_size));
+  const int64_t batch = std::max<int64_t>(most_rows / kStreams, 1) * kStreams;
   size_t across = 0;
   if (s.tiles[0].size * s.run.length < kSmallLeaf) {
     across = Longest(s.tiles);
@@ -67,7 +75,8 @@ void ScheduleColumns(Schedule& s, const ReducePlan& plan, const LeafKernels& ker
   const int64_t size = SizeOf(plan.read_as);
   const int64_t width = s.tiles[across].size;
   const Axis<2> down = s.leaves[run];
-  int64_t max_width = kTileBytes / (kernels.parts * kernels.part_size);
+  int64_t max_width = (down.size <= kMinColumnLength ? kShortTileStateBytes : kTileBytes) /
+                      (kernels.parts * kernels.part_size);
   int64_t length = kernels.max_column_length;
 
   s.staged = plan.read_as != plan.input_dtype || (width > 1 && s.tiles[across].strides[0] != size);
@@ -81,8 +90,8 @@ void ScheduleColumns(Schedule& s, const ReducePlan& plan, const LeafKernels& ker
     }
   }
   if (s.staged) {
-    max_width = std::min(max_width, kLeafBytes / kMinColumnLength / size);
-    length = std::min(length, kLeafBytes / (std::min(width, max_width) * s.fold * size));
+    max_width = std::min(max_width, kStagingBytes / kMinColumnLength / size);
+    length = std::min(length, kStagingBytes / (std::min(width, max_width) * s.fold * size));
   }
   s.run = CutAxis(s.leaves, run, length * s.fold);
 

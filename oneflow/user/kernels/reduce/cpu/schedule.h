@@ -44,7 +44,8 @@ struct Schedule {
   Cut run;
   // By rows, where there are too few results to make a batch: a second reduced axis makes it.
   Cut group;
-  // By columns, where rows are narrow: this many count as one wide row.
+  // By columns, this many narrow rows count as one wide row. By rows, a long row counts as this
+  // many shorter ones.
   int64_t fold = 1;
 };
 

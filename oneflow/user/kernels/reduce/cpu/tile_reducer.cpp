@@ -18,7 +18,7 @@ TileReducer::Job::Job(const ReduceCall& call, const LeafKernels& kernels, int64_
       part_stride(RoundUp(schedule.StatesPerLeaf() * kernels.part_size, cpu::kCacheLine) +
                   kSlackBytes),
       entry_bytes(part_stride * kernels.parts),
-      staging_bytes(schedule.staged ? kLeafBytes + kSlackBytes : 0),
+      staging_bytes(schedule.staged ? kStagingBytes + kSlackBytes : 0),
       // The entry above the top of the stack is spare room.
       scratch_bytes(staging_bytes +
                     (std::bit_width(static_cast<uint64_t>(leaves)) + 1) * entry_bytes) {}
@@ -37,6 +37,8 @@ void TileReducer::AddLeaves(int64_t begin, int64_t end) {
     const std::byte* const data = job_.plan.input + offsets_[0] + offset;
     if (schedule_.run.axis.size == 0) {
       kernels_.clear(Entry(depth_), width_);
+    } else if (schedule_.by_rows && schedule_.fold > 1) {
+      ReduceLongRow(data, leaf, first_position, Entry(depth_));
     } else if (schedule_.by_rows) {
       ReduceRows(data, leaf, first_position, Entry(depth_));
     } else {
@@ -58,6 +60,7 @@ void TileReducer::Save(std::byte* entry) {
 
 void TileReducer::Finish() {
   while (depth_ > 1) MergeTop();
+  if (kernels_.settle != nullptr) kernels_.settle(job_.plan.parameters, Entry(0), width_);
   for (size_t k = 0; k < job_.plan.outputs.size(); ++k) {
     const ReduceOutput& output = job_.plan.outputs[k];
     if (output.data == nullptr) continue;
@@ -106,7 +109,8 @@ void TileReducer::ReduceRows(const std::byte* data, int64_t leaf, int64_t first_
   const Axis<2>& along = schedule_.run.axis;
   const int64_t rows = is_grouped ? schedule_.group.LengthAt(leaf) : width_;
   const int64_t length = schedule_.run.LengthAt(leaf);
-  const int64_t batch = schedule_.staged ? kLeafBytes / (length * SizeOf(job_.plan.read_as)) : rows;
+  const int64_t batch =
+      schedule_.staged ? kStagingBytes / (length * SizeOf(job_.plan.read_as)) : rows;
   for (int64_t row = 0; row < rows; row += batch) {
     kernels_.reduce_rows(job_.plan.parameters,
                          Read(data + row * down.strides[0], down.strides[0], along.strides[0],
@@ -115,6 +119,25 @@ void TileReducer::ReduceRows(const std::byte* data, int64_t leaf, int64_t first_
   }
   Place(states, rows, first_position, along.strides[1]);
   if (is_grouped) Collapse(states, rows, down.strides[1]);
+}
+
+void TileReducer::ReduceLongRow(const std::byte* data, int64_t leaf, int64_t first_position,
+                                States states) const {
+  const auto [size, step] = schedule_.run.axis.strides;
+  const int64_t length = schedule_.run.LengthAt(leaf);
+  const int64_t fold = std::min(schedule_.fold, length);
+  const int64_t part = length / fold;
+  kernels_.reduce_rows(job_.plan.parameters, {data, part * size, fold, part, job_.input_end},
+                       states);
+  Place(states, fold, first_position, step);
+  Collapse(states, fold, part * step);
+  if (const int64_t done = part * fold; done < length) {
+    const States spare = Entry(depth_ + 1);
+    kernels_.reduce_rows(job_.plan.parameters,
+                         {data + done * size, 0, 1, length - done, job_.input_end}, spare);
+    Place(spare, 1, first_position + done * step, step);
+    kernels_.merge(job_.plan.parameters, states, spare, 1);
+  }
 }
 
 void TileReducer::ReduceColumns(const std::byte* data, int64_t leaf, int64_t first_position,

@@ -47,6 +47,8 @@ class TileReducer {
   void MergeTop();
 
   void ReduceRows(const std::byte* data, int64_t leaf, int64_t first_position, States states) const;
+  void ReduceLongRow(const std::byte* data, int64_t leaf, int64_t first_position,
+                     States states) const;
   void ReduceColumns(const std::byte* data, int64_t leaf, int64_t first_position,
                      States states) const;
   Leaf Read(const std::byte* data, int64_t row_stride, int64_t column_stride, int64_t rows,

@@ -24,7 +24,7 @@ inline constexpr int kRowPack = R::kCost > 1 && sizeof(typename R::Input) == 1
                                     : 16 / sizeof(typename R::Input);
 template <typename R>
 inline constexpr int kColumnPack =
-    (sizeof(State<R>) * 16 > 64 * sizeof(typename R::Input) ? 8 : 16) / sizeof(typename R::Input);
+    std::clamp<int>(std::bit_floor(64 / sizeof(State<R>)), 1, 16 / sizeof(typename R::Input));
 
 // The threads of a team are neighbours, and so are the packs that they load.
 template <typename R, bool kWhole>
@@ -167,7 +167,7 @@ struct CudaEngine {
     const ReducePlan plan(call, R::kPositional);
     const bool by_rows = plan.layout == ReducePlan::Case::kRows;
     ReduceGrid grid(plan, by_rows ? kRowPack<R> : kColumnPack<R>);
-    const R reducer{{plan.parameters}};
+    const R reducer = MakeReducer<R>(plan.parameters);
     const Device device = call.input.device();
     const auto kernel =
         grid.is_whole ? (by_rows ? ReduceRowsKernel<R, true> : ReduceColumnsKernel<R, true>)

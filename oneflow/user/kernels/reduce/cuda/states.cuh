@@ -116,7 +116,8 @@ __device__ __forceinline__ State<R> MergeTeam(const R& reducer, State<R> state, 
 template <typename R>
 __device__ __forceinline__ void StoreResults(const R& reducer,
                                              const std::array<ReduceOutput, 2>& outputs,
-                                             const State<R>& state, int64_t offset) {
+                                             State<R> state, int64_t offset) {
+  if constexpr (Settles<R>) state = reducer.Settle(state);
   if (outputs[0].data != nullptr) {
     StoreAs(reducer.Finish(state), outputs[0].data + offset * outputs[0].element_size,
             outputs[0].dtype);

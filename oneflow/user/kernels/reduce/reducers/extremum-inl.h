@@ -39,6 +39,13 @@ struct Extremum : Reducer {
     return {{kLargest ? Max(a[0], b[0]) : Min(a[0], b[0])}};
   }
 
+  template <typename V>
+  static OF_HOST_DEVICE auto IsDecided(const Parts<V, 1>& chain)
+    requires std::same_as<T, Bool>
+  {
+    return Eq(chain[0], Splat<V>(kLargest ? 1 : 0));
+  }
+
   static OF_HOST_DEVICE T Finish(const Parts<Lane, 1>& key) {
     if constexpr (FloatElement<T>) {
       return std::bit_cast<T>(FlipNegative(Sub(key[0], NanShift())));
@@ -60,12 +67,45 @@ struct Extremum : Reducer {
   }
 };
 
+template <typename T>
+struct BothExtrema : Reducer {
+  static constexpr int kParts = 2;
+
+  using Least = Extremum<T, false>;
+  using Most = Extremum<T, true>;
+  using Input = T;
+  using Lane = typename Most::Lane;
+  using Wide = Lane;
+
+  template <typename U>
+  static OF_HOST_DEVICE Parts<U, 2> Identity() {
+    return {{kHighest<U>, kLowest<U>}};
+  }
+
+  template <typename V>
+  static OF_HOST_DEVICE Parts<V, 2> Lift(V x) {
+    return {{Least::Lift(x)[0], Most::Lift(x)[0]}};
+  }
+
+  template <typename V>
+  static OF_HOST_DEVICE Parts<V, 2> Merge(const Parts<V, 2>& a, const Parts<V, 2>& b) {
+    return {{Min(a[0], b[0]), Max(a[1], b[1])}};
+  }
+
+  static OF_HOST_DEVICE T Finish(const Parts<Lane, 2>& keys) { return Least::Finish({{keys[0]}}); }
+  static OF_HOST_DEVICE T FinishSecond(const Parts<Lane, 2>& keys) {
+    return Most::Finish({{keys[1]}});
+  }
+};
+
 struct ExtremumFamily {
   template <typename T, typename Engine>
   static Maybe<void> Run(const ReduceCall& call) {
     if constexpr (ComplexElement<T>) {
-      RETURN_ERROR() << "complex numbers have no order";
+      return NoReducerFor(call);
     } else {
+      if (call.reduction == Reduction::kMinAndMax)
+        return Engine::template Run<BothExtrema<T>>(call);
       return call.reduction == Reduction::kMax ? Engine::template Run<Extremum<T, true>>(call)
                                                : Engine::template Run<Extremum<T, false>>(call);
     }

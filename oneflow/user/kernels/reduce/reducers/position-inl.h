@@ -64,7 +64,7 @@ struct PositionFamily {
   template <typename T, typename Engine>
   static Maybe<void> Run(const ReduceCall& call) {
     if constexpr (ComplexElement<T>) {
-      RETURN_ERROR() << "complex numbers have no order";
+      return NoReducerFor(call);
     } else {
       return call.reduction == Reduction::kArgMax
                  ? Engine::template Run<PositionOfExtremum<T, true>>(call)

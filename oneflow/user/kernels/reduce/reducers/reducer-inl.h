@@ -16,6 +16,10 @@
 //   Fold(chain, x)         Adds an element that comes after those in the chain, if that is cheaper
 //                          than Merge(chain, Lift(x)).
 //   FinishSecond(state)    Another result.
+//   Settle(state)          Costly work to do on vectors of states, just before they are finished.
+//   IsDecided(chain)       A mask of the chains that no other element can change. The rest of a row
+//                          may then go unread.
+//   LiftFourVectors(from)  On the CPU, a cheaper way to fold four vectors of one row into one.
 
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_REDUCER_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_REDUCER_INL_H_
@@ -43,6 +47,37 @@ struct Reducer : ReduceParameters {
   static constexpr int kCost = 1;
 };
 
+// A reducer whose parts are all sums.
+template <int kCount>
+struct Additive : Reducer {
+  static constexpr int kParts = kCount;
+
+  template <typename T>
+  static OF_HOST_DEVICE Parts<T, kParts> Identity() {
+    return {};
+  }
+
+  template <typename V>
+  static OF_HOST_DEVICE Parts<V, kParts> Merge(Parts<V, kParts> a, const Parts<V, kParts>& b) {
+    OF_UNROLL
+    for (int k = 0; k < kParts; ++k) a[k] = Add(a[k], b[k]);
+    return a;
+  }
+};
+
+template <typename R>
+R MakeReducer(const ReduceParameters& parameters) {
+  R reducer;
+  static_cast<ReduceParameters&>(reducer) = parameters;
+  return reducer;
+}
+
+// The functors let no such call through.
+inline Maybe<void> NoReducerFor(const ReduceCall& call) {
+  RETURN_ERROR() << Error::NotImplementedError() << "this reduction is not defined for "
+                 << call.read_as;
+}
+
 template <typename R, typename V = typename R::Lane>
 using Chain = Parts<V, R::kParts>;
 
@@ -52,6 +87,9 @@ using State = Parts<typename R::Wide, R::kParts>;
 template <typename R>
 concept HasSecondResult =
     requires(const R& reducer, State<R> state) { reducer.FinishSecond(state); };
+
+template <typename R>
+concept Settles = requires(const R& reducer, State<R> state) { reducer.Settle(state); };
 
 template <int kResult, typename R>
 OF_HOST_DEVICE auto Result(const R& reducer, const State<R>& state) {
@@ -87,6 +125,16 @@ OF_HOST_DEVICE Chain<R, V> ExtendChain(const R& reducer, const Chain<R, V>& chai
 template <std::floating_point T>
 OF_HOST_DEVICE T WithPlainNan(T value) {
   return IsNaN(value) ? std::numeric_limits<T>::quiet_NaN() : value;
+}
+
+// Rounds a result, once. A real element ignores `imag`.
+template <typename T>
+OF_HOST_DEVICE T MakeElement(double real, double imag = 0) {
+  if constexpr (std::floating_point<T>) {
+    return WithPlainNan(static_cast<T>(real));
+  } else {
+    return ElementCast<T>(Complex<double>{WithPlainNan(real), WithPlainNan(imag)});
+  }
 }
 
 }  // namespace oneflow::kernels::OF_LANES

@@ -11,54 +11,83 @@ OF_BEFORE_LANES();
 namespace oneflow::kernels::OF_LANES {
 
 template <typename T>
-struct Sum : Reducer {
-  static constexpr bool kIsInteger = IsIntegerOrBool(kDTypeOf<T>);
-  static constexpr int kParts = ComplexElement<T> ? 2 : 1;
-  static constexpr bool kRounds = !kIsInteger;
+struct IntegerSum : Additive<1> {
+  using Input = T;
+  using Lane = std::conditional_t<sizeof(T) <= 2, int32_t, int64_t>;
+  using Wide = int64_t;
+
+  template <typename V>
+  static OF_HOST_DEVICE Parts<V, 1> Lift(V x) {
+    return {{x}};
+  }
+
+#ifdef HWY_NAMESPACE
+  // One instruction adds up every eight bytes.
+  static OF_HOST_DEVICE Parts<Vector<Lane>, 1> LiftFourVectors(const T* from)
+    requires(sizeof(T) == 1)
+  {
+    const hn::ScalableTag<uint8_t> d;
+    auto bytes = hn::LoadU(d, reinterpret_cast<const uint8_t*>(from));
+    if constexpr (std::same_as<T, Bool>) bytes = hn::Min(bytes, hn::Set(d, 1));
+    constexpr int kBias = std::same_as<T, int8_t> ? 128 : 0;
+    const auto sums =
+        hn::BitCast(hn::ScalableTag<Lane>(), hn::SumsOf8(Xor(bytes, hn::Set(d, kBias))));
+    return {{ Sub(sums, Splat<Vector<Lane>>(4 * kBias)) }};
+  }
+#endif
+
+  static OF_HOST_DEVICE int64_t Finish(const Parts<Wide, 1>& sum) { return sum[0]; }
+};
+
+// The sum, and the mean. With kSkipsNans, one more part counts the elements that are not NaN.
+template <typename T, bool kSkipsNans>
+struct FloatSum : Additive<kComponents<T> + (kSkipsNans ? 1 : 0)> {
+  static constexpr int kParts = FloatSum::Additive::kParts;
+  static constexpr bool kRounds = true;
 
   using Input = T;
-  using Lane = std::conditional_t<kIsInteger, std::conditional_t<sizeof(T) <= 2, int32_t, int64_t>,
-                                  std::conditional_t<alignof(T) <= 4, float, double>>;
-  using Wide = std::conditional_t<kIsInteger, int64_t, double>;
-
-  template <typename U>
-  static OF_HOST_DEVICE Parts<U, kParts> Identity() {
-    return {};
-  }
+  using Lane = FloatLane<T>;
+  using Wide = double;
 
   template <typename X>
   static OF_HOST_DEVICE auto Lift(const X& x) {
-    if constexpr (ComplexElement<T>) {
-      return x;
+    const auto parts = ComponentsOf(x);
+    if constexpr (kSkipsNans) {
+      using V = std::remove_cvref_t<decltype(parts[0])>;
+      Parts<V, kParts> chain;
+      OF_UNROLL
+      for (int k = 0; k < kParts; ++k) chain[k] = k < kComponents<T> ? parts[k] : Splat<V>(1);
+      return Choose(Or(IsNaN(parts[0]), IsNaN(parts[kComponents<T> - 1])), Zeros<V, kParts>(),
+                    chain);
     } else {
-      return Parts<X, 1>{{x}};
+      return parts;
     }
   }
 
-  template <typename V>
-  static OF_HOST_DEVICE Parts<V, kParts> Merge(Parts<V, kParts> a, const Parts<V, kParts>& b) {
-    OF_UNROLL
-    for (int k = 0; k < kParts; ++k) a[k] = Add(a[k], b[k]);
-    return a;
+  static OF_HOST_DEVICE T Finish(const Parts<Wide, kParts>& sum) {
+    return ToElement(sum[0], sum[kComponents<T> - 1]);
+  }
+
+  OF_HOST_DEVICE T FinishSecond(const Parts<Wide, kParts>& sum) const {
+    const double count = kSkipsNans ? sum[kParts - 1] : this->count;
+    return ToElement(sum[0] / count, sum[kComponents<T> - 1] / count);
   }
 
   // Adding 0 makes a sum of negative zeros 0, whether or not an engine padded it.
-  static OF_HOST_DEVICE auto Finish(const Parts<Wide, kParts>& sum) {
-    if constexpr (kIsInteger) {
-      return sum[0];
-    } else if constexpr (ComplexElement<T>) {
-      return ElementCast<T>(
-          Complex<double>{WithPlainNan(sum[0] + 0.0), WithPlainNan(sum[1] + 0.0)});
-    } else {
-      return ElementCast<T>(WithPlainNan(sum[0] + 0.0));
-    }
+  static OF_HOST_DEVICE T ToElement(double real, double imag) {
+    return MakeElement<T>(real + 0.0, imag + 0.0);
   }
 };
 
 struct SumFamily {
   template <typename T, typename Engine>
   static Maybe<void> Run(const ReduceCall& call) {
-    return Engine::template Run<Sum<T>>(call);
+    if constexpr (IsIntegerOrBool(kDTypeOf<T>)) {
+      return Engine::template Run<IntegerSum<T>>(call);
+    } else {
+      return call.reduction == Reduction::kSum ? Engine::template Run<FloatSum<T, false>>(call)
+                                               : Engine::template Run<FloatSum<T, true>>(call);
+    }
   }
 };
 

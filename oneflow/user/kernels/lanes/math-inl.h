@@ -1,0 +1,139 @@
+// Floating-point functions for one lane or a vector. One lane uses its device's math library, so
+// the two may differ in the last bits.
+
+#if defined(ONEFLOW_USER_KERNELS_LANES_MATH_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef ONEFLOW_USER_KERNELS_LANES_MATH_INL_H_
+#undef ONEFLOW_USER_KERNELS_LANES_MATH_INL_H_
+#else
+#define ONEFLOW_USER_KERNELS_LANES_MATH_INL_H_
+#endif
+
+#include <numbers>
+
+#include "oneflow/core/common/element.h"
+#include "oneflow/user/kernels/lanes/lanes-inl.h"
+
+#ifdef HWY_NAMESPACE
+#include "hwy/contrib/math/math-inl.h"
+#endif
+
+OF_BEFORE_LANES();
+namespace oneflow::kernels::OF_LANES {
+
+// clang-format off
+template <std::floating_point T> OF_HOST_DEVICE T Abs(T a) { return std::fabs(a); }
+template <std::floating_point T> OF_HOST_DEVICE T Neg(T a) { return -a; }
+template <std::floating_point T> OF_HOST_DEVICE T Div(T a, T b) { return a / b; }
+template <std::floating_point T> OF_HOST_DEVICE T Sqrt(T a) { return std::sqrt(a); }
+// a * b + c, rounded once on the targets that can.
+template <std::floating_point T> OF_HOST_DEVICE T MulAdd(T a, T b, T c) { return std::fma(a, b, c); }
+template <int kBits, std::integral T> OF_HOST_DEVICE T ShiftLeft(T a) { return T(a << kBits); }
+template <int kBits, std::integral T> OF_HOST_DEVICE T ShiftRight(T a) { return T(a >> kBits); }
+// clang-format on
+
+// The same bits, as lanes of another type of the same size.
+template <typename To, typename V>
+OF_HOST_DEVICE auto Reinterpret(V v) {
+  if constexpr (OneLane<V>) {
+    return std::bit_cast<To>(v);
+  } else {
+#ifdef HWY_NAMESPACE
+    return hn::BitCast(hn::Rebind<To, hn::DFromV<V>>(), v);
+#endif
+  }
+}
+
+// Adding this leaves a small number rounded to an integer, in the low bits of the sum.
+template <typename T>
+inline constexpr T kRounder = static_cast<T>(uint64_t{3} << (kDigits<T> - 2));
+
+// 2^n, given n + kRounder. Requires it to be a normal number.
+template <typename V>
+OF_HOST_DEVICE V PowerOfTwoFromRounded(V rounded) {
+  using T = LaneOf<V>;
+  const auto bits = Reinterpret<std::make_unsigned_t<SignedOfSize<sizeof(T)>>>(rounded);
+  const auto bias =
+      Splat<std::remove_const_t<decltype(bits)>>(std::numeric_limits<T>::max_exponent - 1);
+  return Reinterpret<T>(ShiftLeft<kDigits<T> - 1>(Add(bits, bias)));
+}
+
+template <typename V>
+OF_HOST_DEVICE V PowerOfTwo(V n) {
+  return PowerOfTwoFromRounded(Add(n, Splat<V>(kRounder<LaneOf<V>>)));
+}
+
+// For doubles: the n of the leading digit's 2^n, kept within [-1022, 1022] whatever `x` is.
+template <typename V>
+OF_HOST_DEVICE V ExponentOf(V x) {
+  const V base = Splat<V>(0x1p52);
+  const V biased = Reinterpret<double>(
+      Or(ShiftRight<52>(Reinterpret<uint64_t>(Abs(x))), Reinterpret<uint64_t>(base)));
+  return Min(Max(Sub(biased, Splat<V>(0x1p52 + 1023)), Splat<V>(-1022)), Splat<V>(1022));
+}
+
+// e^x for x <= 0 or NaN, within 2 units of the last place. Vectors give 0 below the normal numbers.
+// Highway's Exp takes half as long again, for a range that is not needed, and loses NaNs.
+template <typename V>
+OF_HOST_DEVICE V ExpOfNonPositive(V x) {
+  if constexpr (OneLane<V>) {
+    return std::exp(x);
+  } else {
+    using T = LaneOf<V>;
+    // x = n ln 2 + r. The first part of ln 2 is short enough for n times it to be exact.
+    constexpr T kLn2High = sizeof(T) == 4 ? 0x1.62e4p-1 : 0x1.62e42fefa38p-1;
+    constexpr T kLn2Low = sizeof(T) == 4 ? 0x1.7f7d1cp-20 : 0x1.ef35793c7673p-45;
+    const V rounded = MulAdd(x, Splat<V>(std::numbers::log2e), Splat<V>(kRounder<T>));
+    const V n = Sub(rounded, Splat<V>(kRounder<T>));
+    const V r = MulAdd(n, Splat<V>(-kLn2Low), MulAdd(n, Splat<V>(-kLn2High), x));
+
+    constexpr int kDegree = sizeof(T) == 4 ? 7 : 13;
+    double factorial = 1;
+    OF_UNROLL
+    for (int k = 2; k <= kDegree; ++k) factorial *= k;
+    V series = Splat<V>(1 / factorial);
+    OF_UNROLL
+    for (int k = kDegree; k > 0; --k) series = MulAdd(series, r, Splat<V>(1 / (factorial /= k)));
+
+    const V least = Splat<V>((std::numeric_limits<T>::min_exponent - 1) * std::numbers::ln2);
+    return IfThenZeroElse(Lt(x, least), Mul(series, PowerOfTwoFromRounded(rounded)));
+  }
+}
+
+// The natural logarithm of a finite x >= 0, or NaN.
+template <typename V>
+OF_HOST_DEVICE V LogOfNonNegative(V x) {
+  if constexpr (OneLane<V>) {
+    return std::log(x);
+  } else {
+#ifdef HWY_NAMESPACE
+    const V ordinary = IfThenElse(IsNaN(x), x, hn::Log(hn::DFromV<V>(), x));
+    return IfThenElse(Eq(x, Splat<V>(0)), Splat<V>(kLowest<LaneOf<V>>), ordinary);
+#endif
+  }
+}
+
+// The smaller of two magnitudes over the larger; 1 where they are equal, even at 0 and infinity.
+template <typename V>
+OF_HOST_DEVICE V LesserRatio(V a, V b) {
+  return IfThenElse(Eq(a, b), Splat<V>(1), Div(Min(a, b), Max(a, b)));
+}
+
+template <typename V>
+OF_HOST_DEVICE V Magnitude(V x) {
+  return Abs(x);
+}
+
+// It overflows only if the result does. A NaN in either part gives NaN.
+template <typename V>
+OF_HOST_DEVICE V Magnitude(const Parts<V, 2>& z) {
+  const V a = Abs(z[0]);
+  const V b = Abs(z[1]);
+  const V ratio = LesserRatio(a, b);
+  const V either = Add(a, b);
+  return IfThenElse(IsNaN(either), either, Mul(Max(a, b), Sqrt(MulAdd(ratio, ratio, Splat<V>(1)))));
+}
+
+}  // namespace oneflow::kernels::OF_LANES
+OF_AFTER_LANES();
+
+#endif  // ONEFLOW_USER_KERNELS_LANES_MATH_INL_H_

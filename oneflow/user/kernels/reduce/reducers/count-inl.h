@@ -1,0 +1,52 @@
+#if defined(ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_COUNT_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_COUNT_INL_H_
+#undef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_COUNT_INL_H_
+#else
+#define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_COUNT_INL_H_
+#endif
+
+#include "oneflow/user/kernels/reduce/reducers/reducer-inl.h"
+
+OF_BEFORE_LANES();
+namespace oneflow::kernels::OF_LANES {
+
+// How many elements are not zero, and whether all are. A NaN is not zero.
+template <typename T>
+struct CountNonzero : Additive<1> {
+  using Input = T;
+  using Wide = std::conditional_t<std::integral<T>, int64_t, double>;
+  using Lane = std::conditional_t<alignof(T) == 8, Wide,
+                                  std::conditional_t<std::integral<T>, int32_t, float>>;
+
+  template <typename X>
+  static OF_HOST_DEVICE auto Lift(const X& x) {
+    const auto parts = ComponentsOf(x);
+    using V = std::remove_cvref_t<decltype(parts[0])>;
+    const V zero = Splat<V>(0);
+    return Parts<V, 1>{{IfThenElse(And(Eq(parts[0], zero), Eq(parts[kComponents<T> - 1], zero)),
+                                   zero, Splat<V>(1))}};
+  }
+
+  static OF_HOST_DEVICE int64_t Finish(const Parts<Wide, 1>& nonzero) {
+    return static_cast<int64_t>(nonzero[0]);
+  }
+  OF_HOST_DEVICE Bool FinishSecond(const Parts<Wide, 1>& nonzero) const {
+    return {static_cast<double>(nonzero[0]) == count};
+  }
+};
+
+struct CountFamily {
+  template <typename T, typename Engine>
+  static Maybe<void> Run(const ReduceCall& call) {
+    if constexpr (sizeof(T) == 1) {
+      return NoReducerFor(call);  // As bools, bytes have a faster sum and faster extrema.
+    } else {
+      return Engine::template Run<CountNonzero<T>>(call);
+    }
+  }
+};
+
+}  // namespace oneflow::kernels::OF_LANES
+OF_AFTER_LANES();
+
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_COUNT_INL_H_

@@ -1,0 +1,144 @@
+// Sums of terms that could overflow. A state is the element with the largest term, and the sum of
+// all terms as multiples of that one. A NaN is carried in the sum.
+
+#if defined(ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_SCALED_SUM_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_SCALED_SUM_INL_H_
+#undef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_SCALED_SUM_INL_H_
+#else
+#define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_SCALED_SUM_INL_H_
+#endif
+
+#include "oneflow/user/kernels/lanes/math-inl.h"
+#include "oneflow/user/kernels/reduce/reducers/reducer-inl.h"
+
+OF_BEFORE_LANES();
+namespace oneflow::kernels::OF_LANES {
+
+template <typename V>
+OF_HOST_DEVICE Parts<V, 2> OneTerm(V x) {
+  return {{x, IfThenElse(IsNaN(x), x, Splat<V>(1))}};
+}
+
+// `ratio` is the term of the side that does not lead, over that of the side that does.
+template <typename V, typename Mask>
+OF_HOST_DEVICE Parts<V, 2> AddTerms(const Parts<V, 2>& a, const Parts<V, 2>& b, Mask b_leads,
+                                    V ratio) {
+  return {{IfThenElse(b_leads, b[0], a[0]),
+           MulAdd(IfThenElse(b_leads, a[1], b[1]), ratio, IfThenElse(b_leads, b[1], a[1]))}};
+}
+
+// Of e^x. For the two softmaxes, the results are the largest element, and the reciprocal or the
+// logarithm of the scaled sum.
+template <typename T>
+struct LogSumExp : Reducer {
+  static constexpr int kParts = 2;
+  static constexpr bool kRounds = true;
+  static constexpr int kCost = sizeof(T) == 2 ? 12 : 6;
+
+  using Input = T;
+  using Lane = FloatLane<T>;
+  using Wide = double;
+
+  template <typename U>
+  static OF_HOST_DEVICE Parts<U, 2> Identity() {
+    return {{kLowest<U>, 0}};
+  }
+
+  template <typename V>
+  static OF_HOST_DEVICE Parts<V, 2> Lift(V x) {
+    return OneTerm(x);
+  }
+
+  // Here a NaN reaches the sum through the ratio.
+  template <typename V>
+  static OF_HOST_DEVICE Parts<V, 2> Fold(const Parts<V, 2>& chain, V x) {
+    const V ratio = Ratio(chain[0], x);
+    return {{Max(chain[0], x), IfThenElse(Lt(chain[0], x), MulAdd(chain[1], ratio, Splat<V>(1)),
+                                          Add(chain[1], ratio))}};
+  }
+
+  template <typename V>
+  static OF_HOST_DEVICE Parts<V, 2> Merge(const Parts<V, 2>& a, const Parts<V, 2>& b) {
+    return AddTerms(a, b, Lt(a[0], b[0]), Ratio(a[0], b[0]));
+  }
+
+  template <typename V>
+  OF_HOST_DEVICE Parts<V, 2> Settle(const Parts<V, 2>& state) const {
+    return {{state[0], reduction == Reduction::kSoftmax ? Div(Splat<V>(1), state[1])
+                                                        : LogOfNonNegative(state[1])}};
+  }
+
+  OF_HOST_DEVICE Lane Finish(const Parts<Wide, 2>& state) const {
+    return MakeElement<Lane>(reduction == Reduction::kLogSumExp ? state[0] + state[1] : state[0]);
+  }
+
+  // An infinite largest element makes every share NaN.
+  static OF_HOST_DEVICE Lane FinishSecond(const Parts<Wide, 2>& state) {
+    return MakeElement<Lane>(state[1] + state[0] * 0);
+  }
+
+  template <typename V>
+  static OF_HOST_DEVICE V Ratio(V a, V b) {
+    return ExpOfNonPositive(IfThenElse(Eq(a, b), Splat<V>(0), Neg(Abs(Sub(a, b)))));
+  }
+};
+
+// Of |x|^p, where ReduceParameters::scalar is any p but 0. The result is its p-th root. With
+// a negative p, the smallest magnitude has the largest term.
+template <typename T, bool kNegative>
+struct AnyNorm : Reducer {
+  static constexpr int kParts = 2;
+  static constexpr bool kRounds = true;
+  static constexpr int kCost = 16;
+
+  using Input = T;
+  using Lane = double;
+  using Wide = double;
+
+  template <typename U>
+  static OF_HOST_DEVICE Parts<U, 2> Identity() {
+    return {{kNegative ? kHighest<U> : 0, 0}};
+  }
+
+  template <typename X>
+  static OF_HOST_DEVICE auto Lift(const X& x) {
+    return OneTerm(Magnitude(x));
+  }
+
+  template <typename V>
+  OF_HOST_DEVICE Parts<V, 2> Merge(const Parts<V, 2>& a, const Parts<V, 2>& b) const {
+    // A finite exponent keeps a ratio of 1 from giving NaN.
+    const V exponent = Splat<V>(Min(std::fabs(scalar), 1e300));
+    const V ratio = ExpOfNonPositive(Mul(exponent, LogOfNonNegative(LesserRatio(a[0], b[0]))));
+    return AddTerms(a, b, kNegative ? Lt(b[0], a[0]) : Lt(a[0], b[0]), ratio);
+  }
+
+  OF_HOST_DEVICE double Finish(const Parts<Wide, 2>& state) const {
+    if (IsNaN(state[1])) return WithPlainNan(state[1]);
+    return state[0] == 0 || state[0] == kHighest<double>
+               ? state[0]
+               : state[0] * std::pow(state[1], 1 / scalar);
+  }
+};
+
+struct ScaledSumFamily {
+  template <typename T, typename Engine>
+  static Maybe<void> Run(const ReduceCall& call) {
+    if constexpr (FloatElement<T>) {
+      if (call.reduction != Reduction::kAnyNorm) return Engine::template Run<LogSumExp<T>>(call);
+    }
+    // The arithmetic takes far longer than converting the other dtypes to these.
+    if constexpr (std::same_as<RealOf<T>, double>) {
+      if (call.reduction == Reduction::kAnyNorm) {
+        return call.scalar < 0 ? Engine::template Run<AnyNorm<T, true>>(call)
+                               : Engine::template Run<AnyNorm<T, false>>(call);
+      }
+    }
+    return NoReducerFor(call);
+  }
+};
+
+}  // namespace oneflow::kernels::OF_LANES
+OF_AFTER_LANES();
+
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_SCALED_SUM_INL_H_

@@ -1,0 +1,24 @@
+#if defined(ONEFLOW_USER_KERNELS_SOFTMAX_SHARE_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef ONEFLOW_USER_KERNELS_SOFTMAX_SHARE_INL_H_
+#undef ONEFLOW_USER_KERNELS_SOFTMAX_SHARE_INL_H_
+#else
+#define ONEFLOW_USER_KERNELS_SOFTMAX_SHARE_INL_H_
+#endif
+
+#include "oneflow/user/kernels/lanes/math-inl.h"
+
+OF_BEFORE_LANES();
+namespace oneflow::kernels::OF_LANES {
+
+// One element of a softmax, or of its logarithm.
+template <bool kTakesLog, typename V>
+OF_HOST_DEVICE V Share(V x, V largest, V total) {
+  const V shifted = Sub(x, largest);
+  const V share = kTakesLog ? Sub(shifted, total) : Mul(ExpOfNonPositive(shifted), total);
+  return IfThenElse(IsNaN(share), Splat<V>(std::numeric_limits<LaneOf<V>>::quiet_NaN()), share);
+}
+
+}  // namespace oneflow::kernels::OF_LANES
+OF_AFTER_LANES();
+
+#endif  // ONEFLOW_USER_KERNELS_SOFTMAX_SHARE_INL_H_
