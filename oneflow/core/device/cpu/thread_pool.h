@@ -10,7 +10,7 @@ namespace oneflow::cpu {
 // Work is measured as the bytes that a vectorised loop would read in the same time.
 
 // Handing less than this to another thread costs more than it saves.
-inline constexpr int64_t kMinWorkPerThread = int64_t{256} << 10;
+inline constexpr int64_t kMinWorkPerThread = int64_t{384} << 10;
 // From here on, a kernel is long enough to pay for a BlockingRegion.
 inline constexpr int64_t kBlockingWork = int64_t{512} << 10;
 

@@ -21,6 +21,33 @@ HWY_INLINE void MoveEvenly(const std::byte* HWY_RESTRICT from, std::byte* HWY_RE
   for (int64_t i = 0; i < count; ++i) std::memcpy(to + i * kSize, from + i * kStep * kSize, kSize);
 }
 
+// MoveEvenly<kSize, 2>, for which the compiler leaves a long scalar tail so as not to read past the
+// end.
+template <int kSize>
+HWY_INLINE void MoveEveryOther(const std::byte* from, std::byte* to, int64_t count) {
+  if constexpr (kSize <= 8) {
+    namespace hn = hwy::HWY_NAMESPACE;
+    const hn::ScalableTag<hwy::UnsignedFromSize<kSize>> d;
+    const hn::ScalableTag<uint8_t> bytes;
+    constexpr int64_t kN = hn::MaxLanes(d);
+    const auto load = [&](int64_t index) HWY_ATTR {
+      return hn::BitCast(d,
+                         hn::LoadU(bytes, reinterpret_cast<const uint8_t*>(from) + index * kSize));
+    };
+    const auto store = [&](auto v, int64_t index) HWY_ATTR {
+      hn::StoreU(hn::BitCast(bytes, v), bytes, reinterpret_cast<uint8_t*>(to) + index * kSize);
+    };
+    if (count > kN) {
+      const int64_t last = count - kN;
+      for (int64_t i = 0; i < last; i += kN)
+        store(hn::ConcatEven(d, load(2 * i + kN), load(2 * i)), i);
+      store(hn::ConcatOdd(d, load(2 * last - 1 + kN), load(2 * last - 1)), last);
+      return;
+    }
+  }
+  MoveEvenly<kSize, 2>(from, to, count);
+}
+
 template <int kSize>
 HWY_INLINE void MoveRows(Block source, Block target, int64_t rows, int64_t columns) {
   // Setting up a loop for a few elements takes longer than moving them, so go the long way.
@@ -41,7 +68,7 @@ HWY_INLINE void MoveRows(Block source, Block target, int64_t rows, int64_t colum
     } else if (packs && source.column_stride == -kSize) {
       MoveEvenly<kSize, -1>(from, to, columns);
     } else if (packs && source.column_stride == 2 * kSize) {
-      MoveEvenly<kSize, 2>(from, to, columns);
+      MoveEveryOther<kSize>(from, to, columns);
     } else {
 #pragma GCC unroll 4
       for (int64_t i = 0; i < columns; ++i) {

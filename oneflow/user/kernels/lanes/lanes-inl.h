@@ -103,6 +103,17 @@ OF_HOST_DEVICE bool AndNot(bool no, bool yes) { return !no && yes; }
 template <std::signed_integral T> OF_HOST_DEVICE T BroadcastSignBit(T a) { return a < 0 ? -1 : 0; }
 // clang-format on
 
+// The larger or the smaller of two floats; some NaN if either is one.
+template <bool kLarger, typename V>
+OF_HOST_DEVICE V ExtremeOrNan(V a, V b) {
+#if defined(HWY_NAMESPACE) && defined(__x86_64__)
+  // With a NaN, x86 gives the second operand. A mask of all ones is a NaN too.
+  if constexpr (!OneLane<V>)
+    return Or(kLarger ? Max(b, a) : Min(b, a), hn::VecFromMask(hn::DFromV<V>(), IsNaN(b)));
+#endif
+  return IfThenElse(AndNot(kLarger ? Le(b, a) : Le(a, b), Eq(a, a)), b, a);
+}
+
 // A few numbers, or vectors, that belong together.
 template <typename V, int kCount>
 struct Parts {

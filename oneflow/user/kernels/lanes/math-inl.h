@@ -8,6 +8,7 @@
 #define ONEFLOW_USER_KERNELS_LANES_MATH_INL_H_
 #endif
 
+#include <array>
 #include <numbers>
 
 #include "oneflow/core/common/element.h"
@@ -62,17 +63,28 @@ OF_HOST_DEVICE V PowerOfTwo(V n) {
   return PowerOfTwoFromRounded(Add(n, Splat<V>(kRounder<LaneOf<V>>)));
 }
 
-// For doubles: the n of the leading digit's 2^n, kept within [-1022, 1022] whatever `x` is.
+// For doubles: {x / 2^n, n}, where 2^n is the leading digit, kept within 2^-1022 and 2^1022.
 template <typename V>
-OF_HOST_DEVICE V ExponentOf(V x) {
-  const V base = Splat<V>(0x1p52);
-  const V biased = Reinterpret<double>(
-      Or(ShiftRight<52>(Reinterpret<uint64_t>(Abs(x))), Reinterpret<uint64_t>(base)));
-  return Min(Max(Sub(biased, Splat<V>(0x1p52 + 1023)), Splat<V>(-1022)), Splat<V>(1022));
+OF_HOST_DEVICE Parts<V, 2> SplitOffExponent(V x) {
+  const V digit = Reinterpret<double>(
+      And(Reinterpret<uint64_t>(x), Reinterpret<uint64_t>(Splat<V>(kHighest<double>))));
+  const auto power =
+      Reinterpret<uint64_t>(Min(Max(digit, Splat<V>(0x1p-1022)), Splat<V>(0x1p1022)));
+  const V reciprocal = Reinterpret<double>(Sub(Reinterpret<uint64_t>(Splat<V>(0x1p1023)), power));
+  const V biased =
+      Reinterpret<double>(Or(ShiftRight<52>(power), Reinterpret<uint64_t>(Splat<V>(0x1p52))));
+  return {{Mul(x, reciprocal), Sub(biased, Splat<V>(0x1p52 + 1023))}};
 }
 
+inline constexpr auto kInverseFactorials = [] {
+  std::array<double, 14> inverses = {1};
+  for (size_t k = 1; k < inverses.size(); ++k)
+    inverses[k] = inverses[k - 1] / static_cast<double>(k);
+  return inverses;
+}();
+
 // e^x for x <= 0 or NaN, within 2 units of the last place. Vectors give 0 below the normal numbers.
-// Highway's Exp takes half as long again, for a range that is not needed, and loses NaNs.
+// Highway's Exp loses NaNs, and spends time on a range that is not needed.
 template <typename V>
 OF_HOST_DEVICE V ExpOfNonPositive(V x) {
   if constexpr (OneLane<V>) {
@@ -86,16 +98,21 @@ OF_HOST_DEVICE V ExpOfNonPositive(V x) {
     const V n = Sub(rounded, Splat<V>(kRounder<T>));
     const V r = MulAdd(n, Splat<V>(-kLn2Low), MulAdd(n, Splat<V>(-kLn2High), x));
 
+    // e^r = 1 + r + r^2 (even + r odd), by Taylor's series. The two halves do not wait for each
+    // other.
     constexpr int kDegree = sizeof(T) == 4 ? 7 : 13;
-    double factorial = 1;
+    const V square = Mul(r, r);
+    V even = Splat<V>(kInverseFactorials[kDegree - 1]);
+    V odd = Splat<V>(kInverseFactorials[kDegree]);
     OF_UNROLL
-    for (int k = 2; k <= kDegree; ++k) factorial *= k;
-    V series = Splat<V>(1 / factorial);
-    OF_UNROLL
-    for (int k = kDegree; k > 0; --k) series = MulAdd(series, r, Splat<V>(1 / (factorial /= k)));
-
+    for (int k = kDegree - 3; k >= 2; k -= 2) {
+      even = MulAdd(even, square, Splat<V>(kInverseFactorials[k]));
+      odd = MulAdd(odd, square, Splat<V>(kInverseFactorials[k + 1]));
+    }
+    const V excess = MulAdd(square, MulAdd(odd, r, even), r);
+    const V power = PowerOfTwoFromRounded(rounded);
     const V least = Splat<V>((std::numeric_limits<T>::min_exponent - 1) * std::numbers::ln2);
-    return IfThenZeroElse(Lt(x, least), Mul(series, PowerOfTwoFromRounded(rounded)));
+    return IfThenZeroElse(Lt(x, least), MulAdd(power, excess, power));
   }
 }
 

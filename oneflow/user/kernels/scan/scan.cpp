@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "oneflow/core/common/config.h"
+#include "oneflow/core/common/integer_math.h"
 #include "oneflow/user/kernels/copy/copy.h"
 #include "oneflow/user/kernels/scan/plan.h"
 
@@ -15,27 +16,50 @@ namespace {
 constexpr int64_t kBlockBytes = 16 << 10;
 // By columns, a block is at most this wide, so that there are tiles for several threads.
 constexpr int64_t kMaxColumns = 1024;
-constexpr int64_t kMinColumns = 64;
+constexpr int64_t kMinColumns = 512;
+// A product waits for the one before it, so this many rows take turns.
+constexpr int64_t kRowsAtOnce = 4;
 // An element takes about as long as reading this many bytes.
 constexpr int64_t kWorkPerElement = 24;
 
-template <ScanOp kOp, typename Total>
-Total ScanRow(Total* row, int64_t length, Total carry) {
+template <typename Total>
+Total SumRow(Total* row, int64_t length, Total carry) {
+  const auto add = [](Total a, Total b) { return Combine<ScanOp::kSum>(a, b); };
   int64_t i = 0;
-  if constexpr (kOp == ScanOp::kSum) {
-    // Only one addition in four waits for the carry.
-    for (; i + 4 <= length; i += 4) {
-      const Total two = Combine<kOp>(row[i], row[i + 1]);
-      const Total three = Combine<kOp>(two, row[i + 2]);
-      const Total four = Combine<kOp>(three, row[i + 3]);
-      row[i] = Combine<kOp>(carry, row[i]);
-      row[i + 1] = Combine<kOp>(carry, two);
-      row[i + 2] = Combine<kOp>(carry, three);
-      row[i + 3] = carry = Combine<kOp>(carry, four);
-    }
+  // Only one addition in four waits for the carry.
+  for (; i + 4 <= length; i += 4) {
+    const Total two = add(row[i], row[i + 1]);
+    const Total three = add(two, row[i + 2]);
+    const Total four = add(three, row[i + 3]);
+    row[i] = add(carry, row[i]);
+    row[i + 1] = add(carry, two);
+    row[i + 2] = add(carry, three);
+    row[i + 3] = carry = add(carry, four);
   }
-  for (; i < length; ++i) row[i] = carry = Combine<kOp>(carry, row[i]);
+  for (; i < length; ++i) row[i] = carry = add(carry, row[i]);
   return carry;
+}
+
+template <int kRows, typename Total>
+void MultiplyRows(Total* __restrict block, int64_t length, Total* __restrict carries) {
+  for (int64_t i = 0; i < length; ++i) {
+    OF_UNROLL
+    for (int r = 0; r < kRows; ++r)
+      block[r * length + i] = carries[r] =
+          Combine<ScanOp::kProduct>(carries[r], block[r * length + i]);
+  }
+}
+
+template <ScanOp kOp, typename Total>
+void ScanRows(Total* block, int64_t length, int64_t rows, Total* carries) {
+  int64_t row = 0;
+  if constexpr (kOp == ScanOp::kSum) {
+    for (; row < rows; ++row) carries[row] = SumRow(block + row * length, length, carries[row]);
+  } else {
+    for (; row + kRowsAtOnce <= rows; row += kRowsAtOnce)
+      MultiplyRows<kRowsAtOnce>(block + row * length, length, carries + row);
+    for (; row < rows; ++row) MultiplyRows<1>(block + row * length, length, carries + row);
+  }
 }
 
 template <ScanOp kOp, typename Total>
@@ -55,10 +79,13 @@ void ScanOnCpu(const Tensor& input, int dim, const Tensor& output) {
   const Axis<2> along = plan.along;
   const int64_t share =
       CountSteps(plan.lines) / cpu::ThreadsFor(cpu::TotalWork(input.numel(), kWorkPerElement));
-  const int64_t tile =
-      std::min(across.size, plan.by_rows ? std::max<int64_t>(kCapacity / along.size, 1)
-                                         : std::clamp(share, kMinColumns, kMaxColumns));
-  const int64_t piece = std::min(along.size, kCapacity / tile);
+  const int64_t tile = std::min(
+      across.size, plan.by_rows ? std::max(kCapacity / along.size,
+                                           std::min(kRowsAtOnce, std::max<int64_t>(share, 1)))
+                                : std::clamp(share, kMinColumns, kMaxColumns));
+  // A power of two, so that a row's groups of four do not depend on the tile.
+  const int64_t piece =
+      along.size <= kCapacity / tile ? along.size : FloorPowerOfTwo(kCapacity / tile);
   plan.lines[0] = Pieces(across, tile);
 
   cpu::ParallelForRanges(
@@ -82,8 +109,7 @@ void ScanOnCpu(const Tensor& input, int dim, const Tensor& output) {
             const Block staged = Block::Dense(totals, kDTypeOf<Total>, columns);
             CopyBlock(block_of(input, 0), staged, rows, columns);
             if (plan.by_rows) {
-              for (int64_t row = 0; row < width; ++row)
-                carries[row] = ScanRow<kOp>(totals + row * length, length, carries[row]);
+              ScanRows<kOp>(totals, length, width, carries);
             } else {
               ScanColumns<kOp>(totals, length, width, carries);
             }

@@ -15,9 +15,23 @@ namespace {
 
 // Scratch up to this size is on the stack.
 constexpr int64_t kInlineScratchBytes = 32 << 10;
-// Each thread's scratch and the saved subtrees may take this much, or this share of the input.
-constexpr int64_t kScratchBytes = 448 << 10;
-constexpr int64_t kScratchShare = 256;
+// The threads' stacks take up to three quarters of this much memory, or of this share of the input,
+// and the saved subtrees the rest.
+constexpr int64_t kScratchBytes = 896 << 10;
+constexpr int64_t kScratchShare = 110;
+// Making and storing a result takes about as long as reading this many bytes.
+constexpr int64_t kWorkPerResult = 24;
+
+int64_t WorkOf(const ReducePlan& plan, const LeafKernels& kernels, int64_t elements) {
+  const int64_t size = SizeOf(plan.input_dtype);
+  const Axis<2>& inner = (plan.layout == ReducePlan::Case::kRows ? plan.reduced : plan.kept)[0];
+  const int64_t staging =
+      inner.strides[0] != size || plan.read_as != plan.input_dtype ? 2 * SizeOf(plan.read_as) : 0;
+  const int64_t per_result =
+      kWorkPerResult * kernels.cost / std::max<int64_t>(CountSteps(plan.reduced), 1);
+  return cpu::TotalWork(elements,
+                        std::max(size, kernels.lane_size) * kernels.cost + staging + per_result);
+}
 
 void ReduceTile(const TileReducer::Job& job, std::byte* scratch, int64_t tile) {
   TileReducer reducer(job, scratch, tile);
@@ -28,11 +42,14 @@ void ReduceTile(const TileReducer::Job& job, std::byte* scratch, int64_t tile) {
 }  // namespace
 
 Maybe<void> ReduceOnCpu(const ReduceCall& call, const LeafKernels& kernels) {
-  const int64_t bytes = cpu::TotalWork(call.input.numel(), SizeOf(call.input.dtype()));
-  const int64_t work = cpu::TotalWork(bytes, kernels.cost);
-  int threads = cpu::ThreadsFor(work);
+  const ReducePlan plan(call, /*positional=*/kernels.place != nullptr);
+  const int64_t work = WorkOf(plan, kernels, call.input.numel());
+  const int threads = cpu::ThreadsFor(work);
   const int64_t tasks = cpu::TasksFor(work, threads);
-  const TileReducer::Job job(call, kernels, tasks);
+  const int64_t memory =
+      std::max(kScratchBytes, call.input.numel() / kScratchShare * SizeOf(plan.input_dtype));
+  const TileReducer::Job job(plan, kernels, {threads, memory / 4 * 3 / threads},
+                             call.input.storage().end());
   const int64_t tiles = CountSteps(job.schedule.tiles);
   const BlockingRegion region(work >= cpu::kBlockingWork);
 
@@ -43,14 +60,11 @@ Maybe<void> ReduceOnCpu(const ReduceCall& call, const LeafKernels& kernels) {
   }
 
   // With few tiles, each is split into subtrees, whose states are saved and merged at the end.
-  const int64_t allowance = std::max(kScratchBytes, bytes / kScratchShare);
-  const int64_t wanted_splits =
-      std::min(CeilDiv(tasks, tiles), allowance / job.entry_bytes / tiles);
+  const int64_t wanted_splits = std::min(
+      CeilDiv(tasks, tiles), std::max<int64_t>(memory / 4 / job.entry_bytes, 2 * threads) / tiles);
   const int64_t subtree = CeilPowerOfTwo(CeilDiv(job.leaves, std::max<int64_t>(wanted_splits, 1)));
   const int64_t splits = CeilDiv(job.leaves, subtree);
   const int64_t saved_bytes = splits > 1 ? tiles * splits * job.entry_bytes : 0;
-  threads = static_cast<int>(
-      std::clamp<int64_t>((2 * allowance - saved_bytes) / job.scratch_bytes, 1, threads));
 
   const Buffer buffer = JUST(cpu::Allocate(saved_bytes + threads * job.scratch_bytes));
   const auto saved = [&](int64_t index) { return buffer.data() + index * job.entry_bytes; };

@@ -73,6 +73,7 @@ struct CpuEngine {
     static constexpr LeafKernels kKernels = {
         .parts = R::kParts,
         .part_size = sizeof(typename R::Wide),
+        .lane_size = sizeof(typename R::Lane),
         .max_column_length = ColumnReducer<R>::kMaxLength,
         .cost = R::kCost,
         .reduce_rows = RowReducer<R>::Run,

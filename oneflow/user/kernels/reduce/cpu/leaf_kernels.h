@@ -20,7 +20,7 @@ inline constexpr int64_t kMaxRowLength = 1 << 15;
 // A leaf that is staged is at most this large, to stay near the first-level cache.
 inline constexpr int64_t kStagingBytes = 32 << 10;
 // The most bytes of states in a tile of results. Wider tiles read longer runs of each row.
-inline constexpr int64_t kTileBytes = 32 << 10;
+inline constexpr int64_t kTileBytes = 64 << 10;
 // Kernels read and write whole vectors, so every array has this many bytes to spare at its end.
 inline constexpr int64_t kSlackBytes = 128;
 
@@ -46,6 +46,7 @@ struct LeafKernels {
 
   int64_t parts;
   int64_t part_size;
+  int64_t lane_size;
   int64_t max_column_length;
   int64_t cost;
 

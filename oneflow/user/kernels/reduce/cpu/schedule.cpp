@@ -17,10 +17,11 @@ constexpr int64_t kLongRowBytes = 64 << 10;
 constexpr int64_t kShortTileStateBytes = 8 << 10;
 // Narrow rows are folded up to this width. Wider ones leave more columns to collapse.
 constexpr int64_t kFoldedRowBytes = 2048;
-// Each column of a folded or staged leaf is at least this long, to pay for its state.
+// Each column of a leaf that is staged, or folded, is at least this long, to pay for its state.
 constexpr int64_t kMinColumnLength = 8;
-// Tiles are narrowed to give every thread work, but not below this.
-constexpr int64_t kMinTileColumns = 256;
+constexpr int64_t kMinFoldedLength = 256;
+// Tiles are narrowed to give every thread work and to save memory, in steps of this.
+constexpr int64_t kMinTileColumns = 128;
 
 // The first of the longest.
 size_t Longest(const Axes<2>& axes) {
@@ -37,12 +38,21 @@ Cut CutAxis(Axes<2>& axes, size_t index, int64_t length) {
   return cut;
 }
 
-void ScheduleRows(Schedule& s, const ReducePlan& plan, const LeafKernels& kernels) {
+// The longest tile along a kept axis that leaves work for each thread.
+int64_t ShareOfAxis(const Schedule& s, size_t across, int threads) {
+  const int64_t size = s.tiles[across].size;
+  if (threads == 1) return size;
+  const int64_t others = CountSteps(s.leaves) * (CountSteps(s.tiles) / size);
+  return others >= 4 * threads ? size : CeilDiv(size, threads);
+}
+
+void ScheduleRows(Schedule& s, const ReducePlan& plan, const LeafKernels& kernels, int threads) {
   const int64_t size = SizeOf(plan.read_as);
   s.staged = plan.read_as != plan.input_dtype || s.leaves[0].strides[0] != size;
   const int64_t tile_bytes = kRowTileBytes / FloorPowerOfTwo(std::min<int64_t>(kernels.cost, 4));
   if (!s.staged && s.leaves[0].size > std::min(kLongRowBytes / size, kMaxRowLength)) {
     s.fold = kStreams;
+
     s.run = CutAxis(s.leaves, 0, std::min(tile_bytes / size, kStreams * kMaxRowLength));
     s.across = CutAxis(s.tiles, 0, 1);
     return;
@@ -61,11 +71,12 @@ void ScheduleRows(Schedule& s, const ReducePlan& plan, const LeafKernels& kernel
       return;
     }
   }
-  s.across = CutAxis(s.tiles, across, batch);
+  s.across =
+      CutAxis(s.tiles, across, std::min(batch, RoundUp(ShareOfAxis(s, across, threads), kStreams)));
 }
 
 void ScheduleColumns(Schedule& s, const ReducePlan& plan, const LeafKernels& kernels,
-                     int64_t tasks) {
+                     const Allowance& allowance) {
   size_t across = 0;
   size_t run = 0;
   if (s.tiles[0].size * s.leaves[0].size < kSmallLeaf) {
@@ -84,8 +95,13 @@ void ScheduleColumns(Schedule& s, const ReducePlan& plan, const LeafKernels& ker
     const bool is_dense = down.strides[0] == width * size;
     // Rows with gaps are worth packing only if they fill less than a cache line.
     if (s.staged || is_dense || width * size < cpu::kCacheLine) {
-      s.fold = FloorPowerOfTwo(std::min(std::min(kFoldedRowBytes / size, max_width) / width,
-                                        down.size / kMinColumnLength));
+      const int64_t folded_width = std::min(
+          kFoldedRowBytes / size, kShortTileStateBytes / (kernels.parts * kernels.part_size));
+      // A row is always folded as far as a cache line, to fill the vectors.
+      const int64_t least = std::min(CeilPowerOfTwo(CeilDiv(cpu::kCacheLine, width * size)),
+                                     down.size / kMinColumnLength);
+      s.fold = FloorPowerOfTwo(
+          std::min(folded_width / width, std::max(least, down.size / kMinFoldedLength)));
       s.staged = s.staged || (s.fold > 1 && !is_dense);
     }
   }
@@ -93,23 +109,30 @@ void ScheduleColumns(Schedule& s, const ReducePlan& plan, const LeafKernels& ker
     max_width = std::min(max_width, kStagingBytes / kMinColumnLength / size);
     length = std::min(length, kStagingBytes / (std::min(width, max_width) * s.fold * size));
   }
-  s.run = CutAxis(s.leaves, run, length * s.fold);
+  // Leaves are of about equal length, so that none is too short to pay for its states.
+  const int64_t folded_rows = std::max<int64_t>(CeilDiv(down.size, s.fold), 1);
+  const int64_t pieces = CeilDiv(folded_rows, length);
+  s.run = CutAxis(s.leaves, run, CeilDiv(folded_rows, pieces) * s.fold);
 
-  if (tasks > 1 && s.fold == 1) {
-    const int64_t wanted = CeilDiv(tasks, CountSteps(s.leaves) * (CountSteps(s.tiles) / width));
-    max_width = std::min(max_width, RoundUp(CeilDiv(width, wanted), kMinTileColumns));
+  if (s.fold == 1) {
+    const int64_t column_bytes =
+        StackDepth(CountSteps(s.leaves)) * kernels.parts * kernels.part_size;
+    const int64_t affordable = FloorPowerOfTwo(allowance.stack_bytes / column_bytes);
+    max_width = std::min(
+        max_width,
+        RoundUp(std::min(affordable, ShareOfAxis(s, across, allowance.threads)), kMinTileColumns));
   }
   s.across = CutAxis(s.tiles, across, max_width);
 }
 
 }  // namespace
 
-Schedule::Schedule(const ReducePlan& plan, const LeafKernels& kernels, int64_t tasks)
+Schedule::Schedule(const ReducePlan& plan, const LeafKernels& kernels, const Allowance& allowance)
     : by_rows(plan.layout == ReducePlan::Case::kRows), tiles(plan.kept), leaves(plan.reduced) {
   if (by_rows) {
-    ScheduleRows(*this, plan, kernels);
+    ScheduleRows(*this, plan, kernels, allowance.threads);
   } else {
-    ScheduleColumns(*this, plan, kernels, tasks);
+    ScheduleColumns(*this, plan, kernels, allowance);
   }
 }
 

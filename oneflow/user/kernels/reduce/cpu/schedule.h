@@ -6,6 +6,7 @@
 #define ONEFLOW_USER_KERNELS_REDUCE_CPU_SCHEDULE_H_
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
 #include "oneflow/user/kernels/reduce/cpu/leaf_kernels.h"
@@ -27,8 +28,19 @@ struct Cut {
   int64_t period = 1;  // Steps of the nest for each piece.
 };
 
+// The entries that merging so many leaves takes, and a spare one.
+inline int64_t StackDepth(int64_t leaves) {
+  return static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(leaves))) + 1;
+}
+
+// What a reduction may use.
+struct Allowance {
+  int threads;
+  int64_t stack_bytes;  // For the states of each thread.
+};
+
 struct Schedule {
-  Schedule(const ReducePlan& plan, const LeafKernels& kernels, int64_t tasks);
+  Schedule(const ReducePlan& plan, const LeafKernels& kernels, const Allowance& allowance);
 
   // The most states that a leaf has at any time.
   int64_t StatesPerLeaf() const { return across.length * fold * group.length; }

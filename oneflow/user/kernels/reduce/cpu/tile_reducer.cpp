@@ -9,19 +9,19 @@
 
 namespace oneflow::kernels {
 
-TileReducer::Job::Job(const ReduceCall& call, const LeafKernels& kernels, int64_t tasks)
+TileReducer::Job::Job(const ReducePlan& plan, const LeafKernels& kernels,
+                      const Allowance& allowance, const std::byte* input_end)
     : kernels(kernels),
-      plan(call, /*positional=*/kernels.place != nullptr),
-      schedule(plan, kernels, tasks),
-      input_end(call.input.storage().end()),
+      plan(plan),
+      schedule(plan, kernels, allowance),
+      input_end(input_end),
       leaves(CountSteps(schedule.leaves)),
       part_stride(RoundUp(schedule.StatesPerLeaf() * kernels.part_size, cpu::kCacheLine) +
                   kSlackBytes),
       entry_bytes(part_stride * kernels.parts),
       staging_bytes(schedule.staged ? kStagingBytes + kSlackBytes : 0),
-      // The entry above the top of the stack is spare room.
-      scratch_bytes(staging_bytes +
-                    (std::bit_width(static_cast<uint64_t>(leaves)) + 1) * entry_bytes) {}
+
+      scratch_bytes(staging_bytes + StackDepth(leaves) * entry_bytes) {}
 
 TileReducer::TileReducer(const Job& job, std::byte* scratch, int64_t tile)
     : job_(job),

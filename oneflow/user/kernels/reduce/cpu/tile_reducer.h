@@ -16,10 +16,11 @@ class TileReducer {
  public:
   // What all the threads of a reduction share.
   struct Job {
-    Job(const ReduceCall& call, const LeafKernels& kernels, int64_t tasks);
+    Job(const ReducePlan& plan, const LeafKernels& kernels, const Allowance& allowance,
+        const std::byte* input_end);
 
     const LeafKernels& kernels;
-    const ReducePlan plan;
+    const ReducePlan& plan;
     const Schedule schedule;
     const std::byte* const input_end;
     const int64_t leaves;

@@ -10,13 +10,12 @@
 OF_BEFORE_LANES();
 namespace oneflow::kernels::OF_LANES {
 
-// The largest or the smallest element. Floats are compared as integer keys, in which -0 is below 0
-// and every NaN wins. That order is total, so the order of merging cannot matter, and halves need
-// no conversion.
+// The largest or the smallest element. A NaN wins. Halves need no conversion: they are compared as
+// integer keys, in which the NaNs lie beyond the winning end.
 template <typename T, bool kLargest>
 struct Extremum : Reducer {
   using Input = T;
-  using Lane = std::conditional_t<FloatElement<T>, SignedOfSize<sizeof(T)>,
+  using Lane = std::conditional_t<HalfElement<T>, int16_t,
                                   std::conditional_t<std::same_as<T, Bool>, uint8_t, T>>;
   using Wide = Lane;
 
@@ -27,7 +26,7 @@ struct Extremum : Reducer {
 
   template <typename V>
   static OF_HOST_DEVICE Parts<V, 1> Lift(V x) {
-    if constexpr (FloatElement<T>) {
+    if constexpr (HalfElement<T>) {
       return {{Add(FlipNegative(x), Splat<V>(NanShift()))}};
     } else {
       return {{x}};
@@ -36,7 +35,11 @@ struct Extremum : Reducer {
 
   template <typename V>
   static OF_HOST_DEVICE Parts<V, 1> Merge(const Parts<V, 1>& a, const Parts<V, 1>& b) {
-    return {{kLargest ? Max(a[0], b[0]) : Min(a[0], b[0])}};
+    if constexpr (std::floating_point<T>) {
+      return {{ExtremeOrNan<kLargest>(a[0], b[0])}};
+    } else {
+      return {{kLargest ? Max(a[0], b[0]) : Min(a[0], b[0])}};
+    }
   }
 
   template <typename V>
@@ -47,8 +50,10 @@ struct Extremum : Reducer {
   }
 
   static OF_HOST_DEVICE T Finish(const Parts<Lane, 1>& key) {
-    if constexpr (FloatElement<T>) {
+    if constexpr (HalfElement<T>) {
       return std::bit_cast<T>(FlipNegative(Sub(key[0], NanShift())));
+    } else if constexpr (std::floating_point<T>) {
+      return WithPlainNan(key[0]);
     } else {
       return ElementCast<T>(key[0]);
     }
@@ -62,7 +67,7 @@ struct Extremum : Reducer {
 
   // Adding this wraps the NaNs at the losing end round to the winning one.
   static OF_HOST_DEVICE Lane NanShift() {
-    constexpr int64_t kNansOfEachSign = (int64_t{1} << (kDigits<T> - 1)) - 1;
+    constexpr int kNansOfEachSign = (1 << (kDigits<T> - 1)) - 1;
     return static_cast<Lane>(kLargest ? -kNansOfEachSign : kNansOfEachSign);
   }
 };
@@ -89,7 +94,8 @@ struct BothExtrema : Reducer {
 
   template <typename V>
   static OF_HOST_DEVICE Parts<V, 2> Merge(const Parts<V, 2>& a, const Parts<V, 2>& b) {
-    return {{Min(a[0], b[0]), Max(a[1], b[1])}};
+    using One = Parts<V, 1>;
+    return {{Least::Merge(One{{a[0]}}, One{{b[0]}})[0], Most::Merge(One{{a[1]}}, One{{b[1]}})[0]}};
   }
 
   static OF_HOST_DEVICE T Finish(const Parts<Lane, 2>& keys) { return Least::Finish({{keys[0]}}); }

@@ -24,7 +24,7 @@ struct Moments : Reducer {
   static constexpr int kParts = 2 * kC + 2;
   // Narrower elements leave float64 digits to spare; these need the pivot kept near the mean.
   static constexpr bool kRounds = alignof(T) == 8;
-  static constexpr int kCost = alignof(T) == 8 ? 2 : 8 / alignof(T);
+  static constexpr int kCost = 2;
 
   using Input = T;
   using Lane = double;

@@ -129,15 +129,13 @@ struct SmallNorm : Additive<1> {
 // The largest or the smallest magnitude.
 template <typename T, bool kLargest>
 struct InfinityNorm : Extremum<T, kLargest> {
-  using Lane = typename Extremum<T, kLargest>::Lane;
-
   template <typename V>
-  static OF_HOST_DEVICE Parts<V, 1> Lift(V bits) {
-    return {{Add(And(bits, Splat<V>(kHighest<Lane>)), Splat<V>(InfinityNorm::NanShift()))}};
-  }
-
-  static OF_HOST_DEVICE T Finish(const Parts<Lane, 1>& key) {
-    return std::bit_cast<T>(Sub(key[0], InfinityNorm::NanShift()));
+  static OF_HOST_DEVICE Parts<V, 1> Lift(V x) {
+    if constexpr (HalfElement<T>) {
+      return Extremum<T, kLargest>::Lift(And(x, Splat<V>(0x7FFF)));
+    } else {
+      return {{Abs(x)}};
+    }
   }
 };
 

@@ -16,7 +16,7 @@ template <typename T, bool kLargest>
 struct PositionOfExtremum : Reducer {
   static constexpr int kParts = 2;
   static constexpr bool kPositional = true;
-  static constexpr int kCost = sizeof(T) < 4 ? 4 : 2;
+  static constexpr int kCost = 2;
 
   using Input = T;
   using Wide = std::conditional_t<FloatElement<T>, double, int64_t>;

@@ -57,8 +57,8 @@ struct FloatProduct : Reducer {
 
   template <typename V>
   static OF_HOST_DEVICE Parts<V, 2> Lift(V x) {
-    const Parts<V, 2> plain = {{x, Splat<V>(0)}};
-    return std::same_as<T, double> ? Normalised(plain) : plain;
+    if constexpr (std::same_as<T, double>) return SplitOffExponent(x);
+    return {{x, Splat<V>(0)}};
   }
 
   template <typename V>
@@ -86,8 +86,8 @@ struct FloatProduct : Reducer {
 
   template <typename V>
   static OF_HOST_DEVICE Parts<V, 2> Normalised(const Parts<V, 2>& a) {
-    const V exponent = ExponentOf(a[0]);
-    return {{Mul(a[0], PowerOfTwo(Neg(exponent))), Add(a[1], exponent)}};
+    const Parts<V, 2> split = SplitOffExponent(a[0]);
+    return {{split[0], Add(a[1], split[1])}};
   }
 };
 

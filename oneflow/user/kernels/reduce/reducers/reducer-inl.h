@@ -43,7 +43,7 @@ struct Reducer : ReduceParameters {
   // Whether the last part is a position. Lift and Fold then take each element's offset in its chain
   // as well, and the engines turn offsets into positions when they widen.
   static constexpr bool kPositional = false;
-  // The time it takes per element, as a multiple of the time to read one.
+  // The time it takes per lane, as a multiple of the time to read one.
   static constexpr int kCost = 1;
 };
 

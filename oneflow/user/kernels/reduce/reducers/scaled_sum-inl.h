@@ -33,7 +33,7 @@ template <typename T>
 struct LogSumExp : Reducer {
   static constexpr int kParts = 2;
   static constexpr bool kRounds = true;
-  static constexpr int kCost = sizeof(T) == 2 ? 12 : 6;
+  static constexpr int kCost = 8;
 
   using Input = T;
   using Lane = FloatLane<T>;
