@@ -2,6 +2,8 @@
 
 import argparse
 import contextlib
+import importlib
+import platform
 import re
 import statistics
 import sys
@@ -13,8 +15,8 @@ import oneflow as flow
 
 from benchmarks.cases import CASES, VIEWS, Case
 from benchmarks.libraries import PEERS, array_op
-from benchmarks.report import Measurement, format_table
-from benchmarks.worker import Worker
+from benchmarks.report import Measurement, draw_chart, format_table
+from benchmarks.worker import Worker, sample
 
 _EXPONENTS = {"cpu": [25, 16], "cuda": [28, 20]}
 # Relative to the largest result. A peer that is further off than this is not doing the same job.
@@ -24,7 +26,7 @@ _DEFAULT_TOLERANCE = 1e-3
 
 def _is_right(results: list[Any], reference: Any, case: Case) -> bool:
     tolerance = _TOLERANCES.get(case.dtype, _DEFAULT_TOLERANCE)
-    expected = reference if isinstance(reference, tuple) else (reference,)
+    expected = map(sample, reference if isinstance(reference, tuple) else (reference,))
     return all(
         np.shape(got) == np.shape(wanted)
         and np.max(abs(got - wanted)) <= tolerance * np.max(np.abs(wanted))
@@ -53,6 +55,15 @@ def _measure(case: Case, exponent: int, workers: dict[str, Worker], rounds: int)
     return Measurement(case.label(exponent), speeds)
 
 
+def _describe_run(threads: int, peers: list[str]) -> str:
+    names = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    versions = ", ".join(f"{peer} {importlib.import_module(peer).__version__}" for peer in peers)
+    return (
+        f"Written by `benchmarks.reductions`. [The method](performance.md#method).\n"
+        f"{threads} threads, {names[0] if names else platform.machine()}, {flow._C._simd_targets()[0]}; {versions}."
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.reductions", description=__doc__)
     parser.add_argument(
@@ -64,6 +75,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--peers", nargs="*", help="by default, all for the device")
     parser.add_argument("--output", type=Path, metavar="FILE", help="writes the tables there too")
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="draws the first table there")
     arguments = parser.parse_args()
     if arguments.device == "cuda" and flow._C._cuda_is_emulated():
         parser.error("the emulator is no source of timings")
@@ -81,17 +93,21 @@ def main() -> None:
             cases = [case for case in CASES if re.search(arguments.pattern, case.label(exponent))]
             measurements = []
             for number, case in enumerate(cases, 1):
-                print(
-                    f"[{number}/{len(cases)}] {case.label(exponent)}", file=sys.stderr, flush=True
-                )
                 measurements.append(_measure(case, exponent, workers, arguments.rounds))
+                speeds = ", ".join(f"{n} {s:.1f}" for n, s in measurements[-1].speeds.items())
+                print(f"[{number}/{len(cases)}] {case.label(exponent)}: {speeds}", file=sys.stderr)
             if measurements:
+                if arguments.chart and not tables:
+                    draw_chart(exponent, measurements, arguments.chart)
                 tables.append(format_table(exponent, peers, measurements))
                 print(tables[-1], flush=True)
     if not tables:
         parser.error(f"no case matches {arguments.pattern!r}")
     if arguments.output:
-        arguments.output.write_text("\n".join(tables))
+        heading = (
+            f"# Reductions on {arguments.device}\n\n{_describe_run(arguments.threads, peers)}\n"
+        )
+        arguments.output.write_text("\n".join([heading, *tables]))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
-"""Measurements as Markdown."""
+"""Measurements as Markdown, and as a chart."""
 
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -40,3 +41,33 @@ def format_table(exponent: int, peers: Sequence[str], measurements: Sequence[Mea
             "",
         ]
     return "\n".join(lines + [f"| {' | '.join(row)} |" for row in rows]) + "\n"
+
+
+def draw_chart(exponent: int, measurements: Sequence[Measurement], file: Path) -> None:
+    """Each case as a line from its fastest peer to us."""
+    import matplotlib.pyplot as plt
+
+    ours, theirs, muted = "#1f6feb", "#d97706", "#8b949e"
+    compared = sorted((m for m in measurements if m.ratio), key=lambda m: -m.speeds["oneflow"])
+    half = (len(compared) + 1) // 2
+    plt.rcParams.update({"font.size": 8, "svg.fonttype": "none", "svg.hashsalt": "chart"})
+    figure, panels = plt.subplots(
+        1, 2, figsize=(11, 1 + half * 0.16), sharex=True, layout="constrained"
+    )
+    for panel, cases in zip(panels, (compared[:half], compared[half:]), strict=True):
+        rows = range(len(cases))
+        peer_speeds, our_speeds = (
+            [m.fastest_peer for m in cases],
+            [m.speeds["oneflow"] for m in cases],
+        )
+        panel.hlines(rows, peer_speeds, our_speeds, color=muted, linewidth=0.8, zorder=1)
+        panel.scatter(our_speeds, rows, s=16, color=ours, label="oneflow")
+        panel.scatter(peer_speeds, rows, s=16, color=theirs, marker="s", label="the fastest peer")
+        panel.set_yticks(rows, [m.label for m in cases])
+        panel.set(ylim=(half - 0.5, -0.5), xlabel=f"GB/s of input, at 2^{exponent} elements")
+        panel.spines[["top", "right"]].set_visible(False)
+    panels[0].set_xlim(left=0)
+    panels[1].legend(loc="lower right", frameon=False)
+    figure.savefig(
+        file, metadata={"Date": None, "Creator": None} if file.suffix == ".svg" else None
+    )

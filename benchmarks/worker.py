@@ -18,6 +18,12 @@ _ROUND_SECONDS = 0.06
 _TIMING_SECONDS = 0.002
 
 
+def sample(result: Any) -> Any:
+    """Elements from all over a result, as float64. A whole one may be too large to send."""
+    flat = np.ravel(result)
+    return flat[:: flat.size >> 20 | 1].astype(np.float64)
+
+
 def _serve(library: str, device: str, threads: int, pipe: Connection) -> None:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:threads])
     warnings.simplefilter("ignore")
@@ -29,9 +35,7 @@ def _serve(library: str, device: str, threads: int, pipe: Connection) -> None:
                 runner = LIBRARIES[library](case, case.make_input(exponent), device, threads)
                 result = runner.call()
                 results = result if isinstance(result, tuple) else (result,)
-                reply: Any = [
-                    np.asarray(runner.to_numpy(r), np.float64) for r in results if r is not None
-                ]
+                reply: Any = [sample(runner.to_numpy(r)) for r in results if r is not None]
                 del result, results
                 runner.seconds(1)
                 calls = max(int(_TIMING_SECONDS / runner.seconds(1)), 1)
@@ -55,7 +59,7 @@ class Worker:
         self._process.start()
 
     def prepare(self, case: Case, exponent: int) -> Any:
-        """The case's results, as float64 arrays."""
+        """A sample of each of the case's results."""
         return self._ask((case, exponent))
 
     def time_round(self) -> float:

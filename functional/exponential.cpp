@@ -8,22 +8,13 @@ namespace {
 
 using kernels::Reduction;
 
-Maybe<void> CheckFloat(DType dtype) {
+Maybe<Tensor> Shares(bool takes_log, const Tensor& original, Int32List dim, DType dtype) {
+  const DimSet dims = JUST(WrapDims(dim, original.ndim()));
   CHECK_OR_RETURN(IsFloat(dtype)) << Error::NotImplementedError()
                                   << "expected a floating-point dtype, but got " << dtype;
-  return Ok();
-}
-
-Maybe<Tensor> Shares(Reduction kind, const Tensor& original, Int32List dim, DType dtype) {
-  const DimSet dims = JUST(WrapDims(dim, original.ndim()));
-  JUST(CheckFloat(dtype));
   const Tensor input = JUST(functional::ToDType(original, dtype));
   Tensor output = JUST(Tensor::Empty(input.shape(), dtype, input.device()));
-  if (input.numel() == 0) return output;
-  const DType wide = PromoteTypes(dtype, DType::kFloat32);
-  const auto [largest, total] =
-      JUST(Reducing(input, dims, /*keepdim=*/true).Both(kind, wide, wide));
-  JUST(kernels::Normalise({kind == Reduction::kLogSoftmax, input, largest, total, output}));
+  JUST(kernels::Softmax(takes_log, input, dims, output));
   return output;
 }
 
@@ -32,16 +23,16 @@ Maybe<Tensor> Shares(Reduction kind, const Tensor& original, Int32List dim, DTyp
 Maybe<Tensor> LogSumExp(const Tensor& input, OptionalInt32List dim, bool keepdim) {
   const DimSet dims = JUST(WrapDims(dim, input.ndim()));
   const DType dtype = IsIntegerOrBool(input.dtype()) ? kDefaultFloat : input.dtype();
-  JUST(CheckFloat(dtype));
-  return JUST(Reducing(input, dims, keepdim).ReadAs(dtype).First(Reduction::kLogSumExp, dtype));
+  const DType read_as = IsComplex(dtype) ? DType::kComplex128 : dtype;
+  return JUST(Reducing(input, dims, keepdim).ReadAs(read_as).First(Reduction::kLogSumExp, dtype));
 }
 
 Maybe<Tensor> Softmax(const Tensor& input, Int32List dim, std::optional<DType> dtype) {
-  return JUST(Shares(Reduction::kSoftmax, input, dim, dtype.value_or(input.dtype())));
+  return JUST(Shares(/*takes_log=*/false, input, dim, dtype.value_or(input.dtype())));
 }
 
 Maybe<Tensor> LogSoftmax(const Tensor& input, Int32List dim, std::optional<DType> dtype) {
-  return JUST(Shares(Reduction::kLogSoftmax, input, dim, dtype.value_or(input.dtype())));
+  return JUST(Shares(/*takes_log=*/true, input, dim, dtype.value_or(input.dtype())));
 }
 
 }  // namespace oneflow::functional::impl

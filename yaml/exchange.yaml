@@ -6,7 +6,7 @@
   doc: |
     A new tensor with a copy of `data`: a number, nested sequences, a NumPy array of any layout, or
     a tensor. Python's floats give float32 and its ints int64; an array keeps its dtype. A Python
-    number must fit the dtype.
+    number must fit an integer dtype; as a float it may round to infinity.
 
     >>> flow.tensor([[1, 2.5]])
     tensor([[1.0000, 2.5000]])

@@ -2,7 +2,7 @@
   signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => LogSumExp"
   method: true
   doc: |
-    `log(sum(exp(x)))` along `dim`, without overflow. Integers give float32. Not for complex numbers.
+    `log(sum(exp(x)))` along `dim`, without overflow. Integers give float32.
 
     >>> flow.logsumexp(flow.tensor([-4, 500]), 0)
     tensor(500.)

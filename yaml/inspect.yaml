@@ -6,6 +6,7 @@
   doc: The number of dimensions.
 
 - name: numel
+  aliases: [nelement]
   signature: "Int64 (Tensor input) => Numel"
   method: true
   doc: The number of elements.

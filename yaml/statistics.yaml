@@ -54,8 +54,8 @@
 
 - name: norm
   signature:
-    - "Tensor (Tensor input, Double p=None, Int32List[1] dim=None, Bool keepdim=False, *, DataType dtype=None) => Norm"
-    - "Tensor (Tensor input, String p, Int32List[1] dim=None, Bool keepdim=False, *, DataType dtype=None) => NamedNorm"
+    - "Tensor (Tensor input, Double p=None, Int32List[1] dim=None, Bool keepdim=False, DataType dtype=None) => Norm"
+    - "Tensor (Tensor input, String p, Int32List[1] dim=None, Bool keepdim=False, DataType dtype=None) => NamedNorm"
   method: true
   doc: |
     `sum(abs(x) ** p) ** (1 / p)` along `dim`. None and 'fro' mean 2. The order 0 counts the nonzero

@@ -71,6 +71,18 @@ Maybe<PerDim<Int>> ListFromPython(PyObject* object) {
       {PySequence_Fast_ITEMS(items.get()), static_cast<size_t>(PyTuple_GET_SIZE(items.get()))});
 }
 
+// A class that was written in Python keeps its module apart from its name.
+std::string FullName(PyTypeObject* type) {
+  std::string name = type->tp_name;
+  if (PyType_HasFeature(type, Py_TPFLAGS_HEAPTYPE) == 0 || name.find('.') != std::string::npos)
+    return name;
+  PyObject* const module = PyDict_GetItemString(type->tp_dict, "__module__");
+  const char* const text =
+      module != nullptr && PyUnicode_Check(module) ? PyUnicode_AsUTF8(module) : nullptr;
+  PyErr_Clear();
+  return text != nullptr ? absl::StrCat(text, ".", name) : name;
+}
+
 std::string DescribeAtDepth(PyObject* object, int depth) {
   constexpr Py_ssize_t kMaxItems = 8;
   constexpr size_t kMaxLength = 48;
@@ -93,7 +105,9 @@ std::string DescribeAtDepth(PyObject* object, int depth) {
     }
     PyErr_Clear();
   }
-  return absl::StrCat("<", TypeName(object), ">");
+  if (PyType_Check(object))
+    return absl::StrCat("<class ", FullName(reinterpret_cast<PyTypeObject*>(object)), ">");
+  return absl::StrCat("<", FullName(Py_TYPE(object)), ">");
 }
 
 }  // namespace

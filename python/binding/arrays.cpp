@@ -53,8 +53,7 @@ Maybe<Tensor> ReadNumpyArray(PyObject* array, std::optional<DType> wanted) {
   JUST(CheckNotMasked(array));
   const ArrayDescription description = JUST(DescribeArray(array));
   const ArrayInterface& interface = *description.interface;
-  const bool widens = wanted.has_value() && interface.kind == 'u' &&
-                      (interface.element_size == 2 || interface.element_size == 4);
+  const bool widens = wanted.has_value() && interface.kind == 'u' && interface.element_size > 1;
   if (!widens) {
     Maybe<Tensor> shared = ShareNumpyArray(array);
     // A ValueError is about the layout, which a copy mends.
@@ -62,7 +61,7 @@ Maybe<Tensor> ReadNumpyArray(PyObject* array, std::optional<DType> wanted) {
   }
   const PyRef dtype = JUST(Own(PyObject_GetAttrString(array, "dtype")));
   const PyRef native =
-      JUST(Own(widens ? PyUnicode_FromString("int64")
+      JUST(Own(widens ? PyUnicode_FromString(IsIntegerOrBool(*wanted) ? "int64" : "float64")
                       : PyObject_CallMethod(dtype.get(), "newbyteorder", "s", "=")));
   const PyRef copy = JUST(Own(PyObject_CallMethod(array, "astype", "O", native.get())));
   return JUST(ShareNumpyArray(copy.get()));

@@ -61,10 +61,10 @@ class Matcher {
     if (matches()) return arguments_.overload_.call(arguments_);
     const Function& function = arguments_.function_;
     std::string message = absl::StrCat(
-        function.name, "(): ", Explain(),
+        function.label(), "(): ", Explain(),
         function.overloads.size() > 1 ? ". Its signatures are:" : ". Its signature is:");
     for (const Overload& overload : function.overloads)
-      absl::StrAppend(&message, "\n  ", function.name, overload.usage);
+      absl::StrAppend(&message, "\n  ", function.label(), overload.usage);
     return Error::TypeError() << message;
   }
 
@@ -81,7 +81,7 @@ class Matcher {
       absl::StrAppend(&text, i == 0 ? "" : ", ", std::string(name), name.empty() ? "" : "=",
                       Describe(call_.values[i]));
     }
-    return absl::StrCat("in ", arguments_.function_.name, "(", text, ")");
+    return absl::StrCat("in ", arguments_.function_.label(), "(", text, ")");
   }
 
  private:
@@ -152,7 +152,7 @@ class Matcher {
 };
 
 Error Arguments::NameArgument(Error error, size_t index) const {
-  const std::string argument = absl::StrCat(function_.name, "(): argument '",
+  const std::string argument = absl::StrCat(function_.label(), "(): argument '",
                                             std::string(overload_.parameters[index].name), "'");
   if (error.kind() != ErrorKind::kForeign)
     return std::move(error).Within(Error::RuntimeError() << argument);

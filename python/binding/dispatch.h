@@ -35,6 +35,9 @@ struct Overload {
 };
 
 struct Function {
+  // For messages. A private function stands behind a public one without the underscore.
+  const char* label() const { return name[0] == '_' && name[1] != '_' ? name + 1 : name; }
+
   const char* name;
   absl::Span<const Overload> overloads;
 };

@@ -28,6 +28,8 @@ Maybe<DType> DTypeOfArray(const dlpack::Array& array) {
     if (array.code == TypeCodeOf(dtype) && array.bits == 8 * SizeOf(dtype) && array.lanes == 1)
       return dtype;
   }
+  CHECK_OR_RETURN(array.code != dlpack::kUInt || array.lanes != 1)
+      << Error::BufferError() << "no tensor has the dtype uint" << array.bits;
   RETURN_ERROR() << Error::BufferError() << "no tensor has the DLPack type with code " << array.code
                  << ", " << array.bits << " bits and " << array.lanes << " lanes";
 }
@@ -69,6 +71,12 @@ Maybe<PyRef> RequestCapsule(PyObject* object) {
   CHECK_NE_OR_RETURN(PyObject_HasAttrString(object, "__dlpack__"), 0)
       << Error::TypeError() << "argument 'x' must have __dlpack__ or be a DLPack capsule, but got "
       << Describe(object);
+  // PyTorch exports a lazily negated tensor without its sign.
+  if (PyObject_HasAttrString(object, "is_neg") != 0) {
+    const PyRef is_negated = JUST(Own(PyObject_CallMethod(object, "is_neg", nullptr)));
+    CHECK_OR_RETURN(is_negated.get() != Py_True)
+        << Error::BufferError() << "the tensor's negative bit is set; call resolve_neg() first";
+  }
   const PyRef pair = JUST(Own(PyObject_CallMethod(object, "__dlpack_device__", nullptr)));
   const Device device = JUST(FromDlpackDevice(JUST(FromPython<PerDim<int64_t>>(pair.get()))));
   const PyRef stream = device.is_cuda()

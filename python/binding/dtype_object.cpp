@@ -1,6 +1,6 @@
 #include "python/binding/dtype_object.h"
 
-#include <string>
+#include <optional>
 
 #include "python/binding/type_spec.h"
 
@@ -14,6 +14,14 @@ struct DTypeObject {
 
 PyTypeObject* dtype_type = nullptr;
 PyObject* instances[std::size(kAllDTypes)];
+
+std::optional<DType> DTypeOfBuiltin(const void* type) {
+  if (type == &PyBool_Type) return DType::kBool;
+  if (type == &PyLong_Type) return DType::kInt64;
+  if (type == &PyFloat_Type) return DType::kFloat64;
+  if (type == &PyComplex_Type) return DType::kComplex128;
+  return std::nullopt;
+}
 
 bool IsSigned(DType dtype) { return dtype != DType::kBool && dtype != DType::kUInt8; }
 
@@ -62,9 +70,14 @@ Maybe<void> AddDTypeType(PyObject* module) {
   return CheckStatus(PyModule_AddObjectRef(module, "_dtypes", by_name.get()));
 }
 
-bool IsDType(PyObject* object) { return Py_IS_TYPE(object, dtype_type); }
+bool IsDType(PyObject* object) {
+  return Py_IS_TYPE(object, dtype_type) || DTypeOfBuiltin(object).has_value();
+}
 
-DType DTypeOf(PyObject* object) { return reinterpret_cast<DTypeObject*>(object)->dtype; }
+DType DTypeOf(PyObject* object) {
+  return Py_IS_TYPE(object, dtype_type) ? reinterpret_cast<DTypeObject*>(object)->dtype
+                                        : *DTypeOfBuiltin(object);
+}
 
 PyRef WrapDType(DType dtype) { return PyRef::Borrow(instances[static_cast<int>(dtype)]); }
 

@@ -10,6 +10,7 @@ namespace oneflow::python {
 
 Maybe<void> AddDTypeType(PyObject* module);
 
+// Python's bool, int, float and complex count too, and stand for the widest dtype of their kind.
 bool IsDType(PyObject* object);
 DType DTypeOf(PyObject* object);
 PyRef WrapDType(DType dtype);

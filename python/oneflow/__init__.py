@@ -4,6 +4,7 @@ from oneflow import _tensor, cuda, linalg, return_types
 from oneflow._C import *
 from oneflow._dtypes import *
 from oneflow._size import Size
+from oneflow._tensor import is_tensor
 
 __version__ = "0.1.0"
 

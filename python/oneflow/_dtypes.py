@@ -25,6 +25,11 @@ cdouble = complex128 = _dtypes["complex128"]
 
 # The bits of the fraction and of the exponent.
 _FLOAT_FORMATS = {float16: (10, 5), bfloat16: (7, 8), float32: (23, 8), float64: (52, 11)}
+_BUILTINS: dict[object, dtype] = {
+    builtins.int: int64,
+    builtins.float: float64,
+    builtins.complex: complex128,
+}
 _PARTS = {complex64: float32, complex128: float64}
 
 
@@ -38,6 +43,7 @@ class finfo:
     __module__ = "oneflow"
 
     def __init__(self, type: dtype = float32) -> None:
+        type = _BUILTINS.get(type, type)
         if not isinstance(type, dtype) or not (type.is_floating_point or type.is_complex):
             raise TypeError(f"finfo() needs a floating-point or complex dtype, but got {type!r}")
         type = _PARTS.get(type, type)
@@ -64,6 +70,7 @@ class iinfo:
     __module__ = "oneflow"
 
     def __init__(self, type: dtype) -> None:
+        type = _BUILTINS.get(type, type)
         if type not in (uint8, int8, int16, int32, int64):
             raise TypeError(f"iinfo() needs an integer dtype, but got {type!r}")
         self.dtype = name_of(type)

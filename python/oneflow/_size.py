@@ -24,5 +24,8 @@ class Size(tuple[int, ...]):
         item = super().__getitem__(index)
         return Size(item) if isinstance(index, slice) else item
 
+    def __add__(self, other: Any) -> Any:
+        return Size((*self, *other)) if isinstance(other, tuple) else NotImplemented
+
     def __repr__(self) -> str:
         return f"oneflow.Size({list(self)})"

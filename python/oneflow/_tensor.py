@@ -54,6 +54,9 @@ class _Methods:
 
         return format_tensor(self)
 
+    def __format__(self: Any, spec: str) -> str:
+        return format(self.item(), spec) if self.ndim == 0 else object.__format__(self, spec)
+
     def __bool__(self: Any) -> bool:
         if self.numel() != 1:
             raise RuntimeError(f"the truth of a tensor of {self.numel()} elements is ambiguous")
@@ -69,6 +72,11 @@ class _Methods:
         return complex(_only_element(self))
 
     __eq__ = __ne__ = _refuse_comparison
+
+
+def is_tensor(obj: object) -> bool:
+    """Whether `obj` is a Tensor."""
+    return isinstance(obj, Tensor)
 
 
 def add_methods() -> None:

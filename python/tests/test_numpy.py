@@ -94,6 +94,7 @@ def test_arrays_that_are_no_tensors(array, message, make):
 
 def test_unsigned_pixels_come_in_with_a_dtype():
     assert flow.tensor(np.array([65535], np.uint16), dtype=flow.float).tolist() == [65535]
+    assert flow.tensor(np.array([2**63], np.uint64), dtype=flow.double).tolist() == [2**63]
 
 
 @pytest.mark.parametrize("share", [flow.from_numpy, flow.from_dlpack])

@@ -124,6 +124,14 @@ def test_a_norm_neither_overflows_nor_underflows_on_the_way(
     assert math.ldexp(x.norm(order).item(), -exponent) == pytest.approx(result, rel=1e-14)
 
 
+@pytest.mark.parametrize("dim", [0, 1])
+def test_a_complex_logsumexp(dim, device, simd_target):
+    z = np.random.default_rng(0).uniform(-1, 1, (70, 600)).view(np.complex128) + 1e6j
+    assert_near(
+        flow.tensor(z + 900, device=device).logsumexp(dim), 900 + np.log(np.exp(z).sum(dim)), 1e-12
+    )
+
+
 def test_norm_options(device):
     x = flow.tensor([3j, 4], device=device)
     assert x.norm("fro").item() == flow.linalg.vector_norm(x, dtype=flow.cdouble).item() == 5

@@ -26,10 +26,16 @@ def test_what_a_tensor_says_of_itself(device):
     assert (repr(x.shape[1:]), x.shape.numel()) == ("oneflow.Size([3, 4])", 24)
 
 
+def test_a_size_stays_a_size():
+    assert repr(flow.ones(2).shape + (1,)) == "oneflow.Size([2, 1])"
+    assert (flow.is_tensor(flow.ones(1)), flow.is_tensor([1])) == (True, False)
+
+
 def test_one_element_converts_to_python(device):
     x = flow.tensor([[2.5]], device=device)
     assert (x.item(), float(x), int(x), bool(x), complex(x)) == (2.5, 2.5, 2, True, 2.5)
     assert "abc"[x.long()] == "c"
+    assert (f"{x.sum():.2f}", f"{x.sum()}", f"{x}") == ("2.50", "2.5", repr(x))
 
 
 @pytest.mark.parametrize(
@@ -75,6 +81,12 @@ def test_iinfo(dtype):
     assert (ours.bits, ours.min, ours.max) == (theirs.bits, theirs.min, theirs.max)
     with pytest.raises(TypeError):
         flow.finfo(getattr(flow, dtype))
+
+
+def test_pythons_types_stand_for_the_widest_dtypes():
+    dtypes = [flow.ones(1).to(type_).dtype for type_ in (bool, int, float, complex)]
+    assert dtypes == [flow.bool, flow.int64, flow.float64, flow.complex128]
+    assert (flow.finfo(float).bits, flow.iinfo(int).bits) == (64, 64)
 
 
 def test_devices():

@@ -14,11 +14,9 @@ from hypothesis import strategies as st
 from support import DTYPES, FLOATS, ORDERED, layouts, random_values
 
 NAN, INF = math.nan, math.inf
-# Ours takes these and PyTorch's does not, but for a complex logsumexp, which only PyTorch has.
+# Ours takes these and PyTorch's does not.
 DIFFERENCES = {("argmax", "bool"), ("argmin", "bool")} | {
-    (op, dtype)
-    for op in ("nansum", "nanmean", "logsumexp")
-    for dtype in ("complex64", "complex128")
+    (op, dtype) for op in ("nansum", "nanmean") for dtype in ("complex64", "complex128")
 }
 
 
@@ -209,6 +207,11 @@ def test_dlpack_shares_memory_both_ways(dtype):
         theirs.dtype,
     )
     assert theirs.tolist() == ours.tolist() == [[1] * 3] * 4
+
+
+def test_a_lazily_negated_tensor_does_not_lose_its_sign():
+    with pytest.raises(BufferError, match="resolve_neg"):
+        flow.tensor(torch.tensor([1 + 2j]).conj().imag)
 
 
 def test_pytorch_survives_negative_strides():

@@ -129,6 +129,25 @@ OF_HOST_DEVICE V LogOfNonNegative(V x) {
   }
 }
 
+// {cos x, sin x}, a lane at a time: Highway's hold only for small angles.
+template <typename V>
+OF_HOST_DEVICE Parts<V, 2> PointOnCircle(V x) {
+  if constexpr (OneLane<V>) {
+    return {{std::cos(x), std::sin(x)}};
+  } else {
+#ifdef HWY_NAMESPACE
+    const hn::DFromV<V> d;
+    LaneOf<V> lanes[2][hn::MaxLanes(d)];
+    hn::StoreU(x, d, lanes[1]);
+    for (size_t i = 0; i < hn::MaxLanes(d); ++i) {
+      lanes[0][i] = std::cos(lanes[1][i]);
+      lanes[1][i] = std::sin(lanes[1][i]);
+    }
+    return {{hn::LoadU(d, lanes[0]), hn::LoadU(d, lanes[1])}};
+#endif
+  }
+}
+
 // The smaller of two magnitudes over the larger; 1 where they are equal, even at 0 and infinity.
 template <typename V>
 OF_HOST_DEVICE V LesserRatio(V a, V b) {

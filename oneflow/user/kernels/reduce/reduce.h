@@ -23,11 +23,11 @@ enum class Reduction : uint8_t {
   kCountNonzero,  // The count; whether it is all of them. Not for dtypes of one byte.
   kVariance,      // The variance, with the correction `scalar`; the mean.
   kDeviation,     // Its square root; the mean.
-  kLogSumExp,
-  kSoftmax,     // The largest element m; 1 / sum(exp(x - m)).
-  kLogSoftmax,  // m; log(sum(exp(x - m))).
-  kQuickNorm,   // The norm of order `scalar`, where HasQuickNorm.
-  kAnyNorm,     // The norm of any order but 0, of float64 or complex128.
+  kLogSumExp,     // Complex numbers must be read as complex128.
+  kSoftmax,       // The largest element m; 1 / sum(exp(x - m)).
+  kLogSoftmax,    // m; log(sum(exp(x - m))).
+  kQuickNorm,     // The norm of order `scalar`, where HasQuickNorm.
+  kAnyNorm,       // The norm of any order but 0, of float64 or complex128.
 };
 
 // Up to this whole order, float64 holds the powers of any float32.

@@ -7,7 +7,8 @@
 #include "oneflow/core/common/config.h"
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/user/kernels/copy/copy.h"
-#include "oneflow/user/kernels/scan/plan.h"
+#include "oneflow/user/kernels/layout/lines.h"
+#include "oneflow/user/kernels/scan/totals.h"
 
 namespace oneflow::kernels {
 namespace {
@@ -74,7 +75,7 @@ template <ScanOp kOp, typename Total>
 void ScanOnCpu(const Tensor& input, int dim, const Tensor& output) {
   static constexpr int64_t kCapacity = kBlockBytes / sizeof(Total);
   static_assert(kCapacity >= kMaxColumns);
-  ScanPlan plan(input, dim, output);
+  LinePlan plan(input, dim, output);
   const Axis<2> across = plan.lines[0];
   const Axis<2> along = plan.along;
   const int64_t share =

@@ -6,7 +6,8 @@
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/core/device/cuda/kernel.cuh"
 #include "oneflow/user/kernels/copy/convert.cuh"
-#include "oneflow/user/kernels/scan/plan.h"
+#include "oneflow/user/kernels/layout/lines.h"
+#include "oneflow/user/kernels/scan/totals.h"
 
 namespace oneflow::kernels {
 namespace {
@@ -81,7 +82,7 @@ __global__ void __launch_bounds__(cuda::kBlockSize, 2)
 
 template <ScanOp kOp, typename T>
 Maybe<void> Run(const Tensor& input, int dim, const Tensor& output, bool may_use_teams = true) {
-  const ScanPlan plan(input, dim, output);
+  const LinePlan plan(input, dim, output);
   const bool by_rows = plan.by_rows && may_use_teams;
   const int64_t lines = CountSteps(plan.lines);
   const auto team = static_cast<int>(

@@ -1,12 +1,20 @@
 #ifndef ONEFLOW_USER_KERNELS_SOFTMAX_SOFTMAX_H_
 #define ONEFLOW_USER_KERNELS_SOFTMAX_SOFTMAX_H_
 
+#include "oneflow/core/common/dims.h"
 #include "oneflow/core/common/maybe.h"
 #include "oneflow/core/tensor/tensor.h"
+#include "oneflow/user/kernels/layout/lines.h"
 
 namespace oneflow::kernels {
 
-// The second pass of a softmax. `largest` and `total` are the results of Reduction::kSoftmax, or of
+// Writes the softmax along `dims`, or its logarithm, to `output`. That has the input's shape,
+// device and floating-point dtype. The bits are fixed as a reduction's are.
+Maybe<void> Softmax(bool takes_log, const Tensor& input, DimSet dims, const Tensor& output);
+
+namespace detail {
+
+// The second of two passes. `largest` and `total` are the results of Reduction::kSoftmax, or of
 // kLogSoftmax if `takes_log`, as float32 or float64. They broadcast to the input.
 struct NormaliseCall {
   bool takes_log;
@@ -16,12 +24,13 @@ struct NormaliseCall {
   const Tensor& output;
 };
 
-// Requires that the input is not empty.
-Maybe<void> Normalise(const NormaliseCall& call);
-
-namespace detail {
-
+void NormaliseOnCpu(const NormaliseCall& call);
 Maybe<void> NormaliseOnCuda(const NormaliseCall& call);
+
+// Lines that fit in the CPU's cache need only one exponential for each element.
+bool FitsInCache(const LinePlan& plan);
+void SoftmaxInCache(bool takes_log, const Tensor& input, const LinePlan& plan,
+                    const Tensor& output);
 
 }  // namespace detail
 }  // namespace oneflow::kernels

@@ -121,14 +121,15 @@ __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R, kWhol
           if (in.lengths[j] == 0) continue;
           const auto x = ToLane<Lane>(in.packs[j].elements[i]);
           // Across several reduced axes, the items' positions are in no order.
-          if constexpr (R::kPositional) {
+          if (R::kPositional && grid.reduced.count > 1) {
             states[i] = reducer.Merge(
                 states[i], Widen<R>(StartChain(reducer, x, Lane{0}), in.positions[j], 0));
           } else {
-            chain = ExtendChain(reducer, chain, x, Lane{0});
+            chain = ExtendChain(reducer, chain, x, static_cast<Lane>(j));
           }
         }
-        states[i] = reducer.Merge(states[i], Widen<R>(chain, in.positions[0], 0));
+        states[i] = reducer.Merge(states[i], Widen<R>(chain, in.positions[0],
+                                                      grid.team * grid.reduced.axes[0].strides[1]));
       }
     }
     OF_UNROLL

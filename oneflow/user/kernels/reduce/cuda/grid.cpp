@@ -10,10 +10,15 @@ namespace {
 
 // Enough blocks to fill the largest cards about twice. More would add to the second pass.
 constexpr int64_t kWantedBlocks = 2048;
-// A thread that shares a unit with other blocks takes at least this many items, to pay for the
-// merging. That also keeps the partial states under 1% of the input.
+// A thread that shares a unit with other blocks takes at least this many items, to pay for merging.
 constexpr int64_t kMinItemsPerThread = 2 * kLoadsInFlight;
-constexpr int64_t kMinSegmentBytesPerResult = 4096;
+// A row is shared by more than a warp, or by more than a block, only if each thread would have more
+// items than this. No loads are in flight while a team merges.
+constexpr int64_t kMaxItemsPerThread = 8 * kLoadsInFlight;
+// Segments are this long, which keeps their states under 1% of the input, unless that leaves fewer
+// states than kFewStates.
+constexpr int64_t kSegmentBytesPerResult = 4096;
+constexpr int64_t kFewStates = 1 << 14;
 
 }  // namespace
 
@@ -43,26 +48,25 @@ ReduceGrid::ReduceGrid(const ReducePlan& plan, int pack_length)
 
   units = by_rows ? results : results / inner.size * packs;
   items = by_rows ? CountSteps(plan.reduced) / inner.size * packs : CountSteps(plan.reduced);
-  int64_t wanted_segments = kWantedBlocks;
   if (by_rows) {
     // Nothing here may depend on the number of rows.
+    const int64_t within_warp = std::min<int64_t>(CeilDiv(items, kLoadsInFlight), cuda::kWarpSize);
     team = static_cast<int>(
-        std::min<int64_t>(CeilPowerOfTwo(CeilDiv(items, kLoadsInFlight)), cuda::kBlockSize));
+        std::min<int64_t>(CeilPowerOfTwo(std::max(within_warp, CeilDiv(items, kMaxItemsPerThread))),
+                          cuda::kBlockSize));
+    items_per_segment = items <= team * kMaxItemsPerThread ? items : CeilDiv(items, kWantedBlocks);
   } else {
     // Neighbouring threads take neighbouring packs, as far as a warp reaches.
     const int64_t side_by_side = std::min<int64_t>(CeilPowerOfTwo(packs), cuda::kWarpSize);
     team = static_cast<int>(
         std::min(FloorPowerOfTwo(items / kMinItemsPerThread), cuda::kBlockSize / side_by_side));
-    wanted_segments = CeilDiv(kWantedBlocks, CeilDiv(units, cuda::kBlockSize / team));
+    const int64_t wanted_segments = CeilDiv(kWantedBlocks, CeilDiv(units, cuda::kBlockSize / team));
+    const int64_t affordable = std::min(kSegmentBytesPerResult / element_size,
+                                        CeilDiv(items, std::max<int64_t>(kFewStates / results, 1)));
+    items_per_segment = std::max(affordable, CeilDiv(items, wanted_segments));
   }
-  const int64_t item_bytes_per_result =
-      by_rows ? std::min<int64_t>(pack_length, inner.size) * element_size : element_size;
-  // A small input can afford more states than its share.
-  const bool is_small = !by_rows && results * wanted_segments <= kWantedBlocks * 16;
-  const int64_t least = std::max(team * kMinItemsPerThread,
-                                 is_small ? 0 : kMinSegmentBytesPerResult / item_bytes_per_result);
-  items_per_segment =
-      RoundUp(std::max(least, CeilDiv(items, wanted_segments)), int64_t{team} * kLoadsInFlight);
+  items_per_segment = RoundUp(std::max(items_per_segment, team * kMinItemsPerThread),
+                              int64_t{team} * kLoadsInFlight);
   segments = std::max<int64_t>(CeilDiv(items, items_per_segment), 1);
   blocks = CeilDiv(units, cuda::kBlockSize / team) * segments;
 }

@@ -83,6 +83,42 @@ struct LogSumExp : Reducer {
   }
 };
 
+// Of e^z. The state has the largest real part, and both components of the sum.
+struct ComplexLogSumExp : Reducer {
+  static constexpr int kParts = 3;
+  static constexpr bool kRounds = true;
+  static constexpr int kCost = 64;
+
+  using Input = Complex<double>;
+  using Lane = double;
+  using Wide = double;
+
+  template <typename U>
+  static OF_HOST_DEVICE Parts<U, 3> Identity() {
+    return {{kLowest<U>, 0, 0}};
+  }
+
+  template <typename V>
+  static OF_HOST_DEVICE Parts<V, 3> Lift(const Parts<V, 2>& z) {
+    const Parts<V, 2> term = PointOnCircle(IfThenElse(IsNaN(z[0]), z[0], z[1]));
+    return {{z[0], term[0], term[1]}};
+  }
+
+  template <typename V>
+  static OF_HOST_DEVICE Parts<V, 3> Merge(const Parts<V, 3>& a, const Parts<V, 3>& b) {
+    const auto b_leads = Lt(a[0], b[0]);
+    const Parts<V, 3> leader = Choose(b_leads, b, a);
+    const Parts<V, 3> other = Choose(b_leads, a, b);
+    const V ratio = LogSumExp<double>::Ratio(a[0], b[0]);
+    return {{leader[0], MulAdd(other[1], ratio, leader[1]), MulAdd(other[2], ratio, leader[2])}};
+  }
+
+  static OF_HOST_DEVICE Input Finish(const Parts<Wide, 3>& state) {
+    return MakeElement<Input>(state[0] + std::log(std::hypot(state[1], state[2])),
+                              std::atan2(state[2], state[1]));
+  }
+};
+
 // Of |x|^p, where ReduceParameters::scalar is any p but 0. The result is its p-th root. With
 // a negative p, the smallest magnitude has the largest term.
 template <typename T, bool kNegative>
@@ -127,7 +163,11 @@ struct ScaledSumFamily {
     if constexpr (FloatElement<T>) {
       if (call.reduction != Reduction::kAnyNorm) return Engine::template Run<LogSumExp<T>>(call);
     }
-    // The arithmetic takes far longer than converting the other dtypes to these.
+    // The arithmetic of the rest takes far longer than converting to the widest dtypes.
+    if constexpr (std::same_as<T, Complex<double>>) {
+      if (call.reduction == Reduction::kLogSumExp)
+        return Engine::template Run<ComplexLogSumExp>(call);
+    }
     if constexpr (std::same_as<RealOf<T>, double>) {
       if (call.reduction == Reduction::kAnyNorm) {
         return call.scalar < 0 ? Engine::template Run<AnyNorm<T, true>>(call)

@@ -1,36 +1,11 @@
-// The layout and the arithmetic of a scan, for every device.
+// The arithmetic of a scan, for every device.
 
-#ifndef ONEFLOW_USER_KERNELS_SCAN_PLAN_H_
-#define ONEFLOW_USER_KERNELS_SCAN_PLAN_H_
+#ifndef ONEFLOW_USER_KERNELS_SCAN_TOTALS_H_
+#define ONEFLOW_USER_KERNELS_SCAN_TOTALS_H_
 
-#include "oneflow/user/kernels/layout/axes.h"
 #include "oneflow/user/kernels/scan/scan.h"
 
 namespace oneflow::kernels {
-
-// Strides: {bytes of input, bytes of output}.
-struct ScanPlan {
-  // Requires that the input is not empty.
-  ScanPlan(const Tensor& input, int dim, const Tensor& output) {
-    for (int d = input.ndim() - 1; d >= 0; --d) {
-      if (input.shape()[d] == 1) continue;
-      const Axis<2> axis{input.shape()[d],
-                         {input.strides()[d] * SizeOf(input.dtype()),
-                          output.strides()[d] * SizeOf(output.dtype())}};
-      if (d == dim) {
-        along = axis;
-      } else {
-        lines.push_back(axis);
-      }
-    }
-    Simplify(lines);
-    by_rows = along.size > 1 && Spacing(along) <= Spacing(lines[0]);
-  }
-
-  Axis<2> along;
-  Axes<2> lines;
-  bool by_rows;  // Whether `along` is innermost in memory.
-};
 
 template <typename T>
 using TotalOf = std::conditional_t<ComplexElement<T>, Complex<double>,
@@ -58,4 +33,4 @@ Maybe<void> ScanOnCuda(ScanOp op, const Tensor& input, int dim, const Tensor& ou
 
 }  // namespace oneflow::kernels
 
-#endif  // ONEFLOW_USER_KERNELS_SCAN_PLAN_H_
+#endif  // ONEFLOW_USER_KERNELS_SCAN_TOTALS_H_

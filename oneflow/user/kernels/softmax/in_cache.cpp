@@ -1,0 +1,143 @@
+// A softmax in three passes over a few lines that stay in the cache: the largest element, the terms
+// and their sum, and the shares.
+
+#include <algorithm>
+
+#include "oneflow/core/common/integer_math.h"
+#include "oneflow/user/kernels/copy/copy.h"
+#include "oneflow/user/kernels/softmax/softmax.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "oneflow/user/kernels/softmax/in_cache.cpp"
+#include "hwy/foreach_target.h"
+#include "hwy/highway.h"
+#include "oneflow/user/kernels/lanes/load-inl.h"
+#include "oneflow/user/kernels/lanes/math-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace oneflow::kernels::HWY_NAMESPACE {
+
+// The elements of a tile, and the least that it has side by side: more than any vector's lanes.
+constexpr int64_t kTileElements = 8192;
+constexpr int64_t kMinWidth = 32;
+// An element takes about as long as reading this many bytes.
+constexpr int64_t kWorkPerElement = 32;
+
+// `count` vectors that lie `step` elements apart; the last is at `last`. If kIsRow, they are one
+// line, and the last may overlap the one before. Otherwise each lane is a line.
+template <typename T, bool kIsRow>
+void NormaliseVectors(bool takes_log, const T* from, T* to, int64_t count, int64_t step,
+                      int64_t last) {
+  using V = Vector<T>;
+  const hn::ScalableTag<T> d;
+  V largest = hn::LoadU(d, from + last);
+  for (int64_t i = 0; i < last; i += step) largest = Max(largest, hn::LoadU(d, from + i));
+  if (kIsRow) largest = hn::MaxOfLanes(d, largest);
+
+  // A NaN or an infinite largest element reaches the sum through its term. The sum is compensated
+  // after every few terms.
+  const V last_term = ExpOfNonPositive(Sub(hn::LoadU(d, from + last), largest));
+  V sum = kIsRow ? IfThenZeroElse(hn::FirstN(d, (count - 1) * step - last), last_term) : last_term;
+  V lost = Splat<V>(0);
+  for (int64_t begin = 0; begin < last; begin += 4 * step) {
+    V terms = lost;
+    for (int64_t i = begin; i < std::min(begin + 4 * step, last); i += step) {
+      const V term = ExpOfNonPositive(Sub(hn::LoadU(d, from + i), largest));
+      hn::StoreU(term, d, to + i);
+      terms = Add(terms, term);
+    }
+    const V next = Add(sum, terms);
+    lost = Sub(terms, Sub(next, sum));
+    sum = next;
+  }
+  if (kIsRow) sum = hn::SumOfLanes(d, sum);
+
+  const auto is_nan = IsNaN(sum);
+  const V nan = Splat<V>(std::numeric_limits<T>::quiet_NaN());
+  const V total = takes_log ? LogOfNonNegative(sum) : Div(Splat<V>(1), sum);
+  for (int64_t i = 0; i < last + step; i += step) {
+    const int64_t at = std::min(i, last);
+    const V share = takes_log ? Sub(Sub(hn::LoadU(d, from + at), largest), total)
+                              : Mul(i < last ? hn::LoadU(d, to + i) : last_term, total);
+    hn::StoreU(IfThenElse(is_nan, nan, share), d, to + at);
+  }
+}
+
+template <typename T>
+void NormaliseTiles(bool takes_log, const Tensor& input, LinePlan plan, const Tensor& output) {
+  constexpr int64_t kN = kLanes<T>;
+  const Axis<2> across = plan.lines[0];
+  const int64_t length = plan.along.size;
+  const int64_t tile =
+      std::min(across.size, plan.by_rows ? kTileElements / length
+                                         : kTileElements / length / kMinWidth * kMinWidth);
+  plan.lines[0] = Pieces(across, tile);
+  cpu::ParallelForRanges(
+      CountSteps(plan.lines), tile * length * kWorkPerElement,
+      [&](int64_t begin, int64_t end) HWY_ATTR {
+        alignas(64) T staging[2][kTileElements];
+        for (int64_t index = begin; index < end; ++index) {
+          const auto offsets = OffsetsAt(plan.lines, index);
+          const int64_t width = std::min(tile, across.size - index % plan.lines[0].size * tile);
+          const auto [down, along] =
+              plan.by_rows ? std::pair(across, plan.along) : std::pair(plan.along, across);
+          const auto [rows, columns] =
+              plan.by_rows ? std::pair(width, length) : std::pair(length, width);
+          const int64_t padded = plan.by_rows ? columns : RoundUp(columns, kN);
+          Block blocks[2];
+          Block dense[2];
+          for (int k = 0; k < 2; ++k) {
+            blocks[k] = {(k == 0 ? input : output).data() + offsets[k], input.dtype(),
+                         down.strides[k], along.strides[k]};
+            const bool is_ready = input.dtype() == kDTypeOf<T> && padded == columns &&
+                                  blocks[k].IsDense(rows, columns);
+            dense[k] = Block::Dense(is_ready ? static_cast<void*>(blocks[k].data) : staging[k],
+                                    kDTypeOf<T>, padded);
+          }
+          if (dense[0].data != blocks[0].data) CopyBlock(blocks[0], dense[0], rows, columns);
+          const auto* const from = reinterpret_cast<const T*>(dense[0].data);
+          auto* const to = reinterpret_cast<T*>(dense[1].data);
+          if (plan.by_rows) {
+            for (int64_t i = 0; i < rows * length; i += length)
+              NormaliseVectors<T, true>(takes_log, from + i, to + i, CeilDiv(length, kN), kN,
+                                        length - kN);
+          } else {
+            for (int64_t i = 0; i < padded; i += kN)
+              NormaliseVectors<T, false>(takes_log, from + i, to + i, length, padded,
+                                         (length - 1) * padded);
+          }
+          if (dense[1].data != blocks[1].data) CopyBlock(dense[1], blocks[1], rows, columns);
+        }
+      });
+}
+
+void NormaliseLines(bool takes_log, const Tensor& input, const LinePlan& plan,
+                    const Tensor& output) {
+  (input.dtype() == DType::kFloat64 ? NormaliseTiles<double>
+                                    : NormaliseTiles<float>)(takes_log, input, plan, output);
+}
+
+}  // namespace oneflow::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace oneflow::kernels {
+
+HWY_EXPORT(NormaliseLines);
+
+// For a row, only its length may decide.
+bool detail::FitsInCache(const LinePlan& plan) {
+  using HWY_NAMESPACE::kMinWidth;
+  using HWY_NAMESPACE::kTileElements;
+  if (plan.by_rows) return kMinWidth <= plan.along.size && plan.along.size <= kTileElements;
+  return plan.along.size > 1 && plan.lines[0].size >= kMinWidth &&
+         plan.along.size <= kTileElements / kMinWidth;
+}
+
+void detail::SoftmaxInCache(bool takes_log, const Tensor& input, const LinePlan& plan,
+                            const Tensor& output) {
+  HWY_DYNAMIC_DISPATCH(NormaliseLines)(takes_log, input, plan, output);
+}
+
+}  // namespace oneflow::kernels
+#endif
