@@ -1,6 +1,6 @@
 // Reduces each column of a leaf, in passes over a few rows at a time. Each lane holds one column.
 // The rows of a pass lie far apart, and the next pass takes the row after each. So memory is read
-// as a few long streams.
+// as a few long streams. Where the streams would share a page, a pass takes adjacent rows instead.
 
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_CPU_COLUMNS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_REDUCE_CPU_COLUMNS_INL_H_
@@ -27,11 +27,11 @@ class ColumnReducer {
   static void Run(const ReduceParameters& parameters, const Leaf& leaf, States states) {
     const ColumnReducer self(parameters, leaf, states);
     ChainBuffer<R::kParts, kTileBytes / R::kParts / sizeof(typename R::Wide) * sizeof(Lane)> buffer;
-    for (int64_t row = 0; row < self.passes_; ++row) {
+    for (int64_t pass = 0; pass < self.passes_; ++pass) {
       int64_t column = 0;
       for (; column + kWays * kN <= leaf.columns; column += kWays * kN)
-        self.Pass<kWays>(row, column, buffer.states());
-      for (; column < leaf.columns; column += kN) self.Pass<1>(row, column, buffer.states());
+        self.Pass<kWays>(pass, column, buffer.states());
+      for (; column < leaf.columns; column += kN) self.Pass<1>(pass, column, buffer.states());
     }
   }
 
@@ -41,6 +41,8 @@ class ColumnReducer {
   using V = Vector<Lane>;
 
   static constexpr int64_t kN = kLanes<Lane>;
+  // The hardware follows one stream in each page.
+  static constexpr int64_t kPageBytes = 4096;
   // Vectors side by side, as many as fit in registers.
   static constexpr int kWays = R::kParts <= 2 ? 4 : 2;
 
@@ -48,7 +50,8 @@ class ColumnReducer {
       : reducer_(MakeReducer<R>(parameters)),
         leaf_(leaf),
         states_(states),
-        passes_(CeilDiv(leaf.rows, kRowsPerPass)) {}
+        passes_(CeilDiv(leaf.rows, kRowsPerPass)),
+        is_spread_(passes_ * std::abs(leaf.row_stride) >= kPageBytes) {}
 
   // Only a lone vector can reach past the end of its row.
   template <int kVectors>
@@ -62,19 +65,20 @@ class ColumnReducer {
   }
 
   template <int kVectors>
-  HWY_INLINE void Pass(int64_t first_row, int64_t column, States buffer) const {
+  HWY_INLINE void Pass(int64_t pass, int64_t column, States buffer) const {
+    const int64_t first_row = is_spread_ ? pass : pass * kRowsPerPass;
+    const int64_t step = is_spread_ ? passes_ : 1;
+    const int64_t end_row = std::min(first_row + kRowsPerPass * step, leaf_.rows);
     const std::byte* from =
         leaf_.data + first_row * leaf_.row_stride + column * static_cast<int64_t>(sizeof(Input));
     V offset = Splat<V>(first_row);
     Chains<R> chains[kVectors];
-
     OF_UNROLL
     for (int v = 0; v < kVectors; ++v)
       chains[v] = StartChain(reducer_, Load<kVectors>(from, v), offset);
-    for (int64_t row = first_row + passes_; row < leaf_.rows; row += passes_) {
-      from += passes_ * leaf_.row_stride;
-      offset = Add(offset, Splat<V>(passes_));
-
+    for (int64_t row = first_row + step; row < end_row; row += step) {
+      from += step * leaf_.row_stride;
+      offset = Add(offset, Splat<V>(step));
       OF_UNROLL
       for (int v = 0; v < kVectors; ++v)
         chains[v] = ExtendChain(reducer_, chains[v], Load<kVectors>(from, v), offset);
@@ -82,8 +86,8 @@ class ColumnReducer {
     OF_UNROLL
     for (int v = 0; v < kVectors; ++v) {
       const int64_t index = column + v * kN;
-      if (first_row > 0) chains[v] = reducer_.Merge(LoadChains<R, Lane>(buffer, index), chains[v]);
-      if (first_row + 1 < passes_) {
+      if (pass > 0) chains[v] = reducer_.Merge(LoadChains<R, Lane>(buffer, index), chains[v]);
+      if (pass + 1 < passes_) {
         StoreChains(chains[v], buffer, index);
       } else {
         StoreWidened<R>(chains[v], states_, index);
@@ -95,6 +99,7 @@ class ColumnReducer {
   const Leaf leaf_;
   const States states_;
   const int64_t passes_;
+  const bool is_spread_;
 };
 
 }  // namespace oneflow::kernels::HWY_NAMESPACE
