@@ -58,9 +58,10 @@ def _measure(case: Case, exponent: int, workers: dict[str, Worker], rounds: int)
 def _describe_run(threads: int, peers: list[str]) -> str:
     names = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     versions = ", ".join(f"{peer} {importlib.import_module(peer).__version__}" for peer in peers)
+    processor = names[0] if names else platform.machine()
     return (
-        f"Written by `benchmarks.reductions`. [The method](performance.md#method).\n"
-        f"{threads} threads, {names[0] if names else platform.machine()}, {flow._C._simd_targets()[0]}; {versions}."
+        "Written by `benchmarks.reductions`. [The method](performance.md#method).\n"
+        f"{threads} threads, {processor}, {flow._C._simd_targets()[0]}; {versions}."
     )
 
 
@@ -81,7 +82,7 @@ def main() -> None:
         parser.error("the emulator is no source of timings")
 
     peers = PEERS[arguments.device] if arguments.peers is None else arguments.peers
-    tables = []
+    tables: list[str] = []
     with contextlib.ExitStack() as stack:
         workers = {
             name: stack.enter_context(

@@ -6,6 +6,7 @@ import warnings
 
 import numpy as np
 import oneflow as flow
+
 from support import COMPLEX, INTEGERS, as_rows, assert_near, assert_same, precision_of, widened
 
 

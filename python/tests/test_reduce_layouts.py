@@ -1,8 +1,8 @@
 """One case for each way in which the engines cut up a reduction."""
 
-import oracles
 import pytest
 
+import oracles
 from support import Axis, Layout
 
 CASES = {

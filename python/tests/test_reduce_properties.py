@@ -1,9 +1,10 @@
 """Reductions of drawn shapes, strides, dtypes and values."""
 
-import oracles
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+import oracles
 from support import COMPLEX, DTYPES, FLOATS, ORDERED, reductions
 
 # Each check, the dtypes that it is defined for, and the least size of a dimension.

@@ -5,13 +5,15 @@ import math
 import numpy as np
 import oneflow as flow
 import pytest
+
 from support import assert_near, values_of
 
 NAN, INF = math.nan, math.inf
 EVERY_OP = [
     flow.prod, flow.mean, flow.nansum, flow.nanmean, flow.argmax, flow.argmin, flow.all, flow.any,
     flow.count_nonzero, flow.var, flow.std, flow.logsumexp, flow.norm, flow.linalg.vector_norm,
-    lambda x, **k: flow.aminmax(x, **k).min, lambda x, **k: flow.var_mean(x, **k)[1], lambda x, **k: flow.std_mean(x, **k)[0],
+    lambda x, **k: flow.aminmax(x, **k).min, lambda x, **k: flow.var_mean(x, **k)[1],
+    lambda x, **k: flow.std_mean(x, **k)[0],
 ]  # fmt: skip
 
 

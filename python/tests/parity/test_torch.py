@@ -70,10 +70,27 @@ WIDE = (torch.float32, torch.float64, torch.complex64, torch.complex128)
 FAMILY = {
     **{
         name: lambda m, x, d, name=name: getattr(m, name)(x, dim=d)
-        for name in (
-            "prod mean nansum nanmean argmax argmin aminmax all any count_nonzero var std var_mean std_mean "
-            "logsumexp softmax log_softmax cumsum cumprod"
-        ).split()
+        for name in [
+            "prod",
+            "mean",
+            "nansum",
+            "nanmean",
+            "argmax",
+            "argmin",
+            "aminmax",
+            "all",
+            "any",
+            "count_nonzero",
+            "var",
+            "std",
+            "var_mean",
+            "std_mean",
+            "logsumexp",
+            "softmax",
+            "log_softmax",
+            "cumsum",
+            "cumprod",
+        ]
     },
     **{
         f"norm {p}": lambda m, x, d, p=p: m.linalg.vector_norm(x, p, d)
