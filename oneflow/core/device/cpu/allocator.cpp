@@ -18,7 +18,7 @@ constexpr int64_t kLargeBytes = 2 * kHugePage;
 // The system's zeroing of fresh pages takes longer than most ops, and a loop asks for the same
 // sizes again and again. So a few freed blocks, up to this size each, are kept for the next
 // request.
-constexpr int64_t kMaxSpareBytes = int64_t{256} << 20;
+constexpr int64_t kMaxSpareBytes = int64_t{2} << 30;
 constexpr int kSpares = 2;
 
 struct Block {
