@@ -55,3 +55,5 @@ fi
 export PATH=$venv/bin:$PATH
 command -v nvcc >/dev/null || PATH=$PATH:/usr/local/cuda/bin
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(env -u OMP_NUM_THREADS nproc)}
+# pip would call the compiler by another name than CMake does, and so miss the compiler cache.
+export CXX=${CXX:-c++}
