@@ -16,15 +16,16 @@ template <typename R, bool kWhole>
 inline constexpr int kBlocksPerProcessor =
     kWhole && sizeof(State<R>) <= 8 && sizeof(typename R::Input) >= 4 ? 3 : 2;
 
-// By rows a pack is the widest load, unless that makes a long run of costly folds. By columns each
-// element of it has a state in registers.
+// A pack is the widest load, except that sixteen bytes which each keep a register would spill.
 template <typename R>
-inline constexpr int kRowPack = R::kCost > 1 && sizeof(typename R::Input) == 1
-                                    ? 8
-                                    : 16 / sizeof(typename R::Input);
+inline constexpr int kWidestPack =
+    sizeof(typename R::Lane) == 1 ? 8 : 16 / sizeof(typename R::Input);
+// By rows it is no long run of costly folds. By columns each of its elements has a state.
+template <typename R>
+inline constexpr int kRowPack = R::kCost > 1 ? std::min(kWidestPack<R>, 8) : kWidestPack<R>;
 template <typename R>
 inline constexpr int kColumnPack =
-    std::clamp<int>(std::bit_floor(64 / sizeof(State<R>)), 1, 16 / sizeof(typename R::Input));
+    std::clamp<int>(std::bit_floor(64 / sizeof(State<R>)), 1, kWidestPack<R>);
 
 // The threads of a team are neighbours, and so are the packs that they load.
 template <typename R, bool kWhole>
