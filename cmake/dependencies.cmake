@@ -25,7 +25,7 @@ find_package(Threads REQUIRED)
 
 set(ABSL_PROPAGATE_CXX_STD ON)
 find_or_fetch(absl libabsl-dev https://github.com/abseil/abseil-cpp.git 20240722.0)
-target_link_libraries(oneflow_options INTERFACE absl::function_ref absl::inlined_vector absl::span absl::strings)
+target_link_libraries(oneflow_options INTERFACE absl::function_ref absl::inlined_vector absl::span absl::str_format absl::strings)
 
 foreach(part CONTRIB EXAMPLES INSTALL TESTS)
   set(HWY_ENABLE_${part} OFF CACHE BOOL "")
@@ -47,3 +47,11 @@ else()
 endif()
 target_compile_definitions(oneflow_simd INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:HWY_DISABLED_TARGETS=(~(${simd_targets}))>")
+
+# glibc has all the vector functions that we use from 2.35 on.
+include(CheckLibraryExists)
+check_library_exists(mvec _ZGVbN4v_erff "" HAVE_LIBMVEC)
+if(HAVE_LIBMVEC)
+  target_link_libraries(oneflow_simd INTERFACE mvec)
+  target_compile_definitions(oneflow_simd INTERFACE ONEFLOW_WITH_LIBMVEC)
+endif()

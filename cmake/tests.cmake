@@ -5,15 +5,25 @@ find_or_fetch(GTest libgmock-dev https://github.com/google/googletest.git v1.15.
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS oneflow/*_test.cpp functional/*_test.cpp)
 if(cuda_is_emulated)
-  list(APPEND tests ci/emulator/emulator_test.cpp)
+  list(APPEND tests ci/emulator/emulator_test.cpp oneflow/core/device/cuda/kernel_test.cu)
+  set_source_files_properties(oneflow/core/device/cuda/kernel_test.cu PROPERTIES LANGUAGE CXX)
 endif()
 add_executable(oneflow_tests ${tests})
 target_link_libraries(oneflow_tests PRIVATE oneflow GTest::gmock_main)
 target_compile_options(oneflow_tests PRIVATE -O0)
+if(cuda_is_emulated)
+  target_include_directories(oneflow_tests PRIVATE ci/emulator)
+endif()
 add_dependencies(oneflow_tests oneflow_codegen)
 
 enable_testing()
 add_test(NAME unit COMMAND oneflow_tests --gtest_brief)
+
+if(with_cuda AND NOT cuda_is_emulated)
+  add_test(NAME every_kernel_has_device_code
+    COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/ci/device_code.py $<TARGET_OBJECTS:oneflow_kernels_cuda>
+    COMMAND_EXPAND_LISTS)
+endif()
 
 # The same file must compile when it uses its Maybe, and must not when it drops it.
 foreach(use keeps drops)

@@ -57,4 +57,8 @@ OF_DEFINE_CONVERSION(Complex64)
 OF_DEFINE_CONVERSION(Complex128)
 #undef OF_DEFINE_CONVERSION
 
+Maybe<Tensor> TypeAs(const Tensor& input, const Tensor& other) {
+  return JUST(functional::ToLike(input, other));
+}
+
 }  // namespace oneflow::functional::impl

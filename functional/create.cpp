@@ -1,7 +1,8 @@
 #include <cmath>
 
+#include "functional/assign.yaml.h"
 #include "functional/create.yaml.h"
-#include "functional/elementwise.yaml.h"
+#include "functional/view.yaml.h"
 #include "oneflow/user/kernels/generate/generate.h"
 
 namespace oneflow::functional::impl {
@@ -107,6 +108,56 @@ Maybe<Tensor> Arange(Scalar start, Scalar end, Scalar step, std::optional<DType>
         MakeRange(start.As<double>(), end.As<double>(), step.As<double>(), result_dtype, place));
   return JUST(
       MakeRange(start.As<int64_t>(), end.As<int64_t>(), step.As<int64_t>(), result_dtype, place));
+}
+
+Maybe<Tensor> Linspace(Scalar start, Scalar end, int64_t steps, std::optional<DType> dtype,
+                       std::optional<Device> device) {
+  CHECK_GE_OR_RETURN(steps, 0) << "steps must be at least 0, but got " << steps;
+  const bool is_complex = std::max(start.category(), end.category()) == DTypeCategory::kComplex;
+  const DType result_dtype = dtype.value_or(is_complex ? DType::kComplex64 : kDefaultFloat);
+  CHECK_OR_RETURN(result_dtype != DType::kBool)
+      << Error::NotImplementedError() << "dtype must be a number type, but got bool";
+  JUST(start.CheckFits(result_dtype));
+  JUST(end.CheckFits(result_dtype));
+  const auto step = [gaps = static_cast<double>(steps - 1)](double from, double to) {
+    return std::isfinite(to - from) ? (to - from) / gaps : to / gaps - from / gaps;
+  };
+  const auto from = start.As<Complex<double>>();
+  const auto to = end.As<Complex<double>>();
+  Tensor output = JUST(functional::Empty({steps}, result_dtype, device));
+  JUST(kernels::Generate(
+      kernels::EvenSteps{from, to, {step(from.real, to.real), step(from.imag, to.imag)}, steps},
+      output));
+  return output;
+}
+
+Maybe<Tensor> Eye(int64_t n, std::optional<int64_t> m, std::optional<DType> dtype,
+                  std::optional<Device> device) {
+  Tensor output = JUST(functional::Zeros({n, m.value_or(n)}, dtype, device));
+  JUST(functional::FillInPlace(JUST(functional::Diagonal(output)), 1));
+  return output;
+}
+
+Maybe<Tensor> NewEmpty(const Tensor& input, Int64List size, std::optional<DType> dtype,
+                       std::optional<Device> device) {
+  return JUST(
+      functional::Empty(size, dtype.value_or(input.dtype()), device.value_or(input.device())));
+}
+
+Maybe<Tensor> NewZeros(const Tensor& input, Int64List size, std::optional<DType> dtype,
+                       std::optional<Device> device) {
+  return JUST(functional::NewFull(input, size, 0, dtype, device));
+}
+
+Maybe<Tensor> NewOnes(const Tensor& input, Int64List size, std::optional<DType> dtype,
+                      std::optional<Device> device) {
+  return JUST(functional::NewFull(input, size, 1, dtype, device));
+}
+
+Maybe<Tensor> NewFull(const Tensor& input, Int64List size, Scalar fill_value,
+                      std::optional<DType> dtype, std::optional<Device> device) {
+  return JUST(
+      functional::FillInPlace(JUST(functional::NewEmpty(input, size, dtype, device)), fill_value));
 }
 
 }  // namespace oneflow::functional::impl

@@ -1,5 +1,7 @@
 #include "functional/operands.h"
 
+#include "functional/convert.yaml.h"
+
 namespace oneflow::functional {
 
 Maybe<void> CheckOrdered(DType dtype) {
@@ -9,20 +11,72 @@ Maybe<void> CheckOrdered(DType dtype) {
   return Ok();
 }
 
-DType ResultDType(const Tensor& a, const Tensor& b) {
-  if ((a.ndim() == 0) == (b.ndim() == 0)) return PromoteTypes(a.dtype(), b.dtype());
-  const DType strong = (a.ndim() == 0 ? b : a).dtype();
-  const DType weak = (a.ndim() == 0 ? a : b).dtype();
-  if (CategoryOf(weak) <= CategoryOf(strong)) return strong;
-  return IsFloat(strong) ? PromoteTypes(strong, DType::kComplex64) : weak;
+DType ResultDType(Operands operands) {
+  // Any dtype is of a higher category than bool, so bool stands for "none" too.
+  std::array<DType, 3> by_rank = {DType::kBool, DType::kBool, DType::kBool};
+  for (const Operand* const operand : operands) {
+    DType& dtype = by_rank[operand->tensor() == nullptr     ? 2
+                           : operand->tensor()->ndim() == 0 ? 1
+                                                            : 0];
+    dtype = PromoteTypes(dtype, operand->dtype());
+  }
+  const auto combine = [](DType strong, DType weak) {
+    if (CategoryOf(weak) <= CategoryOf(strong)) return strong;
+    return IsFloat(strong) ? PromoteTypes(strong, DType::kComplex64) : weak;
+  };
+  return combine(by_rank[0], combine(by_rank[1], by_rank[2]));
 }
 
-Maybe<Device> CommonDevice(const Tensor& a, const Tensor& b) {
-  const auto goes_anywhere = [](const Tensor& x) { return x.ndim() == 0 && x.device().is_cpu(); };
-  CHECK_OR_RETURN(a.device() == b.device() || goes_anywhere(a) || goes_anywhere(b))
-      << "Expected all tensors to be on the same device, but got " << a.device() << " and "
-      << b.device();
-  return goes_anywhere(a) ? b.device() : a.device();
+Maybe<Device> CommonDevice(Operands operands) {
+  std::optional<Device> device;
+  for (const Operand* const operand : operands) {
+    const Tensor* const tensor = operand->tensor();
+    if (tensor == nullptr || (tensor->ndim() == 0 && tensor->device().is_cpu())) continue;
+    CHECK_OR_RETURN(device.value_or(tensor->device()) == tensor->device())
+        << "Expected all tensors to be on the same device, but got " << *device << " and "
+        << tensor->device();
+    device = tensor->device();
+  }
+  return device.value_or(Device::Cpu());
+}
+
+Maybe<void> CheckSameDevice(const Tensor& input, const Tensor& other, std::string_view name) {
+  CHECK_OR_RETURN(input.device() == other.device())
+      << "Expected all tensors to be on the same device, but " << name << " is on "
+      << other.device() << " and not on " << input.device();
+  return Ok();
+}
+
+Maybe<void> CheckSameDType(const Tensor& input, const Tensor& other, std::string_view name) {
+  CHECK_OR_RETURN(input.dtype() == other.dtype())
+      << name << " must have the input's dtype, " << input.dtype() << ", but got " << other.dtype();
+  return Ok();
+}
+
+Maybe<void> CheckMask(const Tensor& mask, std::string_view name) {
+  CHECK_OR_RETURN(mask.dtype() == DType::kBool)
+      << name << " must be a bool tensor, but got " << mask.dtype();
+  return Ok();
+}
+
+Maybe<void> CheckBroadcastsTo(const Shape& shape, const Shape& target) {
+  const auto fits = [](int64_t size, int64_t wanted) { return size == 1 || size == wanted; };
+  CHECK_OR_RETURN(shape.size() <= target.size() &&
+                  std::equal(shape.rbegin(), shape.rend(), target.rbegin(), fits))
+      << "shape " << ToString(shape) << " cannot be broadcast to the shape that is written, "
+      << ToString(target);
+  return Ok();
+}
+
+Maybe<Tensor> ApartFrom(const Tensor& target, const Tensor& source) {
+  if (!source.MayShareMemoryWith(target)) return source;
+  return functional::Clone(source);
+}
+
+bool AreSameElements(const Tensor& a, const Tensor& b) {
+  return a.data() == b.data() && a.device() == b.device() &&
+         SizeOf(a.dtype()) == SizeOf(b.dtype()) && a.shape() == b.shape() &&
+         a.strides() == b.strides();
 }
 
 }  // namespace oneflow::functional

@@ -1,31 +1,31 @@
+#include <cmath>
 #include <numbers>
 
+#include "functional/convert.yaml.h"
 #include "functional/create.yaml.h"
 #include "functional/random.yaml.h"
+#include "functional/sort.yaml.h"
+#include "oneflow/user/kernels/copy/copy.h"
 #include "oneflow/user/kernels/generate/generate.h"
 
 namespace oneflow::functional::impl {
 namespace {
 
-// A dense tensor as real numbers: a complex one gives each part as an element.
-Maybe<Tensor> RealParts(const Tensor& dense) {
-  CHECK_OR_RETURN(!IsIntegerOrBool(dense.dtype()))
+Maybe<void> CheckInexact(DType dtype) {
+  CHECK_OR_RETURN(!IsIntegerOrBool(dtype))
       << Error::NotImplementedError()
-      << "this distribution needs a floating-point or complex dtype, but got " << dense.dtype();
-  if (IsFloat(dense.dtype())) return dense;
-  return dense.View({2 * dense.numel()}, {1}, RealDType(dense.dtype()));
+      << "this distribution needs a floating-point or complex dtype, but got " << dtype;
+  return Ok();
 }
 
-Maybe<Tensor> FillUniform(const Tensor& output) {
-  const Tensor parts = JUST(RealParts(output));
-  JUST(kernels::Generate(kernels::Uniform{kernels::NextRandomStream()}, parts));
-  return output;
-}
-
-Maybe<Tensor> FillNormal(const Tensor& output) {
-  const Tensor parts = JUST(RealParts(output));
-  const double deviation = IsComplex(output.dtype()) ? 1 / std::numbers::sqrt2 : 1;
-  JUST(kernels::Generate(kernels::Normal{kernels::NextRandomStream(), deviation}, parts));
+// Each part of a complex element is drawn as a real number.
+Maybe<Tensor> Draw(const kernels::Sequence& distribution, const Tensor& output) {
+  const bool is_dense = IsDense(output.shape(), output.strides());
+  const Tensor dense = is_dense ? output : JUST(functional::EmptyLike(output));
+  const int64_t parts = IsComplex(dense.dtype()) ? 2 : 1;
+  JUST(kernels::Generate(distribution,
+                         JUST(dense.View({parts * dense.numel()}, {1}, RealDType(dense.dtype())))));
+  if (!is_dense) JUST(kernels::Copy(dense, output));
   return output;
 }
 
@@ -64,12 +64,12 @@ Maybe<void> ManualSeed(uint64_t seed) {
 
 Maybe<Tensor> Rand(Int64List size, std::optional<DType> dtype, std::optional<Device> device) {
   const Tensor output = JUST(functional::Empty(size, dtype, device));
-  return JUST(FillUniform(output));
+  return JUST(functional::UniformInPlace(output));
 }
 
 Maybe<Tensor> Randn(Int64List size, std::optional<DType> dtype, std::optional<Device> device) {
   const Tensor output = JUST(functional::Empty(size, dtype, device));
-  return JUST(FillNormal(output));
+  return JUST(functional::NormalInPlace(output));
 }
 
 Maybe<Tensor> RandintFromZero(int64_t high, Int64List size, std::optional<DType> dtype,
@@ -86,13 +86,13 @@ Maybe<Tensor> Randint(int64_t low, int64_t high, Int64List size, std::optional<D
 Maybe<Tensor> RandLike(const Tensor& input, std::optional<DType> dtype,
                        std::optional<Device> device) {
   const Tensor output = JUST(functional::EmptyLike(input, dtype, device));
-  return JUST(FillUniform(output));
+  return JUST(functional::UniformInPlace(output));
 }
 
 Maybe<Tensor> RandnLike(const Tensor& input, std::optional<DType> dtype,
                         std::optional<Device> device) {
   const Tensor output = JUST(functional::EmptyLike(input, dtype, device));
-  return JUST(FillNormal(output));
+  return JUST(functional::NormalInPlace(output));
 }
 
 Maybe<Tensor> RandintLikeFromZero(const Tensor& input, int64_t high, std::optional<DType> dtype,
@@ -104,6 +104,35 @@ Maybe<Tensor> RandintLike(const Tensor& input, int64_t low, int64_t high,
                           std::optional<DType> dtype, std::optional<Device> device) {
   const Tensor output = JUST(functional::EmptyLike(input, dtype, device));
   return JUST(FillIntegers(output, low, high));
+}
+
+Maybe<Tensor> RandPerm(int64_t n, std::optional<DType> dtype, std::optional<Device> device) {
+  CHECK_GE_OR_RETURN(n, 0) << "n must be at least 0, but got " << n;
+  const DType result_dtype = dtype.value_or(DType::kInt64);
+  const int64_t most = ExactIntegers(result_dtype).second;
+  CHECK_LE_OR_RETURN(n - 1, most) << result_dtype << " holds the integers up to " << most
+                                  << ", but n asks for " << n - 1;
+  // Keys of 64 bits all but never tie, so every order is as likely.
+  using Limits = std::numeric_limits<int64_t>;
+  const Tensor keys =
+      JUST(functional::Randint(Limits::min(), Limits::max(), {n}, DType::kInt64, device));
+  return JUST(functional::ToDType(JUST(functional::ArgSort(keys)), result_dtype));
+}
+
+Maybe<Tensor> NormalInPlace(const Tensor& input, double mean, double std) {
+  JUST(CheckInexact(input.dtype()));
+  CHECK_GE_OR_RETURN(std, 0) << "std must be at least 0, but got " << std;
+  const double deviation = IsComplex(input.dtype()) ? std * (1 / std::numbers::sqrt2) : std;
+  return JUST(Draw(kernels::Normal{kernels::NextRandomStream(), deviation, mean}, input));
+}
+
+Maybe<Tensor> UniformInPlace(const Tensor& input, double a, double b) {
+  JUST(CheckInexact(input.dtype()));
+  CHECK_OR_RETURN(a <= b && std::isfinite(b - a))
+      << "a and b must be in order and a finite distance apart, but got " << a << " and " << b;
+  JUST(Scalar(a).CheckFits(input.dtype()));
+  JUST(Scalar(b).CheckFits(input.dtype()));
+  return JUST(Draw(kernels::Uniform{kernels::NextRandomStream(), a, b}, input));
 }
 
 }  // namespace oneflow::functional::impl

@@ -1,8 +1,8 @@
 #include "functional/convert.yaml.h"
-#include "functional/elementwise.yaml.h"
 #include "functional/operands.h"
 #include "functional/reduce.yaml.h"
 #include "functional/reduction.h"
+#include "functional/selection.yaml.h"
 #include "functional/view.yaml.h"
 
 namespace oneflow::functional::impl {

@@ -41,7 +41,7 @@ TEST_P(ReduceTest, ExtremaAlongSeveralDimensions) {
 TEST_P(ReduceTest, ATieGoesToTheFirstOccurrence) {
   const Tensor level = functional::MaxOfTwo(x_, functional::Full({}, 13).value()).value();
   const Tensor backwards =
-      functional::TakeEvery(functional::Reshape(level, {-1}).value(), 0, -1).value();
+      functional::GetItem(functional::Reshape(level, {-1}).value(), {Slice{.step = -1}}).value();
   EXPECT_THAT(functional::MinAlong(backwards, {0}),
               Holds(ElementsAre(HasValues({}, {13}), HasValues({}, {10}))));
 }

@@ -4,6 +4,7 @@
 #include "oneflow/core/common/config.h"
 #include "oneflow/core/device/cpu/simd_target.h"
 #include "oneflow/core/device/cpu/thread_count.h"
+#include "oneflow/core/device/kernel_checks.h"
 
 namespace oneflow::functional::impl {
 namespace {
@@ -27,8 +28,16 @@ Maybe<bool> CudaIsEmulated() { return kCudaIsEmulated; }
 Maybe<void> CudaEmptyCache() { return cuda::EmptyCache(); }
 
 Maybe<void> CudaSynchronize(std::optional<Device> device) {
-  return cuda::SynchronizeDevice(JUST(CudaIndex(device)));
+  JUST(cuda::SynchronizeDevice(JUST(CudaIndex(device))));
+  return FinishDeferredChecks();
 }
+
+Maybe<void> BeginDeferring() {
+  BeginDeferringChecks();
+  return Ok();
+}
+
+Maybe<void> EndDeferring() { return EndDeferringChecks(); }
 
 Maybe<int64_t> CudaStream(std::optional<Device> device) {
   const int index = JUST(CudaIndex(device));

@@ -10,6 +10,9 @@
 #include <string_view>
 #include <vector>
 
+#include "functional/destination.h"
+#include "functional/operand.h"
+#include "functional/tensor_index.h"
 #include "oneflow/core/common/dims.h"
 #include "oneflow/core/common/dtype.h"
 #include "oneflow/core/common/maybe.h"
@@ -17,5 +20,12 @@
 #include "oneflow/core/common/shape.h"
 #include "oneflow/core/device/device.h"
 #include "oneflow/core/tensor/tensor.h"
+
+namespace oneflow {
+
+using TensorTuple = std::vector<Tensor>;
+using TensorSpan = absl::Span<const Tensor>;
+
+}  // namespace oneflow
 
 #endif  // FUNCTIONAL_SIGNATURE_TYPES_H_

@@ -2,9 +2,20 @@
 
 #include "functional/convert.yaml.h"
 #include "functional/inspect.yaml.h"
+#include "functional/subscript.yaml.h"
 #include "functional/view.yaml.h"
 
 namespace oneflow::functional::impl {
+namespace {
+
+// Part 0 is the real one.
+Maybe<Tensor> ComplexPart(const Tensor& input, int part) {
+  Strides strides = input.strides();
+  for (int64_t& stride : strides) stride *= input.numel() > 0 ? 2 : 1;
+  return input.View(input.shape(), std::move(strides), RealDType(input.dtype()), part);
+}
+
+}  // namespace
 
 Maybe<Tensor> Reshape(const Tensor& input, Int64List shape) {
   const Shape new_shape = JUST(InferShape(shape, input.numel()));
@@ -135,18 +146,100 @@ Maybe<Tensor> Narrow(const Tensor& input, int32_t dim, int64_t start, int64_t le
                          input.numel() > 0 ? start * input.strides()[d] : 0));
 }
 
-Maybe<Tensor> TakeEvery(const Tensor& input, int32_t dim, int64_t step) {
-  const int64_t size = JUST(functional::SizeAlong(input, dim));
-  const int d = JUST(WrapDim(dim, input.ndim()));
-  CHECK_NE_OR_RETURN(step, 0) << Error::ValueError() << "step must be nonzero";
-  if (size == 0) return input;
-  step = std::clamp(step, -size, size);
-  const int64_t stride = input.numel() > 0 ? input.strides()[d] : 0;
+Maybe<Tensor> Select(const Tensor& input, int32_t dim, int64_t index) {
+  CHECK_GT_OR_RETURN(input.ndim(), 0)
+      << Error::IndexError() << "a 0-d tensor has no slices to select";
+  TensorIndex items(JUST(WrapDim(dim, input.ndim())), Slice());
+  items.emplace_back(index);
+  return JUST(functional::GetItem(input, items));
+}
+
+Maybe<Tensor> Flatten(const Tensor& input, int32_t start_dim, int32_t end_dim) {
+  const int first = JUST(WrapDim(start_dim, input.ndim()));
+  const int last = JUST(WrapDim(end_dim, input.ndim()));
+  CHECK_LE_OR_RETURN(first, last) << "start_dim cannot come after end_dim, but got " << start_dim
+                                  << " and " << end_dim;
+  if (input.ndim() == 0) return JUST(functional::Reshape(input, {1}));
+  if (first == last) return input;
   Shape shape = input.shape();
-  Strides strides = input.strides();
-  shape[d] = (size - 1) / std::abs(step) + 1;
-  strides[d] = stride * step;
-  return JUST(input.View(std::move(shape), std::move(strides), step < 0 ? (size - 1) * stride : 0));
+  for (int d = first + 1; d <= last; ++d) shape[first] *= shape[d];
+  shape.erase(shape.begin() + first + 1, shape.begin() + last + 1);
+  return JUST(functional::Reshape(input, shape));
+}
+
+Maybe<Tensor> MoveDim(const Tensor& input, Int32List source, Int32List destination) {
+  CHECK_EQ_OR_RETURN(source.size(), destination.size())
+      << "source and destination must name as many dimensions, but name " << source.size()
+      << " and " << destination.size();
+  if (source.empty()) return input;
+  const DimSet moved = JUST(WrapDims(source, input.ndim()));
+  const DimSet taken = JUST(WrapDims(destination, input.ndim()));
+  if (input.ndim() == 0) return input;
+  PerDim<int32_t> order(input.ndim());
+  for (size_t i = 0; i < source.size(); ++i)
+    order[JUST(WrapDim(destination[i], input.ndim()))] = source[i];
+  for (int from = 0, to = 0; from < input.ndim(); ++from) {
+    if (moved[from]) continue;
+    while (taken[to]) ++to;
+    order[to++] = from;
+  }
+  return JUST(functional::Permute(input, order));
+}
+
+Maybe<Tensor> TransposeMatrix(const Tensor& input) {
+  CHECK_LE_OR_RETURN(input.ndim(), 2)
+      << "t() takes at most 2 dimensions, but got " << input.ndim() << "; use transpose()";
+  return JUST(functional::ReverseDims(input));
+}
+
+Maybe<Tensor> BroadcastTo(const Tensor& input, Int64List size) {
+  return JUST(functional::Expand(input, size));
+}
+
+Maybe<Tensor> ExpandAs(const Tensor& input, const Tensor& other) {
+  return JUST(functional::Expand(input, other.shape()));
+}
+
+Maybe<Tensor> ViewAs(const Tensor& input, const Tensor& other) {
+  return JUST(functional::View(input, other.shape()));
+}
+
+Maybe<Tensor> ReshapeAs(const Tensor& input, const Tensor& other) {
+  return JUST(functional::Reshape(input, other.shape()));
+}
+
+Maybe<Tensor> Diagonal(const Tensor& input, int64_t offset, int32_t dim1, int32_t dim2) {
+  const int down = JUST(WrapDim(dim1, input.ndim()));
+  const int across = JUST(WrapDim(dim2, input.ndim()));
+  CHECK_NE_OR_RETURN(down, across)
+      << "dim1 and dim2 must be different dimensions, but got " << dim1 << " and " << dim2;
+  Shape shape;
+  Strides strides;
+  for (int d = 0; d < input.ndim(); ++d) {
+    if (d == down || d == across) continue;
+    shape.push_back(input.shape()[d]);
+    strides.push_back(input.strides()[d]);
+  }
+  offset = std::clamp(offset, -input.shape()[down], input.shape()[across]);
+  const int64_t row = std::max<int64_t>(-offset, 0);
+  const int64_t column = std::max<int64_t>(offset, 0);
+  const int64_t length = std::min(input.shape()[down] - row, input.shape()[across] - column);
+  shape.push_back(length);
+  strides.push_back(length > 1 ? input.strides()[down] + input.strides()[across] : 1);
+  return JUST(
+      input.View(std::move(shape), std::move(strides),
+                 length > 0 ? row * input.strides()[down] + column * input.strides()[across] : 0));
+}
+
+Maybe<Tensor> RealPart(const Tensor& input) {
+  if (!IsComplex(input.dtype())) return input;
+  return JUST(ComplexPart(input, 0));
+}
+
+Maybe<Tensor> ImaginaryPart(const Tensor& input) {
+  CHECK_OR_RETURN(IsComplex(input.dtype()))
+      << "only a complex tensor has imaginary parts, but got " << input.dtype();
+  return JUST(ComplexPart(input, 1));
 }
 
 }  // namespace oneflow::functional::impl

@@ -110,3 +110,9 @@
   function: false
   method: true
   doc: The same as `to(flow.complex128)`.
+
+- name: type_as
+  signature: "Tensor (Tensor input, Tensor other) => TypeAs"
+  function: false
+  method: true
+  doc: The same as `to(other)`.

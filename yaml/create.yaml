@@ -52,3 +52,43 @@
 
     >>> flow.arange(1, 7, 2)
     tensor([1, 3, 5])
+
+- name: linspace
+  signature: "Tensor (Scalar start, Scalar end, Int64 steps, *, DataType dtype=None, Device device=None) => Linspace"
+  doc: |
+    `steps` evenly spaced values, from `start` to `end` with both. They are float32 by default.
+
+    >>> flow.linspace(0, 1, 3)
+    tensor([0.0000, 0.5000, 1.0000])
+
+- name: eye
+  signature: "Tensor (Int64 n, Int64 m=None, *, DataType dtype=None, Device device=None) => Eye"
+  doc: A matrix of `n` rows and `m` columns, or `n`, with ones on its diagonal.
+
+- name: new_empty
+  signature: "Tensor (Tensor input, Shape... size, *, DataType dtype=None, Device device=None) => NewEmpty"
+  function: false
+  method: true
+  doc: |
+    `empty`, by default with this tensor's dtype and device.
+
+- name: new_zeros
+  signature: "Tensor (Tensor input, Shape... size, *, DataType dtype=None, Device device=None) => NewZeros"
+  function: false
+  method: true
+  doc: |
+    `zeros`, by default with this tensor's dtype and device.
+
+- name: new_ones
+  signature: "Tensor (Tensor input, Shape... size, *, DataType dtype=None, Device device=None) => NewOnes"
+  function: false
+  method: true
+  doc: |
+    `ones`, by default with this tensor's dtype and device.
+
+- name: new_full
+  signature: "Tensor (Tensor input, Shape size, Scalar fill_value, *, DataType dtype=None, Device device=None) => NewFull"
+  function: false
+  method: true
+  doc: |
+    `full`, by default with this tensor's dtype and device.

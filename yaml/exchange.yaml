@@ -53,3 +53,22 @@
   method: true
   binding: true
   doc: The device, as DLPack numbers it.
+
+- name: nonzero
+  signature: "Object (Tensor input, *, Bool as_tuple=False) => NonzeroInEitherForm"
+  method: true
+  binding: true
+  doc: |
+    The coordinates of the nonzero elements, in row-major order: as the rows of a matrix, or as a
+    tuple with a vector for each dimension.
+
+    >>> flow.tensor([[0, 7], [8, 0]]).nonzero(as_tuple=True)
+    (tensor([0, 1]), tensor([1, 0]))
+
+- name: new_tensor
+  signature: "Tensor (Tensor input, Object data, *, DataType dtype=None, Device device=None) => NewTensor"
+  function: false
+  method: true
+  binding: true
+  doc: |
+    `flow.tensor`, by default with this tensor's dtype and device.

@@ -38,3 +38,22 @@
     - "Tensor (Tensor input, Int64 low, Int64 high, *, DataType dtype=None, Device device=None) => RandintLike"
   doc: |
     `randint`, laid out as by `empty_like`.
+
+- name: randperm
+  signature: "Tensor (Int64 n, *, DataType dtype=None, Device device=None) => RandPerm"
+  doc: |
+    The integers in [0, n) in a random order, by default as int64. The dtype must hold each exactly.
+
+- name: normal_
+  signature: "Tensor (Tensor input, Double mean=0, Double std=1) => NormalInPlace"
+  function: false
+  method: true
+  mutates: input
+  doc: Fills the tensor with normal random numbers.
+
+- name: uniform_
+  signature: "Tensor (Tensor input, Double a=0, Double b=1) => UniformInPlace"
+  function: false
+  method: true
+  mutates: input
+  doc: Fills the tensor with uniform random numbers in [a, b).

@@ -43,3 +43,11 @@
 - name: _cuda_empty_cache
   signature: "Void () => CudaEmptyCache"
   doc: See flow.cuda.empty_cache.
+
+- name: _begin_deferring_checks
+  signature: "Void () => BeginDeferring"
+  doc: See flow.cuda.deferred_checks.
+
+- name: _end_deferring_checks
+  signature: "Void () => EndDeferring"
+  doc: See flow.cuda.deferred_checks.

@@ -77,7 +77,84 @@
     >>> flow.arange(5).narrow(0, -3, 2)
     tensor([2, 3])
 
-- name: _take_every
-  signature: "Tensor (Tensor input, Int32 dim, Int64 step) => TakeEvery"
+- name: select
+  signature: "Tensor (Tensor input, Int32 dim, Int64 index) => Select"
+  method: true
   views: input
-  doc: The view that the slice `::step` along `dim` stands for.
+  doc: A view of one slice along `dim`, without that dimension.
+
+- name: flatten
+  signature: "Tensor (Tensor input, Int32 start_dim=0, Int32 end_dim=-1) => Flatten"
+  method: true
+  views: input
+  doc: |
+    `reshape`, with the dimensions from `start_dim` to `end_dim` as one.
+
+- name: movedim
+  aliases: [moveaxis]
+  signature: "Tensor (Tensor input, Int32List[1] source, Int32List[1] destination) => MoveDim"
+  method: true
+  views: input
+  doc: |
+    A view with each dimension in `source` at its place in `destination`. The others keep their
+    order.
+
+    >>> flow.empty(2, 3, 4).movedim(0, -1).shape
+    oneflow.Size([3, 4, 2])
+
+- name: t
+  signature: "Tensor (Tensor input) => TransposeMatrix"
+  method: true
+  views: input
+  doc: |
+    `T`, for a tensor of at most two dimensions.
+
+- name: broadcast_to
+  signature: "Tensor (Tensor input, Shape... size) => BroadcastTo"
+  method: true
+  views: input
+  doc: The same as `expand`.
+
+- name: expand_as
+  signature: "Tensor (Tensor input, Tensor other) => ExpandAs"
+  function: false
+  method: true
+  views: input
+  doc: |
+    `expand(other.shape)`.
+
+- name: view_as
+  signature: "Tensor (Tensor input, Tensor other) => ViewAs"
+  function: false
+  method: true
+  views: input
+  doc: |
+    `view(other.shape)`.
+
+- name: reshape_as
+  signature: "Tensor (Tensor input, Tensor other) => ReshapeAs"
+  function: false
+  method: true
+  views: input
+  doc: |
+    `reshape(other.shape)`.
+
+- name: diagonal
+  signature: "Tensor (Tensor input, Int64 offset=0, Int32 dim1=0, Int32 dim2=1) => Diagonal"
+  method: true
+  views: input
+  doc: |
+    A view of a diagonal of `dim1` and `dim2`, as the last dimension. `offset` counts up from the
+    main one.
+
+- name: real
+  signature: "Tensor (Tensor input) => RealPart"
+  attribute: true
+  views: input
+  doc: A view of the real parts; a real tensor itself.
+
+- name: imag
+  signature: "Tensor (Tensor input) => ImaginaryPart"
+  attribute: true
+  views: input
+  doc: A view of the imaginary parts of a complex tensor.

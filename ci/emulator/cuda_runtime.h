@@ -4,9 +4,11 @@
 #ifndef CI_EMULATOR_CUDA_RUNTIME_H_
 #define CI_EMULATOR_CUDA_RUNTIME_H_
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <utility>
 
 #define CUDART_VERSION 13000
 
@@ -39,6 +41,7 @@ enum cudaMemPoolAttr {
 };
 inline constexpr unsigned cudaStreamNonBlocking = 1;
 inline constexpr unsigned cudaEventDisableTiming = 2;
+inline constexpr unsigned cudaHostAllocMapped = 2;
 
 using cudaStream_t = struct CUstream_st*;
 using cudaEvent_t = struct CUevent_st*;
@@ -93,6 +96,10 @@ cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t bytes);
 cudaError_t cudaMallocFromPoolAsync(void** data, size_t size, cudaMemPool_t pool,
                                     cudaStream_t stream);
 cudaError_t cudaFreeAsync(void* data, cudaStream_t stream);
+cudaError_t cudaMalloc(void** data, size_t size);
+cudaError_t cudaFree(void* data);
+cudaError_t cudaHostAlloc(void** data, size_t size, unsigned flags);
+cudaError_t cudaMemsetAsync(void* data, int value, size_t size, cudaStream_t stream);
 cudaError_t cudaMemcpyAsync(void* target, const void* source, size_t size, cudaMemcpyKind kind,
                             cudaStream_t stream);
 cudaError_t cudaMemcpyPeerAsync(void* target, int target_device, const void* source,
@@ -102,6 +109,8 @@ namespace emulator {
 
 cudaError_t Launch(const cudaLaunchConfig_t& config, std::function<void()> thread);
 
+// Queues what a library would do on the device, with access to its memory.
+cudaError_t Enqueue(cudaStream_t stream, std::function<void()> work);
 // Ends the running kernel with an error that, as on a GPU, every later call returns too.
 [[noreturn]] void Fault(cudaError_t error, const char* cause);
 
@@ -127,6 +136,24 @@ T __ldg(const T* address) {
   if (reinterpret_cast<uintptr_t>(address) % sizeof(T) != 0)
     emulator::Fault(cudaErrorMisalignedAddress, "a vector load is misaligned");
   return *address;
+}
+
+template <typename T>
+T __ldca(const T* address) {
+  return __ldg(address);
+}
+
+template <typename T>
+void __stwb(T* address, T value) {
+  if (reinterpret_cast<uintptr_t>(address) % sizeof(T) != 0)
+    emulator::Fault(cudaErrorMisalignedAddress, "a vector store is misaligned");
+  *address = value;
+}
+
+// Only for integers: the order of floating-point additions would show.
+template <std::unsigned_integral T>
+T atomicAdd(T* address, T value) {
+  return std::exchange(*address, *address + value);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 

@@ -101,6 +101,16 @@ cudaError_t Launch(const cudaLaunchConfig_t& config, std::function<void()> threa
   });
 }
 
+cudaError_t Enqueue(cudaStream_t stream, std::function<void()> work) {
+  return Call(stream, [&] {
+    stream->queue.emplace_back([device = stream->device, work = std::move(work)] {
+      const DeviceMemory::Access access(MemoryOf(device));
+      work();
+    });
+    return cudaSuccess;
+  });
+}
+
 }  // namespace emulator
 
 using emulator::Call;
@@ -248,6 +258,33 @@ cudaError_t cudaFreeAsync(void* data, cudaStream_t stream) {
     stream->queue.emplace_back([&memory, data] { memory.Free(data); });
     return cudaSuccess;
   });
+}
+
+cudaError_t cudaMalloc(void** data, size_t size) {
+  return Call([&] {
+    *data = MemoryOf(current_device).Allocate(size);
+    return *data != nullptr ? cudaSuccess : cudaErrorMemoryAllocation;
+  });
+}
+
+cudaError_t cudaFree(void* data) {
+  cudaDeviceSynchronize();
+  return Call([&] {
+    if (MemoryOf(current_device).SizeOf(data) == 0) return cudaErrorInvalidValue;
+    MemoryOf(current_device).Free(data);
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaHostAlloc(void** data, size_t size, unsigned /*flags*/) {
+  return Call([&] {
+    *data = std::memset(new std::byte[size], 0xFF, size);
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaMemsetAsync(void* data, int value, size_t size, cudaStream_t stream) {
+  return emulator::Enqueue(stream, [=] { std::memset(data, value, size); });
 }
 
 cudaError_t cudaMemcpyAsync(void* target, const void* source, size_t size, cudaMemcpyKind kind,

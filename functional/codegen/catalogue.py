@@ -6,13 +6,20 @@ from pathlib import Path
 
 import yaml
 
+from .in_place import forms_of
 from .model import CatalogueError, Family, Location, Op, TupleResult
 from .overloads import check_orthogonal, keep_arrays_from_lists
 from .signature import parse_signature
-from .types import RESULT_TYPES, TYPES
+from .types import RESULT_TYPES, TENSORS, TYPES
 
 _REQUIRED_KEYS = ("name", "signature", "doc")
-_FLAGS = {"function": True, "method": False, "attribute": False, "binding": False}
+_FLAGS = {
+    "function": True,
+    "method": False,
+    "attribute": False,
+    "binding": False,
+    "in_place": False,
+}
 _KEYS = (*_REQUIRED_KEYS, "aliases", "views", "mutates", *_FLAGS)
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 
@@ -48,7 +55,7 @@ class _File:
             return ()
         if not isinstance(root, yaml.SequenceNode):
             raise CatalogueError(self._locate(root), "expected a list of ops, each after a '- '")
-        return tuple(map(self._read_op, root.value))
+        return tuple(form for node in root.value for form in forms_of(self._read_op(node)))
 
     def _read_op(self, node: yaml.Node) -> Op:
         fields = self._read_fields(node)
@@ -142,7 +149,7 @@ def _check_op(op: Op) -> None:
     ):
         raise CatalogueError(op.location, "the overloads of an op must return the same named tuple")
     for signature in op.signatures:
-        tensors = [p for p in signature.parameters if p.type == TYPES["Tensor"] and not p.nullable]
+        tensors = [p for p in signature.parameters if TENSORS in p.exact and not p.nullable]
         if (op.method or op.attribute) and not (
             tensors and signature.positional[:1] == (tensors[0],)
         ):
@@ -152,7 +159,7 @@ def _check_op(op: Op) -> None:
                 signature.location, "an attribute takes its tensor and nothing else"
             )
         for key, name in (("views", op.views), ("mutates", op.mutates)):
-            if name is not None and name not in [p.name for p in tensors]:
+            if name is not None and name not in [p.name for p in tensors if p.exact == TENSORS]:
                 raise CatalogueError(
                     signature.location, f"'{key}' names '{name}', which is no Tensor here"
                 )

@@ -82,6 +82,8 @@ class Op:
     binding: bool = False
     views: str | None = None
     mutates: str | None = None
+    in_place: bool = False  # It has a twin, and both call a functor that takes a Destination.
+    twin_of: str | None = None  # For that twin, the op's name.
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 
+from .in_place import SUFFIX
 from .model import Op, Parameter, Signature, TupleResult
 from .types import TYPES, Kind
 
@@ -50,6 +51,20 @@ def cpp_parameters(signature: Signature, defaults: bool = False) -> str:
         text = f"{optional if p.nullable else p.type.cpp} {p.name}"
         texts.insert(0, f"{text} = {cpp_default(p)}" if defaults else text)
     return ", ".join(texts)
+
+
+def functor_parameters(signature: Signature, op: Op) -> str:
+    return cpp_parameters(signature) + ", Destination destination" * op.in_place
+
+
+def functor_call(signature: Signature, op: Op) -> str:
+    """As an entry makes it. The two forms of an op that has `in_place` share one functor."""
+    name, arguments = signature.functor, [p.name for p in signature.parameters]
+    if op.twin_of:
+        name = name.removesuffix(SUFFIX)
+    if op.twin_of or op.in_place:
+        arguments.append(f"Destination({op.mutates or ''})")
+    return f"impl::{name}({', '.join(arguments)})"
 
 
 def expected(parameter: Parameter) -> str:

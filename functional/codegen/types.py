@@ -24,12 +24,14 @@ class Kind(enum.Flag):
     INDEX = enum.auto()  # Has __index__.
     INT_ARRAY = enum.auto()  # 0-d.
     INT_LIST_ARRAY = enum.auto()  # 1-D.
+    ARRAY = enum.auto()  # Any other of NumPy's.
     OTHER = enum.auto()
 
 
 NO_KIND = Kind(0)
 TENSORS = Kind.TENSOR | Kind.SCALAR_TENSOR | Kind.INT_TENSOR | Kind.INT_LIST_TENSOR
-ARRAYS = Kind.INT_ARRAY | Kind.INT_LIST_ARRAY
+ARRAYS = Kind.ARRAY | Kind.INT_ARRAY | Kind.INT_LIST_ARRAY
+NUMBERS = Kind.BOOL | Kind.INT | Kind.FLOAT | Kind.COMPLEX
 LIKE_INT = Kind.INDEX | Kind.INT_TENSOR | Kind.INT_ARRAY
 LIKE_LIST = Kind.INT_LIST_TENSOR | Kind.INT_LIST_ARRAY
 
@@ -50,6 +52,7 @@ EXAMPLES = {
     Kind.INDEX: "<object with __index__>",
     Kind.INT_ARRAY: "array(1)",
     Kind.INT_LIST_ARRAY: "array([1])",
+    Kind.ARRAY: "array([1.0])",
     Kind.OTHER: "object()",
 }
 
@@ -108,6 +111,19 @@ TYPES = {
         TENSORS,
         optional_cpp="const std::optional<Tensor>&",
     ),
+    "Operand": Type(
+        "const Operand&",
+        "Operand",
+        "_Operand",
+        "a Tensor or a number",
+        TENSORS | NUMBERS,
+        ARRAYS,
+        optional_cpp="const std::optional<Operand>&",
+    ),
+    "TensorTuple": Type(
+        "TensorSpan", "TensorTuple", "Sequence[Tensor]", "a list or tuple of Tensors", Kind.SEQUENCE
+    ),
+    "TensorIndex": Type("const TensorIndex&", "TensorIndex", "Any", "an index", ~NO_KIND),
     "Bool": Type("bool", "bool", "builtins.bool", "a bool", Kind.BOOL, NO_KIND, "True|False"),
     "Int32": _integer(32),
     "Int64": _integer(64),
@@ -127,7 +143,7 @@ TYPES = {
         "Scalar",
         "builtins.complex",
         "a number",
-        Kind.BOOL | Kind.INT | Kind.FLOAT | Kind.COMPLEX,
+        NUMBERS,
         LIKE_INT | Kind.SCALAR_TENSOR,
         _NUMBER,
         64,
@@ -160,6 +176,7 @@ class ResultType:
 RESULT_TYPES = {
     "Void": ResultType("void", "None"),
     "Tensor": ResultType("Tensor", "Tensor"),
+    "TensorTuple": ResultType("TensorTuple", "tuple[Tensor, ...]"),
     "Bool": ResultType("bool", "builtins.bool"),
     "Int64": ResultType("int64_t", "builtins.int"),
     "Scalar": ResultType("Scalar", "Any"),

@@ -7,5 +7,5 @@ if(NOT with_cuda)
 endif()
 
 add_library(oneflow_core OBJECT ${sources})
-target_link_libraries(oneflow_core PRIVATE oneflow_options oneflow_simd Threads::Threads)
+target_link_libraries(oneflow_core PRIVATE oneflow_options oneflow_simd Threads::Threads ${CMAKE_DL_LIBS})
 add_cuda_objects(oneflow_core_cuda ${cuda_sources})

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "functional/inspect.yaml.h"
+#include "python/binding/arrays.h"
 #include "python/binding/device_object.h"
 #include "python/binding/dtype_object.h"
 #include "python/binding/nested_lists.h"
@@ -25,9 +26,9 @@ Kinds KindOfTensor(const Tensor& tensor) {
 
 Kinds KindOfArray(PyObject* array) {
   const Maybe<ArrayDescription> description = DescribeArray(array);
-  if (!description.IsOk()) return kind::kOther;
+  if (!description.IsOk()) return kind::kArray;
   const ArrayInterface& interface = *description.value().interface;
-  if ((interface.kind != 'i' && interface.kind != 'u') || interface.ndim > 1) return kind::kOther;
+  if ((interface.kind != 'i' && interface.kind != 'u') || interface.ndim > 1) return kind::kArray;
   return interface.ndim == 0 ? kind::kIntArray : kind::kIntListArray;
 }
 
@@ -95,6 +96,15 @@ std::string DescribeAtDepth(PyObject* object, int depth) {
     }
     return absl::StrCat("[", text, PySequence_Fast_GET_SIZE(object) > kMaxItems ? ", ...]" : "]");
   }
+  if (object == Py_Ellipsis) return "...";
+  if (PySlice_Check(object) && depth < 2) {
+    const auto* const slice = reinterpret_cast<PySliceObject*>(object);
+    const auto part = [](PyObject* bound) {
+      return bound == Py_None ? "" : DescribeAtDepth(bound, 2);
+    };
+    return absl::StrCat(part(slice->start), ":", part(slice->stop),
+                        slice->step == Py_None ? "" : ":", part(slice->step));
+  }
   if (PyLong_CheckExact(object) || PyFloat_CheckExact(object) || PyComplex_CheckExact(object) ||
       PyUnicode_CheckExact(object) || PyBool_Check(object) || object == Py_None ||
       IsDType(object) || IsDevice(object) || IsNumpyScalar(object)) {
@@ -150,6 +160,27 @@ Maybe<PyObject*> FromPython<PyObject*>(PyObject* object) {
 template <>
 Maybe<Tensor> FromPython<Tensor>(PyObject* object) {
   return TensorOf(object);
+}
+
+template <>
+Maybe<Operand> FromPython<Operand>(PyObject* object) {
+  if (IsTensor(object)) return TensorOf(object);
+  if (IsNumpyArray(object)) return JUST(ReadArrayLike(object, std::nullopt));
+  return JUST(FromPython<Scalar>(object));
+}
+
+template <>
+Maybe<TensorTuple> FromPython<TensorTuple>(PyObject* object) {
+  CHECK_OR_RETURN(!PyRange_Check(object))
+      << Error::TypeError() << "expected Tensors, but got a range";
+  TensorTuple tensors;
+  for (PyObject* const item :
+       absl::MakeSpan(PySequence_Fast_ITEMS(object), PySequence_Fast_GET_SIZE(object))) {
+    CHECK_OR_RETURN(IsTensor(item)) << Error::TypeError() << "expected Tensors, but item "
+                                    << tensors.size() << " is " << Describe(item);
+    tensors.push_back(TensorOf(item));
+  }
+  return tensors;
 }
 
 template <>

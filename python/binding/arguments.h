@@ -25,6 +25,9 @@ Maybe<T> FromPython(PyObject* object);
   Maybe<T> FromPython<T>(PyObject * object)
 OF_DECLARE_CONVERSION(PyObject*);
 OF_DECLARE_CONVERSION(Tensor);
+OF_DECLARE_CONVERSION(Operand);
+OF_DECLARE_CONVERSION(TensorTuple);
+OF_DECLARE_CONVERSION(TensorIndex);
 OF_DECLARE_CONVERSION(bool);
 OF_DECLARE_CONVERSION(int32_t);
 OF_DECLARE_CONVERSION(int64_t);

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "python/binding/exceptions.h"
+#include "python/binding/host_language.h"
 
 namespace oneflow::python {
 namespace {
@@ -193,6 +194,7 @@ PyObject* Dispatch(const Function& function, PyObject* self, PyObject* const* ar
     }
 
     const Matcher matcher(function, Closest(function, call), call);
+    const RunningOp running(function.label());
     Maybe<PyRef> result = matcher.Run();
     if (result.IsOk()) return result;
     Raise(result.error(), matcher.DescribeCall());

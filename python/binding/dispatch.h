@@ -69,7 +69,7 @@ class Arguments {
     return FromPython<T>(values_[index]);
   }
 
-  template <typename Int>
+  template <std::integral Int>
   Maybe<PerDim<Int>> Convert(size_t index, PerDim<Int>* /*type*/) const {
     if (overload_.parameters[index].is_variadic && !variadic_.empty())
       return IntsFromPython<Int>(variadic_);

@@ -11,6 +11,8 @@ namespace oneflow::python {
 namespace {
 
 PyObject* out_of_memory_error = nullptr;
+PyObject* division_by_zero_error = nullptr;
+PyObject* kernel_assertion_error = nullptr;
 
 PyObject* ClassOf(ErrorKind kind) {
   switch (kind) {
@@ -21,6 +23,8 @@ PyObject* ClassOf(ErrorKind kind) {
     case ErrorKind::kBuffer: return PyExc_BufferError;
     case ErrorKind::kNotImplemented: return PyExc_NotImplementedError;
     case ErrorKind::kOutOfMemory: return out_of_memory_error;
+    case ErrorKind::kDivisionByZero: return division_by_zero_error;
+    case ErrorKind::kKernelAssertion: return kernel_assertion_error;
     case ErrorKind::kRuntime:
     case ErrorKind::kForeign: break;
   }
@@ -67,13 +71,20 @@ PyRef MakeException(const Error& error) {
 }  // namespace
 
 Maybe<void> AddExceptionTypes(PyObject* module) {
-  const PyRef bases = JUST(Own(PyTuple_Pack(2, PyExc_RuntimeError, PyExc_MemoryError)));
-  out_of_memory_error =
-      JUST(Own(PyErr_NewExceptionWithDoc("oneflow.OutOfMemoryError",
-                                         "An allocation failed, on the host or on a device.",
-                                         bases.get(), nullptr)))
-          .release();
-  return CheckStatus(PyModule_AddObjectRef(module, "OutOfMemoryError", out_of_memory_error));
+  // Each is a RuntimeError, as in PyTorch, and may be one of Python's more telling classes too.
+  const auto add = [module](const char* name, PyObject* also, const char* doc) -> Maybe<PyObject*> {
+    const PyRef bases = JUST(Own(PyTuple_Pack(also != nullptr ? 2 : 1, PyExc_RuntimeError, also)));
+    PyRef type = JUST(Own(PyErr_NewExceptionWithDoc(name, doc, bases.get(), nullptr)));
+    JUST(CheckStatus(PyModule_AddType(module, reinterpret_cast<PyTypeObject*>(type.get()))));
+    return type.release();
+  };
+  out_of_memory_error = JUST(add("oneflow.OutOfMemoryError", PyExc_MemoryError,
+                                 "An allocation failed, on the host or on a device."));
+  division_by_zero_error = JUST(
+      add("oneflow.DivisionByZeroError", PyExc_ZeroDivisionError, "An integer was divided by 0."));
+  kernel_assertion_error =
+      JUST(add("oneflow.KernelAssertionError", nullptr, "An OF_KERNEL_ASSERT failed."));
+  return Ok();
 }
 
 Error TakePythonError() {

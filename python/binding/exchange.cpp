@@ -1,10 +1,14 @@
 // The functors of yaml/exchange.yaml.
 
 #include "functional/convert.yaml.h"
+#include "functional/index.yaml.h"
+#include "functional/selection.yaml.h"
+#include "oneflow/core/device/kernel_checks.h"
 #include "python/binding/arrays.h"
 #include "python/binding/dlpack.h"
 #include "python/binding/nested_lists.h"
 #include "python/binding/numpy_types.h"
+#include "python/binding/results.h"
 
 namespace oneflow::python::impl {
 namespace {
@@ -25,6 +29,16 @@ Maybe<Tensor> CopyData(PyObject* data, std::optional<DType> dtype, std::optional
 
 Maybe<Tensor> ShareData(PyObject* data, std::optional<DType> dtype, std::optional<Device> device) {
   return FromData(data, dtype, device, /*copy=*/false);
+}
+
+Maybe<Tensor> NewTensor(const Tensor& input, PyObject* data, std::optional<DType> dtype,
+                        std::optional<Device> device) {
+  return FromData(data, dtype.value_or(input.dtype()), device.value_or(input.device()),
+                  /*copy=*/true);
+}
+
+Maybe<PyRef> NonzeroInEitherForm(const Tensor& input, bool as_tuple) {
+  return as_tuple ? ToPython(functional::WhereTrue(input)) : ToPython(functional::Nonzero(input));
 }
 
 Maybe<Tensor> FromNumpy(PyObject* ndarray) { return ShareNumpyArray(ndarray); }
@@ -48,6 +62,7 @@ Maybe<PyRef> ToDlpack(const Tensor& input, std::optional<int64_t> stream,
       << Error::ValueError() << "max_version must be (major, minor), but got "
       << ToString(*max_version);
   const Device device = dl_device.has_value() ? JUST(FromDlpackDevice(*dl_device)) : input.device();
+  if (input.device().is_cuda()) JUST(FinishDeferredChecks());
   return ExportDlpack(input,
                       {stream, max_version.has_value() && max_version->front() >= 1, device, copy});
 }

@@ -5,6 +5,7 @@
 #include "python/binding/dtype_object.h"
 #include "python/binding/exceptions.h"
 #include "python/binding/gil.h"
+#include "python/binding/host_language.h"
 #include "python/binding/results.h"
 #include "python/binding/tensor_object.h"
 
@@ -36,6 +37,7 @@ Maybe<PyRef> CreateModule() {
   for (NamedTuple* const type : catalogue.named_tuples) JUST(type->Create(return_types.get()));
   JUST(CheckStatus(PyModule_AddObjectRef(module.get(), "_return_types", return_types.get())));
   ReleaseGilWhenBlocking();
+  InstallAsHostLanguage();
   return module;
 }
 

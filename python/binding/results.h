@@ -33,6 +33,7 @@ Maybe<PyRef> ToTuple(const Items& items) {
 }
 
 inline Maybe<PyRef> ToPython(const PerDim<int64_t>& values) { return ToTuple(values); }
+inline Maybe<PyRef> ToPython(const TensorTuple& tensors) { return ToTuple(tensors); }
 inline Maybe<PyRef> ToPython(const std::vector<std::string>& texts) { return ToTuple(texts); }
 
 template <size_t kSize>

@@ -9,6 +9,7 @@
 #include "python/binding/device_object.h"
 #include "python/binding/dtype_object.h"
 #include "python/binding/exceptions.h"
+#include "python/binding/operators.h"
 #include "python/binding/results.h"
 #include "python/binding/type_spec.h"
 
@@ -85,12 +86,14 @@ Maybe<void> AddTensorType(PyObject* module, std::vector<PyMethodDef>& methods,
                         {"device", GetDevice, nullptr, "Where the elements are.", nullptr},
                         {},
                     });
-  tensor_type = JUST(AddType<TensorObject>(
-      module, "oneflow.Tensor", 0,
-      {Slot(Py_tp_doc, "An array of one dtype on one device."), Slot(Py_tp_new, New),
-       Slot(Py_tp_dealloc, Deallocate), Slot(Py_tp_members, members),
-       Slot(Py_tp_methods, methods.data()), Slot(Py_tp_getset, attributes.data()),
-       Slot(Py_mp_length, Length), Slot(Py_nb_index, Index)}));
+  std::vector<PyType_Slot> slots = OperatorSlots();
+  slots.insert(slots.end(),
+               {Slot(Py_tp_doc, "An array of one dtype on one device."), Slot(Py_tp_new, New),
+                Slot(Py_tp_dealloc, Deallocate), Slot(Py_tp_members, members),
+                Slot(Py_tp_methods, methods.data()), Slot(Py_tp_getset, attributes.data()),
+                Slot(Py_mp_length, Length), Slot(Py_nb_index, Index),
+                Slot(Py_tp_hash, PyBaseObject_Type.tp_hash)});
+  tensor_type = JUST(AddType<TensorObject>(module, "oneflow.Tensor", 0, std::move(slots)));
   return Ok();
 }
 

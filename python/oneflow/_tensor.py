@@ -7,6 +7,7 @@ from oneflow._C import Tensor
 
 TYPE_CHECKING = False  # Importing typing would double the time that `import oneflow` takes.
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
 
@@ -16,13 +17,6 @@ def _only_element(tensor: Tensor) -> Any:
             f"only a tensor of one element converts to a number, but this has {tensor.numel()}"
         )
     return tensor.item()
-
-
-def _refuse_comparison(self: Tensor, other: object) -> Any:
-    """Python would compare identities, and so call equal values different."""
-    if isinstance(other, Tensor | int | float | complex):
-        raise TypeError("tensors cannot be compared with == or !=; compare tolist() or item()")
-    return NotImplemented
 
 
 class _Methods:
@@ -71,7 +65,31 @@ class _Methods:
     def __complex__(self: Any) -> complex:
         return complex(_only_element(self))
 
-    __eq__ = __ne__ = _refuse_comparison
+    def __iter__(self: Any) -> Iterator[Tensor]:
+        if self.ndim == 0:
+            raise TypeError("iteration over a 0-d tensor")
+        return map(self.__getitem__, range(len(self)))
+
+    def __reversed__(self: Any) -> Any:
+        return self.flip(0)
+
+    def __contains__(self: Any, element: Any) -> bool:
+        return bool(self.eq(element).any())
+
+    def __copy__(self: Any) -> Any:
+        return self[...]
+
+    def __deepcopy__(self: Any, memo: Any) -> Any:
+        return self.clone()
+
+    def __reduce__(self: Any) -> Any:
+        from oneflow._pickling import reduce_tensor
+
+        return reduce_tensor(self)
+
+    def where(self: Any, condition: Any, other: Any) -> Any:
+        """`flow.where(condition, self, other)`."""
+        return _C.where(condition, self, other)
 
 
 def is_tensor(obj: object) -> bool:
@@ -83,3 +101,5 @@ def add_methods() -> None:
     for name, method in vars(_Methods).items():
         if callable(method):
             setattr(Tensor, name, method)
+    # Between a NumPy scalar's and an array's: `scalar * x` is ours, and `array * x` is NumPy's.
+    Tensor.__array_priority__ = -1.0

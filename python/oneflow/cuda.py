@@ -19,8 +19,23 @@ def is_available() -> bool:
 
 
 def synchronize(device: _Device = None) -> None:
-    """Waits for all work on the device."""
+    """Waits for all work on the device, and raises the fault of any deferred check."""
     _C._cuda_synchronize(device)
+
+
+class deferred_checks:
+    """A block in which this thread does not wait for the checks of CUDA kernels.
+
+    A fault is then raised by the next read of a CUDA tensor or `synchronize()`, and at the latest
+    when the block ends. It names the op and the line that launched the kernel. The op that failed
+    has written to no existing tensor, but its result holds arbitrary values, and later ops have run.
+    """
+
+    def __enter__(self) -> None:
+        _C._begin_deferring_checks()
+
+    def __exit__(self, *exception: object) -> None:
+        _C._end_deferring_checks()
 
 
 class Stream:

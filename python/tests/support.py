@@ -109,8 +109,8 @@ class Layout:
             if axis.step == 0:
                 array, tensor = np.broadcast_to(array, shape), tensor.expand(shape)
             else:
-                array = array[(slice(None),) * d + (slice(None, None, axis.step),)]
-                tensor = flow._C._take_every(tensor, d, axis.step)
+                index = (slice(None),) * d + (slice(None, None, axis.step),)
+                array, tensor = array[index], tensor[index]
         return array.transpose(self.order), tensor.permute(self.order)
 
 

@@ -42,6 +42,13 @@ GOOD = "Tensor (Tensor input) => F"
         (entry(GOOD, extra="  doc: Again.\n"), 5, "duplicate key 'doc'"),
         (entry(GOOD, extra="  method: maybe\n"), 5, "expected true or false"),
         (entry(GOOD, extra="  views: x\n"), 4, "'views' names 'x'"),
+        (entry("Bool (Tensor input) => F", extra="  in_place: true\n"), 4, "needs a Tensor first"),
+        (entry(GOOD, extra="  in_place: true\n  views: input\n"), 1, "goes with none of"),
+        (
+            entry(GOOD, extra="  in_place: true\n") + entry("Tensor () => G", name="f_"),
+            6,
+            "name 'f_'",
+        ),
         (entry(GOOD) + entry("Tensor () => G"), 5, "duplicate name 'f'"),
         (entry(GOOD) + entry(GOOD, name="g"), 8, "duplicate functor 'F'"),
         ("- name: f\n  doc: Does it.\n", 1, "missing key 'signature'"),

@@ -175,3 +175,21 @@ def test_a_producer_from_before_version_one():
 def test_bad_dlpack_requests(options, error, device):
     with pytest.raises(error):
         flow.ones(1, device=device).__dlpack__(**options)
+
+
+def test_numpys_scalars_count_as_pythons(device):
+    x = flow.tensor([1, 2], dtype=flow.float16, device=device)
+    for result in (np.float64(2) * x, x * np.int64(2), x + x * np.True_, np.float32(0) + 2 * x):
+        assert (result.dtype, result.tolist()) == (flow.float16, [2, 4])
+    assert (np.float32(1) < x).tolist() == [False, True]
+
+
+def test_the_left_operand_decides_between_a_tensor_and_an_array():
+    x, a = flow.tensor([1.0, 2.0]), np.float32([10, 20])
+    assert_same(x + a.astype(float), np.array([11.0, 22.0]))
+    assert (flow.is_tensor(x @ a), (x @ a).item(), (x == a / 10).tolist()) == (True, 50, [True] * 2)
+    assert (type(a + x), type(np.add(x, a))) == (np.ndarray, np.ndarray)
+    view = a[:]
+    a += x
+    x -= a
+    assert (view.tolist(), x.tolist(), x.dtype) == ([11, 22], [-10, -20], flow.float32)

@@ -66,3 +66,47 @@ def test_a_seed_fixes_the_values_for_any_device_and_thread_count(device, restore
 def test_bad_requests(call, error):
     with pytest.raises(error):
         call()
+
+
+def test_randperm_gives_each_order_as_often(device):
+    flow.manual_seed(0)
+    assert sorted(flow.randperm(1000, device=device).tolist()) == list(range(1000))
+    assert flow.randperm(0, device=device).shape == (0,)
+    orders = [tuple(flow.randperm(3).tolist()) for _ in range(3000)]
+    counts = [orders.count(order) for order in set(orders)]
+    assert (len(counts), min(counts) > 420, max(counts) < 580) == (6, True, True)
+    for n, dtype in ((-1, flow.int64), (257, flow.uint8), (2050, flow.float16)):
+        with pytest.raises(RuntimeError):
+            flow.randperm(n, dtype=dtype)
+
+
+def test_drawing_in_place_touches_only_the_view(device):
+    flow.manual_seed(0)
+    x = flow.zeros(20_000, 3, device=device)
+    x[:, 0].normal_(5, 2)
+    x[::-1, 2].uniform_(-3, 1)
+    normal, untouched, uniform = x.numpy(force=True).T
+    assert (normal.mean(), normal.std()) == pytest.approx((5, 2), abs=0.06)
+    assert (uniform.min(), uniform.mean(), uniform.max()) == pytest.approx((-3, -1, 1), abs=0.04)
+    assert not untouched.any()
+
+
+def test_uniform_never_rounds_up_to_its_bound(device):
+    x = flow.empty(5000, dtype=flow.bfloat16, device=device).uniform_(100, 101)
+    assert set(x.tolist()) == {100, 100.5}
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda x: x.normal_(0, -1),
+        lambda x: x.uniform_(1, 0),
+        lambda x: x.uniform_(0, 1e39),
+        lambda x: x.view(flow.int32).normal_(),
+    ],
+)
+def test_a_bad_distribution_draws_nothing(draw):
+    x = flow.zeros(3)
+    with pytest.raises(RuntimeError):
+        draw(x)
+    assert x.tolist() == [0, 0, 0]

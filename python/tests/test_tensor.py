@@ -54,9 +54,43 @@ def test_many_elements_do_not(convert, error):
         convert(flow.ones(2))
 
 
-def test_equality_is_never_silently_false():
-    with pytest.raises(TypeError):
-        assert flow.ones(1) == flow.ones(1)
+def test_a_tensor_is_a_container_of_its_slices(device):
+    x = flow.arange(6, device=device).view(3, 2)
+    assert [row.tolist() for row in x] == [[0, 1], [2, 3], [4, 5]]
+    assert reversed(x).tolist() == [[4, 5], [2, 3], [0, 1]]
+    assert (5 in x, 6 in x, x[0, 1] in x) == (True, False, True)
+    assert next(iter(x[0, :1].expand(2**60))).item() == 0
+    with pytest.raises(TypeError, match="0-d"):
+        iter(x[0, 0])
+
+
+def test_a_deep_copy_has_its_own_memory_and_a_shallow_one_shares(device):
+    x = flow.zeros(2, device=device)
+    deep, shallow = copy.deepcopy([x, x]), copy.copy(x)
+    x += 1
+    assert (deep[0] is deep[1], deep[0].device) == (True, x.device)
+    assert (deep[0].tolist(), shallow.tolist(), shallow is x) == ([0, 0], [1, 1], False)
+
+
+def test_new_tensors_take_the_dtype_and_device(device):
+    x = flow.empty(1, dtype=flow.int16, device=device)
+    made = [x.new_zeros(2), x.new_ones((2,)), x.new_full([2], 7), x.new_tensor([1.5, 2])]
+    assert [t.tolist() for t in made] == [[0, 0], [1, 1], [7, 7], [1, 2]]
+    for t in [*made, x.new_empty(2, 3), flow.ones(2).type_as(x)]:
+        assert (t.dtype, t.device) == (x.dtype, x.device)
+    assert x.new_ones(1, dtype=flow.half, device="cpu").dtype == flow.half
+
+
+def test_operators_leave_other_objects_to_themselves():
+    class Other:
+        def __radd__(self, left):
+            return "theirs"
+
+    x = flow.ones(2)
+    assert (x + Other(), operator.eq(x, None), x != "a") == ("theirs", False, True)
+    for call in (lambda: x + "a", lambda: x < None, lambda: x @ 2, lambda: pow(x, 2, 3)):
+        with pytest.raises(TypeError):
+            call()
 
 
 def test_tensors_are_hashable_and_weakly_referable():

@@ -146,7 +146,8 @@ OF_HOST_DEVICE To ElementCast(From value) {
   if constexpr (std::same_as<To, From>) {
     return value;
   } else if constexpr (std::same_as<From, Bool>) {
-    return ElementCast<To>(static_cast<uint8_t>(value.byte != 0));
+    // As a comparison, it would become a branch.
+    return ElementCast<To>(static_cast<uint8_t>((value.byte + 255) >> 8));
   } else if constexpr (HalfElement<From>) {
     return ElementCast<To>(detail::Widen(value));
   } else if constexpr (ComplexElement<From> && ComplexElement<To>) {

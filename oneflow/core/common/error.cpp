@@ -22,6 +22,8 @@ std::string_view Name(ErrorKind kind) {
     case ErrorKind::kBuffer: return "BufferError";
     case ErrorKind::kNotImplemented: return "NotImplementedError";
     case ErrorKind::kOutOfMemory: return "OutOfMemoryError";
+    case ErrorKind::kDivisionByZero: return "DivisionByZeroError";
+    case ErrorKind::kKernelAssertion: return "KernelAssertionError";
     case ErrorKind::kForeign: break;
   }
   return "ForeignError";

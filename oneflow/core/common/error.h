@@ -26,6 +26,8 @@ enum class ErrorKind {
   kBuffer,
   kNotImplemented,
   kOutOfMemory,
+  kDivisionByZero,
+  kKernelAssertion,
   kForeign,  // The host language's own exception, passing through C++ as Error::cause().
 };
 

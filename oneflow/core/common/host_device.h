@@ -9,6 +9,13 @@
 #define OF_HOST_DEVICE inline __attribute__((always_inline))
 #endif
 
+// The same for a function that is large or rarely run, and so is never inlined.
+#ifdef __CUDACC__
+#define OF_HOST_DEVICE_CALL __host__ __device__ __attribute__((noinline))
+#else
+#define OF_HOST_DEVICE_CALL __attribute__((noinline))
+#endif
+
 // Unrolls the next loop, whose count is a small constant, so that its arrays stay in registers.
 #if defined(__CUDA_ARCH__)
 #define OF_UNROLL _Pragma("unroll")

@@ -10,7 +10,7 @@ namespace oneflow {
 namespace {
 
 template <typename T>
-bool Fits(const Scalar& scalar) {
+bool FitsIn(const Scalar& scalar) {
   const auto [real, imag] = scalar.As<Complex<double>>();
   if constexpr (std::same_as<T, Bool>) {
     return true;
@@ -55,10 +55,13 @@ void Scalar::Store(void* address, DType dtype) const {
   });
 }
 
+bool Scalar::Fits(DType dtype) const {
+  return VisitDType(dtype, [this]<typename T>() { return FitsIn<T>(*this); });
+}
+
 Maybe<void> Scalar::CheckFits(DType dtype) const {
-  const bool fits = VisitDType(dtype, [this]<typename T>() { return Fits<T>(*this); });
-  CHECK_OR_RETURN(fits) << "value " << *this << " cannot be converted to type " << dtype
-                        << " without overflow";
+  CHECK_OR_RETURN(Fits(dtype)) << "value " << *this << " cannot be converted to type " << dtype
+                               << " without overflow";
   return Ok();
 }
 

@@ -38,8 +38,14 @@ class Scalar {
   // Writes it as an element of `dtype` to `address`, which is in host memory.
   void Store(void* address, DType dtype) const;
 
-  // Fails if `dtype` would lose more than precision: the value is out of its range, or has an
-  // imaginary part where it has none.
+  bool IsTheInteger(int64_t value) const {
+    const int64_t* const integer = std::get_if<int64_t>(&value_);
+    return integer != nullptr && *integer == value;
+  }
+
+  // Whether `dtype` would lose no more than precision: the value is in its range, and has no
+  // imaginary part unless it has one.
+  bool Fits(DType dtype) const;
   Maybe<void> CheckFits(DType dtype) const;
 
  private:

@@ -106,6 +106,19 @@ Maybe<Tensor> Tensor::View(Shape shape, Strides strides, DType dtype, int64_t of
   return Tensor(impl_->storage, data() + start, std::move(shape), std::move(strides), numel, dtype);
 }
 
+bool Tensor::MayShareMemoryWith(const Tensor& other) const {
+  if (numel() == 0 || other.numel() == 0 || device() != other.device()) return false;
+  const auto precedes = std::less_equal<const std::byte*>();
+  if (precedes(storage().end(), other.storage().begin()) ||
+      precedes(other.storage().end(), storage().begin()))
+    return false;
+  const Extent ours = ExtentOf(shape(), strides(), numel(), dtype()).value();
+  const Extent theirs =
+      ExtentOf(other.shape(), other.strides(), other.numel(), other.dtype()).value();
+  return !precedes(data() + ours.high, other.data() + theirs.low) &&
+         !precedes(other.data() + theirs.high, data() + ours.low);
+}
+
 Maybe<void> Tensor::CheckWritable() const {
   CHECK_OR_RETURN(storage().access() == Access::kWritable)
       << "cannot write to a tensor whose memory is read-only; clone() it first";

@@ -63,6 +63,9 @@ class Tensor {
 
   bool IsSameAs(const Tensor& other) const { return impl_ == other.impl_; }
 
+  // Whether the ranges of addresses that the two span meet, whatever their storages.
+  bool MayShareMemoryWith(const Tensor& other) const;
+
   // Fails if the storage is read-only, or if two of the elements share memory.
   Maybe<void> CheckWritable() const;
 

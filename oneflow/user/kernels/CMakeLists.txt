@@ -15,6 +15,18 @@ foreach(header IN LISTS headers)
   list(PREPEND cuda_sources ${directory}/cuda/${family}.cu)
 endforeach()
 
+# So is each header of elementwise ops.
+file(GLOB headers CONFIGURE_DEPENDS elementwise/ops/*.h)
+foreach(header IN LISTS headers)
+  cmake_path(GET header STEM family)
+  string(TOUPPER ${family} FAMILY)
+  set(stem ${GENERATED_DIR}/oneflow/user/kernels/elementwise/${family})
+  configure_file(elementwise/family.cpp.in ${stem}.cpp @ONLY)
+  configure_file(elementwise/family.cu.in ${stem}.cu @ONLY)
+  list(PREPEND sources ${stem}.cpp)
+  list(PREPEND cuda_sources ${stem}.cu)
+endforeach()
+
 add_library(oneflow_kernels OBJECT ${sources})
 target_link_libraries(oneflow_kernels PRIVATE oneflow_options oneflow_simd)
 add_cuda_objects(oneflow_kernels_cuda ${cuda_sources})

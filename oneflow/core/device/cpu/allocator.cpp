@@ -20,6 +20,8 @@ constexpr int64_t kLargeBytes = 2 * kHugePage;
 // request.
 constexpr int64_t kMaxSpareBytes = int64_t{2} << 30;
 constexpr int kSpares = 2;
+// Offering a smaller block back to the system would slow the op that takes it next.
+constexpr int64_t kReclaimableBytes = int64_t{32} << 20;
 
 struct Block {
   Block(int64_t size, int64_t alignment)
@@ -48,7 +50,7 @@ std::atomic<Block*> spares[kSpares];
 void KeepOrFree(LargeBlock block) {
   if (block->size > kMaxSpareBytes) return;
   // The system may take the pages back whenever it is short of memory.
-  madvise(block->data, block->size, MADV_FREE);
+  if (block->size >= kReclaimableBytes) madvise(block->data, block->size, MADV_FREE);
   for (auto& spare : spares) {
     block.reset(spare.exchange(block.release()));
     if (block == nullptr) return;

@@ -28,6 +28,8 @@ using Body = absl::FunctionRef<void(int64_t, int)>;
 constexpr auto kSpinTime = std::chrono::microseconds(80);
 // More tasks even out the threads better, and each costs a contended atomic.
 constexpr int64_t kTasksPerThread = 32;
+// Each thread looks at every share of the tasks before it stops.
+constexpr int kMaxShares = 16;
 
 void Pause() {
 #if defined(__x86_64__)
@@ -58,9 +60,13 @@ class Pool {
     Grow(helpers);
     helpers = std::min(helpers, workers_);
     body_ = &body;
-    tasks_ = tasks;
+    share_count_ = std::min(helpers + 1, kMaxShares);
+    for (int i = 0; i < share_count_; ++i) {
+      shares_[i].next.store(tasks * i / share_count_, std::memory_order_relaxed);
+      shares_[i].end = tasks * (i + 1) / share_count_;
+    }
     std::fegetenv(&environment_);
-    next_task_.store(0, std::memory_order_relaxed);
+
     finished_.store(0, std::memory_order_relaxed);
     seats_.store(helpers);
     if (sleepers_.load() > 0) {
@@ -121,20 +127,30 @@ class Pool {
     }
   }
 
+  // A seat starts on its own share, so from one op to the next its data stays in its own cache.
   void RunTasks(int seat) {
-    for (int64_t task; (task = next_task_.fetch_add(1, std::memory_order_relaxed)) < tasks_;) {
-      (*body_)(task, seat);
+    for (int i = 0; i < share_count_; ++i) {
+      Share& share = shares_[(seat + i) % share_count_];
+      while (share.next.load(std::memory_order_relaxed) < share.end) {
+        const int64_t task = share.next.fetch_add(1, std::memory_order_relaxed);
+        if (task < share.end) (*body_)(task, seat);
+      }
     }
   }
+
+  struct alignas(kCacheLine) Share {
+    std::atomic<int64_t> next{0};
+    int64_t end = 0;
+  };
 
   std::atomic<bool> busy_{false};
   int workers_ = 0;
   const Body* body_ = nullptr;
-  int64_t tasks_ = 0;
+  int share_count_ = 0;
   std::fenv_t environment_{};
 
   alignas(kCacheLine) std::atomic<int> seats_{0};
-  alignas(kCacheLine) std::atomic<int64_t> next_task_{0};
+  Share shares_[kMaxShares];
   alignas(kCacheLine) std::atomic<int> finished_{0};
 
   std::atomic<int> sleepers_{0};

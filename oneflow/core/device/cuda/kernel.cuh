@@ -16,6 +16,7 @@
 #include "oneflow/core/device/cuda/block.h"
 #include "oneflow/core/device/cuda/check.h"
 #include "oneflow/core/device/cuda/device_scope.h"
+#include "oneflow/core/device/kernel_assert.h"
 
 namespace oneflow::cuda {
 
@@ -45,6 +46,11 @@ __device__ __forceinline__ int64_t GridThreadCount() {
   return static_cast<int64_t>(gridDim.x) * kBlockSize;
 }
 
+// For this thread's checks on the work at `position`.
+__device__ __forceinline__ KernelContext ContextAt(int64_t position, FaultSink sink) {
+  return {sink, {position, blockIdx.x, static_cast<int>(threadIdx.x)}};
+}
+
 // The value held by the thread whose lane is this one's xor `lane_mask`. The whole warp must call.
 template <typename T>
 __device__ __forceinline__ T ShuffleXor(const T& value, int lane_mask) {
@@ -58,21 +64,33 @@ __device__ __forceinline__ T ShuffleXor(const T& value, int lane_mask) {
   return result;
 }
 
-// Neighbouring elements that one instruction can load.
+// Neighbouring elements that one instruction can load or store.
 template <typename T, int kCount>
 struct Pack {
   static constexpr int kBytes = sizeof(T) * kCount;
   static_assert(kBytes >= 2 && kBytes <= 16 && std::has_single_bit(unsigned{kBytes}));
+  using Words = std::conditional_t<kBytes == 16, uint4,
+                                   std::conditional_t<kBytes == 8, uint2, SignedOfSize<kBytes>>>;
 
   __device__ __forceinline__ static bool IsAligned(const void* address) {
     return reinterpret_cast<uintptr_t>(address) % kBytes == 0;
   }
 
-  // Requires IsAligned(address), and that the running kernel does not write there.
+  // These require IsAligned(address). The first is faster, if the running kernel does not write
+  // there.
   __device__ __forceinline__ static Pack Load(const void* address) {
-    using Words = std::conditional_t<kBytes == 16, uint4,
-                                     std::conditional_t<kBytes == 8, uint2, SignedOfSize<kBytes>>>;
-    const Words words = __ldg(static_cast<const Words*>(address));
+    return FromWords(__ldg(static_cast<const Words*>(address)));
+  }
+  __device__ __forceinline__ static Pack LoadWritable(const void* address) {
+    return FromWords(__ldca(static_cast<const Words*>(address)));
+  }
+  __device__ __forceinline__ void Store(void* address) const {
+    Words words;
+    memcpy(&words, elements, kBytes);
+    __stwb(static_cast<Words*>(address), words);
+  }
+
+  __device__ __forceinline__ static Pack FromWords(Words words) {
     Pack pack;
     memcpy(&pack, &words, kBytes);
     return pack;

@@ -10,6 +10,7 @@
 #include "oneflow/core/common/maybe.h"
 #include "oneflow/core/device/buffer.h"
 #include "oneflow/core/device/device.h"
+#include "oneflow/core/device/fault_record.h"
 
 namespace oneflow::cuda {
 
@@ -18,7 +19,8 @@ Maybe<int> DeviceCount();
 
 Maybe<Buffer> Allocate(int device, int64_t size);
 
-// Copies between two different devices. Host memory is free to be read or reused on return.
+// Copies between two different devices. Host memory is free to be read or reused on return. A copy
+// to the host first finishes the deferred checks.
 Maybe<void> CopyBytes(void* target, Device target_device, const void* source, Device source_device,
                       int64_t size);
 
@@ -33,6 +35,11 @@ Maybe<uintptr_t> StreamHandle(int device);
 
 // Makes later work on `stream`, another library's cudaStream_t, wait for what is now on ours.
 Maybe<void> OrderBefore(int device, uintptr_t stream);
+
+// A clear record on the device, for the kernels of one op.
+Maybe<FaultSink> TakeFaultSink(int device);
+// Copies its record to `record` if it has failed. Requires that those kernels have finished.
+Maybe<void> ReturnFaultSink(int device, FaultSink sink, FaultRecord& record);
 
 struct MemoryUse {
   int64_t current;

@@ -15,6 +15,8 @@ Maybe<void> SynchronizeStream(int) { return DeviceCount().error(); }
 Maybe<void> SynchronizeDevice(int) { return DeviceCount().error(); }
 Maybe<uintptr_t> StreamHandle(int) { return DeviceCount().error(); }
 Maybe<void> OrderBefore(int, uintptr_t) { return DeviceCount().error(); }
+Maybe<FaultSink> TakeFaultSink(int) { return DeviceCount().error(); }
+Maybe<void> ReturnFaultSink(int, FaultSink, FaultRecord&) { return DeviceCount().error(); }
 Maybe<MemoryUse> GetMemoryUse(int) { return DeviceCount().error(); }
 Maybe<void> ResetPeakMemoryUse(int) { return DeviceCount().error(); }
 Maybe<void> EmptyCache() { return Ok(); }

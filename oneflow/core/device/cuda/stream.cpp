@@ -1,5 +1,6 @@
 // The part of runtime.h that orders work and moves bytes.
 
+#include <cstdio>
 #include <memory>
 #include <type_traits>
 
@@ -7,6 +8,7 @@
 #include "oneflow/core/device/cuda/check.h"
 #include "oneflow/core/device/cuda/device_scope.h"
 #include "oneflow/core/device/cuda/runtime.h"
+#include "oneflow/core/device/kernel_checks.h"
 
 namespace oneflow::cuda {
 namespace {
@@ -33,6 +35,7 @@ Maybe<void> CopyBytes(void* target, Device target_device, const void* source, De
     return CopyBetweenGpus(target, target_device.index(), source, source_device.index(), bytes);
   }
   const bool upload = target_device.is_cuda();
+  if (!upload) JUST(FinishDeferredChecks());
   const DeviceScope scope =
       JUST(DeviceScope::Enter((upload ? target_device : source_device).index()));
   const BlockingRegion region;
@@ -48,6 +51,8 @@ Maybe<void> SynchronizeStream(int device) {
   const DeviceScope scope = JUST(DeviceScope::Enter(device));
   const BlockingRegion region;
   CHECK_CUDA_OR_RETURN(cudaStreamSynchronize(scope.stream()));
+  // CUDA hands what kernels have printed to the C library, which would buffer it.
+  std::fflush(stdout);
   return Ok();
 }
 
@@ -55,6 +60,7 @@ Maybe<void> SynchronizeDevice(int device) {
   const DeviceScope scope = JUST(DeviceScope::Enter(device));
   const BlockingRegion region;
   CHECK_CUDA_OR_RETURN(cudaDeviceSynchronize());
+  std::fflush(stdout);
   return Ok();
 }
 

@@ -6,6 +6,8 @@
 namespace oneflow::kernels {
 namespace {
 
+constexpr int64_t kRunBytes = 128 << 10;
+
 bool HaveSameDenseLayout(const Tensor& a, const Tensor& b) {
   if (a.dtype() != b.dtype() || a.shape() != b.shape()) return false;
   return (a.is_contiguous() && b.is_contiguous()) ||
@@ -37,8 +39,14 @@ Maybe<void> Copy(const Tensor& source, const Tensor& target) {
   if constexpr (kWithCuda) {
     if (target.device().is_cuda()) return detail::CopyOnCuda(source, target);
   }
-  ForEachBlock<2>({&target, &source}, [](const auto& blocks, int64_t rows, int64_t columns) {
-    CopyBlock(blocks[1], blocks[0], rows, columns);
+  // memcpy is at its best on long runs.
+  const bool is_one_run = HaveSameDenseLayout(source, target);
+  const BlockGrid<2> grid({&target, &source},
+                          is_one_run ? kRunBytes / SizeOf(target.dtype()) : kBlockElements);
+  cpu::ParallelForRanges(grid.count(), grid.WorkPerBlock(0), [&](int64_t begin, int64_t end) {
+    grid.Visit(begin, end, [](const auto& blocks, int64_t rows, int64_t columns) {
+      CopyBlock(blocks[1], blocks[0], rows, columns);
+    });
   });
   return Ok();
 }

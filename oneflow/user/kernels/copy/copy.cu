@@ -14,7 +14,10 @@ struct Unchanged {
 }  // namespace
 
 Maybe<void> detail::CopyOnCuda(const Tensor& source, const Tensor& target) {
-  return VisitDType(target.dtype(),
+  // The engine packs halves on either side of float32.
+  const bool is_wider =
+      source.dtype() == DType::kFloat32 && IsFloat(target.dtype()) && SizeOf(target.dtype()) == 2;
+  return VisitDType((is_wider ? source : target).dtype(),
                     [&]<typename T>() { return MapOnCuda<T>(Unchanged(), {&target, &source}); });
 }
 

@@ -14,6 +14,10 @@ Maybe<void> Copy(const Tensor& source, const Tensor& target);
 // The same for one block in host memory.
 void CopyBlock(const Block& source, const Block& target, int64_t rows, int64_t columns);
 
+// The same for dense runs.
+using CastRun = void (*)(const void* source, void* target, int64_t count);
+CastRun FindCastRun(DType from, DType to);
+
 namespace detail {
 
 Maybe<void> CopyOnCuda(const Tensor& source, const Tensor& target);

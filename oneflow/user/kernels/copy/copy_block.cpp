@@ -9,6 +9,7 @@
 #include "hwy/foreach_target.h"
 //
 #include "hwy/highway.h"
+#include "oneflow/user/kernels/lanes/load-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace oneflow::kernels::HWY_NAMESPACE {
@@ -26,7 +27,6 @@ HWY_INLINE void MoveEvenly(const std::byte* HWY_RESTRICT from, std::byte* HWY_RE
 template <int kSize>
 HWY_INLINE void MoveEveryOther(const std::byte* from, std::byte* to, int64_t count) {
   if constexpr (kSize <= 8) {
-    namespace hn = hwy::HWY_NAMESPACE;
     const hn::ScalableTag<hwy::UnsignedFromSize<kSize>> d;
     const hn::ScalableTag<uint8_t> bytes;
     constexpr int64_t kN = hn::MaxLanes(d);
@@ -78,9 +78,70 @@ HWY_INLINE void MoveRows(Block source, Block target, int64_t rows, int64_t colum
   }
 }
 
+// For a source whose columns are dense and a target whose rows are, in squares of 128-bit vectors.
+// Requires that `rows` and `columns` are multiples of their edge.
+template <int kSize>
+HWY_INLINE void TransposeSquares(const Block source, const Block target, int64_t rows,
+                                 int64_t columns) {
+  static constexpr int kEdge = 16 / kSize;
+  const hn::FixedTag<hwy::UnsignedFromSize<kSize>, kEdge> d;
+  const hn::FixedTag<uint8_t, 16> bytes;
+  for (int64_t column = 0; column < columns; column += kEdge) {
+    for (int64_t row = 0; row < rows; row += kEdge) {
+      hn::Vec<decltype(d)> lines[kEdge];
+      OF_UNROLL
+      for (int i = 0; i < kEdge; ++i)
+        lines[i] = hn::BitCast(
+            d, hn::LoadU(bytes, reinterpret_cast<const uint8_t*>(source.At(row, column + i).data)));
+      // Each round shuffles the two halves of the square perfectly, as with cards.
+      OF_UNROLL
+      for (int round = 1; round < kEdge; round *= 2) {
+        hn::Vec<decltype(d)> mixed[kEdge];
+        OF_UNROLL
+        for (int i = 0; i < kEdge / 2; ++i) {
+          mixed[2 * i] = hn::InterleaveLower(d, lines[i], lines[i + kEdge / 2]);
+          mixed[2 * i + 1] = hn::InterleaveUpper(d, lines[i], lines[i + kEdge / 2]);
+        }
+        OF_UNROLL
+        for (int i = 0; i < kEdge; ++i) lines[i] = mixed[i];
+      }
+      OF_UNROLL
+      for (int i = 0; i < kEdge; ++i)
+        hn::StoreU(hn::BitCast(bytes, lines[i]), bytes,
+                   reinterpret_cast<uint8_t*>(target.At(row + i, column).data));
+    }
+  }
+}
+
+// Returns false, and does nothing, unless the block is transposed.
+template <int kSize>
+bool TryTranspose(const Block& source, const Block& target, int64_t rows, int64_t columns) {
+  if constexpr (kSize <= 8) {
+    constexpr int64_t kEdge = 16 / kSize;
+    // A few rows at a time, since far-apart rows of the target compete for one set of the cache.
+    constexpr int64_t kBand = std::max<int64_t>(kEdge, 8);
+    if (source.row_stride != kSize || target.column_stride != kSize ||
+        std::abs(source.column_stride) <= kSize || std::min(rows, columns) < kEdge)
+      return false;
+    const int64_t height = rows - rows % kEdge;
+    const int64_t width = columns - columns % kEdge;
+    for (int64_t row = 0; row < height; row += kBand) {
+      TransposeSquares<kSize>(source.At(row, 0), target.At(row, 0), std::min(kBand, height - row),
+                              width);
+    }
+    if (width < columns)
+      MoveRows<kSize>(source.At(0, width), target.At(0, width), height, columns - width);
+    if (height < rows)
+      MoveRows<kSize>(source.At(height, 0), target.At(height, 0), rows - height, columns);
+    return true;
+  }
+  return false;
+}
+
 // Memory is read fastest as a few streams at once, so long rows with gaps take turns.
 template <int kSize>
 void Move(Block source, Block target, int64_t rows, int64_t columns) {
+  if (TryTranspose<kSize>(source, target, rows, columns)) return;
   constexpr int64_t kRowsAtOnce = 4;
   constexpr int64_t kTurn = 256 / kSize;
   const bool takes_turns =
@@ -99,17 +160,58 @@ void MoveBlock(const Block& source, const Block& target, int64_t rows, int64_t c
   VisitDType(source.dtype, [&]<typename T>() { Move<sizeof(T)>(source, target, rows, columns); });
 }
 
+// Halves to and from float32, which every op on them needs. It returns how many it has converted.
 template <typename From, typename To>
-void Cast(const void* HWY_RESTRICT from, void* HWY_RESTRICT to, int64_t count) {
-  for (int64_t i = 0; i < count; ++i) {
-    static_cast<To*>(to)[i] = ElementCast<To>(static_cast<const From*>(from)[i]);
+HWY_INLINE int64_t CastVectors(const From* from, To* to, int64_t count) {
+  const hn::ScalableTag<float> d;
+  constexpr int64_t kN = kLanes<float>;
+  int64_t i = 0;
+  if constexpr (HalfElement<From> && std::same_as<To, float>) {
+#pragma GCC unroll 4
+    for (; i + kN <= count; i += kN) hn::StoreU(LoadLanes<float>(from + i), d, to + i);
+  } else if constexpr (std::same_as<From, float> && std::same_as<To, BFloat16>) {
+    const hn::RebindToUnsigned<decltype(d)> words;
+    const hn::ScalableTag<uint16_t> halves;
+    const auto rounded = [&](const float* at) HWY_ATTR {
+      const auto bits = hn::BitCast(words, hn::LoadU(d, at));
+      const auto bias =
+          Add(And(hn::ShiftRight<16>(bits), hn::Set(words, 1)), hn::Set(words, 0x7FFF));
+      const auto is_nan = hn::RebindMask(words, IsNaN(hn::BitCast(d, bits)));
+      return hn::BitCast(halves, IfThenElse(is_nan, hn::Set(words, 0x7FC00000), Add(bits, bias)));
+    };
+    for (; i + 2 * kN <= count; i += 2 * kN) {
+      hn::StoreU(hn::ConcatOdd(halves, rounded(from + i + kN), rounded(from + i)), halves,
+                 reinterpret_cast<uint16_t*>(to + i));
+    }
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2  // Without F16C, Highway 1.0 truncates.
+  } else if constexpr (std::same_as<From, float> && std::same_as<To, Float16>) {
+    const hn::Rebind<hwy::float16_t, decltype(d)> halves;
+#pragma GCC unroll 4
+    for (; i + kN <= count; i += kN)
+      hn::StoreU(hn::DemoteTo(halves, hn::LoadU(d, from + i)), halves,
+                 reinterpret_cast<hwy::float16_t*>(to + i));
+#endif
   }
+  return i;
+}
+
+template <typename From, typename To>
+void Cast(const void* HWY_RESTRICT source, void* HWY_RESTRICT target, int64_t count) {
+  const auto* const from = static_cast<const From*>(source);
+  auto* const to = static_cast<To*>(target);
+  for (int64_t i = CastVectors(from, to, count); i < count; ++i) to[i] = ElementCast<To>(from[i]);
+}
+
+CastRun CastOf(DType from, DType to) {
+  return VisitDType(from, [to]<typename From>() {
+    return VisitDType(to, []<typename To>() { return &Cast<From, To>; });
+  });
 }
 
 void CastBlock(const Block& source, const Block& target, int64_t rows, int64_t columns) {
-  const auto cast = VisitDType(source.dtype, [&]<typename From>() {
-    return VisitDType(target.dtype, []<typename To>() { return &Cast<From, To>; });
-  });
+  const CastRun cast = CastOf(source.dtype, target.dtype);
+  if (source.IsDense(rows, columns) && target.IsDense(rows, columns))
+    return cast(source.data, target.data, rows * columns);
   // A side that has gaps goes through a dense piece.
   constexpr int64_t kPiece = 512;
   Complex<double> gathered[kPiece];
@@ -149,6 +251,9 @@ HWY_AFTER_NAMESPACE();
 namespace oneflow::kernels {
 
 HWY_EXPORT(CopyBlockOnTarget);
+HWY_EXPORT(CastOf);
+
+CastRun FindCastRun(DType from, DType to) { return HWY_DYNAMIC_DISPATCH(CastOf)(from, to); }
 
 void CopyBlock(const Block& source, const Block& target, int64_t rows, int64_t columns) {
   HWY_DYNAMIC_DISPATCH(CopyBlockOnTarget)(source, target, rows, columns);

@@ -49,6 +49,28 @@ struct Progression {
   Number step;
 };
 
+// `count` evenly spaced values. The second half is measured from the end, so both ends are exact.
+struct EvenSteps {
+  template <typename T>
+  OF_HOST_DEVICE Pair<T> At(int64_t pair) const {
+    return {ElementCast<T>(Term(2 * pair)), ElementCast<T>(Term(2 * pair + 1))};
+  }
+
+  OF_HOST_DEVICE Complex<double> Term(int64_t index) const {
+    const bool is_early = index < (count + 1) / 2;
+    const Complex<double> from = is_early ? start : end;
+    const auto steps = static_cast<double>(is_early ? index : index - (count - 1));
+    return steps == 0
+               ? from
+               : Complex<double>{from.real + steps * step.real, from.imag + steps * step.imag};
+  }
+
+  Complex<double> start;
+  Complex<double> end;
+  Complex<double> step;
+  int64_t count;
+};
+
 // The random bits of one call.
 struct RandomStream {
   OF_HOST_DEVICE Pair<uint64_t> At(int64_t pair) const {
@@ -72,18 +94,28 @@ OF_HOST_DEVICE T ToUnitInterval(uint64_t bits) {
 
 }  // namespace detail
 
-// In [0, 1). The output's dtype is a real floating-point one.
+// In [low, high), which is finite in the output's dtype, a real floating-point one.
 struct Uniform {
   template <typename T>
   OF_HOST_DEVICE Pair<T> At(int64_t pair) const {
     const auto bits = stream.At(pair);
-    return {detail::ToUnitInterval<T>(bits[0]), detail::ToUnitInterval<T>(bits[1])};
+    return {Term<T>(bits[0]), Term<T>(bits[1])};
+  }
+
+  template <typename T>
+  OF_HOST_DEVICE T Term(uint64_t bits) const {
+    const T unit = detail::ToUnitInterval<T>(bits);
+    if (low == 0 && high == 1) return unit;
+    const T value = ElementCast<T>(low + ElementCast<double>(unit) * (high - low));
+    return ElementCast<double>(value) < high ? value : ElementCast<T>(low);
   }
 
   RandomStream stream;
+  double low = 0;
+  double high = 1;
 };
 
-// With mean 0. The output's dtype is a real floating-point one.
+// The output's dtype is a real floating-point one.
 struct Normal {
   template <typename T>
   OF_HOST_DEVICE Pair<T> At(int64_t pair) const {
@@ -94,11 +126,14 @@ struct Normal {
     const Real radius = static_cast<Real>(deviation) * std::sqrt(-2 * std::log(uniform));
     const Real angle =
         static_cast<Real>(2 * std::numbers::pi) * detail::ToUnitInterval<Real>(bits[1]);
-    return {ElementCast<T>(radius * std::cos(angle)), ElementCast<T>(radius * std::sin(angle))};
+    const auto centre = static_cast<Real>(mean);
+    return {ElementCast<T>(centre + radius * std::cos(angle)),
+            ElementCast<T>(centre + radius * std::sin(angle))};
   }
 
   RandomStream stream;
   double deviation;
+  double mean = 0;
 };
 
 // In [low, low + range). Each value takes 128 random bits, so no range has a bias that shows.
@@ -120,8 +155,8 @@ struct UniformInteger {
   uint64_t range;
 };
 
-using Sequence = std::variant<Constant, Progression<int64_t>, Progression<double>, Uniform, Normal,
-                              UniformInteger>;
+using Sequence = std::variant<Constant, Progression<int64_t>, Progression<double>, EvenSteps,
+                              Uniform, Normal, UniformInteger>;
 
 // Whether a sequence of kind S can fill a tensor of T.
 template <typename S, typename T>

@@ -83,37 +83,60 @@ inline constexpr auto kInverseFactorials = [] {
   return inverses;
 }();
 
+// For vectors: {e^r - 1, n + kRounder}, where x = n ln 2 + r. Highway's Exp loses NaNs, and is
+// wrong far from 0.
+template <typename V>
+OF_HOST_DEVICE Parts<V, 2> ReduceForExp(V x) {
+  using T = LaneOf<V>;
+  // The first part of ln 2 is short enough for n times it to be exact.
+  constexpr T kLn2High = sizeof(T) == 4 ? 0x1.62e4p-1 : 0x1.62e42fefa38p-1;
+  constexpr T kLn2Low = sizeof(T) == 4 ? 0x1.7f7d1cp-20 : 0x1.ef35793c7673p-45;
+  const V rounded = MulAdd(x, Splat<V>(std::numbers::log2e), Splat<V>(kRounder<T>));
+  const V n = Sub(rounded, Splat<V>(kRounder<T>));
+  const V r = MulAdd(n, Splat<V>(-kLn2Low), MulAdd(n, Splat<V>(-kLn2High), x));
+  // e^r = 1 + r + r^2 (even + r odd), by Taylor's series. The halves do not wait for each other.
+  constexpr int kDegree = sizeof(T) == 4 ? 7 : 13;
+  const V square = Mul(r, r);
+  V even = Splat<V>(kInverseFactorials[kDegree - 1]);
+  V odd = Splat<V>(kInverseFactorials[kDegree]);
+  OF_UNROLL
+  for (int k = kDegree - 3; k >= 2; k -= 2) {
+    even = MulAdd(even, square, Splat<V>(kInverseFactorials[k]));
+    odd = MulAdd(odd, square, Splat<V>(kInverseFactorials[k + 1]));
+  }
+  return {{MulAdd(square, MulAdd(odd, r, even), r), rounded}};
+}
+
 // e^x for x <= 0 or NaN, within 2 units of the last place. Vectors give 0 below the normal numbers.
-// Highway's Exp loses NaNs, and spends time on a range that is not needed.
 template <typename V>
 OF_HOST_DEVICE V ExpOfNonPositive(V x) {
   if constexpr (OneLane<V>) {
     return std::exp(x);
   } else {
-    using T = LaneOf<V>;
-    // x = n ln 2 + r. The first part of ln 2 is short enough for n times it to be exact.
-    constexpr T kLn2High = sizeof(T) == 4 ? 0x1.62e4p-1 : 0x1.62e42fefa38p-1;
-    constexpr T kLn2Low = sizeof(T) == 4 ? 0x1.7f7d1cp-20 : 0x1.ef35793c7673p-45;
-    const V rounded = MulAdd(x, Splat<V>(std::numbers::log2e), Splat<V>(kRounder<T>));
-    const V n = Sub(rounded, Splat<V>(kRounder<T>));
-    const V r = MulAdd(n, Splat<V>(-kLn2Low), MulAdd(n, Splat<V>(-kLn2High), x));
-
-    // e^r = 1 + r + r^2 (even + r odd), by Taylor's series. The two halves do not wait for each
-    // other.
-    constexpr int kDegree = sizeof(T) == 4 ? 7 : 13;
-    const V square = Mul(r, r);
-    V even = Splat<V>(kInverseFactorials[kDegree - 1]);
-    V odd = Splat<V>(kInverseFactorials[kDegree]);
-    OF_UNROLL
-    for (int k = kDegree - 3; k >= 2; k -= 2) {
-      even = MulAdd(even, square, Splat<V>(kInverseFactorials[k]));
-      odd = MulAdd(odd, square, Splat<V>(kInverseFactorials[k + 1]));
-    }
-    const V excess = MulAdd(square, MulAdd(odd, r, even), r);
-    const V power = PowerOfTwoFromRounded(rounded);
-    const V least = Splat<V>((std::numeric_limits<T>::min_exponent - 1) * std::numbers::ln2);
-    return IfThenZeroElse(Lt(x, least), MulAdd(power, excess, power));
+    const auto reduced = ReduceForExp(x);
+    const V power = PowerOfTwoFromRounded(reduced[1]);
+    const V least =
+        Splat<V>((std::numeric_limits<LaneOf<V>>::min_exponent - 1) * std::numbers::ln2);
+    return IfThenZeroElse(Lt(x, least), MulAdd(power, reduced[0], power));
   }
+}
+
+// e^x for a vector of any numbers. The power of two comes as two factors, each a normal number.
+template <typename V>
+OF_HOST_DEVICE V ExpOfAny(V x) {
+  using T = LaneOf<V>;
+  using Limits = std::numeric_limits<T>;
+  const V highest = Splat<V>((Limits::max_exponent + 1) * std::numbers::ln2);
+  const auto vanishes =
+      Lt(x, Splat<V>((Limits::min_exponent - kDigits<T> - 2) * std::numbers::ln2));
+  // Arithmetic that underflows is slow, so what vanishes takes no part.
+  const auto reduced =
+      ReduceForExp(IfThenZeroElse(vanishes, IfThenElse(Lt(highest, x), highest, x)));
+  const V n = Sub(reduced[1], Splat<V>(kRounder<T>));
+  const V half = MulAdd(n, Splat<V>(0.5), Splat<V>(kRounder<T>));
+  const V first = PowerOfTwoFromRounded(half);
+  const V second = PowerOfTwoFromRounded(Sub(reduced[1], Sub(half, Splat<V>(kRounder<T>))));
+  return IfThenZeroElse(vanishes, Mul(MulAdd(first, reduced[0], first), second));
 }
 
 // The natural logarithm of a finite x >= 0, or NaN.

@@ -31,17 +31,11 @@ uint64_t Spacing(const Axis<kOperands>& axis) {
   return static_cast<uint64_t>(std::abs(axis.strides[0])) - 1;
 }
 
-// Orders the axes by their spacing, and joins neighbours that are one even run for
-// all operands. At least one axis is left. Requires that none has size 1.
+// Joins neighbours that are one even run for all operands. At least one axis is left. Requires that
+// none has size 1.
 template <int kOperands>
-void Simplify(Axes<kOperands>& axes) {
+void JoinNeighbours(Axes<kOperands>& axes) {
   if (axes.empty()) axes.emplace_back();
-  // An insertion sort: stable, and without allocation.
-  for (size_t i = 1; i < axes.size(); ++i) {
-    for (size_t j = i; j > 0 && Spacing(axes[j]) < Spacing(axes[j - 1]); --j) {
-      std::swap(axes[j], axes[j - 1]);
-    }
-  }
   size_t last = 0;
   for (size_t i = 1; i < axes.size(); ++i) {
     bool continues = true;
@@ -55,6 +49,18 @@ void Simplify(Axes<kOperands>& axes) {
     }
   }
   axes.resize(last + 1);
+}
+
+// The same, after ordering the axes by their spacing.
+template <int kOperands>
+void Simplify(Axes<kOperands>& axes) {
+  // An insertion sort: stable, and without allocation.
+  for (size_t i = 1; i < axes.size(); ++i) {
+    for (size_t j = i; j > 0 && Spacing(axes[j]) < Spacing(axes[j - 1]); --j) {
+      std::swap(axes[j], axes[j - 1]);
+    }
+  }
+  JoinNeighbours(axes);
 }
 
 template <int kOperands>

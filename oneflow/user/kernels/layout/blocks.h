@@ -39,45 +39,70 @@ inline constexpr int64_t kBlockElements = 2048;
 // Where an operand is transposed, a block is nearly square, so that each cache line is used whole.
 inline constexpr int64_t kTransposedBlockColumns = 64;
 
-// Covers the first operand, to whose shape the others broadcast, with calls of
-// `body(blocks, rows, columns)`, in parallel if there is enough work.
-template <int kOperands, typename Body>
-void ForEachBlock(const std::array<const Tensor*, kOperands>& operands, const Body& body) {
-  Axes<kOperands> axes = BroadcastAxes<kOperands>(operands);
-  if (axes.size() == 1) axes.emplace_back();
-  int64_t max_columns = kBlockElements;
-  int64_t work_each = SizeOf(operands[0]->dtype());
-  for (int k = 1; k < kOperands; ++k) {
-    const int64_t size = SizeOf(operands[k]->dtype());
-    work_each += size;
-    if (std::abs(axes[0].strides[k]) <= size) continue;
-    for (size_t d = 1; d < axes.size(); ++d) {
-      if (std::abs(axes[d].strides[k]) != size) continue;
-      std::swap(axes[1], axes[d]);
-      max_columns = std::max(kTransposedBlockColumns, kBlockElements / axes[1].size);
+// The blocks that cover the first operand, to whose shape the others broadcast. It is not empty.
+template <int kOperands>
+class BlockGrid {
+ public:
+  // A block has up to `elements`, but no more than kBlockElements where an operand is transposed.
+  BlockGrid(const std::array<const Tensor*, kOperands>& operands, int64_t elements)
+      : operands_(operands), axes_(BroadcastAxes<kOperands>(operands)) {
+    if (axes_.size() == 1) axes_.emplace_back();
+    int64_t max_columns = elements;
+    for (int k = 1; k < kOperands; ++k) {
+      const int64_t size = SizeOf(operands[k]->dtype());
+      if (std::abs(axes_[0].strides[k]) <= size) continue;
+      for (size_t d = 1; d < axes_.size(); ++d) {
+        if (std::abs(axes_[d].strides[k]) != size) continue;
+        std::swap(axes_[1], axes_[d]);
+        elements = kBlockElements;
+        max_columns = std::max(kTransposedBlockColumns, kBlockElements / axes_[1].size);
+      }
+    }
+    across_ = axes_[0];
+    down_ = axes_[1];
+    columns_ = std::min(across_.size, max_columns);
+    rows_ = std::min(down_.size, elements / columns_);
+    axes_[0] = Pieces(across_, columns_);
+    axes_[1] = Pieces(down_, rows_);
+  }
+
+  int64_t count() const { return CountSteps(axes_); }
+
+  // For moving each operand, and `work_each` more for each element. What is written is read first.
+  int64_t WorkPerBlock(int64_t work_each) const {
+    work_each += SizeOf(operands_[0]->dtype());
+    for (const Tensor* const operand : operands_) work_each += SizeOf(operand->dtype());
+    return rows_ * columns_ * work_each;
+  }
+
+  // Calls `body(blocks, rows, columns)` for each of the blocks in [begin, end).
+  template <typename Body>
+  void Visit(int64_t begin, int64_t end, const Body& body) const {
+    const Axis<kOperands> step = axes_[0];
+    for (int64_t index = begin; index < end;) {
+      const auto offsets = OffsetsAt(axes_, index);
+      std::array<Block, kOperands> blocks;
+      for (int k = 0; k < kOperands; ++k) {
+        blocks[k] = {operands_[k]->data() + offsets[k], operands_[k]->dtype(), down_.strides[k],
+                     across_.strides[k]};
+      }
+      const int64_t rows = std::min(rows_, down_.size - index / step.size % axes_[1].size * rows_);
+      for (int64_t column = index % step.size * columns_; column < across_.size && index < end;
+           column += columns_, ++index) {
+        body(blocks, rows, std::min(columns_, across_.size - column));
+        for (int k = 0; k < kOperands; ++k) blocks[k].data += step.strides[k];
+      }
     }
   }
-  const Axis<kOperands> across = axes[0];
-  const Axis<kOperands> down = axes[1];
-  const int64_t columns = std::min(across.size, max_columns);
-  const int64_t rows = std::min(down.size, kBlockElements / columns);
-  axes[0] = Pieces(across, columns);
-  axes[1] = Pieces(down, rows);
 
-  cpu::ParallelForRanges(
-      CountSteps(axes), rows * columns * work_each, [&](int64_t begin, int64_t end) {
-        for (int64_t index = begin; index < end; ++index) {
-          const auto offsets = OffsetsAt(axes, index);
-          std::array<Block, kOperands> blocks;
-          for (int k = 0; k < kOperands; ++k) {
-            blocks[k] = {operands[k]->data() + offsets[k], operands[k]->dtype(), down.strides[k],
-                         across.strides[k]};
-          }
-          body(blocks, std::min(rows, down.size - index / axes[0].size % axes[1].size * rows),
-               std::min(columns, across.size - index % axes[0].size * columns));
-        }
-      });
-}
+ private:
+  std::array<const Tensor*, kOperands> operands_;
+  Axes<kOperands> axes_;
+  Axis<kOperands> across_;
+  Axis<kOperands> down_;
+  int64_t rows_;
+  int64_t columns_;
+};
 
 }  // namespace oneflow::kernels
 

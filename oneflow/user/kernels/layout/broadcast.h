@@ -8,13 +8,13 @@
 
 namespace oneflow::kernels {
 
-// The simplest nest, in bytes, over the elements of the first operand, to whose shape the others
-// broadcast. Requires that it is not empty.
+namespace detail {
+
+// An axis for each dimension of `shape` but those of size 1, from the last to the first.
 template <int kOperands>
-Axes<kOperands> BroadcastAxes(const std::array<const Tensor*, kOperands>& operands) {
-  const Shape& shape = operands[0]->shape();
+Axes<kOperands> AxesOf(const Shape& shape, const std::array<const Tensor*, kOperands>& operands) {
   Axes<kOperands> axes;
-  for (int from_end = 1; from_end <= operands[0]->ndim(); ++from_end) {
+  for (int from_end = 1; from_end <= static_cast<int>(shape.size()); ++from_end) {
     Axis<kOperands> axis{.size = shape[shape.size() - from_end]};
     if (axis.size == 1) continue;
     for (int k = 0; k < kOperands; ++k) {
@@ -25,7 +25,26 @@ Axes<kOperands> BroadcastAxes(const std::array<const Tensor*, kOperands>& operan
     }
     axes.push_back(axis);
   }
+  return axes;
+}
+
+}  // namespace detail
+
+// The simplest nest, in bytes, over the elements of the first operand, to whose shape the others
+// broadcast. Requires that it is not empty.
+template <int kOperands>
+Axes<kOperands> BroadcastAxes(const std::array<const Tensor*, kOperands>& operands) {
+  Axes<kOperands> axes = detail::AxesOf<kOperands>(operands[0]->shape(), operands);
   Simplify(axes);
+  return axes;
+}
+
+// The same over `shape`, with its steps in row-major order.
+template <int kOperands>
+Axes<kOperands> RowMajorAxes(const Shape& shape,
+                             const std::array<const Tensor*, kOperands>& operands) {
+  Axes<kOperands> axes = detail::AxesOf<kOperands>(shape, operands);
+  JoinNeighbours(axes);
   return axes;
 }
 

@@ -1,0 +1,25 @@
+// What the core asks of the language that calls it. A C++ program need install nothing.
+#ifndef ONEFLOW_CORE_COMMON_HOST_LANGUAGE_H_
+#define ONEFLOW_CORE_COMMON_HOST_LANGUAGE_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace oneflow {
+
+struct HostLanguage {
+  // The op that this thread is running and the line that called it: "gather at train.py:12".
+  std::string (*describe_call)() = [] { return std::string("an op"); };
+  // The files in the language's installed packages that may be the shared library `name`.
+  std::vector<std::string> (*find_library)(std::string_view name) = [](std::string_view) {
+    return std::vector<std::string>();
+  };
+};
+
+// Set it once, before any op runs. Call it outside any BlockingRegion.
+HostLanguage& Host();
+
+}  // namespace oneflow
+
+#endif  // ONEFLOW_CORE_COMMON_HOST_LANGUAGE_H_

@@ -1,0 +1,47 @@
+// Libraries that are opened at first use, so that a program which never needs them runs without.
+#ifndef ONEFLOW_CORE_COMMON_SHARED_LIBRARY_H_
+#define ONEFLOW_CORE_COMMON_SHARED_LIBRARY_H_
+
+#include <atomic>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "oneflow/core/common/maybe.h"
+
+namespace oneflow {
+
+// It stays open until the process ends.
+class SharedLibrary {
+ public:
+  // Looks for the file `name` among the libraries that are already loaded, then in the host
+  // language's packages, and then where the system keeps them.
+  static Maybe<SharedLibrary> Open(const std::string& name);
+
+  template <typename Function>
+  Maybe<void> Bind(const std::string& symbol, Function*& function) const {
+    function = reinterpret_cast<Function*>(JUST(Find(symbol)));
+    return Ok();
+  }
+
+ private:
+  explicit SharedLibrary(void* handle) : handle_(handle) {}
+  Maybe<void*> Find(const std::string& symbol) const;
+
+  void* handle_;
+};
+
+// The table of functions that `Table::Load()` returns, kept from its first success on. It takes no
+// lock: loading may run the host language, which has a lock of its own.
+template <typename Table>
+Maybe<const Table*> LoadOnce() {
+  static std::atomic<const Table*> kept{nullptr};
+  if (const Table* const table = kept.load(std::memory_order_acquire)) return table;
+  auto loaded = std::make_unique<const Table>(JUST(Table::Load()));
+  const Table* earlier = nullptr;
+  return kept.compare_exchange_strong(earlier, loaded.get()) ? loaded.release() : earlier;
+}
+
+}  // namespace oneflow
+
+#endif  // ONEFLOW_CORE_COMMON_SHARED_LIBRARY_H_

@@ -1,0 +1,79 @@
+#include "oneflow/core/device/kernel_checks.h"
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "oneflow/core/common/catch_exceptions.h"
+#include "oneflow/core/common/host_language.h"
+#include "oneflow/core/device/cuda/runtime.h"
+
+namespace oneflow {
+namespace {
+
+// Each takes a record on the GPU. CUDA's own queue is about as deep, so more would gain nothing.
+constexpr size_t kMaxDeferred = 1024;
+
+struct Deferred {
+  int device;
+  FaultSink sink;
+  std::string call;
+};
+
+thread_local int deferring_depth = 0;
+thread_local std::vector<Deferred> deferred;
+
+// Requires that the device has finished the kernels that report to `sink`.
+Maybe<void> Collect(int device, FaultSink sink) {
+  FaultRecord record;
+  JUST(cuda::ReturnFaultSink(device, sink, record));
+  if (record.failed()) return ToError(record);
+  return Ok();
+}
+
+}  // namespace
+
+Maybe<void> RunChecked(Device device, absl::FunctionRef<Maybe<void>(FaultSink)> launch) {
+  if (device.is_cpu()) {
+    FaultRecord record;
+    JUST(launch({&record}));
+    if (record.failed()) return ToError(record);
+    return Ok();
+  }
+  if (deferred.size() >= kMaxDeferred) JUST(FinishDeferredChecks());
+  const FaultSink sink = JUST(cuda::TakeFaultSink(device.index()));
+  Maybe<void> launched = CatchExceptions([&] { return launch(sink); });
+  if (launched.IsOk() && deferring_depth > 0) {
+    deferred.push_back({device.index(), sink, Host().describe_call()});
+    return Ok();
+  }
+  JUST(cuda::SynchronizeStream(device.index()));
+  Maybe<void> collected = Collect(device.index(), sink);
+  return std::move(launched.IsOk() ? collected : launched);
+}
+
+void BeginDeferringChecks() { ++deferring_depth; }
+
+Maybe<void> EndDeferringChecks() {
+  CHECK_GT_OR_RETURN(deferring_depth, 0) << "this thread is not deferring its checks";
+  --deferring_depth;
+  return FinishDeferredChecks();
+}
+
+Maybe<void> FinishDeferredChecks() {
+  std::optional<Error> first;
+  int idle_device = -1;
+  for (const Deferred& check : std::exchange(deferred, {})) {
+    if (std::exchange(idle_device, check.device) != check.device)
+      JUST(cuda::SynchronizeStream(check.device));
+    Maybe<void> collected = Collect(check.device, check.sink);
+    // Later faults are likely to follow from the first.
+    if (!collected.IsOk() && !first.has_value())
+      first = std::move(collected).error() << " (a deferred check of " << check.call << ")";
+  }
+  if (first.has_value()) return *std::move(first);
+  return Ok();
+}
+
+}  // namespace oneflow

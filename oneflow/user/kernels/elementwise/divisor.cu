@@ -1,0 +1,8 @@
+#include "oneflow/user/kernels/elementwise/divisor.h"
+#include "oneflow/user/kernels/layout/positions.cuh"
+
+namespace oneflow::kernels {
+
+OF_INSTANTIATE_ON_CUDA(CheckDivisors);
+
+}  // namespace oneflow::kernels

@@ -1,0 +1,111 @@
+// The kinds of number that elementwise ops are defined for, and their basic arithmetic.
+#ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_NUMBERS_H_
+#define ONEFLOW_USER_KERNELS_ELEMENTWISE_NUMBERS_H_
+
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+#include "oneflow/core/common/element.h"
+
+namespace oneflow::kernels::ops {
+
+template <typename T>
+concept Integer = std::integral<T>;
+template <typename T>
+concept Float = std::floating_point<T>;
+template <typename T>
+concept Real = Integer<T> || Float<T>;
+template <typename T>
+concept Inexact = Float<T> || ComplexElement<T>;
+template <typename T>
+concept Number = Integer<T> || Inexact<T>;
+template <typename T>
+concept Logical = std::same_as<T, Bool>;
+
+template <Number T>
+using PartOf =
+    std::conditional_t<ComplexElement<T>, std::conditional_t<sizeof(T) == 8, float, double>, T>;
+
+// Integers wrap.
+template <Real T>
+using Wrapped =
+    std::conditional_t<Float<T>, T, std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>>;
+
+// clang-format off
+template <Real T> OF_HOST_DEVICE T Plus(T a, T b) { return T(Wrapped<T>(a) + Wrapped<T>(b)); }
+template <Real T> OF_HOST_DEVICE T Minus(T a, T b) { return T(Wrapped<T>(a) - Wrapped<T>(b)); }
+template <Real T> OF_HOST_DEVICE T Times(T a, T b) { return T(Wrapped<T>(a) * Wrapped<T>(b)); }
+template <Real T> OF_HOST_DEVICE T Negated(T a) { return T(-Wrapped<T>(a)); }
+template <Float T> OF_HOST_DEVICE T Over(T a, T b) { return a / b; }
+template <Real T> OF_HOST_DEVICE bool Same(T a, T b) { return a == b; }
+// clang-format on
+
+template <typename T>
+OF_HOST_DEVICE Complex<T> Plus(Complex<T> a, Complex<T> b) {
+  return {a.real + b.real, a.imag + b.imag};
+}
+
+template <typename T>
+OF_HOST_DEVICE Complex<T> Minus(Complex<T> a, Complex<T> b) {
+  return {a.real - b.real, a.imag - b.imag};
+}
+
+template <typename T>
+OF_HOST_DEVICE Complex<T> Times(Complex<T> a, Complex<T> b) {
+  return {a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real};
+}
+
+template <typename T>
+OF_HOST_DEVICE Complex<T> Negated(Complex<T> a) {
+  return {-a.real, -a.imag};
+}
+
+// Smith's method, which squares nothing and so keeps its range.
+template <typename T>
+OF_HOST_DEVICE Complex<T> Over(Complex<T> a, Complex<T> b) {
+  const bool is_steep = std::fabs(b.real) < std::fabs(b.imag);
+  // Turning both by a right angle puts the divisor's larger part first.
+  const Complex<T> top = {is_steep ? a.imag : a.real, is_steep ? -a.real : a.imag};
+  const Complex<T> bottom = {is_steep ? b.imag : b.real, is_steep ? -b.real : b.imag};
+  const T slope = bottom.imag == 0 ? T{0} : bottom.imag / bottom.real;
+  const T scale = bottom.real + bottom.imag * slope;
+  return {(top.real + top.imag * slope) / scale, (top.imag - top.real * slope) / scale};
+}
+
+template <typename T>
+OF_HOST_DEVICE bool Same(Complex<T> a, Complex<T> b) {
+  return (a.real == b.real) & (a.imag == b.imag);
+}
+
+template <Number T>
+OF_HOST_DEVICE PartOf<T> MagnitudeOf(T a) {
+  if constexpr (std::same_as<T, Complex<float>>) {
+    const double real = a.real;
+    const double imag = a.imag;
+    const bool is_infinite = (std::fabs(real) == HUGE_VAL) | (std::fabs(imag) == HUGE_VAL);
+    return static_cast<float>(is_infinite ? HUGE_VAL : std::sqrt(real * real + imag * imag));
+  } else if constexpr (ComplexElement<T>) {
+    return std::hypot(a.real, a.imag);
+  } else if constexpr (Float<T>) {
+    return std::fabs(a);
+  } else if constexpr (std::is_signed_v<T>) {
+    return a < 0 ? Negated(a) : a;
+  } else {
+    return a;
+  }
+}
+
+template <Integer T>
+OF_HOST_DEVICE bool IsNegative(T a) {
+  if constexpr (std::is_signed_v<T>) {
+    return a < 0;
+  } else {
+    return false;
+  }
+}
+
+}  // namespace oneflow::kernels::ops
+
+#endif  // ONEFLOW_USER_KERNELS_ELEMENTWISE_NUMBERS_H_

@@ -1,0 +1,95 @@
+#ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_ARITHMETIC_H_
+#define ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_ARITHMETIC_H_
+
+#include "oneflow/user/kernels/elementwise/map.h"
+#include "oneflow/user/kernels/elementwise/numbers.h"
+
+namespace oneflow::kernels {
+namespace ops {
+
+struct Add {
+  template <Number T>
+  OF_HOST_DEVICE static T Apply(T a, T b) {
+    return Plus(a, b);
+  }
+};
+
+struct AddScaled {
+  template <Number T>
+  OF_HOST_DEVICE static T Apply(T a, T b, T alpha) {
+    return Plus(a, Times(alpha, b));
+  }
+};
+
+struct Sub {
+  template <Number T>
+  OF_HOST_DEVICE static T Apply(T a, T b) {
+    return Minus(a, b);
+  }
+};
+
+struct Mul {
+  template <Number T>
+  OF_HOST_DEVICE static T Apply(T a, T b) {
+    return Times(a, b);
+  }
+};
+
+struct Div {
+  template <Inexact T>
+  OF_HOST_DEVICE static T Apply(T a, T b) {
+    return Over(a, b);
+  }
+};
+
+struct Neg {
+  template <Number T>
+  OF_HOST_DEVICE static T Apply(T a) {
+    return Negated(a);
+  }
+};
+
+struct Abs {
+  template <Number T>
+  OF_HOST_DEVICE static PartOf<T> Apply(T a) {
+    return MagnitudeOf(a);
+  }
+};
+
+// A NaN gives 0.
+struct Sign {
+  template <Real T>
+  OF_HOST_DEVICE static T Apply(T a) {
+    if constexpr (Float<T>) {
+      return a > 0 ? T{1} : a < 0 ? T{-1} : T{0};
+    } else {
+      return static_cast<T>((a > 0) - IsNegative(a));
+    }
+  }
+};
+
+struct Conj {
+  template <ComplexElement T>
+  OF_HOST_DEVICE static T Apply(T a) {
+    return {a.real, -a.imag};
+  }
+};
+
+struct Cube {
+  template <Float T>
+  OF_HOST_DEVICE static T Apply(T a) {
+    return a * a * a;
+  }
+};
+
+}  // namespace ops
+
+#define OF_FOR_EACH_ARITHMETIC_OP(X) \
+  X(Add) X(AddScaled) X(Sub) X(Mul) X(Div) X(Neg) X(Abs) X(Sign) X(Conj) X(Cube)
+
+namespace map {
+OF_FOR_EACH_ARITHMETIC_OP(OF_DECLARE_MAP_OP)
+}  // namespace map
+}  // namespace oneflow::kernels
+
+#endif  // ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_ARITHMETIC_H_

@@ -1,0 +1,89 @@
+// On bools these are the logical ops.
+#ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_BITWISE_H_
+#define ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_BITWISE_H_
+
+#include <bit>
+
+#include "oneflow/user/kernels/elementwise/map.h"
+#include "oneflow/user/kernels/elementwise/numbers.h"
+
+namespace oneflow::kernels {
+namespace ops {
+
+template <typename T>
+concept Bits = Integer<T> || Logical<T>;
+
+#define OF_BITWISE(Name, op)                                          \
+  struct Name {                                                       \
+    template <Bits T>                                                 \
+    OF_HOST_DEVICE static T Apply(T a, T b) {                         \
+      if constexpr (Logical<T>) {                                     \
+        return {static_cast<uint8_t>((a.byte != 0) op(b.byte != 0))}; \
+      } else {                                                        \
+        return static_cast<T>(a op b);                                \
+      }                                                               \
+    }                                                                 \
+  };
+OF_BITWISE(And, &)
+OF_BITWISE(Or, |)
+OF_BITWISE(Xor, ^)
+#undef OF_BITWISE
+
+struct Not {
+  template <Bits T>
+  OF_HOST_DEVICE static T Apply(T a) {
+    if constexpr (Logical<T>) {
+      return {a.byte == 0};
+    } else {
+      return static_cast<T>(~a);
+    }
+  }
+};
+
+// A count that is negative, or is the width or more, shifts every bit out.
+template <Integer T>
+OF_HOST_DEVICE bool KeepsSomeBits(T count) {
+  return static_cast<std::make_unsigned_t<T>>(count) < 8 * sizeof(T);
+}
+
+struct ShiftLeft {
+  template <Integer T>
+  OF_HOST_DEVICE static T Apply(T a, T count) {
+    return KeepsSomeBits(count) ? static_cast<T>(Wrapped<T>(a) << count) : T{0};
+  }
+};
+
+struct ShiftRight {
+  template <Integer T>
+  OF_HOST_DEVICE static T Apply(T a, T count) {
+    return static_cast<T>(KeepsSomeBits(count) ? a >> count : -IsNegative(a));
+  }
+};
+
+// An integer that sorts as the number does. NaNs are equal and come last, and so are the two zeros
+// equal. A `flip` of -1 reverses the order, and one of 0 keeps it.
+struct SortKey {
+  template <Real T>
+    requires(sizeof(T) >= 4)
+  OF_HOST_DEVICE static SignedOfSize<sizeof(T)> Apply(T a, SignedOfSize<sizeof(T)> flip) {
+    if constexpr (Integer<T>) {
+      return a ^ flip;
+    } else {
+      using Key = decltype(flip);
+      constexpr Key kHighest = std::numeric_limits<Key>::max();
+      const Key magnitude = std::bit_cast<Key>(a) & kHighest;
+      return (a != a ? kHighest : std::bit_cast<Key>(a) < 0 ? -magnitude : magnitude) ^ flip;
+    }
+  }
+};
+
+}  // namespace ops
+
+#define OF_FOR_EACH_BITWISE_OP(X) X(And) X(Or) X(Xor) X(Not) X(ShiftLeft) X(ShiftRight) X(SortKey)
+
+namespace map {
+OF_FOR_EACH_BITWISE_OP(OF_DECLARE_MAP_OP)
+}  // namespace map
+}  // namespace oneflow::kernels
+
+#endif  // ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_BITWISE_H_

@@ -1,0 +1,98 @@
+// `a > b` is `b < a`, and so needs no op of its own.
+#ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_COMPARISON_H_
+#define ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_COMPARISON_H_
+
+#include <limits>
+
+#include "oneflow/user/kernels/elementwise/map.h"
+#include "oneflow/user/kernels/elementwise/numbers.h"
+
+namespace oneflow::kernels {
+namespace ops {
+
+struct Equal {
+  template <Number T>
+  OF_HOST_DEVICE static Bool Apply(T a, T b) {
+    return {Same(a, b)};
+  }
+};
+
+struct NotEqual {
+  template <Number T>
+  OF_HOST_DEVICE static Bool Apply(T a, T b) {
+    return {!Same(a, b)};
+  }
+};
+
+struct Less {
+  template <Real T>
+  OF_HOST_DEVICE static Bool Apply(T a, T b) {
+    return {a < b};
+  }
+};
+
+struct LessEqual {
+  template <Real T>
+  OF_HOST_DEVICE static Bool Apply(T a, T b) {
+    return {a <= b};
+  }
+};
+
+struct IsNan {
+  template <Inexact T>
+  OF_HOST_DEVICE static Bool Apply(T a) {
+    return {!Same(a, a)};
+  }
+};
+
+struct IsInf {
+  template <Inexact T>
+  OF_HOST_DEVICE static Bool Apply(T a) {
+    if constexpr (Float<T>) {
+      return {std::fabs(a) > std::numeric_limits<T>::max()};
+    } else {
+      return {static_cast<uint8_t>(Apply(a.real).byte | Apply(a.imag).byte)};
+    }
+  }
+};
+
+struct IsFinite {
+  template <Inexact T>
+  OF_HOST_DEVICE static Bool Apply(T a) {
+    return {Same(Minus(a, a), T{})};
+  }
+};
+
+template <bool kNansMatch>
+struct Closeness {
+  template <typename T>
+    requires std::same_as<T, int64_t> || Inexact<T>
+  OF_HOST_DEVICE static Bool Apply(T a, T b, std::conditional_t<Integer<T>, double, PartOf<T>> rtol,
+                                   decltype(rtol) atol) {
+    if constexpr (Integer<T>) {
+      const auto distance = static_cast<uint64_t>(a < b ? Minus(b, a) : Minus(a, b));
+      return {a == b ||
+              static_cast<double>(distance) <= atol + rtol * std::fabs(static_cast<double>(b))};
+    } else {
+      const auto distance = MagnitudeOf(Minus(a, b));
+      const bool is_near = (distance <= atol + rtol * MagnitudeOf(b)) & (distance - distance == 0);
+      const bool are_nans = kNansMatch & !Same(a, a) & !Same(b, b);
+      return {static_cast<uint8_t>(Same(a, b) | is_near | are_nans)};
+    }
+  }
+};
+struct IsClose : Closeness<false> {};
+struct IsCloseOrBothNan : Closeness<true> {};
+
+}  // namespace ops
+
+#define OF_FOR_EACH_COMPARISON_OP(X) \
+  X(Equal)                           \
+  X(NotEqual) X(Less) X(LessEqual) X(IsNan) X(IsInf) X(IsFinite) X(IsClose) X(IsCloseOrBothNan)
+
+namespace map {
+OF_FOR_EACH_COMPARISON_OP(OF_DECLARE_MAP_OP)
+}  // namespace map
+}  // namespace oneflow::kernels
+
+#endif  // ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_COMPARISON_H_

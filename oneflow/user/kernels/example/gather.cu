@@ -1,0 +1,8 @@
+#include "oneflow/user/kernels/example/gather.h"
+#include "oneflow/user/kernels/layout/positions.cuh"
+
+namespace oneflow::kernels {
+
+OF_INSTANTIATE_ON_CUDA(ExampleGather);
+
+}  // namespace oneflow::kernels

@@ -1,0 +1,37 @@
+#include "oneflow/user/kernels/index/groups.h"
+
+#include "oneflow/user/kernels/layout/broadcast.h"
+#include "oneflow/user/kernels/layout/positions.h"
+#include "oneflow/user/kernels/sort/sort.h"
+
+namespace oneflow::kernels::detail {
+
+Maybe<Groups> Groups::Find(const Addressing& addressing, const Tensor& values) {
+  const Tensor& places = addressing.places;
+  Axes<2> key_axes;
+  Axes<1> entries;
+  Axes<2> slice;
+  for (const Axis<3>& axis :
+       RowMajorAxes<3>(places.shape(), {&places, &values, &addressing.index})) {
+    const auto [of_places, of_values, of_index] = axis.strides;
+    if (of_index == 0 && of_places != 0) {
+      slice.push_back({axis.size, {of_places, of_values}});
+    } else {
+      key_axes.push_back({axis.size, {of_places, of_index}});
+      entries.push_back({axis.size, {of_values}});
+    }
+  }
+  Simplify(slice);
+  if (entries.empty()) {
+    key_axes.emplace_back();
+    entries.emplace_back();
+  }
+  const Tensor keys = JUST(Tensor::Empty({CountSteps(entries)}, DType::kInt64, places.device()));
+  const FindKey body{keys.data<int64_t>(), addressing.index.data(), addressing.bounds,
+                     FixedAxes(key_axes)};
+  JUST(ForEachPosition(keys.device(), keys.numel(), body));
+  const Tensor order = JUST(ArgSort(keys, keys.numel(), /*descending=*/false));
+  return Groups{keys, order, entries, slice};
+}
+
+}  // namespace oneflow::kernels::detail

@@ -1,0 +1,117 @@
+// Put in parallel, with the result that one thread would give. An *entry* is an index with the
+// slice of values that goes with it. A stable sort brings the entries for one place together, as a
+// *group*, and a single thread then writes each element.
+#ifndef ONEFLOW_USER_KERNELS_INDEX_GROUPS_H_
+#define ONEFLOW_USER_KERNELS_INDEX_GROUPS_H_
+
+#include "oneflow/user/kernels/elementwise/numbers.h"
+#include "oneflow/user/kernels/index/addressing.h"
+
+namespace oneflow::kernels::detail {
+
+// What elements of T are added up as. A bool counts as 0 or 1.
+template <typename T>
+using Total = std::conditional_t<ComplexElement<T>, Complex<double>,
+                                 std::conditional_t<FloatElement<T>, double, int64_t>>;
+
+struct Groups {
+  // Requires that the selection is not empty. A bad index counts as 0.
+  static Maybe<Groups> Find(const Addressing& addressing, const Tensor& values);
+
+  Tensor keys;      // For each entry, the bytes from `places` to its slice.
+  Tensor order;     // The entries, by key.
+  Axes<1> entries;  // Strides: {values}.
+  Axes<2> slice;    // Strides: {places, values}.
+};
+
+struct FindKey {
+  OF_HOST_DEVICE void operator()(int64_t entry, const KernelContext& /*context*/) const {
+    const auto offsets = axes.At(entry);
+    const int64_t value = IndexAt(index + offsets[1]);
+    keys[entry] = offsets[0] + (bounds.Holds(value) ? bounds.Offset(value) : 0);
+  }
+
+  int64_t* keys;
+  const std::byte* index;
+  IndexBounds bounds;
+  FixedAxes<2> axes;  // Strides: {places, index}.
+};
+
+// A position is a sorted entry, and up to kWidth neighbours in its slice.
+template <typename T, PutMode kMode, int kWidth>
+class WriteGroup {
+ public:
+  WriteGroup(const Groups& groups, const Tensor& places, const Tensor& values)
+      : places_(places.data()),
+        values_(values.data()),
+        keys_(groups.keys.data<int64_t>()),
+        order_(groups.order.data<int64_t>()),
+        entry_count_(groups.order.numel()),
+        inner_(groups.slice[0]),
+        entries_(groups.entries),
+        pieces_(groups.slice) {
+    pieces_.axes[0] = Pieces(inner_, kWidth);
+    piece_count_ = CountSteps(groups.slice) / inner_.size * pieces_.axes[0].size;
+  }
+
+  int64_t count() const { return entry_count_ * piece_count_; }
+
+  OF_HOST_DEVICE void operator()(int64_t position, const KernelContext& context) const {
+    const int64_t last = position / piece_count_;
+    const int64_t key = KeyAt(last);
+    if (context.sink.failed() || (last + 1 < entry_count_ && KeyAt(last + 1) == key)) return;
+    const int64_t piece = position - last * piece_count_;
+    const auto offsets = pieces_.At(piece);
+    const int64_t left = kWidth == 1 ? 1 : inner_.size - piece % pieces_.axes[0].size * kWidth;
+    const int width = left < kWidth ? static_cast<int>(left) : kWidth;
+    const auto target = [&](int i) -> T& {
+      return *reinterpret_cast<T*>(places_ + key + offsets[0] + i * inner_.strides[0]);
+    };
+    const auto value = [&](const std::byte* slice, int i) {
+      return *reinterpret_cast<const T*>(slice + offsets[1] + i * inner_.strides[1]);
+    };
+
+    if constexpr (kMode == PutMode::kAssign) {
+      for (int i = 0; i < width; ++i) target(i) = value(SliceAt(last), i);
+    } else {
+      Total<T> totals[kWidth];
+      for (int i = 0; i < width; ++i) totals[i] = ElementCast<Total<T>>(target(i));
+      for (int64_t entry = FirstOfGroup(last, key); entry <= last; ++entry) {
+        const std::byte* const slice = SliceAt(entry);
+        for (int i = 0; i < width; ++i)
+          totals[i] = ops::Plus(totals[i], ElementCast<Total<T>>(value(slice, i)));
+      }
+      for (int i = 0; i < width; ++i) target(i) = ElementCast<T>(totals[i]);
+    }
+  }
+
+ private:
+  OF_HOST_DEVICE int64_t KeyAt(int64_t entry) const { return keys_[order_[entry]]; }
+  OF_HOST_DEVICE const std::byte* SliceAt(int64_t entry) const {
+    return values_ + entries_.At(order_[entry])[0];
+  }
+
+  // Steps that double and then halve, so that a short group takes few.
+  OF_HOST_DEVICE int64_t FirstOfGroup(int64_t entry, int64_t key) const {
+    int64_t step = 1;
+    for (; step <= entry && KeyAt(entry - step) == key; step *= 2) entry -= step;
+    while ((step /= 2) > 0) {
+      if (step <= entry && KeyAt(entry - step) == key) entry -= step;
+    }
+    return entry;
+  }
+
+  std::byte* places_;
+  const std::byte* values_;
+  const int64_t* keys_;
+  const int64_t* order_;
+  int64_t entry_count_;
+  int64_t piece_count_ = 0;
+  Axis<2> inner_;
+  FixedAxes<1> entries_;
+  FixedAxes<2> pieces_;
+};
+
+}  // namespace oneflow::kernels::detail
+
+#endif  // ONEFLOW_USER_KERNELS_INDEX_GROUPS_H_

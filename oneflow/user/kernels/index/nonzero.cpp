@@ -1,0 +1,79 @@
+#include "oneflow/user/kernels/index/nonzero.h"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "oneflow/core/common/integer_math.h"
+#include "oneflow/core/device/cuda/runtime.h"
+#include "oneflow/user/kernels/layout/positions.h"
+#include "oneflow/user/kernels/scan/scan.h"
+
+namespace oneflow::kernels {
+namespace {
+
+constexpr int64_t kChunk = 1 << 15;
+
+Maybe<Tensor> FlatNonzeroOnCpu(const Tensor& mask) {
+  const auto* const bytes = mask.data<uint8_t>();
+  const int64_t chunks = CeilDiv(mask.numel(), kChunk);
+  const auto end_of = [&](int64_t chunk) { return std::min(mask.numel(), (chunk + 1) * kChunk); };
+  std::vector<int64_t> starts(chunks + 1);
+  cpu::ParallelForRanges(chunks, kChunk, [&](int64_t begin, int64_t end) {
+    for (int64_t chunk = begin; chunk < end; ++chunk) {
+      uint16_t count = 0;
+      for (int64_t i = chunk * kChunk, stop = end_of(chunk); i < stop; ++i) count += bytes[i] != 0;
+      starts[chunk + 1] = count;
+    }
+  });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  Tensor output = JUST(Tensor::Empty({starts.back()}, DType::kInt64, mask.device()));
+  cpu::ParallelForRanges(
+      chunks, 16 * kChunk, [&, positions = output.data<int64_t>()](int64_t begin, int64_t end) {
+        for (int64_t chunk = begin; chunk < end; ++chunk) {
+          // Each position is written and only a true one kept, which takes no branch. The counts
+          // bound the loop, even if another thread has changed the mask.
+          int64_t next = starts[chunk];
+          const int64_t full = starts[chunk + 1];
+          for (int64_t i = chunk * kChunk, stop = end_of(chunk); i < stop && next < full; ++i) {
+            positions[next] = i;
+            next += bytes[i] != 0;
+          }
+          std::fill(positions + next, positions + full, 0);
+        }
+      });
+  return output;
+}
+
+Maybe<Tensor> FlatNonzeroOnCuda(const Tensor& mask) {
+  const Tensor flat = JUST(mask.View({mask.numel()}, {1}));
+  const Tensor counts = JUST(Tensor::Empty(flat.shape(), DType::kInt64, mask.device()));
+  JUST(Scan(ScanOp::kSum, flat, 0, counts));
+  int64_t total = 0;
+  JUST(cuda::CopyBytes(&total, Device::Cpu(), counts.data<int64_t>() + mask.numel() - 1,
+                       mask.device(), sizeof(total)));
+  Tensor output = JUST(Tensor::Empty({total}, DType::kInt64, mask.device()));
+  JUST(ForEachPosition(mask.device(), mask.numel(),
+                       detail::ListIfTrue{counts.data<int64_t>(), output.data<int64_t>()}));
+  return output;
+}
+
+}  // namespace
+
+Maybe<Tensor> FlatNonzero(const Tensor& mask) {
+  if (mask.numel() == 0) return Tensor::Empty({0}, DType::kInt64, mask.device());
+  return mask.device().is_cpu() ? FlatNonzeroOnCpu(mask) : FlatNonzeroOnCuda(mask);
+}
+
+Maybe<Tensor> Unravel(const Tensor& positions, const Shape& shape) {
+  const auto ndim = static_cast<int>(shape.size());
+  if (ndim == 1) return positions.View({positions.numel(), 1}, {1, 1});
+  Tensor output = JUST(Tensor::Empty({positions.numel(), ndim}, DType::kInt64, positions.device()));
+  if (output.numel() == 0) return output;
+  detail::UnravelOne body{positions.data<int64_t>(), output.data<int64_t>(), ndim, {}};
+  std::copy(shape.begin(), shape.end(), body.shape.begin());
+  JUST(ForEachPosition(positions.device(), positions.numel(), body));
+  return output;
+}
+
+}  // namespace oneflow::kernels

@@ -1,0 +1,9 @@
+#include "oneflow/user/kernels/index/nonzero.h"
+#include "oneflow/user/kernels/layout/positions.cuh"
+
+namespace oneflow::kernels {
+
+OF_INSTANTIATE_ON_CUDA(detail::ListIfTrue);
+OF_INSTANTIATE_ON_CUDA(detail::UnravelOne);
+
+}  // namespace oneflow::kernels

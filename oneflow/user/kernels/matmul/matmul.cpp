@@ -1,0 +1,115 @@
+#include "oneflow/user/kernels/matmul/matmul.h"
+
+#include <optional>
+
+#include "oneflow/user/kernels/copy/copy.h"
+#include "oneflow/user/kernels/generate/generate.h"
+#include "oneflow/user/kernels/layout/broadcast.h"
+#include "oneflow/user/kernels/layout/positions.h"
+#include "oneflow/user/kernels/matmul/plan.h"
+
+namespace oneflow::kernels {
+namespace {
+
+using detail::Matrix;
+
+// None if the strides are not those of a BLAS matrix.
+std::optional<Matrix> AsMatrix(const Tensor& tensor) {
+  const int d = tensor.ndim() - 2;
+  if (std::any_of(tensor.strides().begin(), tensor.strides().begin() + d,
+                  [](int64_t stride) { return stride < 0; }))
+    return std::nullopt;
+  for (const bool is_transposed : {false, true}) {
+    const int inner = is_transposed ? d : d + 1;
+    const int outer = is_transposed ? d + 1 : d;
+    const int64_t run = tensor.shape()[inner];
+    const int64_t leading = tensor.shape()[outer] == 1 ? run : tensor.strides()[outer];
+    if ((run == 1 || tensor.strides()[inner] == 1) && leading >= run &&
+        (leading == run || std::in_range<int>(leading))) {
+      return Matrix{tensor.data(), leading, is_transposed};
+    }
+  }
+  return std::nullopt;
+}
+
+// The tensor itself if it will do, and otherwise a copy, in which a batch that repeats is one
+// matrix.
+Maybe<Tensor> Prepare(const Tensor& tensor, DType dtype) {
+  // cuBLAS loads a complex number whole, where we ask only that its parts be aligned.
+  const bool is_aligned = reinterpret_cast<uintptr_t>(tensor.data()) % SizeOf(dtype) == 0;
+  if (tensor.dtype() == dtype && is_aligned && AsMatrix(tensor).has_value()) return tensor;
+  Shape shape = tensor.shape();
+  for (int d = 0; d < tensor.ndim() - 2; ++d) {
+    if (tensor.strides()[d] == 0) shape[d] = 1;
+  }
+  Tensor copy = JUST(Tensor::Empty(shape, dtype, tensor.device()));
+  JUST(Copy(JUST(tensor.View(shape, tensor.strides())), copy));
+  return copy;
+}
+
+// The first element of each matrix.
+Maybe<Tensor> Corners(const Tensor& tensor) {
+  return tensor.View(Shape(tensor.shape().begin(), tensor.shape().end() - 2),
+                     Strides(tensor.strides().begin(), tensor.strides().end() - 2));
+}
+
+Maybe<detail::MatMulPlan> Plan(const Tensor& a, const Tensor& b, const Tensor& output) {
+  const Tensor of_output = JUST(Corners(output));
+  const Tensor of_a = JUST(Corners(a));
+  const Tensor of_b = JUST(Corners(b));
+  return detail::MatMulPlan{
+      output.device(),  output.dtype(),    a.shape()[a.ndim() - 2],
+      b.shape().back(), a.shape().back(),  *AsMatrix(a),
+      *AsMatrix(b),     *AsMatrix(output), BroadcastAxes<3>({&of_output, &of_a, &of_b})};
+}
+
+template <typename T>
+Maybe<void> MultiplyByElements(const detail::MatMulPlan& plan, int64_t count) {
+  const detail::MultiplyOne<T> body{plan.m,
+                                    plan.n,
+                                    plan.k,
+                                    plan.a,
+                                    plan.b,
+                                    reinterpret_cast<T*>(plan.output.data),
+                                    FixedAxes(plan.batch)};
+  if (plan.device.is_cuda()) return ForEachPosition(plan.device, count, body);
+  ForEachPositionOnCpu(count, body, {}, cpu::TotalWork(plan.k + 4, 2 * sizeof(T)));
+  return Ok();
+}
+
+}  // namespace
+
+Maybe<void> MatMul(const Tensor& a, const Tensor& b, const Tensor& output) {
+  if (output.numel() == 0) return Ok();
+  if (a.numel() == 0) return Fill(0, output);
+  const bool is_cpu = output.device().is_cpu();
+  const int64_t longest = std::max({a.shape().back(), b.shape().back(), a.shape()[a.ndim() - 2]});
+  const bool uses_blas = !IsIntegerOrBool(output.dtype()) && std::in_range<int>(longest);
+  DType compute = output.dtype();
+  if (!uses_blas) {
+    compute = IsComplex(compute) ? DType::kComplex128
+              : IsFloat(compute) ? DType::kFloat64
+                                 : DType::kInt64;
+  } else if (is_cpu) {
+    compute = PromoteTypes(compute, DType::kFloat32);
+  }
+  const Tensor left = JUST(Prepare(a, compute));
+  const Tensor right = JUST(Prepare(b, compute));
+  const Tensor product = compute == output.dtype()
+                             ? output
+                             : JUST(Tensor::Empty(output.shape(), compute, output.device()));
+  const detail::MatMulPlan plan = JUST(Plan(left, right, product));
+
+  if (!uses_blas) {
+    JUST((IsComplex(compute) ? MultiplyByElements<Complex<double>>
+          : IsFloat(compute) ? MultiplyByElements<double>
+                             : MultiplyByElements<int64_t>)(plan, product.numel()));
+  } else if (is_cpu) {
+    JUST(detail::MultiplyWithOpenBlas(plan));
+  } else if constexpr (kWithCuda) {
+    JUST(detail::MultiplyWithCublas(plan));
+  }
+  return product.IsSameAs(output) ? Ok() : Copy(product, output);
+}
+
+}  // namespace oneflow::kernels

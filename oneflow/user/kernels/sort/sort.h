@@ -1,0 +1,20 @@
+#ifndef ONEFLOW_USER_KERNELS_SORT_SORT_H_
+#define ONEFLOW_USER_KERNELS_SORT_SORT_H_
+
+#include "oneflow/core/common/maybe.h"
+#include "oneflow/core/tensor/tensor.h"
+
+namespace oneflow::kernels {
+
+// For each line along the last dimension of a real tensor, the positions of its first `count`
+// elements in sorted order. Equal elements keep their order, and a NaN is larger than any number.
+Maybe<Tensor> ArgSort(const Tensor& input, int64_t count, bool descending);
+
+namespace detail {
+// `keys` is int32 or int64, and `order` is int64. Both are contiguous and not empty.
+Maybe<void> SortKeysOnCpu(const Tensor& keys, const Tensor& order);
+Maybe<void> SortKeysOnCuda(const Tensor& keys, const Tensor& order);
+}  // namespace detail
+}  // namespace oneflow::kernels
+
+#endif  // ONEFLOW_USER_KERNELS_SORT_SORT_H_

@@ -1,0 +1,113 @@
+// SortKeysOnCpu. Threads share out the lines.
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <numeric>
+
+#include "oneflow/core/common/integer_math.h"
+#include "oneflow/core/device/blocking_region.h"
+#include "oneflow/core/device/cpu/thread_pool.h"
+#include "oneflow/user/kernels/sort/sort.h"
+
+namespace oneflow::kernels {
+namespace {
+
+// Below this length, counting 256 digits takes longer than comparing.
+constexpr int64_t kMinRadixLength = 64;
+// Selecting pays where fewer than one in this many elements are wanted.
+constexpr int64_t kMinSelectedShare = 16;
+constexpr int64_t kWorkPerKey = 128;
+
+// No two are equal, so any sort of them is stable.
+template <typename Key, typename Position>
+struct Item {
+  bool operator<(const Item& other) const {
+    return key < other.key || (key == other.key && position < other.position);
+  }
+
+  Key key;
+  Position position;
+};
+
+// Sorts by bytes, the lowest first, and returns whichever of the two arrays holds the result.
+template <typename T>
+T* RadixSort(T* items, T* spare, int64_t length) {
+  using Key = decltype(T::key);
+  const auto digit = [](const T& item, size_t place) {
+    return static_cast<uint8_t>((item.key ^ std::numeric_limits<Key>::min()) >> (8 * place));
+  };
+  std::array<std::array<decltype(T::position), 256>, sizeof(Key)> counts{};
+  for (int64_t i = 0; i < length; ++i) {
+    for (size_t place = 0; place < sizeof(Key); ++place) ++counts[place][digit(items[i], place)];
+  }
+  for (size_t place = 0; place < sizeof(Key); ++place) {
+    auto& next = counts[place];
+    if (next[digit(items[0], place)] == length) continue;
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), decltype(T::position){0});
+    for (int64_t i = 0; i < length; ++i) spare[next[digit(items[i], place)]++] = items[i];
+    std::swap(items, spare);
+  }
+  return items;
+}
+
+// Leaves the least `count` in `items`, in order. Whenever its `room` fills, the best are kept, and
+// the worst of those is the bar for all that follow.
+template <typename T, typename Key>
+void Select(const Key* keys, int64_t length, int64_t count, T* items, int64_t room) {
+  using Position = decltype(T::position);
+  int64_t held = room;
+  for (int64_t i = 0; i < room; ++i) items[i] = {keys[i], static_cast<Position>(i)};
+  for (int64_t i = room; i < length;) {
+    std::nth_element(items, items + count - 1, items + held);
+    const Key bar = items[count - 1].key;
+    for (held = count; i < length && held < room; ++i) {
+      if (keys[i] < bar) items[held++] = {keys[i], static_cast<Position>(i)};
+    }
+  }
+  std::partial_sort(items, items + count, items + held);
+}
+
+template <typename Key, typename Position>
+Maybe<void> SortLines(const Tensor& keys, const Tensor& order) {
+  using T = Item<Key, Position>;
+  const int64_t length = keys.shape().back();
+  const int64_t count = order.shape().back();
+  const int64_t lines = keys.numel() / length;
+  const bool selects = count <= length / kMinSelectedShare;
+  const int64_t room = selects ? 4 * count + 8 : 2 * length;
+  const int64_t work = cpu::TotalWork(keys.numel(), kWorkPerKey);
+  const auto threads = static_cast<int>(std::min<int64_t>(cpu::ThreadsFor(work), lines));
+  const int64_t step = CeilDiv(lines, cpu::TasksFor(work, threads));
+  const Buffer scratch = JUST(Buffer::Allocate(Device::Cpu(), threads * room * sizeof(T)));
+
+  const BlockingRegion region(work >= cpu::kBlockingWork);
+  cpu::ParallelFor(CeilDiv(lines, step), threads, [&](int64_t task, int seat) {
+    for (int64_t line = task * step; line < std::min(lines, (task + 1) * step); ++line) {
+      const Key* const line_keys = keys.data<Key>() + line * length;
+      T* items = reinterpret_cast<T*>(scratch.data()) + seat * room;
+      if (selects) {
+        Select(line_keys, length, count, items, room);
+      } else {
+        for (int64_t i = 0; i < length; ++i) items[i] = {line_keys[i], static_cast<Position>(i)};
+        if (length < kMinRadixLength) {
+          std::sort(items, items + length);
+        } else {
+          items = RadixSort(items, items + length, length);
+        }
+      }
+      for (int64_t i = 0; i < count; ++i)
+        order.data<int64_t>()[line * count + i] = items[i].position;
+    }
+  });
+  return Ok();
+}
+
+}  // namespace
+
+Maybe<void> detail::SortKeysOnCpu(const Tensor& keys, const Tensor& order) {
+  if (keys.dtype() == DType::kInt64) return SortLines<int64_t, int64_t>(keys, order);
+  if (std::in_range<int32_t>(keys.shape().back())) return SortLines<int32_t, int32_t>(keys, order);
+  return SortLines<int32_t, int64_t>(keys, order);
+}
+
+}  // namespace oneflow::kernels

@@ -1,0 +1,97 @@
+// SortKeysOnCuda. All the lines go through CUB's stable radix sort together, by key and then by
+// line.
+#include <bit>
+#include <cub/device/device_radix_sort.cuh>
+
+#include "oneflow/user/kernels/layout/positions.cuh"
+#include "oneflow/user/kernels/sort/sort.h"
+
+namespace oneflow::kernels {
+namespace {
+
+// A narrow key leaves room for its line above it, so that one sort does both.
+struct MakePairs {
+  __device__ __forceinline__ void operator()(int64_t position,
+                                             const KernelContext& /*context*/) const {
+    digits[position] = is_wide ? static_cast<const uint64_t*>(keys)[position] ^ (uint64_t{1} << 63)
+                               : (static_cast<const uint32_t*>(keys)[position] ^ (1U << 31)) |
+                                     static_cast<uint64_t>(position / length) << 32;
+    positions[position] = position;
+  }
+
+  const void* keys;
+  bool is_wide;
+  int64_t length;
+  uint64_t* digits;
+  int64_t* positions;
+};
+
+struct FindLines {
+  __device__ __forceinline__ void operator()(int64_t i, const KernelContext& /*context*/) const {
+    digits[i] = positions[i] / length;
+  }
+
+  int64_t length;
+  uint64_t* digits;
+  const int64_t* positions;
+};
+
+struct KeepFirst {
+  __device__ __forceinline__ void operator()(int64_t i, const KernelContext& /*context*/) const {
+    const int64_t start = i / count * length;
+    order[i] = positions[start + i % count] - start;
+  }
+
+  int64_t length;
+  int64_t count;
+  const int64_t* positions;
+  int64_t* order;
+};
+
+Maybe<void> SortPairs(Device device, cub::DoubleBuffer<uint64_t>& digits,
+                      cub::DoubleBuffer<int64_t>& positions, int64_t total, int bits) {
+  const cuda::DeviceScope scope = JUST(cuda::DeviceScope::Enter(device.index()));
+  size_t bytes = 0;
+  const auto sort = [&](void* scratch) {
+    return cub::DeviceRadixSort::SortPairs(scratch, bytes, digits, positions, total, 0, bits,
+                                           scope.stream());
+  };
+  CHECK_CUDA_OR_RETURN(sort(nullptr));
+  const Buffer scratch = JUST(Buffer::Allocate(device, std::max<int64_t>(bytes, 1)));
+  CHECK_CUDA_OR_RETURN(sort(scratch.data()));
+  return Ok();
+}
+
+}  // namespace
+
+Maybe<void> detail::SortKeysOnCuda(const Tensor& keys, const Tensor& order) {
+  const Device device = keys.device();
+  const int64_t total = keys.numel();
+  const int64_t length = keys.shape().back();
+  const int line_bits = std::bit_width(static_cast<uint64_t>(total / length - 1));
+  const bool is_wide = keys.dtype() == DType::kInt64;
+  CHECK_OR_RETURN(is_wide || line_bits <= 32)
+      << "a GPU sorts at most 2^32 lines, but got " << total / length;
+  const Tensor buffers = JUST(Tensor::Empty({4, RoundUp(total, 32)}, DType::kInt64, device));
+  const auto buffer = [&](int number) {
+    return buffers.data<int64_t>() + number * buffers.strides()[0];
+  };
+  cub::DoubleBuffer<uint64_t> digits(reinterpret_cast<uint64_t*>(buffer(0)),
+                                     reinterpret_cast<uint64_t*>(buffer(1)));
+  cub::DoubleBuffer<int64_t> positions(buffer(2), buffer(3));
+
+  JUST(ForEachPositionOnCuda(
+      device.index(), total,
+      MakePairs{keys.data(), is_wide, length, digits.Current(), positions.Current()}, {}));
+  JUST(SortPairs(device, digits, positions, total, is_wide ? 64 : 32 + line_bits));
+  if (is_wide && line_bits > 0) {
+    JUST(ForEachPositionOnCuda(device.index(), total,
+                               FindLines{length, digits.Current(), positions.Current()}, {}));
+    JUST(SortPairs(device, digits, positions, total, line_bits));
+  }
+  return ForEachPositionOnCuda(
+      device.index(), order.numel(),
+      KeepFirst{length, order.shape().back(), positions.Current(), order.data<int64_t>()}, {});
+}
+
+}  // namespace oneflow::kernels

@@ -1,0 +1,43 @@
+#include "python/binding/host_language.h"
+
+#include "oneflow/core/common/host_language.h"
+#include "python/binding/py_ref.h"
+
+namespace oneflow::python {
+namespace {
+
+// A path need not be valid Unicode.
+Maybe<std::string> PathText(PyObject* path) {
+  const PyRef bytes = JUST(Own(PyUnicode_EncodeFSDefault(path)));
+  return std::string(PyBytes_AS_STRING(bytes.get()));
+}
+
+std::string DescribeCall() {
+  PyFrameObject* const frame = PyEval_GetFrame();
+  if (frame == nullptr) return RunningOp::Name();
+  const PyRef code = PyRef::Steal(reinterpret_cast<PyObject*>(PyFrame_GetCode(frame)));
+  const Maybe<std::string> file =
+      PathText(reinterpret_cast<PyCodeObject*>(code.get())->co_filename);
+  return absl::StrCat(RunningOp::Name(), " at ", file.IsOk() ? file.value() : "?", ":",
+                      PyFrame_GetLineNumber(frame));
+}
+
+Maybe<std::vector<std::string>> AskForLibrary(const std::string& name) {
+  const PyRef module = JUST(Own(PyImport_ImportModule("oneflow._libraries")));
+  const PyRef found = JUST(Own(PyObject_CallMethod(module.get(), "find", "s", name.c_str())));
+  std::vector<std::string> files;
+  for (Py_ssize_t i = 0; i < PyList_GET_SIZE(found.get()); ++i)
+    files.push_back(JUST(PathText(PyList_GET_ITEM(found.get(), i))));
+  return files;
+}
+
+std::vector<std::string> FindLibrary(std::string_view name) {
+  Maybe<std::vector<std::string>> files = AskForLibrary(std::string(name));
+  return files.IsOk() ? std::move(files).value() : std::vector<std::string>();
+}
+
+}  // namespace
+
+void InstallAsHostLanguage() { Host() = {DescribeCall, FindLibrary}; }
+
+}  // namespace oneflow::python

@@ -1,0 +1,24 @@
+- name: copy_
+  signature: "Tensor (Tensor input, Operand src, Bool non_blocking=False) => CopyInPlace"
+  function: false
+  method: true
+  mutates: input
+  doc: Writes `src`, broadcast and converted as by `to`, from any device.
+
+- name: fill_
+  signature: "Tensor (Tensor input, Scalar value) => FillInPlace"
+  function: false
+  method: true
+  mutates: input
+  doc: |
+    Sets every element to `value`, which must fit the dtype.
+
+    >>> flow.empty(2).fill_(3)
+    tensor([3., 3.])
+
+- name: zero_
+  signature: "Tensor (Tensor input) => ZeroInPlace"
+  function: false
+  method: true
+  mutates: input
+  doc: Sets every element to 0.

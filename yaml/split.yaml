@@ -1,0 +1,48 @@
+- name: split
+  signature:
+    - "TensorTuple (Tensor input, Int64 split_size_or_sections, Int32 dim=0) => SplitBySize"
+    - "TensorTuple (Tensor input, Shape split_size_or_sections, Int32 dim=0) => SplitBySizes"
+  method: true
+  doc: |
+    Views of pieces of one size, of which the last may be short, or of the sizes in a list.
+
+    >>> flow.arange(3).split(2)
+    (tensor([0, 1]), tensor([2]))
+
+- name: chunk
+  signature: "TensorTuple (Tensor input, Int64 chunks, Int32 dim=0) => Chunk"
+  method: true
+  doc: |
+    `split`, by the least size that makes at most `chunks` pieces.
+
+- name: tensor_split
+  signature:
+    - "TensorTuple (Tensor input, Int64 sections, Int32 dim=0) => SplitInto"
+    - "TensorTuple (Tensor input, Shape indices, Int32 dim=0) => SplitAt"
+  method: true
+  doc: |
+    Views of exactly `sections` pieces, the longer ones first, or of the slices between `indices`.
+
+- name: hsplit
+  signature:
+    - "TensorTuple (Tensor input, Int64 sections) => HSplitInto"
+    - "TensorTuple (Tensor input, Shape indices) => HSplitAt"
+  method: true
+  doc: |
+    `tensor_split` along dimension 1, or along a vector. `sections` must divide its size.
+
+    >>> flow.hsplit(flow.arange(4), [1])
+    (tensor([0]), tensor([1, 2, 3]))
+
+- name: vsplit
+  signature:
+    - "TensorTuple (Tensor input, Int64 sections) => VSplitInto"
+    - "TensorTuple (Tensor input, Shape indices) => VSplitAt"
+  method: true
+  doc: |
+    `tensor_split` along the first of at least two dimensions. `sections` must divide its size.
+
+- name: unbind
+  signature: "TensorTuple (Tensor input, Int32 dim=0) => Unbind"
+  method: true
+  doc: A view of each slice along `dim`, without that dimension.

@@ -1,0 +1,144 @@
+- name: neg
+  aliases: [negative]
+  signature: "Tensor (Tensor input) => Neg"
+  method: true
+  in_place: true
+  doc: |
+    `-input`. Bools are refused.
+
+- name: abs
+  aliases: [absolute]
+  signature: "Tensor (Tensor input) => Abs"
+  method: true
+  in_place: true
+  doc: The size of each element, which for a complex one is real.
+
+- name: sign
+  signature: "Tensor (Tensor input) => Sign"
+  method: true
+  in_place: true
+  doc: Each element as -1, 0 or 1. A NaN gives 0.
+
+- name: square
+  signature: "Tensor (Tensor input) => Square"
+  method: true
+  in_place: true
+  doc: |
+    `input * input`.
+
+- name: sqrt
+  signature: "Tensor (Tensor input) => Sqrt"
+  method: true
+  in_place: true
+  doc: The square root. For this op and those down to `sigmoid`, integers give float32.
+
+- name: rsqrt
+  signature: "Tensor (Tensor input) => Rsqrt"
+  method: true
+  in_place: true
+  doc: |
+    `1 / sqrt(input)`.
+
+- name: reciprocal
+  signature: "Tensor (Tensor input) => Reciprocal"
+  method: true
+  in_place: true
+  doc: |
+    `1 / input`.
+
+- name: exp
+  signature: "Tensor (Tensor input) => Exp"
+  method: true
+  in_place: true
+  doc: The exponential.
+
+- name: expm1
+  signature: "Tensor (Tensor input) => Expm1"
+  method: true
+  in_place: true
+  doc: |
+    `exp(input) - 1`, accurate near 0.
+
+- name: log
+  signature: "Tensor (Tensor input) => Log"
+  method: true
+  in_place: true
+  doc: The natural logarithm.
+
+- name: log1p
+  signature: "Tensor (Tensor input) => Log1p"
+  method: true
+  in_place: true
+  doc: |
+    `log(1 + input)`, accurate near 0.
+
+- name: sin
+  signature: "Tensor (Tensor input) => Sin"
+  method: true
+  in_place: true
+  doc: The sine.
+
+- name: cos
+  signature: "Tensor (Tensor input) => Cos"
+  method: true
+  in_place: true
+  doc: The cosine.
+
+- name: tanh
+  signature: "Tensor (Tensor input) => Tanh"
+  method: true
+  in_place: true
+  doc: The hyperbolic tangent.
+
+- name: erf
+  signature: "Tensor (Tensor input) => Erf"
+  method: true
+  in_place: true
+  doc: The error function, of real numbers.
+
+- name: sigmoid
+  signature: "Tensor (Tensor input) => Sigmoid"
+  method: true
+  in_place: true
+  doc: |
+    `1 / (1 + exp(-input))`.
+
+- name: relu
+  signature: "Tensor (Tensor input) => Relu"
+  method: true
+  in_place: true
+  doc: |
+    `maximum(input, 0)`.
+
+- name: floor
+  signature: "Tensor (Tensor input) => Floor"
+  method: true
+  in_place: true
+  doc: Rounds down.
+
+- name: ceil
+  signature: "Tensor (Tensor input) => Ceil"
+  method: true
+  in_place: true
+  doc: Rounds up.
+
+- name: trunc
+  signature: "Tensor (Tensor input) => Trunc"
+  method: true
+  in_place: true
+  doc: Rounds towards 0.
+
+- name: round
+  signature: "Tensor (Tensor input, *, Int64 decimals=0) => Round"
+  method: true
+  in_place: true
+  doc: |
+    Rounds to the nearest, and ties to even.
+
+    >>> flow.tensor([0.5, 1.5, 2.6]).round()
+    tensor([0., 2., 3.])
+
+- name: conj
+  signature: "Tensor (Tensor input) => Conj"
+  method: true
+  doc: The complex conjugate, as a new tensor; a real tensor itself.
