@@ -60,7 +60,7 @@ def _tensor_call(library: Any, case: Case, x: Any) -> Callable[[], Any]:
     return (lambda: function(x)) if dim is None else (lambda: function(x, dim=dim))
 
 
-def _event_timer(call: Callable[[], Any], stream: int) -> Callable[[int], float]:
+def event_timer(call: Callable[[], Any], stream: int) -> Callable[[int], float]:
     import torch
 
     queue = torch.cuda.ExternalStream(stream) if stream else torch.cuda.default_stream()
@@ -87,7 +87,7 @@ def _oneflow(case: Case, array: Any, device: str, threads: int) -> Runner:
     return Runner(
         call,
         lambda t: t.numpy(force=True),
-        _event_timer(call, flow.cuda.current_stream().cuda_stream),
+        event_timer(call, flow.cuda.current_stream().cuda_stream),
     )
 
 
@@ -104,7 +104,7 @@ def _torch(case: Case, array: Any, device: str, threads: int) -> Runner:
     torch.set_num_threads(threads)
     call = _tensor_call(torch, case, _torch_input(case, array, device))
     return Runner(
-        call, lambda t: t.double().cpu().numpy(), None if device == "cpu" else _event_timer(call, 0)
+        call, lambda t: t.double().cpu().numpy(), None if device == "cpu" else event_timer(call, 0)
     )
 
 
@@ -131,7 +131,7 @@ def _cupy(case: Case, array: Any, device: str, threads: int) -> Runner:
     def call() -> Any:
         return array_op(cupy, case.op, x, case.dim)
 
-    return Runner(call, cupy.asnumpy, _event_timer(call, 0))
+    return Runner(call, cupy.asnumpy, event_timer(call, 0))
 
 
 def _limit(case: Case, array: Any, device: str, threads: int) -> Runner:

@@ -12,11 +12,12 @@ start = time.perf_counter()
 import {library} as m
 print(time.perf_counter() - start)
 import timeit
-x = m.ones((3, 4), dtype=m.float32)
-for call in ("m.sum(x, 1)", "x.sum(1)"):
+x, y = (m.ones((3, 4), dtype=m.float32) for _ in range(2))
+for call in {calls}:
     print(min(timeit.repeat(call, number=5000, repeat=9, globals=globals())) / 5000)
 """
-_ROWS = [("import, ms", 1e3), ("`sum(x, 1)` on 3 x 4, us", 1e6), ("`x.sum(1)` on 3 x 4, us", 1e6)]
+_CALLS = ["m.sum(x, 1)", "x.sum(1)", "x + y", "x * 2.5", "x[1]"]
+_ROWS = [("import, ms", 1e3), *((f"`{c.removeprefix('m.')}` on 3 x 4, us", 1e6) for c in _CALLS)]
 
 
 def main() -> None:
@@ -24,7 +25,7 @@ def main() -> None:
     for _ in range(_ROUNDS):
         for library in _LIBRARIES:
             output = subprocess.check_output(
-                [sys.executable, "-c", _PROGRAM.format(library=library)]
+                [sys.executable, "-c", _PROGRAM.format(library=library, calls=_CALLS)]
             )
             samples[library].append([float(word) for word in output.split()])
     print(f"| | {' | '.join(_LIBRARIES)} | of NumPy's time |\n| --- |{' --: |' * 4}")

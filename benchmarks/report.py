@@ -22,16 +22,14 @@ class Measurement:
         return self.speeds["oneflow"] / self.fastest_peer if self.fastest_peer else None
 
 
-def format_table(exponent: int, peers: Sequence[str], measurements: Sequence[Measurement]) -> str:
-    names = ["oneflow", *peers, "limit"]
-    rows = [
-        ["case", *names, "of the fastest peer", "of the limit"],
-        ["---"] + ["--:"] * (len(names) + 2),
-    ]
+def format_table(exponent: int, names: Sequence[str], measurements: Sequence[Measurement]) -> str:
+    heads = [*names, "of the fastest peer", *["of the limit"] * ("limit" in names)]
+    rows = [["case", *heads], ["---"] + ["--:"] * len(heads)]
     for m in measurements:
         speeds = [f"{m.speeds[name]:.1f}" if name in m.speeds else "-" for name in names]
-        ratio = f"{m.ratio:.2f}x" if m.ratio else "-"
-        rows.append([m.label, *speeds, ratio, f"{m.speeds['oneflow'] / m.speeds['limit']:.0%}"])
+        rows.append([m.label, *speeds, f"{m.ratio:.2f}x" if m.ratio else "-"])
+        if "limit" in names:
+            rows[-1].append(f"{m.speeds['oneflow'] / m.speeds['limit']:.0%}")
     lines = [f"## 2^{exponent} elements, GB/s", ""]
     if ratios := [m.ratio for m in measurements if m.ratio]:
         mean = statistics.geometric_mean(ratios)

@@ -5,13 +5,16 @@ import os
 import signal
 import time
 import warnings
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any
 
 import numpy as np
 
-from benchmarks.cases import Case
-from benchmarks.libraries import LIBRARIES
+from benchmarks.libraries import Runner
+
+# It takes the library, the device and the threads, and is pickled to reach the worker.
+MakeRunner = Callable[[str, str, int], Runner]
 
 # A round repeats its timing for this long, and a timing repeats its call for this long.
 _ROUND_SECONDS = 0.06
@@ -31,8 +34,7 @@ def _serve(library: str, device: str, threads: int, pipe: Connection) -> None:
         request = pipe.recv()
         try:
             if request is not None:
-                case, exponent = request
-                runner = LIBRARIES[library](case, case.make_input(exponent), device, threads)
+                runner = request(library, device, threads)
                 result = runner.call()
                 results = result if isinstance(result, tuple) else (result,)
                 reply: Any = [sample(runner.to_numpy(r)) for r in results if r is not None]
@@ -58,9 +60,9 @@ class Worker:
         self._process = context.Process(target=_serve, args=(library, device, threads, theirs))
         self._process.start()
 
-    def prepare(self, case: Case, exponent: int) -> Any:
+    def prepare(self, make_runner: MakeRunner) -> Any:
         """A sample of each of the case's results."""
-        return self._ask((case, exponent))
+        return self._ask(make_runner)
 
     def time_round(self) -> float:
         """The best seconds per call."""

@@ -1,0 +1,108 @@
+"""Times elementwise and indexing ops beside PyTorch, and prints a table in Markdown."""
+
+import functools
+import importlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from benchmarks.libraries import Runner, event_timer
+from benchmarks.suite import Job, run_suite
+
+
+@dataclass(frozen=True)
+class Expression:
+    """Python over the names that `make_inputs` gives. `x` has the case's size, and this width."""
+
+    code: str
+    dtype: str = "float32"
+    width: int | None = None  # None makes it about square.
+
+    def shape(self, exponent: int) -> tuple[int, int]:
+        width = self.width or 2 ** (exponent // 2)
+        return 2**exponent // width, width
+
+    def label(self, exponent: int) -> str:
+        return f"`{self.code}` {self.dtype} {'x'.join(map(str, self.shape(exponent)))}"
+
+    def make_inputs(self, exponent: int) -> dict[str, Any]:
+        """Only those that the code names. The values are positive, and those of `s` are signed."""
+        rng, (height, width) = np.random.default_rng(0), self.shape(exponent)
+        scale = 20 if "int" in self.dtype else 1
+
+        def values(*shape: int, low: float = 0.5) -> Any:
+            array = (rng.random(shape, np.float32) * 4 + low) * scale
+            return array.astype("float32" if self.dtype == "bfloat16" else self.dtype)
+
+        makers = {
+            "x": lambda: values(height, width),
+            "y": lambda: values(height, width),
+            "s": lambda: values(height, width, low=-2),
+            "t": lambda: values(width, height),
+            "row": lambda: values(width),
+            "column": lambda: values(height, 1),
+            "mask": lambda: rng.random((height, width), np.float32) < 0.5,
+            "rows": lambda: rng.integers(0, height, height),
+            "columns": lambda: rng.integers(0, width, width),
+            "down": lambda: rng.integers(0, height, (height, width)),
+            "across": lambda: rng.integers(0, width, (height, width)),
+        }
+        names = compile(self.code, "case", "eval").co_names
+        return {name: make() for name, make in makers.items() if name in names}
+
+
+_FUNCTIONS = ("sqrt", "rsqrt", "exp", "expm1", "log", "log1p", "sin", "tanh", "erf", "sigmoid")
+CASES = [
+    *(
+        Expression("x + y", dtype)
+        for dtype in ("float32", "float64", "float16", "bfloat16", "int64", "uint8")
+    ),
+    *map(Expression, ("x * 2.5", "x / y", "x.add(y, alpha=2)", "x.copy_(y)", "x.clamp_(1, 3)")),
+    *map(Expression, ("x + row", "x / column", "column * row", "x + t.T", "x.T + y.T")),
+    *map(Expression, ("x[:, ::2] + y[:, 1::2]", "x[:, 1:] - x[:, :-1]", "t.T.contiguous()")),
+    *(Expression(code, width=3) for code in ("x + row", "x / column")),
+    *map(Expression, ("x * mask", "x > y", "x == 1", "x.maximum(y)", "x.where(mask, y)", "~mask")),
+    *map(Expression, ("s.relu()", "s.abs()", "s.round()", "s.isnan()", "x % y", "x // y")),
+    *map(Expression, ("x**2", "x**y")),
+    *(Expression(f"x.{function}()") for function in _FUNCTIONS),
+    *(Expression(f"x.{function}()", "float64") for function in ("exp", "log", "tanh")),
+    *(Expression(code, "int64") for code in ("x // y", "x & y")),
+    *(Expression("x.index_select(0, rows)", width=width) for width in (None, 64, 4, 1)),
+    *map(Expression, ("x.index_select(1, columns)", "x.gather(0, down)", "x.gather(1, across)")),
+    Expression("x.gather(1, across)", width=4),
+    *map(Expression, ("x[rows]", "x[mask]")),
+]
+
+
+def _bind(case: Expression, exponent: int, library: Any, device: str, dtype: str) -> Any:
+    tensors = {n: library.from_numpy(a).to(device) for n, a in case.make_inputs(exponent).items()}
+    for name, tensor in tensors.items():
+        if tensor.is_floating_point():
+            tensors[name] = tensor.to(getattr(library, case.dtype)).to(getattr(library, dtype))
+    return eval(f"lambda: {case.code}", tensors)
+
+
+def make_runner(case: Expression, exponent: int, name: str, device: str, threads: int) -> Runner:
+    library = importlib.import_module(name)
+    library.set_num_threads(threads)
+    call = _bind(case, exponent, library, device, case.dtype)
+    timer = None
+    if device == "cuda":
+        timer = event_timer(call, library.cuda.current_stream().cuda_stream)
+    return Runner(call, lambda result: result.double().cpu().numpy(), timer)
+
+
+def make_job(case: Expression, exponent: int) -> Job:
+    import torch
+
+    # A quotient that is rounded down jumps, so it is compared at the case's own precision.
+    exact = case.dtype if "//" in case.code else "float64"
+    reference = _bind(case, exponent, torch, "cpu", exact)().numpy()
+    nbytes = 2**exponent * getattr(torch, case.dtype).itemsize
+    runner = functools.partial(make_runner, case, exponent)
+    return Job(case.label(exponent), case.dtype, nbytes, reference, runner)
+
+
+if __name__ == "__main__":
+    run_suite("operations", CASES, make_job, {"cpu": ["torch"], "cuda": ["torch"]}, has_limit=False)

@@ -1,0 +1,141 @@
+"""What the benchmarks share: checking results, taking turns, and the command line."""
+
+import argparse
+import contextlib
+import importlib
+import platform
+import re
+import statistics
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+import oneflow as flow
+
+from benchmarks.report import Measurement, draw_chart, format_table
+from benchmarks.worker import MakeRunner, Worker, sample
+
+_EXPONENTS = {"cpu": [25, 16], "cuda": [28, 20]}
+# Relative to the largest result. A peer that is further off than this is not doing the same job.
+_TOLERANCES = {"float16": 2e-2, "bfloat16": 5e-2}
+_DEFAULT_TOLERANCE = 1e-3
+
+
+@dataclass(frozen=True)
+class Job:
+    """One case at one size."""
+
+    label: str
+    dtype: str
+    nbytes: int
+    reference: Any
+    make_runner: MakeRunner
+
+
+class Labelled(Protocol):
+    def label(self, exponent: int) -> str: ...
+
+
+class MakeJob(Protocol):
+    def __call__(self, case: Any, exponent: int) -> Job: ...
+
+
+def _is_right(results: list[Any], job: Job) -> bool:
+    tolerance = _TOLERANCES.get(job.dtype, _DEFAULT_TOLERANCE)
+    expected = map(sample, job.reference if isinstance(job.reference, tuple) else (job.reference,))
+    return all(
+        np.shape(got) == np.shape(wanted)
+        and np.max(abs(got - wanted)) <= tolerance * np.max(np.abs(wanted))
+        for got, wanted in zip(results, expected, strict=True)
+    )
+
+
+def _measure(job: Job, workers: dict[str, Worker], rounds: int) -> Measurement:
+    times: dict[str, list[float]] = {}
+    for name, worker in workers.items():
+        try:
+            results = worker.prepare(job.make_runner)
+            if name != "limit" and not _is_right(results, job):
+                raise RuntimeError(f"{name}: the result is wrong")
+            times[name] = []
+        except RuntimeError as error:
+            if name in ("oneflow", "limit"):
+                raise
+            print(f"  left out {error}", file=sys.stderr)
+    for _ in range(rounds):
+        for name, samples in times.items():
+            samples.append(workers[name].time_round())
+    speeds = {name: job.nbytes / statistics.median(each) / 1e9 for name, each in times.items()}
+    return Measurement(job.label, speeds)
+
+
+def _describe_run(name: str, threads: int, peers: Sequence[str]) -> str:
+    models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    versions = ", ".join(f"{peer} {importlib.import_module(peer).__version__}" for peer in peers)
+    processor = models[0] if models else platform.machine()
+    return (
+        f"Written by `benchmarks.{name}`. [The method](performance.md#method).\n"
+        f"{threads} threads, {processor}, {flow._C._simd_targets()[0]}; {versions}."
+    )
+
+
+def _parser(name: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog=f"python -m benchmarks.{name}",
+        description=f"Times {name} beside their peers, and prints a table in Markdown.",
+    )
+    parser.add_argument(
+        "pattern", nargs="?", default="", help="runs the cases whose label has this regex"
+    )
+    parser.add_argument("--device", choices=list(_EXPONENTS), default="cpu")
+    parser.add_argument("--exponent", type=int, action="append", help="2^EXPONENT elements")
+    parser.add_argument("--threads", type=int, default=flow.get_num_threads())
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--peers", nargs="*", help="by default, all for the device")
+    parser.add_argument("--output", type=Path, metavar="FILE", help="writes the tables there too")
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="draws the first table there")
+    return parser
+
+
+def run_suite(
+    name: str,
+    all_cases: Sequence[Labelled],
+    make_job: MakeJob,
+    default_peers: Mapping[str, Sequence[str]],
+    has_limit: bool,
+) -> None:
+    parser = _parser(name)
+    arguments = parser.parse_args()
+    if arguments.device == "cuda" and flow._C._cuda_is_emulated():
+        parser.error("the emulator is no source of timings")
+    peers = default_peers[arguments.device] if arguments.peers is None else arguments.peers
+
+    tables: list[str] = []
+    with contextlib.ExitStack() as stack:
+        workers = {
+            library: stack.enter_context(
+                contextlib.closing(Worker(library, arguments.device, arguments.threads))
+            )
+            for library in ["oneflow", *peers, *["limit"] * has_limit]
+        }
+        for exponent in arguments.exponent or _EXPONENTS[arguments.device]:
+            cases = [c for c in all_cases if re.search(arguments.pattern, c.label(exponent))]
+            measurements = []
+            for number, case in enumerate(cases, 1):
+                measurements.append(_measure(make_job(case, exponent), workers, arguments.rounds))
+                speeds = ", ".join(f"{n} {s:.1f}" for n, s in measurements[-1].speeds.items())
+                print(f"[{number}/{len(cases)}] {case.label(exponent)}: {speeds}", file=sys.stderr)
+            if measurements:
+                if arguments.chart and not tables:
+                    draw_chart(exponent, measurements, arguments.chart)
+                tables.append(format_table(exponent, list(workers), measurements))
+                print(tables[-1], flush=True)
+    if not tables:
+        parser.error(f"no case matches {arguments.pattern!r}")
+    if arguments.output:
+        run = _describe_run(name, arguments.threads, peers)
+        heading = f"# {name.capitalize()} on {arguments.device}\n\n{run}\n"
+        arguments.output.write_text("\n".join([heading, *tables]))
