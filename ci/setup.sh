@@ -38,7 +38,7 @@ python_version=$("$PYTHON" -c 'import sys; print("%d.%d" % sys.version_info[:2])
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/oneflow-functional
 venv=$cache/venv-$python_version
 
-packages=(ccache g++ git libabsl-dev libboost-context-dev libgmock-dev libhwy-dev)
+packages=(ccache g++ git iproute2 libabsl-dev libboost-context-dev libgloo-dev libgmock-dev libhwy-dev)
 if [[ $("$PYTHON" -c 'import sys; print(sys.base_prefix)') == /usr ]]; then
   packages+=("python$python_version-dev" "python$python_version-venv")
 fi

@@ -55,3 +55,9 @@ if(HAVE_LIBMVEC)
   target_link_libraries(oneflow_simd INTERFACE mvec)
   target_compile_definitions(oneflow_simd INTERFACE ONEFLOW_WITH_LIBMVEC)
 endif()
+
+# Gloo makes no releases to pin. Without it, CPU tensors move only among the ranks of one host.
+find_package(Gloo CONFIG QUIET GLOBAL)
+if(NOT Gloo_FOUND)
+  message(WARNING "Building without Gloo. On Debian or Ubuntu: apt-get install libgloo-dev")
+endif()

@@ -28,7 +28,9 @@ Maybe<bool> CudaIsEmulated() { return kCudaIsEmulated; }
 Maybe<void> CudaEmptyCache() { return cuda::EmptyCache(); }
 
 Maybe<void> CudaSynchronize(std::optional<Device> device) {
-  JUST(cuda::SynchronizeDevice(JUST(CudaIndex(device))));
+  const int index = JUST(CudaIndex(device));
+  JUST(cuda::SynchronizeDevice(index));
+  JUST(cuda::TakeFailure(index));
   return FinishDeferredChecks();
 }
 

@@ -13,6 +13,7 @@
 #include "functional/destination.h"
 #include "functional/operand.h"
 #include "functional/tensor_index.h"
+#include "oneflow/core/comm/group.h"
 #include "oneflow/core/common/dims.h"
 #include "oneflow/core/common/dtype.h"
 #include "oneflow/core/common/maybe.h"

@@ -6,12 +6,13 @@ set_target_properties(oneflow_python PROPERTIES
   OUTPUT_NAME _C LIBRARY_OUTPUT_DIRECTORY ${PACKAGE_DIR} CXX_VISIBILITY_PRESET hidden INSTALL_RPATH $ORIGIN)
 
 # The package in the build tree links to its sources, so an edit to them needs no build.
-file(GLOB modules CONFIGURE_DEPENDS oneflow/*.py oneflow/py.typed)
-file(MAKE_DIRECTORY ${PACKAGE_DIR})
-foreach(module IN LISTS modules ITEMS ${GENERATED_DIR}/python/_C.pyi)
-  cmake_path(GET module FILENAME name)
-  file(CREATE_LINK ${module} ${PACKAGE_DIR}/${name} SYMBOLIC)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/oneflow oneflow/*.py oneflow/py.typed)
+foreach(module IN LISTS modules)
+  cmake_path(GET module PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${PACKAGE_DIR}/${folder})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/oneflow/${module} ${PACKAGE_DIR}/${module} SYMBOLIC)
 endforeach()
+file(CREATE_LINK ${GENERATED_DIR}/python/_C.pyi ${PACKAGE_DIR}/_C.pyi SYMBOLIC)
 file(MAKE_DIRECTORY ${PACKAGE_DIR}/_source/python)
 
 install(TARGETS oneflow oneflow_python LIBRARY DESTINATION oneflow)

@@ -28,6 +28,7 @@ enum cudaError_t {
   cudaErrorInvalidConfiguration = 9,
   cudaErrorInvalidDevice = 101,
   cudaErrorInvalidResourceHandle = 400,
+  cudaErrorNotReady = 600,
   cudaErrorMisalignedAddress = 716,
   cudaErrorLaunchFailure = 719,
 };
@@ -84,6 +85,9 @@ cudaError_t cudaDeviceSynchronize();
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+// These two run what can run without waiting.
+cudaError_t cudaStreamQuery(cudaStream_t stream);
+cudaError_t cudaEventQuery(cudaEvent_t event);
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags);
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
@@ -109,8 +113,10 @@ namespace emulator {
 
 cudaError_t Launch(const cudaLaunchConfig_t& config, std::function<void()> thread);
 
-// Queues what a library would do on the device, with access to its memory.
-cudaError_t Enqueue(cudaStream_t stream, std::function<void()> work);
+// Queues what a library would do on the device, with access to its memory. It holds up
+// the stream until `is_ready`, if that is given.
+cudaError_t Enqueue(cudaStream_t stream, std::function<void()> work,
+                    std::function<bool()> is_ready = nullptr);
 // Ends the running kernel with an error that, as on a GPU, every later call returns too.
 [[noreturn]] void Fault(cudaError_t error, const char* cause);
 

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <deque>
 #include <mutex>
+#include <thread>
 #include <utility>
 
 #include "ci/emulator/cuda_runtime.h"
@@ -11,8 +12,16 @@
 #include "ci/emulator/memory.h"
 
 struct CUstream_st {
+  struct Work {
+    Work(std::function<void()> run, std::function<bool()> is_ready = nullptr)
+        : run(std::move(run)), is_ready(std::move(is_ready)) {}
+
+    std::function<void()> run;
+    std::function<bool()> is_ready;
+  };
+
   int device;
-  std::deque<std::function<void()>> queue;
+  std::deque<Work> queue;
   size_t done = 0;
 };
 
@@ -54,7 +63,7 @@ cudaError_t Call(const Body& body) {
   const std::lock_guard lock(machine.mutex);
   cudaError_t status = machine.fatal_error == cudaSuccess ? body() : machine.fatal_error;
   if (machine.fatal_error != cudaSuccess) status = machine.fatal_error;
-  if (status != cudaSuccess) last_error = status;
+  if (status != cudaSuccess && status != cudaErrorNotReady) last_error = status;
   return status;
 }
 
@@ -71,12 +80,24 @@ cudaError_t Call(cudaStream_t stream, const Body& body) {
 
 size_t End(cudaStream_t stream) { return stream->done + stream->queue.size(); }
 
-void RunUntil(cudaStream_t stream, size_t position) {
+// False if it came to work that is not ready.
+bool RunUntil(cudaStream_t stream, size_t position) {
   while (stream->done < position) {
-    const std::function<void()> work = std::move(stream->queue.front());
+    const auto& is_ready = stream->queue.front().is_ready;
+    if (machine.fatal_error == cudaSuccess && is_ready && !is_ready()) return false;
+    const std::function<void()> work = std::move(stream->queue.front().run);
     stream->queue.pop_front();
     ++stream->done;
-    if (machine.fatal_error == cudaSuccess) work();
+    if (machine.fatal_error == cudaSuccess && work) work();
+  }
+  return true;
+}
+
+// Other threads may make calls meanwhile.
+template <typename Query>
+cudaError_t WaitFor(const Query& query) {
+  for (;; std::this_thread::sleep_for(std::chrono::microseconds(200))) {
+    if (const cudaError_t status = query(); status != cudaErrorNotReady) return status;
   }
 }
 
@@ -101,12 +122,15 @@ cudaError_t Launch(const cudaLaunchConfig_t& config, std::function<void()> threa
   });
 }
 
-cudaError_t Enqueue(cudaStream_t stream, std::function<void()> work) {
+cudaError_t Enqueue(cudaStream_t stream, std::function<void()> work,
+                    std::function<bool()> is_ready) {
   return Call(stream, [&] {
-    stream->queue.emplace_back([device = stream->device, work = std::move(work)] {
-      const DeviceMemory::Access access(MemoryOf(device));
-      work();
-    });
+    stream->queue.emplace_back(
+        [device = stream->device, work = std::move(work)] {
+          const DeviceMemory::Access access(MemoryOf(device));
+          work();
+        },
+        std::move(is_ready));
     return cudaSuccess;
   });
 }
@@ -129,6 +153,7 @@ const char* cudaGetErrorName(cudaError_t error) {
     OF_CASE(cudaErrorInvalidConfiguration)
     OF_CASE(cudaErrorInvalidDevice)
     OF_CASE(cudaErrorInvalidResourceHandle)
+    OF_CASE(cudaErrorNotReady)
     OF_CASE(cudaErrorMisalignedAddress)
     OF_CASE(cudaErrorLaunchFailure)
 #undef OF_CASE
@@ -165,10 +190,13 @@ cudaError_t cudaSetDevice(int device) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return Call([] {
-    for (CUstream_st& stream : machine.devices[current_device].streams)
-      emulator::RunUntil(&stream, emulator::End(&stream));
-    return cudaSuccess;
+  return emulator::WaitFor([] {
+    return Call([] {
+      bool is_idle = true;
+      for (CUstream_st& stream : machine.devices[current_device].streams)
+        is_idle &= emulator::RunUntil(&stream, emulator::End(&stream));
+      return is_idle ? cudaSuccess : cudaErrorNotReady;
+    });
   });
 }
 
@@ -180,10 +208,21 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) 
   });
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return Call(stream, [&] {
-    emulator::RunUntil(stream, emulator::End(stream));
-    return cudaSuccess;
+    return emulator::RunUntil(stream, emulator::End(stream)) ? cudaSuccess : cudaErrorNotReady;
+  });
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return emulator::WaitFor([stream] { return cudaStreamQuery(stream); });
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  return Call([&] {
+    return event->stream == nullptr || emulator::RunUntil(event->stream, event->position)
+               ? cudaSuccess
+               : cudaErrorNotReady;
   });
 }
 
@@ -191,8 +230,9 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
   return Call([&] {
     // The handles 1 and 2 are CUDA's default streams, on which nothing is ever queued here.
     if (reinterpret_cast<uintptr_t>(stream) > 2 && event->stream != nullptr) {
-      stream->queue.emplace_back(
-          [recorded = *event] { emulator::RunUntil(recorded.stream, recorded.position); });
+      stream->queue.emplace_back(nullptr, [recorded = *event] {
+        return emulator::RunUntil(recorded.stream, recorded.position);
+      });
     }
     return cudaSuccess;
   });

@@ -20,14 +20,18 @@ _FLAGS = {
     "binding": False,
     "in_place": False,
 }
-_KEYS = (*_REQUIRED_KEYS, "aliases", "views", "mutates", *_FLAGS)
+_NAMES = ("views", "mutates", "module", "collective")
+_KEYS = (*_REQUIRED_KEYS, "aliases", *_NAMES, *_FLAGS)
+_AUDIENCES = ("group", "dst", "src")
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 
 
 def load_catalogue(files: Iterable[Path]) -> tuple[Family, ...]:
     families = tuple(Family(file.stem, _File(file).read_ops()) for file in sorted(files))
     ops = [op for family in families for op in family.ops]
-    _check_unique("name", [(n, op.location) for op in ops for n in (op.name, *op.aliases)])
+    _check_unique(
+        "name", [(op.prefix + n, op.location) for op in ops for n in (op.name, *op.aliases)]
+    )
     _check_unique("functor", [(s.functor, s.location) for op in ops for s in op.signatures])
     return families
 
@@ -69,6 +73,7 @@ class _File:
         flags = {
             key: self._flag(fields[key]) if key in fields else on for key, on in _FLAGS.items()
         }
+        names = {key: self._name(fields[key]) if key in fields else None for key in _NAMES}
         op = Op(
             location=self._locate(node),
             name=name,
@@ -77,9 +82,15 @@ class _File:
             aliases=tuple(map(self._name, self._items(fields["aliases"])))
             if "aliases" in fields
             else (),
-            views=self._name(fields["views"]) if "views" in fields else None,
-            mutates=self._name(fields["mutates"]) if "mutates" in fields else None,
-            **flags,
+            views=names["views"],
+            mutates=names["mutates"],
+            module=names["module"],
+            collective=names["collective"],
+            function=flags["function"],
+            method=flags["method"],
+            attribute=flags["attribute"],
+            binding=flags["binding"],
+            in_place=flags["in_place"],
         )
         _check_op(op)
         check_orthogonal(name, signatures)
@@ -163,6 +174,11 @@ def _check_op(op: Op) -> None:
                 raise CatalogueError(
                     signature.location, f"'{key}' names '{name}', which is no Tensor here"
                 )
+        audiences = [p.name for p in signature.parameters if p.name in _AUDIENCES]
+        if op.collective not in (None, "world", *audiences):
+            raise CatalogueError(
+                signature.location, "'collective' must be world, or a parameter group, dst or src"
+            )
         if op.views and signature.result != RESULT_TYPES["Tensor"]:
             raise CatalogueError(signature.location, "an op that 'views' must return a Tensor")
         has_object = any(p.type == TYPES["Object"] for p in signature.parameters)

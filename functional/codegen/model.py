@@ -84,6 +84,13 @@ class Op:
     mutates: str | None = None
     in_place: bool = False  # It has a twin, and both call a functor that takes a Destination.
     twin_of: str | None = None  # For that twin, the op's name.
+    module: str | None = None
+    collective: str | None = None  # Who waits for the call: "world", or the parameter that says.
+
+    @property
+    def prefix(self) -> str:
+        """What comes between `flow.` and its name."""
+        return f"{self.module}." if self.module else ""
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,13 @@ def functor_call(signature: Signature, op: Op) -> str:
     return f"impl::{name}({', '.join(arguments)})"
 
 
+def audience(op: Op) -> str:
+    """The ranks that a collective's entry tells when its own checks fail."""
+    name = op.collective
+    assert name is not None
+    return "comm::Audience()" if name == "world" else f"comm::Audience::Of{camel(name)}({name})"
+
+
 def expected(parameter: Parameter) -> str:
     return parameter.type.expected + (", or None" if parameter.nullable else "")
 

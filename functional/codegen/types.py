@@ -20,6 +20,7 @@ class Kind(enum.Flag):
     STRING = enum.auto()
     DTYPE = enum.auto()
     DEVICE = enum.auto()
+    GROUP = enum.auto()
     NONE = enum.auto()
     INDEX = enum.auto()  # Has __index__.
     INT_ARRAY = enum.auto()  # 0-d.
@@ -48,6 +49,7 @@ EXAMPLES = {
     Kind.STRING: "'cpu'",
     Kind.DTYPE: "float32",
     Kind.DEVICE: "device('cpu')",
+    Kind.GROUP: "new_group([0])",
     Kind.NONE: "None",
     Kind.INDEX: "<object with __index__>",
     Kind.INT_ARRAY: "array(1)",
@@ -163,6 +165,7 @@ TYPES = {
         "a device",
         Kind.DEVICE | Kind.STRING | Kind.INT,
     ),
+    "Group": Type("comm::Group", "comm::Group", "_Group", "a group from new_group", Kind.GROUP),
     "Object": Type("PyObject*", "PyObject*", "Any", "an object", ~NO_KIND),
 }
 
@@ -183,5 +186,6 @@ RESULT_TYPES = {
     "Int64List": ResultType("PerDim<int64_t>", "tuple[builtins.int, ...]"),
     "String": ResultType("std::string", "str"),
     "StringList": ResultType("std::vector<std::string>", "tuple[str, ...]"),
+    "Group": ResultType("comm::Group", "_Group"),
     "Object": ResultType("PyRef", "Any"),
 }

@@ -7,6 +7,7 @@
 #include "python/binding/arrays.h"
 #include "python/binding/device_object.h"
 #include "python/binding/dtype_object.h"
+#include "python/binding/group_object.h"
 #include "python/binding/nested_lists.h"
 #include "python/binding/numpy_types.h"
 #include "python/binding/tensor_object.h"
@@ -107,7 +108,7 @@ std::string DescribeAtDepth(PyObject* object, int depth) {
   }
   if (PyLong_CheckExact(object) || PyFloat_CheckExact(object) || PyComplex_CheckExact(object) ||
       PyUnicode_CheckExact(object) || PyBool_Check(object) || object == Py_None ||
-      IsDType(object) || IsDevice(object) || IsNumpyScalar(object)) {
+      IsDType(object) || IsDevice(object) || IsGroup(object) || IsNumpyScalar(object)) {
     const PyRef repr = PyRef::Steal(PyObject_Repr(object));
     if (const char* const text = repr ? PyUnicode_AsUTF8(repr.get()) : nullptr) {
       const std::string whole = text;
@@ -132,6 +133,7 @@ Kinds KindOf(PyObject* object) {
   if (PyUnicode_Check(object)) return kind::kString;
   if (IsDType(object)) return kind::kDtype;
   if (IsDevice(object)) return kind::kDevice;
+  if (IsGroup(object)) return kind::kGroup;
   return KindOfRareObject(object);
 }
 
@@ -253,6 +255,11 @@ Maybe<std::string_view> FromPython<std::string_view>(PyObject* object) {
 template <>
 Maybe<DType> FromPython<DType>(PyObject* object) {
   return DTypeOf(object);
+}
+
+template <>
+Maybe<comm::Group> FromPython<comm::Group>(PyObject* object) {
+  return GroupOf(object);
 }
 
 template <>

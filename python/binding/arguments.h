@@ -39,6 +39,7 @@ OF_DECLARE_CONVERSION(PerDim<int64_t>);
 OF_DECLARE_CONVERSION(std::string_view);
 OF_DECLARE_CONVERSION(DType);
 OF_DECLARE_CONVERSION(Device);
+OF_DECLARE_CONVERSION(comm::Group);
 #undef OF_DECLARE_CONVERSION
 
 // The arguments of a variadic parameter, or the items of a sequence, of any kinds.

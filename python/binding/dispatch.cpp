@@ -4,6 +4,7 @@
 #include <string>
 #include <tuple>
 
+#include "oneflow/core/comm/attendance.h"
 #include "python/binding/exceptions.h"
 #include "python/binding/host_language.h"
 
@@ -67,6 +68,24 @@ class Matcher {
     for (const Overload& overload : function.overloads)
       absl::StrAppend(&message, "\n  ", function.label(), overload.usage);
     return Error::TypeError() << message;
+  }
+
+  // As far as the arguments tell. For a group that cannot be read, it is the world.
+  std::optional<comm::Audience> FindAudience() const {
+    const std::string_view name = arguments_.function_.audience;
+    PyObject* value = Py_None;
+    for (size_t i = 0; i < arguments_.values_.size(); ++i) {
+      if (parameter(i).name == name && arguments_.values_[i] != nullptr)
+        value = arguments_.values_[i];
+    }
+    if (name == "world" || name == "group")
+      return KindOf(value) == kind::kGroup
+                 ? comm::Audience::OfGroup(FromPython<comm::Group>(value).value())
+                 : comm::Audience();
+    const Maybe<int64_t> rank = FromPython<int64_t>(value);
+    if (!rank.IsOk()) return std::nullopt;
+    return name == "dst" ? comm::Audience::OfDst(rank.value())
+                         : comm::Audience::OfSrc(rank.value());
   }
 
   // "in sum(input=float32[2, 3] on cpu, dim=3)"
@@ -195,8 +214,12 @@ PyObject* Dispatch(const Function& function, PyObject* self, PyObject* const* ar
 
     const Matcher matcher(function, Closest(function, call), call);
     const RunningOp running(function.label());
+    std::optional<comm::Attendance> attendance;
+    if (!function.audience.empty()) attendance.emplace();
     Maybe<PyRef> result = matcher.Run();
     if (result.IsOk()) return result;
+    if (const auto audience = attendance.has_value() ? matcher.FindAudience() : std::nullopt)
+      attendance->Excuse(*audience, function.label(), result.error());
     Raise(result.error(), matcher.DescribeCall());
     return PyRef();
   });

@@ -4,7 +4,9 @@
 #define PYTHON_BINDING_DISPATCH_H_
 
 #include <array>
+#include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -40,6 +42,8 @@ struct Function {
 
   const char* name;
   absl::Span<const Overload> overloads;
+  // For a collective: "world", or the parameter that says which ranks wait for the call.
+  std::string_view audience = {};
 };
 
 // The arguments of a call, by the parameters of one overload. It owns none of them.
@@ -105,7 +109,7 @@ class NamedTuple;
 
 // All that the YAML defines.
 struct Catalogue {
-  std::vector<PyMethodDef> functions;
+  std::map<std::string, std::vector<PyMethodDef>> functions;  // By module; "" is oneflow itself.
   std::vector<PyMethodDef> methods;
   std::vector<PyGetSetDef> attributes;
   std::vector<NamedTuple*> named_tuples;

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "python/binding/gil.h"
+#include "python/binding/type_spec.h"
 
 namespace oneflow::python {
 namespace {
@@ -13,6 +14,9 @@ namespace {
 PyObject* out_of_memory_error = nullptr;
 PyObject* division_by_zero_error = nullptr;
 PyObject* kernel_assertion_error = nullptr;
+PyObject* mismatch_error = nullptr;
+PyObject* peer_error = nullptr;
+PyObject* timeout_error = nullptr;
 
 PyObject* ClassOf(ErrorKind kind) {
   switch (kind) {
@@ -25,6 +29,9 @@ PyObject* ClassOf(ErrorKind kind) {
     case ErrorKind::kOutOfMemory: return out_of_memory_error;
     case ErrorKind::kDivisionByZero: return division_by_zero_error;
     case ErrorKind::kKernelAssertion: return kernel_assertion_error;
+    case ErrorKind::kMismatch: return mismatch_error;
+    case ErrorKind::kPeer: return peer_error;
+    case ErrorKind::kTimeout: return timeout_error;
     case ErrorKind::kRuntime:
     case ErrorKind::kForeign: break;
   }
@@ -75,7 +82,7 @@ Maybe<void> AddExceptionTypes(PyObject* module) {
   const auto add = [module](const char* name, PyObject* also, const char* doc) -> Maybe<PyObject*> {
     const PyRef bases = JUST(Own(PyTuple_Pack(also != nullptr ? 2 : 1, PyExc_RuntimeError, also)));
     PyRef type = JUST(Own(PyErr_NewExceptionWithDoc(name, doc, bases.get(), nullptr)));
-    JUST(CheckStatus(PyModule_AddType(module, reinterpret_cast<PyTypeObject*>(type.get()))));
+    JUST(AddToModule(module, name, type.get()));
     return type.release();
   };
   out_of_memory_error = JUST(add("oneflow.OutOfMemoryError", PyExc_MemoryError,
@@ -84,6 +91,12 @@ Maybe<void> AddExceptionTypes(PyObject* module) {
       add("oneflow.DivisionByZeroError", PyExc_ZeroDivisionError, "An integer was divided by 0."));
   kernel_assertion_error =
       JUST(add("oneflow.KernelAssertionError", nullptr, "An OF_KERNEL_ASSERT failed."));
+  mismatch_error =
+      JUST(add("oneflow.comm.MismatchError", nullptr,
+               "The ranks made calls that do not go together. No tensor has changed."));
+  peer_error = JUST(add("oneflow.comm.PeerError", nullptr, "Another rank has exited or given up."));
+  timeout_error = JUST(
+      add("oneflow.comm.TimeoutError", nullptr, "Another rank did not come, or has been cut off."));
   return Ok();
 }
 

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "absl/cleanup/cleanup.h"
 #include "oneflow/core/device/blocking_region.h"
 
 namespace oneflow::python {
@@ -43,14 +44,17 @@ void ReleaseGilWhenBlocking() {
   });
 }
 
+void WithGil(absl::FunctionRef<void()> body) {
+  if (IsExiting()) return;
+  PyGILState_STATE state{};
+  AcquireOrPark([&state] { state = PyGILState_Ensure(); });
+  const absl::Cleanup release = [state] { PyGILState_Release(state); };
+  body();
+}
+
 std::shared_ptr<void> ShareAcrossThreads(PyRef object) {
   return {object.release(), [](PyObject* released) {
-            if (IsExiting()) return;
-            AcquireOrPark([released] {
-              const PyGILState_STATE state = PyGILState_Ensure();
-              Py_XDECREF(released);
-              PyGILState_Release(state);
-            });
+            AcquireOrPark([released] { WithGil([released] { Py_XDECREF(released); }); });
           }};
 }
 

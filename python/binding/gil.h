@@ -3,12 +3,17 @@
 
 #include <memory>
 
+#include "absl/functional/function_ref.h"
 #include "python/binding/py_ref.h"
 
 namespace oneflow::python {
 
 // Makes every BlockingRegion release the GIL.
 void ReleaseGilWhenBlocking();
+
+// Runs `body` with the GIL, which this thread may have released. It does nothing once Python is
+// exiting.
+void WithGil(absl::FunctionRef<void()> body);
 
 // A reference that any thread may drop, with or without the GIL. It leaks once Python is exiting.
 std::shared_ptr<void> ShareAcrossThreads(PyRef object);

@@ -1,7 +1,7 @@
 #include "python/binding/host_language.h"
 
 #include "oneflow/core/common/host_language.h"
-#include "python/binding/py_ref.h"
+#include "python/binding/gil.h"
 
 namespace oneflow::python {
 namespace {
@@ -12,14 +12,13 @@ Maybe<std::string> PathText(PyObject* path) {
   return std::string(PyBytes_AS_STRING(bytes.get()));
 }
 
-std::string DescribeCall() {
+std::string CallingLine() {
   PyFrameObject* const frame = PyEval_GetFrame();
-  if (frame == nullptr) return RunningOp::Name();
+  if (frame == nullptr) return "";
   const PyRef code = PyRef::Steal(reinterpret_cast<PyObject*>(PyFrame_GetCode(frame)));
   const Maybe<std::string> file =
       PathText(reinterpret_cast<PyCodeObject*>(code.get())->co_filename);
-  return absl::StrCat(RunningOp::Name(), " at ", file.IsOk() ? file.value() : "?", ":",
-                      PyFrame_GetLineNumber(frame));
+  return absl::StrCat(file.IsOk() ? file.value() : "?", ":", PyFrame_GetLineNumber(frame));
 }
 
 Maybe<std::vector<std::string>> AskForLibrary(const std::string& name) {
@@ -32,12 +31,21 @@ Maybe<std::vector<std::string>> AskForLibrary(const std::string& name) {
 }
 
 std::vector<std::string> FindLibrary(std::string_view name) {
-  Maybe<std::vector<std::string>> files = AskForLibrary(std::string(name));
+  Maybe<std::vector<std::string>> files = std::vector<std::string>();
+  WithGil([&] { files = AskForLibrary(std::string(name)); });
   return files.IsOk() ? std::move(files).value() : std::vector<std::string>();
+}
+
+Maybe<void> CheckInterrupt() {
+  Maybe<void> result = Ok();
+  WithGil([&] { result = CheckStatus(PyErr_CheckSignals()); });
+  return result;
 }
 
 }  // namespace
 
-void InstallAsHostLanguage() { Host() = {DescribeCall, FindLibrary}; }
+void InstallAsHostLanguage() {
+  Host() = {RunningOp::Name, CallingLine, CheckInterrupt, FindLibrary};
+}
 
 }  // namespace oneflow::python

@@ -5,6 +5,7 @@
 #include "python/binding/dtype_object.h"
 #include "python/binding/exceptions.h"
 #include "python/binding/gil.h"
+#include "python/binding/group_object.h"
 #include "python/binding/host_language.h"
 #include "python/binding/results.h"
 #include "python/binding/tensor_object.h"
@@ -25,11 +26,20 @@ Maybe<PyRef> CreateModule() {
                                    nullptr,
                                    nullptr};
   AddAllFamilies(catalogue);
-  catalogue.functions.emplace_back();
-  definition.m_methods = catalogue.functions.data();
 
   PyRef module = JUST(Own(PyModule_Create(&definition)));
+  for (auto& [name, functions] : catalogue.functions) {
+    // That of flow.comm is _comm here.
+    const PyRef owner =
+        name.empty() ? module : JUST(Own(PyModule_New(absl::StrCat("oneflow.", name).c_str())));
+    functions.emplace_back();
+    JUST(CheckStatus(PyModule_AddFunctions(owner.get(), functions.data())));
+    if (!name.empty())
+      JUST(CheckStatus(
+          PyModule_AddObjectRef(module.get(), absl::StrCat("_", name).c_str(), owner.get())));
+  }
   JUST(AddExceptionTypes(module.get()));
+  JUST(AddGroupType(module.get()));
   JUST(AddDTypeType(module.get()));
   JUST(AddDeviceType(module.get()));
   JUST(AddTensorType(module.get(), catalogue.methods, catalogue.attributes));

@@ -1,11 +1,13 @@
 #include "python/binding/results.h"
 
+#include "python/binding/group_object.h"
 #include "python/binding/tensor_object.h"
 
 namespace oneflow::python {
 
 Maybe<PyRef> ToPython(Tensor tensor) { return WrapTensor(std::move(tensor)); }
 
+Maybe<PyRef> ToPython(comm::Group group) { return WrapGroup(group); }
 Maybe<PyRef> ToPython(bool value) { return PyRef::Borrow(value ? Py_True : Py_False); }
 
 Maybe<PyRef> ToPython(int64_t value) { return Own(PyLong_FromLongLong(value)); }

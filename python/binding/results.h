@@ -16,6 +16,7 @@ namespace oneflow::python {
 
 inline Maybe<PyRef> ToPython(PyRef object) { return object; }
 Maybe<PyRef> ToPython(Tensor tensor);
+Maybe<PyRef> ToPython(comm::Group group);
 Maybe<PyRef> ToPython(bool value);
 Maybe<PyRef> ToPython(int64_t value);
 Maybe<PyRef> ToPython(const Scalar& value);

@@ -15,6 +15,14 @@ PyType_Slot Slot(int id, T value) {
   return {id, const_cast<void*>(reinterpret_cast<const void*>(+value))};
 }
 
+// Adds the class "oneflow.Name" as Name, and "oneflow.part.Name" as _Name, for that part to take.
+inline Maybe<void> AddToModule(PyObject* module, std::string_view full_name, PyObject* type) {
+  const size_t dot = full_name.rfind('.');
+  const std::string name =
+      absl::StrCat(dot == full_name.find('.') ? "" : "_", std::string(full_name.substr(dot + 1)));
+  return CheckStatus(PyModule_AddObjectRef(module, name.c_str(), type));
+}
+
 // Creates a final type whose instances are `Object`s, and adds it to `module`. It lives for good.
 template <typename Object>
 Maybe<PyTypeObject*> AddType(PyObject* module, const char* name, unsigned flags,
@@ -23,7 +31,7 @@ Maybe<PyTypeObject*> AddType(PyObject* module, const char* name, unsigned flags,
   PyType_Spec spec{name, sizeof(Object), 0, static_cast<unsigned>(Py_TPFLAGS_DEFAULT) | flags,
                    slots.data()};
   auto* const type = reinterpret_cast<PyTypeObject*>(JUST(Own(PyType_FromSpec(&spec))).release());
-  JUST(CheckStatus(PyModule_AddType(module, type)));
+  JUST(AddToModule(module, name, reinterpret_cast<PyObject*>(type)));
   return type;
 }
 

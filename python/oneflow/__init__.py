@@ -1,6 +1,6 @@
 """Tensor operators with fast, reproducible reductions, and errors that point at their cause."""
 
-from oneflow import _tensor, cuda, linalg, return_types
+from oneflow import _tensor, comm, cuda, env, linalg, return_types
 from oneflow._C import *
 from oneflow._dtypes import *
 from oneflow._size import Size

@@ -2,6 +2,8 @@ import oneflow as flow
 import pytest
 from hypothesis import HealthCheck, settings
 
+from ranks import Job
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -41,3 +43,14 @@ def simd_target(request, device):
     flow._C._set_simd_target(request.param)
     yield request.param
     flow._C._set_simd_target(best)
+
+
+@pytest.fixture(params=["shared memory", "sockets"])
+def job(request, device, tmp_path):
+    """For several ranks. They compare their calls, and move CPU tensors, in either way."""
+    return Job(tmp_path, device, request.param == "shared memory")
+
+
+@pytest.fixture
+def plain_job(tmp_path):
+    return Job(tmp_path, "cpu", shares_memory=True)

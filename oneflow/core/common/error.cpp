@@ -24,6 +24,9 @@ std::string_view Name(ErrorKind kind) {
     case ErrorKind::kOutOfMemory: return "OutOfMemoryError";
     case ErrorKind::kDivisionByZero: return "DivisionByZeroError";
     case ErrorKind::kKernelAssertion: return "KernelAssertionError";
+    case ErrorKind::kMismatch: return "MismatchError";
+    case ErrorKind::kPeer: return "PeerError";
+    case ErrorKind::kTimeout: return "TimeoutError";
     case ErrorKind::kForeign: break;
   }
   return "ForeignError";

@@ -28,6 +28,9 @@ enum class ErrorKind {
   kOutOfMemory,
   kDivisionByZero,
   kKernelAssertion,
+  kMismatch,  // The ranks of a group made different calls.
+  kPeer,      // Another rank has failed.
+  kTimeout,
   kForeign,  // The host language's own exception, passing through C++ as Error::cause().
 };
 

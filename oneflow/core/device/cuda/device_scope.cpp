@@ -74,7 +74,7 @@ Maybe<int> DeviceCount() {
   return count;
 }
 
-Maybe<DeviceScope> DeviceScope::Enter(int device) {
+Maybe<DeviceScope> DeviceScope::Enter(int device, bool restores) {
   const int count = JUST(DeviceCount());
   CHECK_OR_RETURN(0 <= device && device < count)
       << "there is no device cuda:" << device << ": the index must be in [0, " << count - 1 << "]";
@@ -83,7 +83,7 @@ Maybe<DeviceScope> DeviceScope::Enter(int device) {
   CHECK_CUDA_OR_RETURN(cudaGetDevice(&current));
   if (current != device) {
     CHECK_CUDA_OR_RETURN(cudaSetDevice(device));
-    scope.previous_ = current;
+    if (restores) scope.previous_ = current;
   }
   Resources& resources = resources_of[device];
   if (!resources.ready.load(std::memory_order_acquire)) JUST(Create(device, resources));

@@ -14,7 +14,8 @@ namespace oneflow::cuda {
 class DeviceScope {
  public:
   // The first scope of a device creates its stream and its pool, which last until exit.
-  static Maybe<DeviceScope> Enter(int device);
+  // A thread of our own need not go back, which would make a context on device 0.
+  static Maybe<DeviceScope> Enter(int device, bool restores = true);
 
   // Whether this process has entered `device` before.
   static bool WasEntered(int device);

@@ -30,6 +30,11 @@ Maybe<void> SynchronizeStream(int device);
 // Waits for all work on the device, other libraries' too.
 Maybe<void> SynchronizeDevice(int device);
 
+// Work that was already queued on the device has failed, and has left arbitrary values.
+void ReportFailure(int device, Error error);
+// Returns that error, once. A copy to the host calls it after its wait.
+Maybe<void> TakeFailure(int device);
+
 // Our stream, as a cudaStream_t.
 Maybe<uintptr_t> StreamHandle(int device);
 

@@ -13,6 +13,7 @@ Maybe<Buffer> Allocate(int, int64_t) { return DeviceCount().error(); }
 Maybe<void> CopyBytes(void*, Device, const void*, Device, int64_t) { return DeviceCount().error(); }
 Maybe<void> SynchronizeStream(int) { return DeviceCount().error(); }
 Maybe<void> SynchronizeDevice(int) { return DeviceCount().error(); }
+Maybe<void> TakeFailure(int) { return Ok(); }
 Maybe<uintptr_t> StreamHandle(int) { return DeviceCount().error(); }
 Maybe<void> OrderBefore(int, uintptr_t) { return DeviceCount().error(); }
 Maybe<FaultSink> TakeFaultSink(int) { return DeviceCount().error(); }

@@ -2,6 +2,8 @@
 
 #include <cstdio>
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <type_traits>
 
 #include "oneflow/core/device/blocking_region.h"
@@ -14,6 +16,9 @@ namespace oneflow::cuda {
 namespace {
 
 using Event = std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, decltype(&cudaEventDestroy)>;
+
+std::mutex failures_mutex;
+auto* const failures = new std::optional<Error>[kMaxDevices];
 
 Maybe<void> CopyBetweenGpus(void* target, int target_device, const void* source, int source_device,
                             size_t size) {
@@ -44,6 +49,17 @@ Maybe<void> CopyBytes(void* target, Device target_device, const void* source, De
                                        scope.stream()));
   // An upload waits too: shared host memory may be pinned, and is then read after the call returns.
   CHECK_CUDA_OR_RETURN(cudaStreamSynchronize(scope.stream()));
+  return upload ? Ok() : TakeFailure(source_device.index());
+}
+
+void ReportFailure(int device, Error error) {
+  const std::lock_guard lock(failures_mutex);
+  if (!failures[device].has_value()) failures[device] = std::move(error);
+}
+
+Maybe<void> TakeFailure(int device) {
+  const std::lock_guard lock(failures_mutex);
+  if (failures[device].has_value()) return *std::exchange(failures[device], std::nullopt);
   return Ok();
 }
 

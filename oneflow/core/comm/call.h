@@ -1,0 +1,69 @@
+// One rank's part in one collective.
+#ifndef ONEFLOW_CORE_COMM_CALL_H_
+#define ONEFLOW_CORE_COMM_CALL_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "oneflow/core/comm/descriptor.h"
+#include "oneflow/core/comm/group.h"
+#include "oneflow/core/comm/wait.h"
+
+namespace oneflow::comm {
+
+// Members are numbered by their place in the group. Member 0 is the leader.
+class Call {
+ public:
+  // Waits until every member has made a call that agrees with `descriptor`, and then runs `body`.
+  // A MismatchError leaves the group as it was. Any other failure breaks it, for every member.
+  // This rank must be a member. The calls of its threads take turns.
+  static Maybe<void> Run(Group group, const Descriptor& descriptor,
+                         absl::FunctionRef<Maybe<void>(Call&)> body);
+
+  Group group() const { return group_; }
+  int size() const { return group_.size(); }
+  int index() const { return group_.index(); }
+  // What all the members have said, as one.
+  const Descriptor& agreed() const { return *agreed_; }
+
+  // The rest need more than one member.
+  CallId id() const { return id_; }
+  Switchboard& board() const { return *board_; }
+
+  // Each is set up by the first call that needs it.
+  Maybe<Transport*> TransportForCpu();
+  Maybe<Nccl*> TransportForCuda(int device);
+
+  // For setting up. Every member makes the same steps in the same order.
+  // Sends each other member its own letter, and returns theirs.
+  Maybe<std::vector<std::string>> Swap(absl::FunctionRef<std::string(int member)> write);
+  // The leader gets every member's letter, and the others nothing.
+  Maybe<std::vector<std::string>> Gather(std::string_view letter);
+  // Everyone gets the leader's.
+  Maybe<std::string> Spread(std::string_view letter);
+
+ private:
+  Call(Group group, Switchboard* board) : group_(group), board_(board) {}
+
+  Maybe<void> Attend(const Descriptor& descriptor, absl::FunctionRef<Maybe<void>(Call&)> body,
+                     bool& has_agreed);
+  Maybe<Descriptor> AgreeByLetters(const Descriptor& descriptor);
+  Maybe<Descriptor> Judge(const std::vector<std::string>& letters) const;
+  Maybe<void> GetAcquainted();
+  Maybe<std::string> SpreadAddresses(std::string letter);
+  void Post(int member, uint32_t step, std::string_view letter);
+  // The letters of the members in [begin, end).
+  Maybe<std::vector<std::string>> Await(uint32_t step, int begin, int end);
+
+  Group group_;
+  Switchboard* board_;
+  CallId id_;
+  const Descriptor* agreed_ = nullptr;
+  uint32_t steps_ = 0;
+};
+
+}  // namespace oneflow::comm
+
+#endif  // ONEFLOW_CORE_COMM_CALL_H_

@@ -1,0 +1,33 @@
+#ifndef ONEFLOW_USER_KERNELS_COMM_COMBINER_H_
+#define ONEFLOW_USER_KERNELS_COMM_COMBINER_H_
+
+#include "oneflow/core/comm/descriptor.h"
+#include "oneflow/core/comm/transport.h"
+#include "oneflow/user/kernels/comm/elements.h"
+#include "oneflow/user/kernels/elementwise/map.h"
+
+namespace oneflow::kernels {
+
+// Reduces the members' runs of elements on the CPU, in the members' order.
+class Combiner {
+ public:
+  // Requires at least two members, and that `op` is defined for `dtype`.
+  Combiner(DType dtype, comm::ReduceOp op, int members);
+
+  // Member `own`'s run is in `input`, and the others' have arrived. It is written to the same place
+  // in `output`, which may be `input`.
+  void Run(absl::Span<const comm::Piece> arrived, int own, const Elements& input,
+           const Elements& output, int64_t first, int64_t count) const;
+
+ private:
+  DType dtype_;
+  DType compute_;
+  const MapLoop* merge_;
+  const MapLoop* divide_ = nullptr;
+  CastRun widen_ = nullptr;
+  CastRun narrow_ = nullptr;
+};
+
+}  // namespace oneflow::kernels
+
+#endif  // ONEFLOW_USER_KERNELS_COMM_COMBINER_H_

@@ -1,0 +1,76 @@
+#ifndef ONEFLOW_USER_KERNELS_COMM_ELEMENTS_H_
+#define ONEFLOW_USER_KERNELS_COMM_ELEMENTS_H_
+
+#include "oneflow/core/tensor/tensor.h"
+#include "oneflow/user/kernels/copy/copy.h"
+#include "oneflow/user/kernels/layout/broadcast.h"
+
+namespace oneflow::kernels {
+
+// A CPU tensor's elements in row-major order, of which any run can be read or written. The ranks
+// may lay theirs out differently.
+class Elements {
+ public:
+  Elements() = default;
+  explicit Elements(const Tensor& tensor)
+      : data_(tensor.data()), dtype_(tensor.dtype()), count_(tensor.numel()) {
+    if (!tensor.is_contiguous()) axes_ = RowMajorAxes<1>(tensor.shape(), {&tensor});
+  }
+
+  // How many of the `count` from `first` on there are.
+  int64_t Available(int64_t first, int64_t count) const {
+    return std::clamp<int64_t>(count_ - first, 0, count);
+  }
+
+  // Null unless they lie in order in memory.
+  std::byte* DenseFrom(int64_t first) const {
+    return axes_.empty() ? data_ + first * SizeOf(dtype_) : nullptr;
+  }
+
+  // The run, where it lies or else as a copy in `spare`.
+  std::byte* Read(int64_t first, int64_t count, std::byte* spare) const {
+    if (axes_.empty()) return DenseFrom(first);
+    ForEachBlock(first, count, spare,
+                 [](const Block& ours, const Block& dense, int64_t rows, int64_t columns) {
+                   CopyBlock(ours, dense, rows, columns);
+                 });
+    return spare;
+  }
+
+  void Write(int64_t first, int64_t count, std::byte* values) const {
+    if (values == DenseFrom(first) || count == 0) return;
+    if (axes_.empty())
+      return static_cast<void>(std::memcpy(DenseFrom(first), values, count * SizeOf(dtype_)));
+    ForEachBlock(first, count, values,
+                 [](const Block& ours, const Block& dense, int64_t rows, int64_t columns) {
+                   CopyBlock(dense, ours, rows, columns);
+                 });
+  }
+
+ private:
+  template <typename Body>
+  void ForEachBlock(int64_t first, int64_t count, std::byte* dense, const Body& body) const {
+    const Axis<1> across = axes_[0];
+    const Axis<1> down = axes_.size() > 1 ? axes_[1] : Axis<1>();
+    for (const int64_t end = first + count; first < end;) {
+      const int64_t columns = std::min(across.size - first % across.size, end - first);
+      const int64_t rows =
+          columns < across.size
+              ? 1
+              : std::min((end - first) / columns, down.size - first / columns % down.size);
+      body(Block{data_ + OffsetsAt(axes_, first)[0], dtype_, down.strides[0], across.strides[0]},
+           Block::Dense(dense, dtype_, columns), rows, columns);
+      first += rows * columns;
+      dense += rows * columns * SizeOf(dtype_);
+    }
+  }
+
+  std::byte* data_ = nullptr;
+  DType dtype_ = DType::kUInt8;
+  int64_t count_ = 0;
+  Axes<1> axes_;  // Empty for a contiguous tensor.
+};
+
+}  // namespace oneflow::kernels
+
+#endif  // ONEFLOW_USER_KERNELS_COMM_ELEMENTS_H_

@@ -1,0 +1,179 @@
+// The collectives on host memory, as rounds of pieces that fit a transport's staging.
+#include "oneflow/core/common/integer_math.h"
+#include "oneflow/user/kernels/comm/collectives.h"
+#include "oneflow/user/kernels/comm/combiner.h"
+
+namespace oneflow::kernels {
+namespace {
+
+using comm::Call;
+using comm::Piece;
+using comm::Round;
+using comm::Transport;
+
+// Up to this many bytes from all members together, a second round would cost more than it saves.
+constexpr int64_t kMaxBytesInOneRound = 64 << 10;
+
+// Builds and runs rounds over runs of elements.
+class Rounds {
+ public:
+  Rounds(Call& call, Transport& transport, DType dtype, bool is_shared)
+      : call_(call), transport_(transport), size_(SizeOf(dtype)), round_(call.size(), is_shared) {}
+
+  int64_t piece_length() const { return transport_.PieceBytes(round_.is_shared) / size_; }
+  absl::Span<const Piece> arrived() const { return round_.receives; }
+
+  // Each takes what there is of `length` elements from `first` on, and ignores this member itself.
+  void Send(int member, const Elements& source, int64_t first, int64_t length) {
+    const int64_t count = source.Available(first, length);
+    if (member == call_.index() || count == 0) return;
+    if (shared_.size == 0 || !round_.is_shared)
+      shared_ = {source.Read(first, count, transport_.Outbox(member, round_.is_shared)),
+                 count * size_};
+    round_.sends[member] = shared_;
+  }
+
+  void Receive(int member, const Elements& target, int64_t first, int64_t length) {
+    const int64_t count = target.Available(first, length);
+    if (member == call_.index() || count == 0) return;
+    round_.receives[member] = {target.DenseFrom(first), count * size_};
+    landings_.push_back({member, &target, first, count});
+  }
+
+  // From every other member, to be read from arrived().
+  void Collect(int64_t count) {
+    for (int member = 0; member < call_.size(); ++member) {
+      if (member != call_.index()) round_.receives[member] = {nullptr, count * size_};
+    }
+  }
+
+  Maybe<void> Exchange() {
+    JUST(transport_.Exchange(call_, round_));
+    for (const Landing& landing : landings_)
+      landing.target->Write(landing.first, landing.count, round_.receives[landing.member].data);
+    return Ok();
+  }
+
+  void Clear() {
+    std::fill(round_.sends.begin(), round_.sends.end(), Piece());
+    std::fill(round_.receives.begin(), round_.receives.end(), Piece());
+    landings_.clear();
+    shared_ = {};
+  }
+
+ private:
+  struct Landing {
+    int member;
+    const Elements* target;
+    int64_t first;
+    int64_t count;
+  };
+
+  Call& call_;
+  Transport& transport_;
+  int64_t size_;
+  Round round_;
+  Piece shared_;
+  absl::InlinedVector<Landing, 8> landings_;
+};
+
+// Whoever needs the result gets every member's elements, and reduces them all.
+Maybe<void> ReduceWhole(Call& call, Rounds rounds, const Combiner& combiner, const Tensor& tensor,
+                        std::optional<int> root) {
+  const Elements elements(tensor);
+  const auto needs_it = [&](int member) { return root.value_or(member) == member; };
+  for (int64_t first = 0; first < tensor.numel(); first += rounds.piece_length()) {
+    const int64_t count = elements.Available(first, rounds.piece_length());
+    rounds.Clear();
+    for (int member = 0; member < call.size(); ++member) {
+      if (needs_it(member)) rounds.Send(member, elements, first, count);
+    }
+    if (needs_it(call.index())) rounds.Collect(count);
+    JUST(rounds.Exchange());
+    if (needs_it(call.index()))
+      combiner.Run(rounds.arrived(), call.index(), elements, elements, first, count);
+  }
+  return Ok();
+}
+
+// Each member reduces one slice, and hands it out. So each moves about twice the tensor, however
+// many they are.
+Maybe<void> ReduceBySlices(Call& call, Transport& transport, const Combiner& combiner,
+                           const Tensor& tensor) {
+  const Elements elements(tensor);
+  Rounds there(call, transport, tensor.dtype(), /*is_shared=*/false);
+  Rounds back(call, transport, tensor.dtype(), /*is_shared=*/true);
+  const int64_t slice = std::min(there.piece_length(), CeilDiv(tensor.numel(), call.size()));
+  for (int64_t first = 0; first < tensor.numel(); first += slice * call.size()) {
+    const int64_t own = first + call.index() * slice;
+    const int64_t count = elements.Available(own, slice);
+    there.Clear();
+    for (int member = 0; member < call.size(); ++member)
+      there.Send(member, elements, first + member * slice, slice);
+    there.Collect(count);
+    JUST(there.Exchange());
+    combiner.Run(there.arrived(), call.index(), elements, elements, own, count);
+    back.Clear();
+    for (int member = 0; member < call.size(); ++member) {
+      back.Send(member, elements, own, slice);
+      back.Receive(member, elements, first + member * slice, slice);
+    }
+    JUST(back.Exchange());
+  }
+  return Ok();
+}
+
+}  // namespace
+
+Maybe<void> detail::MoveOnCpu(Call& call, const Route& route, DType dtype) {
+  Rounds rounds(call, *JUST(call.TransportForCpu()), dtype,
+                route.pattern != Route::Pattern::kPairs);
+  std::vector<Elements> sources(call.size());
+  std::vector<Elements> targets(call.size());
+  for (int member = 0; member < call.size(); ++member) {
+    if (route.sends[member].has_value()) sources[member] = Elements(*route.sends[member]);
+    if (route.receives[member].has_value()) targets[member] = Elements(*route.receives[member]);
+  }
+  for (int64_t first = 0; first < call.agreed().longest; first += rounds.piece_length()) {
+    rounds.Clear();
+    for (int member = 0; member < call.size(); ++member) {
+      rounds.Send(member, sources[member], first, rounds.piece_length());
+      rounds.Receive(member, targets[member], first, rounds.piece_length());
+    }
+    JUST(rounds.Exchange());
+  }
+  return Ok();
+}
+
+Maybe<void> detail::ReduceAcrossOnCpu(Call& call, const Tensor& tensor, comm::ReduceOp op,
+                                      std::optional<int> root) {
+  Transport& transport = *JUST(call.TransportForCpu());
+  const Combiner combiner(tensor.dtype(), op, call.size());
+  // Only a root's tensor may change, so the others have nowhere to put a slice.
+  if (root.has_value() || call.size() == 2 ||
+      tensor.numel() <= kMaxBytesInOneRound / call.size() / SizeOf(tensor.dtype())) {
+    return ReduceWhole(call, Rounds(call, transport, tensor.dtype(), /*is_shared=*/true), combiner,
+                       tensor, root);
+  }
+  return ReduceBySlices(call, transport, combiner, tensor);
+}
+
+Maybe<void> detail::ReduceScatterOnCpu(Call& call, absl::Span<const Tensor> inputs,
+                                       const Tensor& output, comm::ReduceOp op) {
+  Rounds rounds(call, *JUST(call.TransportForCpu()), output.dtype(), /*is_shared=*/false);
+  const Combiner combiner(output.dtype(), op, call.size());
+  const std::vector<Elements> sources(inputs.begin(), inputs.end());
+  const Elements target(output);
+  for (int64_t first = 0; first < output.numel(); first += rounds.piece_length()) {
+    const int64_t count = target.Available(first, rounds.piece_length());
+    rounds.Clear();
+    for (int member = 0; member < call.size(); ++member)
+      rounds.Send(member, sources[member], first, count);
+    rounds.Collect(count);
+    JUST(rounds.Exchange());
+    combiner.Run(rounds.arrived(), call.index(), sources[call.index()], target, first, count);
+  }
+  return Ok();
+}
+
+}  // namespace oneflow::kernels

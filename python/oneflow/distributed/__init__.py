@@ -1,0 +1,1 @@
+"""Starting jobs: `python -m oneflow.distributed.launch`."""

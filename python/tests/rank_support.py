@@ -1,0 +1,54 @@
+"""What the functions that ranks.py runs can use. It imports little, since each rank loads it."""
+
+import contextlib
+import os
+import re
+import time
+
+import ml_dtypes
+import numpy as np
+import oneflow as flow
+
+__all__ = ["DTYPES", "WORLD", "check", "device", "on_device", "raises", "rank", "values"]
+
+rank, WORLD = flow.env.get_rank(), flow.env.get_world_size()
+device = os.environ.get("TEST_DEVICE", "cpu")
+DTYPES = list(flow._C._dtypes)
+flow.comm.set_timeout(60)
+
+
+def values(seed, shape, dtype="float32"):
+    """Small whole numbers, which every dtype adds exactly."""
+    array = np.asarray(np.random.default_rng(seed).integers(0, 3, shape))
+    array = np.asarray(array + 1j * (array == 1)) if "complex" in dtype else array
+    return array.astype(ml_dtypes.bfloat16 if dtype == "bfloat16" else dtype)
+
+
+def on_device(array, layout=0):
+    """Dense, transposed or with gaps, by `layout`."""
+    x = flow.tensor(array, device=device)
+    if layout % 3 == 1:
+        return x.T.contiguous().T
+    return flow.stack([x, x], -1)[..., 1] if layout % 3 == 2 else x
+
+
+def check(tensor, expected):
+    expected = np.asarray(expected)
+    assert tensor.shape == expected.shape, (tensor.shape, expected.shape)
+    np.testing.assert_array_equal(
+        tensor.numpy(force=True).astype(complex), expected.astype(complex)
+    )
+
+
+@contextlib.contextmanager
+def raises(error, *patterns, within=20):
+    """`within` only tells an error from a timeout of 60 s; it is no measure of speed."""
+    start = time.monotonic()
+    try:
+        yield
+    except error as caught:
+        for pattern in patterns:
+            assert re.search(pattern, str(caught)), f"{pattern!r} is not in: {caught}"
+    else:
+        raise AssertionError(f"no {error} was raised")
+    assert time.monotonic() - start < within

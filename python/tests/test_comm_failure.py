@@ -1,0 +1,196 @@
+"""Ranks that exit, never come, are cut off or are interrupted."""
+
+import os
+import signal
+import subprocess
+import time
+
+import oneflow as flow
+import pytest
+from oneflow import comm
+
+from rank_support import WORLD, check, device, raises, rank
+from ranks import finish, write_script
+
+
+def a_rank_ends(victim, how):
+    x = flow.ones(2**20 if device == "cpu" else 2**10, device=device)
+    comm.all_reduce(x, "max")
+    x.sum().item()
+    if rank == victim:
+        if how == "returns":
+            return
+        if how == "leaves a child" and os.fork() == 0:
+            os.closerange(0, 3)
+            time.sleep(4)
+            os._exit(0)
+        signal.setitimer(signal.ITIMER_REAL, 0.15)
+        if how != "is killed in a transfer":
+            time.sleep(9)
+    with raises(comm.PeerError, f"rank {victim} has exited", within=3.5):
+        while True:
+            comm.all_reduce(x, "max")
+            assert x[-1].item() == 1
+    with raises(comm.PeerError, f"rank {victim} has exited"):
+        comm.barrier()
+    assert (x + 1).shape == x.shape
+
+
+@pytest.mark.parametrize("size, victim", [(2, 0), (3, 1), (6, 0), (6, 5)])
+@pytest.mark.parametrize("how", ["returns", "is killed in a transfer", "leaves a child"])
+def test_every_other_rank_names_one_that_has_ended(how, size, victim, job):
+    before = set(os.listdir("/dev/shm"))
+    job.run(
+        a_rank_ends,
+        size,
+        victim,
+        how,
+        statuses={victim: 0 if how == "returns" else -signal.SIGALRM},
+    )
+    assert set(os.listdir("/dev/shm")) <= before
+
+
+def a_death_while_the_leader_is_busy():
+    comm.barrier()
+    if rank == WORLD - 1:
+        signal.setitimer(signal.ITIMER_REAL, 0.1)
+    if rank == 0:
+        time.sleep(4)
+    with raises(comm.PeerError, f"rank {WORLD - 1} has exited", within=3.5):
+        comm.barrier()
+
+
+@pytest.mark.parametrize("size", [3, 6])
+def test_a_death_is_noticed_while_another_rank_is_awaited(size, job):
+    job.run(a_death_while_the_leader_is_busy, size, statuses={size - 1: -signal.SIGALRM})
+
+
+def a_rank_stays_away(absent, has_come_before):
+    if has_come_before:
+        comm.barrier()
+    if rank == absent:
+        time.sleep(4 if has_come_before else 0)
+        return
+    comm.set_timeout(2.5)
+    with raises(comm.TimeoutError, f"waiting for rank {absent}(;|$)"):
+        comm.barrier()
+    time.sleep(0.5)
+
+
+@pytest.mark.parametrize(
+    "size, absent, has_come_before", [(2, 0, False), (3, 2, False), (5, 3, True)]
+)
+def test_a_timeout_names_the_rank_that_did_not_come(size, absent, has_come_before, job):
+    job.run(a_rank_stays_away, size, absent, has_come_before)
+
+
+def interrupted():
+    comm.barrier()
+    if rank == 0:
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        signal.setitimer(signal.ITIMER_REAL, 1)
+        start = time.process_time()
+        with raises(KeyboardInterrupt):
+            comm.barrier()
+        assert time.process_time() - start < 0.5, "a waiting rank must sleep"
+        comm.send(flow.ones(1), 1)
+    else:
+        time.sleep(2)
+        check(comm.recv(0), [1])
+        with raises(comm.PeerError, "rank 0 gave up barrier.*KeyboardInterrupt"):
+            comm.barrier()
+
+
+def test_ctrl_c_ends_a_wait_and_the_others_are_told(job):
+    job.run(interrupted, 2)
+
+
+def forked():
+    comm.barrier()
+    if os.fork() == 0:
+        with raises(RuntimeError, "fork"):
+            comm.barrier()
+        raise SystemExit
+    assert os.wait()[1] == 0
+    comm.all_reduce(x := flow.ones(1))
+    check(x, [WORLD])
+
+
+def test_a_forked_child_is_refused_and_does_no_harm(job):
+    job.run(forked, 2)
+
+
+def one_gpu_for_two():
+    with raises(RuntimeError, "Duplicate GPU"):
+        comm.all_reduce(flow.ones(1, device=device))
+
+
+def test_nccls_own_errors_are_exceptions(job):
+    if job.device == "cpu":
+        pytest.skip("needs --device=cuda")
+    job.run(one_gpu_for_two, 2, NCCL_HOSTID="same")
+
+
+def ip(*arguments):
+    subprocess.run(["ip", *arguments], check=True, capture_output=True)
+
+
+@pytest.fixture
+def hosts():
+    """Three network namespaces, whose first has a bridge to the others."""
+    names = [f"oneflow-{os.getpid()}-{number}" for number in range(3)]
+    try:
+        ip("netns", "add", names[0])
+    except (OSError, subprocess.CalledProcessError):
+        pytest.skip("needs network namespaces")
+    try:
+        ip("-n", names[0], "link", "add", "wire", "type", "bridge")
+        for number, name in enumerate(names):
+            if number > 0:
+                ip("netns", "add", name)
+                ip(
+                    "-n",
+                    names[0],
+                    "link",
+                    "add",
+                    f"to{number}",
+                    "type",
+                    "veth",
+                    "peer",
+                    "wire",
+                    "netns",
+                    name,
+                )
+                ip("-n", names[0], "link", "set", f"to{number}", "master", "wire", "up")
+            ip("-n", name, "address", "add", f"192.0.2.{number + 1}/24", "dev", "wire")
+            ip("-n", name, "link", "set", "wire", "up")
+            ip("-n", name, "link", "set", "lo", "up")
+        yield names
+    finally:
+        for name in names:
+            subprocess.run(["ip", "netns", "delete", name], capture_output=True, check=False)
+
+
+def across_hosts():
+    comm.all_reduce(x := flow.ones(2**21))
+    check(x[[0, -1]], [3, 3])
+    comm.barrier()
+    comm.set_timeout(2)
+    print("connected", flush=True)
+    with raises(comm.TimeoutError, "waiting for rank 2$" if rank < 2 else "waiting for rank"):
+        while True:
+            comm.all_reduce(x, "max")
+    time.sleep(0.5)
+
+
+def test_several_hosts_and_a_cut_link(hosts, plain_job):
+    place = {"MASTER_ADDR": "192.0.2.1", "ONEFLOW_JOB_TOKEN": "a secret"}
+    environments = [plain_job.environment(r, 3, 29500, **place) for r in range(3)]
+    prefixes = [["ip", "netns", "exec", name] for name in hosts]
+    with plain_job.started(
+        write_script(plain_job.folder, across_hosts), environments, prefixes
+    ) as processes:
+        for process in processes:
+            assert process.stdout.readline() == "connected\n", process.communicate()[0]
+        ip("-n", hosts[0], "link", "set", "to2", "down")
+        finish(processes)
