@@ -62,7 +62,12 @@ Maybe<Group> PairWith(int64_t other, const char* name, bool sends, std::optional
 // For a tensor whose receiver has named no GPU.
 Maybe<Device> OwnGpu(Group group) {
   if (group.state().nccl != nullptr) return Device::Cuda(group.state().nccl->device());
-  return Device::Cuda(JUST(comm::ThisJob())->local_rank % JUST(cuda::DeviceCount()));
+  const int count = JUST(cuda::DeviceCount());
+  const int local = JUST(comm::ThisJob())->local_rank % count;
+  for (int step = 0; step < count; ++step) {
+    if (cuda::WasUsed((local + step) % count)) return Device::Cuda((local + step) % count);
+  }
+  return Device::Cuda(local);
 }
 
 }  // namespace
@@ -207,7 +212,6 @@ Maybe<Tensor> Recv(int64_t src, std::optional<Int64List> shape, std::optional<DT
   }
   if (dtype.has_value()) descriptor.SetDType(*dtype);
   if (device.has_value()) {
-    if (device->is_cuda() && !device->has_index()) device = JUST(OwnGpu(pair));
     JUST(CheckUsable(pair, *device));
     descriptor.is_cuda = device->is_cuda();
   }

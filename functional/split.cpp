@@ -68,6 +68,15 @@ Maybe<TensorTuple> SplitBySizes(const Tensor& input, Int64List sizes, int32_t di
   }));
 }
 
+// PyTorch's method has another name for the argument than its function has.
+Maybe<TensorTuple> SplitByNamedSize(const Tensor& input, int64_t split_size, int32_t dim) {
+  return JUST(functional::SplitBySize(input, split_size, dim));
+}
+
+Maybe<TensorTuple> SplitByNamedSizes(const Tensor& input, Int64List split_size, int32_t dim) {
+  return JUST(functional::SplitBySizes(input, split_size, dim));
+}
+
 Maybe<TensorTuple> Chunk(const Tensor& input, int64_t chunks, int32_t dim) {
   const int64_t length = JUST(LengthAlong(input, dim));
   CHECK_GT_OR_RETURN(chunks, 0) << "chunks must be positive, but got " << chunks;

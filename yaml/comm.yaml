@@ -81,7 +81,8 @@
   collective: src
   doc: |
     The next tensor that rank `src` sends, in `out` or else in a new one. It must be as the other
-    arguments say. Where no GPU is named, a CUDA tensor arrives on that of the local rank.
+    arguments say. With no `device`, a CUDA tensor arrives on the local rank's GPU, unless this
+    process has used only others.
 
 - name: barrier
   module: comm

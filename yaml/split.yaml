@@ -2,6 +2,8 @@
   signature:
     - "TensorTuple (Tensor input, Int64 split_size_or_sections, Int32 dim=0) => SplitBySize"
     - "TensorTuple (Tensor input, Shape split_size_or_sections, Int32 dim=0) => SplitBySizes"
+    - "TensorTuple (Tensor input, *, Int64 split_size, Int32 dim=0) => SplitByNamedSize"
+    - "TensorTuple (Tensor input, *, Shape split_size, Int32 dim=0) => SplitByNamedSizes"
   method: true
   doc: |
     Views of pieces of one size, of which the last may be short, or of the sizes in a list.

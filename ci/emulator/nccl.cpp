@@ -286,10 +286,19 @@ Result ncclCommGetAsyncError(Comm comm, Result* state) {
   return kSuccess;
 }
 
-Result ncclCommAbort(Comm comm) {
-  return comm->is_aborted.exchange(true)
-             ? Refuse(kInvalidArgument, "the communicator has been freed")
+Result ncclCommFinalize(Comm comm) {
+  return comm->is_aborted || comm->state != kSuccess
+             ? Refuse(kInvalidArgument, "the communicator is busy, or has failed")
              : kSuccess;
+}
+
+// It returns once its stream has run the communicator's work, and so all that came before.
+Result ncclCommAbort(Comm comm) {
+  if (comm->is_aborted.exchange(true))
+    return Refuse(kInvalidArgument, "the communicator has been freed");
+  cudaSetDevice(comm->device);
+  if (comm->stream != nullptr) cudaStreamSynchronize(comm->stream);
+  return kSuccess;
 }
 
 Result ncclGroupStart() {

@@ -5,7 +5,6 @@ import os
 import re
 import time
 
-import ml_dtypes
 import numpy as np
 import oneflow as flow
 
@@ -21,7 +20,11 @@ def values(seed, shape, dtype="float32"):
     """Small whole numbers, which every dtype adds exactly."""
     array = np.asarray(np.random.default_rng(seed).integers(0, 3, shape))
     array = np.asarray(array + 1j * (array == 1)) if "complex" in dtype else array
-    return array.astype(ml_dtypes.bfloat16 if dtype == "bfloat16" else dtype)
+    if dtype == "bfloat16":
+        import ml_dtypes
+
+        return array.astype(ml_dtypes.bfloat16)
+    return array.astype(dtype)
 
 
 def on_device(array, layout=0):
@@ -35,9 +38,8 @@ def on_device(array, layout=0):
 def check(tensor, expected):
     expected = np.asarray(expected)
     assert tensor.shape == expected.shape, (tensor.shape, expected.shape)
-    np.testing.assert_array_equal(
-        tensor.numpy(force=True).astype(complex), expected.astype(complex)
-    )
+    actual = tensor.numpy(force=True)
+    assert np.array_equal(actual.astype(complex), expected.astype(complex)), (actual, expected)
 
 
 @contextlib.contextmanager

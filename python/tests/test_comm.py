@@ -130,6 +130,7 @@ def pairs():
         comm.send(flow.ones(0, 2, device=device), 1)
         check(comm.recv(1), [7])
     elif rank == 1:
+        flow.empty(1, device=device)
         for dtype in DTYPES:
             x = comm.recv(0)
             assert (x.dtype, x.device.type) == (getattr(flow, dtype), device)

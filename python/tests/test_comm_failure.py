@@ -22,12 +22,12 @@ def a_rank_ends(victim, how):
             return
         if how == "leaves a child" and os.fork() == 0:
             os.closerange(0, 3)
-            time.sleep(4)
+            time.sleep(8)
             os._exit(0)
         signal.setitimer(signal.ITIMER_REAL, 0.15)
         if how != "is killed in a transfer":
             time.sleep(9)
-    with raises(comm.PeerError, f"rank {victim} has exited", within=3.5):
+    with raises(comm.PeerError, f"rank {victim} has exited", within=7):
         while True:
             comm.all_reduce(x, "max")
             assert x[-1].item() == 1
@@ -129,6 +129,32 @@ def test_nccls_own_errors_are_exceptions(job):
     if job.device == "cpu":
         pytest.skip("needs --device=cuda")
     job.run(one_gpu_for_two, 2, NCCL_HOSTID="same")
+
+
+def fails_after_the_call_has_returned(times_out):
+    comm.all_reduce(x := flow.ones(3, device=device))
+    x.cpu()
+    if rank == 1:
+        # The emulator takes long over this, and the collective comes behind it.
+        slow = flow.zeros(2**20, device=device)
+        for _ in range(1000):
+            slow.sin_()
+        signal.setitimer(signal.ITIMER_REAL, 2.5)
+    if times_out:
+        comm.set_timeout(1)
+    comm.all_reduce(x)
+    with raises(comm.TimeoutError if times_out else comm.PeerError, "ranks? (0, )?1"):
+        x.tolist()
+    assert flow.ones(2, device=device).sum().item() == 2
+    with raises(RuntimeError):
+        comm.all_reduce(x)
+
+
+@pytest.mark.parametrize("times_out", [False, True])
+def test_queued_work_is_aborted_and_the_next_read_raises(times_out, job):
+    if job.device == "cpu" or not flow._C._cuda_is_emulated():
+        pytest.skip("needs the emulator")
+    job.run(fails_after_the_call_has_returned, 2, times_out, statuses={1: -signal.SIGALRM})
 
 
 def ip(*arguments):

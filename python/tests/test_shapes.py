@@ -50,6 +50,7 @@ def test_splitting_and_joining(layout, dtype, data, device):
     size = length // n + 1
     assert_all_same(x.split(size, dim), np.split(a, range(size, length, size), dim))
     assert_same(flow.cat(x.chunk(n, dim), dim), a)
+    assert_same(flow.cat(x.split(split_size=size, dim=dim), dim), a)
     assert_same(flow.cat(x.split([0, length // 2, length - length // 2], dim), axis=dim), a)
     if length < 20:
         assert_all_same(x.unbind(dim), list(np.moveaxis(a, dim, 0)))

@@ -230,7 +230,7 @@ Maybe<std::vector<std::string>> Call::Await(uint32_t step, int begin, int end) {
                  std::back_inserter(missing),
                  [&](int rank) { return board().FindLetter(rank, step) == nullptr; });
     lock.unlock();
-    // While a letter to one who gathers is missing, no member can have finished.
+
     JUST(wait.Check(missing, end - begin == size() ? group_.ranks() : missing));
   }
 }

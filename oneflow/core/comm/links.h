@@ -20,6 +20,7 @@ class Links : public Reactor {
 
   // It is sent once the rank can be reached.
   void SendTo(int rank, std::string_view payload);
+  bool IsLinkedTo(int rank) const { return peers_[rank].link != 0; }
   // Connects to the rank, so that its end would be noticed.
   void Watch(int rank);
 

@@ -25,6 +25,10 @@ std::atomic<bool> is_forked{false};
 
 void FinishSending() {
   if (is_forked) return;
+  {
+    const std::lock_guard lock(instance.load()->mutex());
+    instance.load()->SayGoodbye();
+  }
   for (const auto deadline = Clock::now() + kPartingTime; Clock::now() < deadline;
        std::this_thread::sleep_for(kTick / 5)) {
     const std::lock_guard lock(instance.load()->mutex());
@@ -133,7 +137,9 @@ void Switchboard::DeclineCall(CallId call, const std::string& reason, const Chai
   Channel& channel = ChannelOf(call.channel);
   channel.entered = call.number;
   const bool was_known = channel.declined.contains(call.number);
-  channel.declined.erase(channel.declined.begin(), channel.declined.upper_bound(call.number));
+  std::erase_if(channel.declined, [&](const auto& entry) {
+    return entry.first <= call.number && !IsWaitingIn({call.channel, entry.first});
+  });
   if (!was_known || !ring.empty())
     Announce(call.channel,
              Encode(Note::kDeclined, call.channel, call.number, reason) + EncodeChain(ring));
@@ -164,6 +170,26 @@ Maybe<void> Switchboard::CheckStands(CallId call) const {
   CHECK_OR_RETURN(channel.broken_from == 0 || call.number < channel.broken_from)
       << Error(channel.failure_kind) << channel.failure;
   return Ok();
+}
+
+void Switchboard::SayGoodbye() {
+  for (const auto& [id, channel] : channels_) {
+    uint64_t finished = channel.broken_from != 0
+                            ? std::min(channel.entered, channel.broken_from - 1)
+                            : channel.entered;
+    if (descriptor_ != nullptr && current_.channel == id)
+      finished = std::min(finished, current_.number - 1);
+    if (finished == 0) continue;
+    for (const int rank : channel.members) {
+      if (IsLinkedTo(rank)) SendTo(rank, Encode(Note::kGoodbye, id, finished));
+    }
+  }
+}
+
+std::optional<std::string> Switchboard::WhyLost(int rank, CallId call) const {
+  const auto& finished = channels_.at(call.channel).finished;
+  const auto last = finished.find(rank);
+  return last != finished.end() && last->second >= call.number ? std::nullopt : WhyGone(rank);
 }
 
 std::vector<int> Switchboard::Blame(const std::vector<int>& awaited) const {
@@ -285,6 +311,7 @@ void Switchboard::OnPayload(int rank, std::string_view payload) {
         OnProbe(rank, round, std::move(chain));
       break;
     }
+    case Note::kGoodbye: channel.finished[rank] = call.number; break;
     case Note::kAnswer:
       if (!IsWaitingIn(call)) break;
       answers_[rank] = {Clock::now(), {}};

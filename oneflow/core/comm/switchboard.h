@@ -56,6 +56,12 @@ class Switchboard final : public Links {
   // Fails if the call has been declined, or the channel broken.
   Maybe<void> CheckStands(CallId call) const;
 
+  // For an orderly exit: says which calls this rank has finished, though its data may be on its
+  // way.
+  void SayGoodbye();
+  // WhyGone, unless the rank finished its part in the call first.
+  std::optional<std::string> WhyLost(int rank, CallId call) const;
+
   // Asks the ranks that the current call waits for what they are doing. That reveals whom they wait
   // for in turn, and any ring of ranks that wait for each other, whose calls are then declined.
   void Probe(const std::vector<int>& awaited);
@@ -70,7 +76,7 @@ class Switchboard final : public Links {
   void SetTicker(std::function<void()> ticker) { ticker_ = std::move(ticker); }
 
  private:
-  enum class Note : uint8_t { kLetter, kDeclined, kBroken, kProbe, kAnswer };
+  enum class Note : uint8_t { kLetter, kDeclined, kBroken, kProbe, kAnswer, kGoodbye };
 
   struct Channel {
     std::vector<int> members;  // Empty until it is registered.
@@ -80,6 +86,7 @@ class Switchboard final : public Links {
     ErrorKind failure_kind = ErrorKind::kPeer;
     std::string failure;
     std::vector<std::string> unrelayed;
+    std::map<int, uint64_t> finished;  // By the ranks that have said goodbye.
   };
 
   // A rank that waits, as one link of a chain. It waits for the next one's rank.

@@ -50,7 +50,7 @@ Maybe<void> Wait::Check(const std::vector<int>& awaited, const std::vector<int>&
   suspects.insert(suspects.end(), needed.begin(), needed.end());
   std::set<std::string> deaths;
   for (const int rank : suspects) {
-    if (const auto why = board_.WhyGone(rank); why.has_value() && deaths.size() < 8)
+    if (const auto why = board_.WhyLost(rank, call_); why.has_value() && deaths.size() < 8)
       deaths.insert(*why);
   }
   first_death_ = deaths.empty() ? std::nullopt : std::optional(first_death_.value_or(now));

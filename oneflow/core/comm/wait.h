@@ -36,8 +36,8 @@ class Wait {
  public:
   Wait(Switchboard& board, CallId call) : board_(board), call_(call) {}
 
-  // Fails if the wait for `awaited` should end. `needed` are the ranks that cannot have finished
-  // the call, so that the exit of one is a failure. Call it without the switchboard's mutex.
+  // Fails if the wait for `awaited` should end, as it must if one of `needed` ends without having
+  // finished the call. Call it without the switchboard's mutex.
   Maybe<void> Check(const std::vector<int>& awaited, const std::vector<int>& needed);
 
  private:

@@ -18,14 +18,17 @@ namespace {
 
 // A rank that has gone may have done its part, and then our work ends in a moment.
 constexpr auto kTimeToFinish = std::chrono::milliseconds(800);
+// An aborted kernel lets its peers finish with stale data, so they must hear of the failure first.
+constexpr auto kTimeToTell = std::chrono::milliseconds(250);
+constexpr auto kTimeToFlush = std::chrono::seconds(5);
 constexpr auto kPollingPause = std::chrono::microseconds(200);
 
-struct Watched {
+struct Watchlist {
   std::mutex mutex;
   std::vector<Communicator*> communicators;
   pid_t process = 0;
 };
-Watched& watched = *new Watched;
+Watchlist& watched = *new Watchlist;
 
 }  // namespace
 
@@ -90,6 +93,11 @@ Maybe<void> Communicator::Initialise(Call& call) {
   return AwaitIdle(call);
 }
 
+// The leader is linked to every member, and passes on what it sees.
+std::vector<int> Communicator::Watched() const {
+  return group_.index() == 0 ? group_.ranks() : std::vector<int>{group_.ranks()[0]};
+}
+
 Maybe<bool> Communicator::IsInProgress() {
   nccl::Result state = nccl::kSuccess;
   CHECK_NCCL_OR_RETURN(library_, library_.CommGetAsyncError(comm_, &state));
@@ -106,14 +114,14 @@ Maybe<void> Communicator::AwaitIdle(Call& call) {
     for (auto next_check = Clock::now() + kTick; !is_over();
          std::this_thread::sleep_for(kPollingPause)) {
       if (Clock::now() < next_check) continue;
-      JUST(wait.Check({}, group_.ranks()));
+      JUST(wait.Check({}, Watched()));
       next_check = Clock::now() + kTick;
     }
   }
   // NCCL does not say which rank has failed, but our own links soon will.
   for (const auto deadline = Clock::now() + kTimeToFinish;
        !is_busy.IsOk() && Clock::now() < deadline; std::this_thread::sleep_for(kTick)) {
-    JUST(wait.Check({}, group_.ranks()));
+    JUST(wait.Check({}, Watched()));
   }
   JUST(std::move(is_busy));
   return Ok();
@@ -150,12 +158,25 @@ Maybe<void> Communicator::Enqueue(Call& call,
   return Ok();
 }
 
-// The error is left for the program first, since the abort may end a wait of its.
+// The abort has a thread of its own, since it waits for the communicator's kernels, which may be
+// queued behind those of another that has yet to be aborted.
 void Communicator::Abort(const Error& error) {
-  failure_ = error;
-  if (!queued_.empty()) cuda::ReportFailure(device_, error);
-  if (comm_ != nullptr) library_.CommAbort(std::exchange(comm_, nullptr));
+  const bool is_shared = error.kind() == ErrorKind::kPeer || error.kind() == ErrorKind::kTimeout;
+  failure_ = is_shared ? error
+                       : Error(ErrorKind::kPeer) << "rank " << board_.job().rank
+                                                 << " aborted NCCL, because of " << error.message();
+  if (!queued_.empty()) {
+    cuda::ReportFailure(device_, *failure_);
+    const std::lock_guard lock(board_.mutex());
+    board_.Break(queued_.front().call, *failure_);
+  }
   queued_.clear();
+  if (comm_ == nullptr) return;
+  const auto abort = [&library = library_, comm = std::exchange(comm_, nullptr)] {
+    std::this_thread::sleep_for(kTimeToTell);
+    library.CommAbort(comm);
+  };
+  if (!StartBackgroundThread("oneflow-abort", abort).IsOk()) abort();
 }
 
 Maybe<void> Communicator::CheckWork() {
@@ -164,6 +185,8 @@ Maybe<void> Communicator::CheckWork() {
     const cudaError_t status = cudaEventQuery(queued_.front().done.get());
     if (status == cudaErrorNotReady) break;
     CHECK_CUDA_OR_RETURN(status);
+    const std::lock_guard lock(board_.mutex());
+    JUST(board_.CheckStands(queued_.front().call));
     last_progress_ = now;
     first_trouble_.reset();
   }
@@ -174,7 +197,8 @@ Maybe<void> Communicator::CheckWork() {
   const std::lock_guard lock(board_.mutex());
   JUST(board_.CheckStands(queued_.front().call));
   std::optional<std::string> death;
-  for (const int rank : group_.ranks()) death = death.has_value() ? death : board_.WhyGone(rank);
+  for (const int rank : group_.ranks())
+    death = death.has_value() ? death : board_.WhyLost(rank, queued_.front().call);
   if (death.has_value() || !state.IsOk()) {
     if (!first_trouble_.has_value()) first_trouble_ = now;
     CHECK_OR_RETURN(now - *first_trouble_ < kTimeToFinish)
@@ -198,15 +222,29 @@ bool Communicator::WatchAll() {
         cuda::DeviceScope::Enter(communicator->device_, /*restores=*/false);
     if (const Maybe<void> checked = CatchExceptions([&] { return communicator->CheckWork(); });
         !checked.IsOk()) {
-      {
-        const std::lock_guard board_lock(communicator->board_.mutex());
-        communicator->board_.Break(communicator->queued_.front().call, checked.error());
-      }
       communicator->Abort(checked.error());
     }
     is_busy |= !communicator->queued_.empty();
   }
   return is_busy;
+}
+
+// The other ranks need this one's share of the work, even if it never reads the result. Over a
+// network, NCCL may still hold some of that when the kernel has ended.
+void Communicator::FinishAll() {
+  if (getpid() != watched.process) return;
+  while (WatchAll()) std::this_thread::sleep_for(kTick / 5);
+  const std::lock_guard lock(watched.mutex);
+  const auto deadline = Clock::now() + kTimeToFlush;
+  for (Communicator* const communicator : watched.communicators) {
+    const std::unique_lock turn(communicator->mutex_, std::try_to_lock);
+    if (!turn.owns_lock() || communicator->comm_ == nullptr) continue;
+    communicator->library_.CommFinalize(communicator->comm_);
+    for (Maybe<bool> is_busy = true; is_busy.IsOk() && is_busy.value() && Clock::now() < deadline;
+         is_busy = communicator->IsInProgress()) {
+      std::this_thread::sleep_for(kPollingPause);
+    }
+  }
 }
 
 Maybe<void> Communicator::KeepWatchOn(Communicator* communicator) {
@@ -215,11 +253,8 @@ Maybe<void> Communicator::KeepWatchOn(Communicator* communicator) {
     JUST(StartBackgroundThread("oneflow-watch", [] {
       for (;; std::this_thread::sleep_for(kTick)) WatchAll();
     }));
-    // The other ranks need this one's share of the work, even if it never reads the result.
     watched.process = getpid();
-    std::atexit([] {
-      while (getpid() == watched.process && WatchAll()) std::this_thread::sleep_for(kTick / 5);
-    });
+    std::atexit(FinishAll);
   }
   watched.communicators.push_back(communicator);
   return Ok();

@@ -56,10 +56,12 @@ class Communicator {
 
   static Maybe<void> KeepWatchOn(Communicator* communicator);
   static bool WatchAll();
+  static void FinishAll();
 
   Maybe<void> Initialise(Call& call);
   Maybe<void> Enqueue(Call& call, absl::FunctionRef<Maybe<void>(nccl::Comm, cudaStream_t)> issue);
   Maybe<void> AwaitIdle(Call& call);
+  std::vector<int> Watched() const;
   Maybe<bool> IsInProgress();
   Maybe<void> CheckWork();
   void Abort(const Error& error);

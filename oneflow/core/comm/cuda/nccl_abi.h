@@ -49,6 +49,7 @@ using GetErrorString = const char*(Result result);
 using GetLastError = const char*(Comm comm);
 using CommInitRankConfig = Result(Comm* comm, int size, UniqueId id, int rank, Config* config);
 using CommGetAsyncError = Result(Comm comm, Result* state);
+using CommFinalize = Result(Comm comm);
 using CommAbort = Result(Comm comm);
 using GroupStart = Result();
 using GroupEnd = Result();
@@ -67,12 +68,14 @@ using Reduce = Result(const void* input, void* output, size_t count, DataType ty
                       Comm comm, cudaStream_t stream);
 
 // Each is in the library under its name after "nccl".
-#define OF_FOR_EACH_NCCL_FUNCTION(X)                                                        \
-  X(GetVersion)                                                                             \
-  X(GetUniqueId)                                                                            \
-  X(GetErrorString) X(GetLastError) X(CommInitRankConfig) X(CommGetAsyncError) X(CommAbort) \
-      X(GroupStart) X(GroupEnd) X(Send) X(Recv) X(Broadcast) X(AllGather) X(AllReduce)      \
-          X(ReduceScatter) X(Reduce)
+#define OF_FOR_EACH_NCCL_FUNCTION(X)                                                          \
+  X(GetVersion)                                                                               \
+  X(GetUniqueId)                                                                              \
+  X(GetErrorString)                                                                           \
+  X(GetLastError)                                                                             \
+  X(CommInitRankConfig)                                                                       \
+  X(CommGetAsyncError) X(CommFinalize) X(CommAbort) X(GroupStart) X(GroupEnd) X(Send) X(Recv) \
+      X(Broadcast) X(AllGather) X(AllReduce) X(ReduceScatter) X(Reduce)
 
 }  // namespace oneflow::nccl
 

@@ -94,6 +94,8 @@ Maybe<DeviceScope> DeviceScope::Enter(int device, bool restores) {
 
 bool DeviceScope::WasEntered(int device) { return resources_of[device].ready; }
 
+bool WasUsed(int device) { return DeviceScope::WasEntered(device); }
+
 DeviceScope::~DeviceScope() {
   if (previous_ >= 0 && cudaSetDevice(previous_) != cudaSuccess) cudaGetLastError();
 }

@@ -17,6 +17,9 @@ namespace oneflow::cuda {
 // At least 1; otherwise the error says why CUDA cannot be used.
 Maybe<int> DeviceCount();
 
+// Whether this process has worked on the device, whose index is valid.
+bool WasUsed(int device);
+
 Maybe<Buffer> Allocate(int device, int64_t size);
 
 // Copies between two different devices. Host memory is free to be read or reused on return. A copy

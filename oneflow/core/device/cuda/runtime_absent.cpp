@@ -9,6 +9,7 @@ Maybe<int> DeviceCount() {
                     "again with nvcc on PATH";
 }
 
+bool WasUsed(int) { return false; }
 Maybe<Buffer> Allocate(int, int64_t) { return DeviceCount().error(); }
 Maybe<void> CopyBytes(void*, Device, const void*, Device, int64_t) { return DeviceCount().error(); }
 Maybe<void> SynchronizeStream(int) { return DeviceCount().error(); }
