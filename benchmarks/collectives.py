@@ -1,6 +1,7 @@
 """Times all_reduce beside torch.distributed and Open MPI, and prints tables in Markdown."""
 
 import argparse
+import atexit
 import json
 import os
 import socket
@@ -15,7 +16,7 @@ from typing import Any
 import numpy as np
 
 _SIZES = {"4 B": 4, "4 KiB": 4 << 10, "1 MiB": 1 << 20, "64 MiB": 64 << 20}
-_ROUNDS = 3
+_ROUNDS = 5
 _TIMINGS = 5
 _TIMING_SECONDS = 0.05
 _OURS, _OURS_ON_TCP, _TORCH, _MPI = "oneflow", "oneflow on TCP", "torch", "Open MPI"
@@ -33,6 +34,7 @@ def _open(library: str) -> Binder:
         import torch
 
         torch.distributed.init_process_group("gloo")
+        atexit.register(torch.distributed.destroy_process_group)
         return lambda array: lambda x=torch.from_numpy(array): torch.distributed.all_reduce(x)  # type: ignore[misc]
     import oneflow as flow
 
@@ -80,7 +82,18 @@ def _run(library: str, ranks: int, sizes: Sequence[int]) -> list[float]:
     if library == _MPI:
         mpirun = [str(Path(sys.executable).with_name("mpirun")), "--allow-run-as-root"]
         output = subprocess.check_output(
-            [*mpirun, "--map-by", ":hwtcpus", "-n", str(ranks), *command], text=True
+            [
+                *mpirun,
+                "--mca",
+                "btl",
+                "self,sm",
+                "--map-by",
+                ":hwtcpus",
+                "-n",
+                str(ranks),
+                *command,
+            ],
+            text=True,
         )
         return list(json.loads(output.splitlines()[-1]))
     with socket.create_server(("127.0.0.1", 0)) as probe:

@@ -77,7 +77,7 @@ def movements():
 
 
 def more_than_the_staging_holds():
-    shape = (1301, 1009) if device == "cpu" else (130, 101)
+    shape = (1301, 1709) if device == "cpu" else (130, 101)
     data = np.stack([values(r, shape) for r in range(WORLD)])
     for layout in range(3):
         comm.all_reduce(x := on_device(data[rank], layout + rank))
@@ -177,7 +177,7 @@ def staging():
     import resource
 
     x = flow.ones(2**12, 2**12)[:, ::2]
-    comm.all_reduce(x[:400])
+    comm.all_reduce(x[:1500])
     before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     comm.all_reduce(x)
     assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before < 8 << 10

@@ -21,7 +21,7 @@ using Context = gloo::transport::Context;
 using UnboundBuffer = gloo::transport::UnboundBuffer;
 
 // In each direction. A round should be long beside a trip over the network.
-constexpr int64_t kStagingBytes = 4 << 20;
+constexpr int64_t kStagingBytes = 8 << 20;
 constexpr int64_t kMinPieceBytes = 4 << 10;
 // Our own deadline comes first. Gloo's would close every connection.
 constexpr auto kNever = std::chrono::hours(24 * 365);

@@ -149,8 +149,11 @@ Maybe<void> detail::ReduceAcrossOnCpu(Call& call, const Tensor& tensor, comm::Re
                                       std::optional<int> root) {
   Transport& transport = *JUST(call.TransportForCpu());
   const Combiner combiner(tensor.dtype(), op, call.size());
+  // Two ranks move as many bytes either way. Over sockets, slices halve the adding and reuse the
+  // cache.
+  const bool is_near_pair = call.size() == 2 && call.group().state().shared_memory != nullptr;
   // Only a root's tensor may change, so the others have nowhere to put a slice.
-  if (root.has_value() || call.size() == 2 ||
+  if (root.has_value() || is_near_pair ||
       tensor.numel() <= kMaxBytesInOneRound / call.size() / SizeOf(tensor.dtype())) {
     return ReduceWhole(call, Rounds(call, transport, tensor.dtype(), /*is_shared=*/true), combiner,
                        tensor, root);
