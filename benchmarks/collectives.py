@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,16 +30,16 @@ def _open(library: str) -> Binder:
     if library == _MPI:
         from mpi4py import MPI
 
-        return lambda array: lambda: MPI.COMM_WORLD.Allreduce(MPI.IN_PLACE, array)
+        return lambda array: partial(MPI.COMM_WORLD.Allreduce, MPI.IN_PLACE, array)
     if library == _TORCH:
         import torch
 
         torch.distributed.init_process_group("gloo")
         atexit.register(torch.distributed.destroy_process_group)
-        return lambda array: lambda x=torch.from_numpy(array): torch.distributed.all_reduce(x)  # type: ignore[misc]
+        return lambda array: partial(torch.distributed.all_reduce, torch.from_numpy(array))
     import oneflow as flow
 
-    return lambda array: lambda x=flow.from_numpy(array): flow.comm.all_reduce(x)  # type: ignore[misc]
+    return lambda array: partial(flow.comm.all_reduce, flow.from_numpy(array))
 
 
 def _time_calls(call: Callable[[], Any], bind: Binder) -> float:
@@ -99,8 +100,8 @@ def _run(library: str, ranks: int, sizes: Sequence[int]) -> list[float]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     environment = {
-        **os.environ, "WORLD_SIZE": str(ranks), "MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(port),
-        "OMP_NUM_THREADS": "1", "GLOO_SOCKET_IFNAME": "lo",
+        **os.environ, "WORLD_SIZE": str(ranks), "MASTER_ADDR": "127.0.0.1",
+        "MASTER_PORT": str(port), "OMP_NUM_THREADS": "1", "GLOO_SOCKET_IFNAME": "lo",
         "ONEFLOW_COMM_SHARED_MEMORY": str(int(library != _OURS_ON_TCP)),
     }  # fmt: skip
     processes: list[Any] = [

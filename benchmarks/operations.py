@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,7 +36,7 @@ class Expression:
             array = (rng.random(shape, np.float32) * 4 + low) * scale
             return array.astype("float32" if self.dtype == "bfloat16" else self.dtype)
 
-        makers = {
+        makers: dict[str, Callable[[], Any]] = {
             "x": lambda: values(height, width),
             "y": lambda: values(height, width),
             "s": lambda: values(height, width, low=-2),

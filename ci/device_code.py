@@ -1,7 +1,7 @@
 """Checks that nvcc made device code for every kernel that the host code of some objects can launch.
 
-nvcc and the host compiler each instantiate templates. Where they disagree, the build still links, and
-the launch fails only on a GPU.
+nvcc and the host compiler each instantiate templates. Where they disagree, the build still links,
+and the launch fails only on a GPU.
 """
 
 import re

@@ -28,7 +28,8 @@ class deferred_checks:
 
     A fault is then raised by the next read of a CUDA tensor or `synchronize()`, and at the latest
     when the block ends. It names the op and the line that launched the kernel. The op that failed
-    has written to no existing tensor, but its result holds arbitrary values, and later ops have run.
+    has written to no existing tensor, but its result holds arbitrary values, and later ops
+    have run.
     """
 
     def __enter__(self) -> None:

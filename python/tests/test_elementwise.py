@@ -190,7 +190,8 @@ def test_unary_and_reflected_operators(device):
     x = flow.tensor([-2, 3], device=device)
     results = [-x, +x, abs(x), ~x, 0 < x, 3 <= x, 3 == x, 3 != x]
     assert [r.tolist() for r in results] == [
-        [2, -3], [-2, 3], [2, 3], [1, -4], [False, True], [False, True], [False, True], [True, False],
+        [2, -3], [-2, 3], [2, 3], [1, -4], [False, True], [False, True], [False, True],
+        [True, False],
     ]  # fmt: skip
 
 

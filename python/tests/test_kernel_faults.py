@@ -43,7 +43,7 @@ def test_a_bad_index_is_raised_at_its_line_and_the_program_goes_on(device):
         assert x[index - 1].sum().item() == 2
     frames = traceback.extract_tb(caught.tb)
     assert (frames[0].line, frames[-1].name) == ("x[index]", "Check")
-    assert "OF_KERNEL_CHECK" in frames[-1].line or "index" in frames[-1].line
+    assert "OF_KERNEL_CHECK" in frames[-1].line
 
 
 @pytest.mark.parametrize("divide", DIVISIONS)
@@ -65,8 +65,8 @@ def test_an_assertion_names_its_place_and_values(device, capfd):
     with pytest.raises(flow.KernelAssertionError) as caught:
         flow._C._example_gather(flow.ones(3, device=device), index)
     assert re.fullmatch(
-        r"\[ASSERT\] oneflow/user/kernels/example/gather.h:\d+: Read: Assertion '0 <= at && at < size' "
-        r"failed. at is 7, and size is 3 \(block 1, thread 44\)",
+        r"\[ASSERT\] oneflow/user/kernels/example/gather.h:\d+: Read: "
+        r"Assertion '0 <= at && at < size' failed. at is 7, and size is 3 \(block 1, thread 44\)",
         str(caught.value),
     )
     assert capfd.readouterr().out == "gathering from 3 elements\n"
@@ -103,7 +103,8 @@ def test_a_deferred_fault_comes_at_the_next_read_and_names_its_origin(read, gpu)
             read(y)
         assert x[index - 1].item() == 1
     assert str(caught.value) == (
-        f"index 5 is out of bounds for dimension 0 with size 5 (a deferred check of gather at {__file__}:{line})"
+        "index 5 is out of bounds for dimension 0 with size 5 "
+        f"(a deferred check of gather at {__file__}:{line})"
     )
 
 
@@ -119,10 +120,10 @@ def test_a_deferred_fault_comes_at_the_next_read_and_names_its_origin(read, gpu)
 )
 def test_the_end_of_the_block_raises_and_the_target_is_untouched(op, write, gpu):
     x, index = flow.tensor([7, 8], device=gpu), flow.tensor([1, 5], device=gpu)
-    with pytest.raises((IndexError, ZeroDivisionError), match=f"deferred check of {op} at "):
-        with flow.cuda.deferred_checks():
-            write(x, index)
-            x[index[:1]] = 3
+    fault = pytest.raises((IndexError, ZeroDivisionError), match=f"deferred check of {op} at ")
+    with fault, flow.cuda.deferred_checks():
+        write(x, index)
+        x[index[:1]] = 3
     assert x.tolist() == [7, 3]
     with pytest.raises(IndexError, match="size 2\n"):
         x[index]

@@ -13,12 +13,12 @@ from typing import Self
 
 _ENDING_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
 _OTHER_SIGNALS = (signal.SIGUSR1, signal.SIGUSR2)
-# After a failure, the other ranks have this long to raise their own errors. A rank that has been asked
-# to end has as long again.
+# After a failure, the other ranks have this long to raise their own errors. A rank that has been
+# asked to end has as long again.
 _GRACE_SECONDS = 4.0
 _POLLING_SECONDS = 0.01
-# It reads the ids of process groups, and kills them when its input ends. So none is left even if the
-# launcher itself is killed.
+# It reads the ids of process groups, and kills them when its input ends. So none is left even if
+# the launcher itself is killed.
 _SWEEPER = 'for group in $(cat); do kill -s KILL -- "-$group"; done 2>/dev/null'
 
 
@@ -40,7 +40,7 @@ def _status_of(process: subprocess.Popen[bytes]) -> int | None:
 
 
 class Workers:
-    """Each leads a process group, so that a signal reaches its children too, and reaches it once."""
+    """Each leads a process group, so that a signal reaches it once, and its children too."""
 
     def __init__(self) -> None:
         self._processes: dict[int, subprocess.Popen[bytes]] = {}

@@ -44,61 +44,15 @@ def operands(dtype):
 
 NUMBERS = [lambda m, n=n: n for n in (True, 3, 1.5, 2j)]
 BINARY = [
-    "add",
-    "sub",
-    "mul",
-    "div",
-    "floor_divide",
-    "remainder",
-    "fmod",
-    "pow",
-    "maximum",
-    "eq",
-    "ne",
-    "lt",
-    "ge",
-    "bitwise_and",
-    "bitwise_xor",
-    "logical_or",
-    "clamp_min",
-    "isclose",
-    "add_",
-    "mul_",
-    "div_",
-    "pow_",
-    "eq_",
-    "logical_and_",
-]
+    "add", "sub", "mul", "div", "floor_divide", "remainder", "fmod", "pow", "maximum", "eq", "ne",
+    "lt", "ge", "bitwise_and", "bitwise_xor", "logical_or", "clamp_min", "isclose", "add_",
+    "mul_", "div_", "pow_", "eq_", "logical_and_",
+]  # fmt: skip
 UNARY = [
-    "neg",
-    "abs",
-    "sign",
-    "square",
-    "sqrt",
-    "rsqrt",
-    "reciprocal",
-    "exp",
-    "expm1",
-    "log",
-    "log1p",
-    "sin",
-    "cos",
-    "tanh",
-    "erf",
-    "sigmoid",
-    "relu",
-    "floor",
-    "ceil",
-    "round",
-    "isnan",
-    "isinf",
-    "isfinite",
-    "bitwise_not",
-    "logical_not",
-    "conj",
-    "argsort",
-    "nonzero",
-]
+    "neg", "abs", "sign", "square", "sqrt", "rsqrt", "reciprocal", "exp", "expm1", "log", "log1p",
+    "sin", "cos", "tanh", "erf", "sigmoid", "relu", "floor", "ceil", "round", "isnan", "isinf",
+    "isfinite", "bitwise_not", "logical_not", "conj", "argsort", "nonzero",
+]  # fmt: skip
 
 
 @pytest.mark.parametrize("op", BINARY)
@@ -114,8 +68,9 @@ def test_promotion(op):
 @pytest.mark.parametrize("op", UNARY)
 def test_unary_ops(op):
     tensors = [make for dtype in DTYPES for make in operands(dtype)]
-    assert any(
-        [assert_alike_where_pytorch_answers(lambda m, a=a: getattr(a(m), op)()) for a in tensors]
+    assert (
+        sum(assert_alike_where_pytorch_answers(lambda m, a=a: getattr(a(m), op)()) for a in tensors)
+        > 0
     )
 
 
