@@ -33,7 +33,7 @@
     `input / other`, for which integers give float32. A `rounding_mode` of 'floor' or 'trunc' rounds
     the quotient down or towards 0, and keeps integers.
 
-    >>> flow.div(flow.tensor([7, -7]), 2, rounding_mode='trunc')
+    >>> flow.div(flow.tensor([7, -7]), 2, rounding_mode="trunc")
     tensor([ 3, -3])
 
 - name: floor_divide
