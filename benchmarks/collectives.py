@@ -2,6 +2,7 @@
 
 import argparse
 import atexit
+import itertools
 import json
 import os
 import socket
@@ -17,6 +18,7 @@ from typing import Any
 import numpy as np
 
 _SIZES = {"4 B": 4, "4 KiB": 4 << 10, "1 MiB": 1 << 20, "64 MiB": 64 << 20}
+_TABLES = ["pair", "crowd", "mpi", "growth"]
 _ROUNDS = 5
 _TIMINGS = 5
 _TIMING_SECONDS = 0.05
@@ -66,7 +68,10 @@ def _be_a_rank(library: str, sizes: Sequence[int]) -> None:
     start, ranks = time.perf_counter(), np.ones(1, np.float32)
     bind(ranks)()
     results = [time.perf_counter() - start]
-    for size in sizes:
+    # The distance between the cores matters, and on a shared machine it changes between jobs. So
+    # Open MPI and we take turns in the same processes.
+    binders = [bind, _open(_OURS)] if library == _MPI else [bind]
+    for size, bind in itertools.product(sizes, binders):
         array = np.ones(size // 4, np.float32)
         call = bind(array)
         call()
@@ -139,18 +144,21 @@ def _print_table(heads: Sequence[str], rows: dict[str, Any]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.collectives", description=__doc__)
-    parser.add_argument("--table", choices=["pair", "crowd", "growth"], action="append")
+    parser.add_argument("--table", choices=_TABLES, action="append")
     parser.add_argument("--as", dest="library", help=argparse.SUPPRESS)
     parser.add_argument("sizes", type=int, nargs="*", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.library:
         _be_a_rank(options.library, options.sizes)
         return
-    tables = options.table or ["pair", "crowd", "growth"]
-    for table, ranks, peers in (("pair", 2, [_TORCH, _MPI]), ("crowd", 8, [_TORCH])):
+    tables = options.table or _TABLES
+    for table, ranks in (("pair", 2), ("crowd", 8)):
         if table in tables:
-            times = _medians([_OURS, _OURS_ON_TCP, *peers], ranks, list(_SIZES.values()))
+            times = _medians([_OURS, _OURS_ON_TCP, _TORCH], ranks, list(_SIZES.values()))
             _print_table([f"{ranks} ranks, us", *_SIZES], {n: t[1:] for n, t in times.items()})
+    if "mpi" in tables:
+        both = _medians([_MPI], 2, list(_SIZES.values()))[_MPI]
+        _print_table(["2 ranks under mpirun, us", *_SIZES], {_OURS: both[2::2], _MPI: both[1::2]})
     if "growth" in tables:
         # An empty tensor moves no data, so its call is the descriptor check alone.
         rows = {}
