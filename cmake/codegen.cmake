@@ -1,7 +1,7 @@
 # The target oneflow_codegen runs the generator. GENERATED_ENTRIES and GENERATED_BINDINGS list the
 # sources that it writes.
 
-file(GLOB catalogue CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/yaml/*.yaml)
+file(GLOB catalogue CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/yaml/*.yaml)
 file(GLOB_RECURSE generator CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/functional/codegen/*.py ${PROJECT_SOURCE_DIR}/functional/codegen/*.j2)
 

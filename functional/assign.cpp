@@ -1,4 +1,5 @@
 #include "functional/assign.yaml.h"
+#include "functional/inspect.yaml.h"
 #include "functional/operands.h"
 #include "oneflow/user/kernels/copy/copy.h"
 #include "oneflow/user/kernels/generate/generate.h"
@@ -18,6 +19,12 @@ Maybe<Tensor> FillInPlace(const Tensor& input, Scalar value) {
   JUST(value.CheckFits(input.dtype()));
   JUST(kernels::Fill(value, input));
   return input;
+}
+
+Maybe<Tensor> FillFromTensor(const Tensor& input, const Tensor& value) {
+  CHECK_EQ_OR_RETURN(value.ndim(), 0)
+      << Error::TypeError() << "value must be a number or a 0-d tensor, but got " << value;
+  return JUST(functional::FillInPlace(input, JUST(functional::Item(value))));
 }
 
 Maybe<Tensor> ZeroInPlace(const Tensor& input) {

@@ -2,7 +2,7 @@
 #include "functional/participation.h"
 #include "oneflow/core/comm/nccl.h"
 #include "oneflow/core/common/config.h"
-#include "oneflow/core/device/cuda/runtime.h"
+
 #include "oneflow/user/kernels/comm/collectives.h"
 
 namespace oneflow::functional::impl {
@@ -57,17 +57,6 @@ Maybe<Group> PairWith(int64_t other, const char* name, bool sends, std::optional
                                   << " must be another rank than the caller, but both are " << rank;
   return sends ? Group::Pair(rank, static_cast<int>(other))
                : Group::Pair(static_cast<int>(other), rank);
-}
-
-// For a tensor whose receiver has named no GPU.
-Maybe<Device> OwnGpu(Group group) {
-  if (group.state().nccl != nullptr) return Device::Cuda(group.state().nccl->device());
-  const int count = JUST(cuda::DeviceCount());
-  const int local = JUST(comm::ThisJob())->local_rank % count;
-  for (int step = 0; step < count; ++step) {
-    if (cuda::WasUsed((local + step) % count)) return Device::Cuda((local + step) % count);
-  }
-  return Device::Cuda(local);
 }
 
 }  // namespace

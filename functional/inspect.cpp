@@ -1,5 +1,6 @@
 #include "functional/convert.yaml.h"
 #include "functional/inspect.yaml.h"
+#include "oneflow/core/global/state.h"
 
 namespace oneflow::functional::impl {
 namespace {
@@ -18,7 +19,9 @@ Maybe<int64_t> Numel(const Tensor& input) { return input.numel(); }
 Maybe<int64_t> ElementSize(const Tensor& input) { return SizeOf(input.dtype()); }
 Maybe<int64_t> DataAddress(const Tensor& input) { return reinterpret_cast<intptr_t>(input.data()); }
 Maybe<Strides> AllStrides(const Tensor& input) { return input.strides(); }
-Maybe<bool> IsRowMajor(const Tensor& input) { return input.is_contiguous(); }
+Maybe<bool> IsRowMajor(const Tensor& input) {
+  return input.is_global() ? input.global().is_row_major : input.is_contiguous();
+}
 Maybe<bool> IsOnCuda(const Tensor& input) { return input.device().is_cuda(); }
 Maybe<bool> HasFloatDType(const Tensor& input) { return IsFloat(input.dtype()); }
 Maybe<bool> HasComplexDType(const Tensor& input) { return IsComplex(input.dtype()); }

@@ -19,6 +19,7 @@ class Operand {
 
   // Exactly one of the two is null.
   const Tensor* tensor() const { return std::get_if<Tensor>(&value_); }
+  Tensor* tensor() { return std::get_if<Tensor>(&value_); }
   const Scalar* number() const { return std::get_if<Scalar>(&value_); }
 
   DType dtype() const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "functional/autograd/history.h"
 #include "functional/convert.yaml.h"
 #include "functional/operands.h"
 #include "functional/split.yaml.h"
@@ -20,6 +21,16 @@ Maybe<void> CheckUsable(comm::Group group, Device device) {
       << "a rank uses one GPU in a group: this one has used cuda:" << nccl->device() << ", but got "
       << device;
   return Ok();
+}
+
+Maybe<Device> OwnGpu(comm::Group group) {
+  if (group.state().nccl != nullptr) return Device::Cuda(group.state().nccl->device());
+  const int count = JUST(cuda::DeviceCount());
+  const int local = JUST(comm::ThisJob())->local_rank % count;
+  for (int step = 0; step < count; ++step) {
+    if (cuda::WasUsed((local + step) % count)) return Device::Cuda((local + step) % count);
+  }
+  return Device::Cuda(local);
 }
 
 Maybe<Participation> Participation::In(comm::Collective collective,
@@ -109,10 +120,16 @@ Maybe<Tensor> Participation::Protect(const Tensor& input, const Tensor* twin) co
 }
 
 Maybe<void> Participation::Run(absl::FunctionRef<Maybe<void>(comm::Call&)> body) {
-  return comm::Call::Run(group_, descriptor_, [&](comm::Call& call) {
-    for (const Tensor& tensor : written_) tensor.storage().CountWrite();
+  bool has_written = false;
+  Maybe<void> outcome = comm::Call::Run(group_, descriptor_, [&](comm::Call& call) {
+    has_written = true;
     return body(call);
   });
+  for (const Tensor& tensor : has_written ? written_ : TensorSpan()) {
+    tensor.storage().CountWrite();
+    if (!tensor.is_plain()) autograd::ForbidGradient(tensor, "collective");
+  }
+  return outcome;
 }
 
 }  // namespace oneflow::functional

@@ -48,6 +48,10 @@ class Participation {
   TensorSpan written_;
 };
 
+// For a tensor whose rank has named no GPU: the one that it has used, or else that of its local
+// rank.
+Maybe<Device> OwnGpu(comm::Group group);
+
 // Fails unless the group can move tensors of `device`.
 Maybe<void> CheckUsable(comm::Group group, Device device);
 

@@ -8,10 +8,18 @@
 
 namespace oneflow::functional {
 
-// The input of a reduction, with its dimensions checked.
+// The input of a reduction, with its dimensions checked. It may be global: along its split
+// dimension, the ranks exchange only the reducer's states.
 class Reducing {
  public:
-  using Kind = kernels::Reduction;
+  // One of the library's reducers, or one of an extension's.
+  struct Kind {
+    Kind(kernels::Reduction reduction) : reduction(reduction) {}
+    Kind(kernels::ReduceFunction run) : run(run) {}
+
+    kernels::Reduction reduction = kernels::Reduction::kSum;
+    kernels::ReduceFunction run = kernels::Reduce;
+  };
 
   // `dims` is WrapDims of the caller's. It refers to `input`.
   Reducing(const Tensor& input, DimSet dims, bool keepdim)
@@ -34,7 +42,15 @@ class Reducing {
 
  private:
   Maybe<Tensor> One(Kind kind, int which, DType dtype) const;
-  Maybe<Tensor> EmptyResult(DType dtype) const;
+  Shape ResultShape() const;
+
+  using DTypes = std::array<std::optional<DType>, 2>;  // Of the results that are wanted.
+  Maybe<TensorTuple> Into(const Shape& shape, Kind kind, const DTypes& dtypes,
+                          const kernels::ReducedPiece* piece) const;
+  Maybe<TensorTuple> OnGlobal(Kind kind, const DTypes& dtypes) const;
+  // The input is this rank's piece of `whole`.
+  Maybe<TensorTuple> Across(const Tensor& whole, Kind kind, const DTypes& dtypes,
+                            uint64_t purpose) const;
 
   const Tensor& input_;
   DimSet dims_;

@@ -20,11 +20,13 @@
 #include "oneflow/core/common/scalar.h"
 #include "oneflow/core/common/shape.h"
 #include "oneflow/core/device/device.h"
+#include "oneflow/core/global/layout.h"
 #include "oneflow/core/tensor/tensor.h"
 
 namespace oneflow {
 
 using TensorTuple = std::vector<Tensor>;
+using OptionalTensors = std::vector<std::optional<Tensor>>;
 using TensorSpan = absl::Span<const Tensor>;
 
 }  // namespace oneflow

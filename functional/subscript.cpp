@@ -1,3 +1,4 @@
+#include "functional/arithmetic.yaml.h"
 #include "functional/assign.yaml.h"
 #include "functional/convert.yaml.h"
 #include "functional/create.yaml.h"
@@ -57,6 +58,16 @@ Maybe<void> SetItem(const Tensor& input, const TensorIndex& index, const Operand
       value.tensor() != nullptr ? JUST(WithAtMost(subscript.view.ndim(), *value.tensor())) : value;
   JUST(functional::CopyInPlace(subscript.view, source));
   return Ok();
+}
+
+Maybe<Tensor> AddItem(const Tensor& input, const TensorIndex& index, const Operand& value) {
+  const Subscript subscript = JUST(ResolveSubscript(input, index));
+  if (subscript.selection.has_value()) {
+    JUST(WriteSelected(subscript, value, PutMode::kAdd));
+  } else {
+    JUST(functional::AddInPlace(subscript.view, value));
+  }
+  return input;
 }
 
 Maybe<Tensor> IndexPut(const Tensor& input, TensorSpan indices, const Tensor& values,

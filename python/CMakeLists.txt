@@ -19,8 +19,8 @@ install(TARGETS oneflow oneflow_python LIBRARY DESTINATION oneflow)
 install(FILES ${GENERATED_DIR}/python/_C.pyi DESTINATION oneflow)
 
 # Tracebacks show lines from these.
-foreach(directory oneflow functional python/binding)
+foreach(directory oneflow functional python/binding yaml)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${directory} ${PACKAGE_DIR}/_source/${directory} SYMBOLIC)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/${directory}/ DESTINATION oneflow/_source/${directory}
-    FILES_MATCHING REGEX "\\.(h|cpp|cuh?)$" PATTERN "*_test.*" EXCLUDE PATTERN "*_matchers.h" EXCLUDE PATTERN codegen EXCLUDE)
+    FILES_MATCHING REGEX "\\.(h|cpp|cuh?|yaml)$" PATTERN "*_test.*" EXCLUDE PATTERN "*_matchers.h" EXCLUDE PATTERN codegen EXCLUDE)
 endforeach()

@@ -3,13 +3,23 @@
   function: false
   method: true
   mutates: input
+  grad:
+    input: ZerosLike(grad)
+    src: grad
+  sbp: elementwise
   doc: Writes `src`, broadcast and converted as by `to`, from any device.
 
 - name: fill_
-  signature: "Tensor (Tensor input, Scalar value) => FillInPlace"
+  signature:
+    - "Tensor (Tensor input, Scalar value) => FillInPlace"
+    - "Tensor (Tensor input, Tensor value) => FillFromTensor"
   function: false
   method: true
   mutates: input
+  grad:
+    input: ZerosLike(grad)
+    value: grad
+  sbp: elementwise
   doc: |
     Sets every element to `value`, which must fit the dtype.
 
@@ -21,4 +31,7 @@
   function: false
   method: true
   mutates: input
+  grad:
+    input: ZerosLike(grad)
+  sbp: linear
   doc: Sets every element to 0.

@@ -2,6 +2,8 @@
   signature: "Tensor (Operand input, Operand other) => BitwiseAnd"
   method: true
   in_place: true
+  grad: none
+  sbp: elementwise
   doc: |
     `input & other`, for integers and bools.
 
@@ -9,6 +11,8 @@
   signature: "Tensor (Operand input, Operand other) => BitwiseOr"
   method: true
   in_place: true
+  grad: none
+  sbp: elementwise
   doc: |
     `input | other`.
 
@@ -16,6 +20,8 @@
   signature: "Tensor (Operand input, Operand other) => BitwiseXor"
   method: true
   in_place: true
+  grad: none
+  sbp: elementwise
   doc: |
     `input ^ other`.
 
@@ -23,6 +29,8 @@
   signature: "Tensor (Tensor input) => BitwiseNot"
   method: true
   in_place: true
+  grad: none
+  sbp: elementwise
   doc: |
     `~input`.
 
@@ -30,6 +38,8 @@
   signature: "Tensor (Operand input, Operand other) => ShiftLeft"
   method: true
   in_place: true
+  grad: none
+  sbp: elementwise
   doc: |
     `input << other`. A count that is negative, or is the width or more, shifts every bit out.
 
@@ -37,6 +47,8 @@
   signature: "Tensor (Operand input, Operand other) => ShiftRight"
   method: true
   in_place: true
+  grad: none
+  sbp: elementwise
   doc: |
     `input >> other`, which keeps the sign.
 
@@ -44,22 +56,30 @@
   signature: "Tensor (Operand input, Operand other) => LogicalAnd"
   method: true
   in_place: true
+  grad: none
+  sbp: elementwise
   doc: Whether both are nonzero.
 
 - name: logical_or
   signature: "Tensor (Operand input, Operand other) => LogicalOr"
   method: true
   in_place: true
+  grad: none
+  sbp: elementwise
   doc: Whether either is nonzero.
 
 - name: logical_xor
   signature: "Tensor (Operand input, Operand other) => LogicalXor"
   method: true
   in_place: true
+  grad: none
+  sbp: elementwise
   doc: Whether exactly one is nonzero.
 
 - name: logical_not
   signature: "Tensor (Tensor input) => LogicalNot"
   method: true
   in_place: true
+  grad: none
+  sbp: elementwise
   doc: Whether each element is 0.

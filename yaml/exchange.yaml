@@ -1,7 +1,7 @@
 # These functors handle Python objects, so they are in python/binding/.
 
 - name: tensor
-  signature: "Tensor (Object data, *, DataType dtype=None, Device device=None) => CopyData"
+  signature: "Tensor (Object data, *, DataType dtype=None, Device device=None, Placement placement=None, Sbp sbp=None, Bool requires_grad=False) => CopyData"
   binding: true
   doc: |
     A new tensor with a copy of `data`: a number, nested sequences, a NumPy array of any layout, or
@@ -36,6 +36,7 @@
   function: false
   method: true
   binding: true
+  grad: manual
   doc: The elements as nested lists of Python numbers; a 0-d tensor gives a number.
 
 - name: __dlpack__
@@ -43,6 +44,7 @@
   function: false
   method: true
   binding: true
+  grad: manual
   doc: |
     Exports the tensor by DLPack. Some consumers crash on negative strides, so such a tensor is
     copied unless `copy` is False.
@@ -58,6 +60,7 @@
   signature: "Object (Tensor input, *, Bool as_tuple=False) => NonzeroInEitherForm"
   method: true
   binding: true
+  grad: manual
   doc: |
     The coordinates of the nonzero elements, in row-major order: as the rows of a matrix, or as a
     tuple with a vector for each dimension.
@@ -66,9 +69,10 @@
     (tensor([0, 1]), tensor([1, 0]))
 
 - name: new_tensor
-  signature: "Tensor (Tensor input, Object data, *, DataType dtype=None, Device device=None) => NewTensor"
+  signature: "Tensor (Tensor input, Object data, *, DataType dtype=None, Device device=None, Placement placement=None, Sbp sbp=None, Bool requires_grad=False) => NewTensor"
   function: false
   method: true
   binding: true
+  grad: manual
   doc: |
     `flow.tensor`, by default with this tensor's dtype and device.

@@ -6,16 +6,19 @@
 
 - name: rand
   signature: "Tensor (Shape... size, *, DataType dtype=None, Device device=None) => Rand"
+  creates: values
   doc: Uniform random numbers in [0, 1).
 
 - name: randn
   signature: "Tensor (Shape... size, *, DataType dtype=None, Device device=None) => Randn"
+  creates: values
   doc: Normal random numbers with mean 0 and variance 1.
 
 - name: randint
   signature:
     - "Tensor (Int64 high, Shape size, *, DataType dtype=None, Device device=None) => RandintFromZero"
     - "Tensor (Int64 low, Int64 high, Shape size, *, DataType dtype=None, Device device=None) => Randint"
+  creates: values
   doc: |
     Uniform random integers in [low, high). The dtype must hold each of them exactly.
 
@@ -24,11 +27,13 @@
 
 - name: rand_like
   signature: "Tensor (Tensor input, *, DataType dtype=None, Device device=None) => RandLike"
+  creates: values
   doc: |
     `rand`, laid out as by `empty_like`.
 
 - name: randn_like
   signature: "Tensor (Tensor input, *, DataType dtype=None, Device device=None) => RandnLike"
+  creates: values
   doc: |
     `randn`, laid out as by `empty_like`.
 
@@ -36,11 +41,13 @@
   signature:
     - "Tensor (Tensor input, Int64 high, *, DataType dtype=None, Device device=None) => RandintLikeFromZero"
     - "Tensor (Tensor input, Int64 low, Int64 high, *, DataType dtype=None, Device device=None) => RandintLike"
+  creates: values
   doc: |
     `randint`, laid out as by `empty_like`.
 
 - name: randperm
   signature: "Tensor (Int64 n, *, DataType dtype=None, Device device=None) => RandPerm"
+  creates: values
   doc: |
     The integers in [0, n) in a random order, by default as int64. The dtype must hold each exactly.
 
@@ -49,6 +56,9 @@
   function: false
   method: true
   mutates: input
+  grad:
+    input: ZerosLike(grad)
+  sbp: random
   doc: Fills the tensor with normal random numbers.
 
 - name: uniform_
@@ -56,4 +66,7 @@
   function: false
   method: true
   mutates: input
+  grad:
+    input: ZerosLike(grad)
+  sbp: random
   doc: Fills the tensor with uniform random numbers in [a, b).

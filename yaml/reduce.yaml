@@ -4,6 +4,9 @@
   aliases: [reduce_sum]
   signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False, *, DataType dtype=None) => ReduceSum"
   method: true
+  grad:
+    input: SumGrad(grad, input.shape, dim, keepdim)
+  sbp: reduce
   doc: |
     The sum along `dim`. Integers and bools give int64. With `dtype`, each element is converted
     to it first.
@@ -15,6 +18,9 @@
   aliases: [reduce_max]
   signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => ReduceMax"
   method: true
+  grad:
+    input: ExtremumGrad(grad, input, result, dim, keepdim)
+  sbp: reduce
   doc: |
     The largest value along `dim`. A NaN wins.
 
@@ -25,6 +31,9 @@
   aliases: [reduce_min]
   signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => ReduceMin"
   method: true
+  grad:
+    input: ExtremumGrad(grad, input, result, dim, keepdim)
+  sbp: reduce
   doc: |
     The smallest value along `dim`. A NaN wins.
 
@@ -38,6 +47,14 @@
     - "(Tensor values, Tensor indices) (Tensor input, Int32List[1]? dim, Bool keepdim=False) => MaxAlong"
     - "Tensor (Tensor input, Tensor other) => MaxOfTwo"
   method: true
+  grad:
+    - composite
+    - input: PickedGrad(grad[0], input.shape, result[1], dim, keepdim)
+    - composite
+  sbp:
+    - composite
+    - reduce
+    - composite
   doc: |
     The largest element; or `(values, indices)` along `dim`; or `maximum(input, other)`. A NaN
     wins. An index is that of the first occurrence, and is row-major over the reduced dimensions in
@@ -53,6 +70,14 @@
     - "(Tensor values, Tensor indices) (Tensor input, Int32List[1]? dim, Bool keepdim=False) => MinAlong"
     - "Tensor (Tensor input, Tensor other) => MinOfTwo"
   method: true
+  grad:
+    - composite
+    - input: PickedGrad(grad[0], input.shape, result[1], dim, keepdim)
+    - composite
+  sbp:
+    - composite
+    - reduce
+    - composite
   doc: |
     The smallest element; or `(values, indices)` along `dim`; or `minimum(input, other)`. NaNs and
     indices are as in `max`.
@@ -63,6 +88,8 @@
 - name: argmax
   signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => ArgMax"
   method: true
+  grad: none
+  sbp: reduce
   doc: |
     The indices that `max` gives.
 
@@ -72,11 +99,18 @@
 - name: argmin
   signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => ArgMin"
   method: true
+  grad: none
+  sbp: reduce
   doc: The indices that `min` gives.
 
 - name: aminmax
   signature: "(Tensor min, Tensor max) (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => ReduceMinAndMax"
   method: true
+  grad:
+    input: >-
+      ExtremumGrad(grad[0], input, result[0], dim, keepdim)
+      + ExtremumGrad(grad[1], input, result[1], dim, keepdim)
+  sbp: reduce
   doc: |
     `amin` and `amax`, in one pass.
 
@@ -84,6 +118,9 @@
   aliases: [reduce_nansum]
   signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False, *, DataType dtype=None) => ReduceNanSum"
   method: true
+  grad:
+    input: Where(IsNan(input), 0, SumGrad(grad, input.shape, dim, keepdim))
+  sbp: reduce
   doc: |
     `sum`, with each NaN counted as 0.
 
@@ -91,6 +128,9 @@
   aliases: [reduce_prod]
   signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False, *, DataType dtype=None) => ReduceProd"
   method: true
+  grad:
+    input: ProdGrad(grad, input, dim, keepdim)
+  sbp: reduce
   doc: |
     The product along `dim`. Dtypes are as in `sum`. A real product overflows only if its result does.
 
@@ -101,17 +141,23 @@
   aliases: [reduce_any]
   signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => ReduceAny"
   method: true
+  grad: none
+  sbp: reduce
   doc: Whether any element along `dim` is nonzero. The result is bool, or uint8 for uint8.
 
 - name: all
   aliases: [reduce_all]
   signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => ReduceAll"
   method: true
+  grad: none
+  sbp: reduce
   doc: Whether every element along `dim` is nonzero. The result is bool, or uint8 for uint8.
 
 - name: count_nonzero
   signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => CountNonzero"
   method: true
+  grad: none
+  sbp: reduce
   doc: |
     How many elements along `dim` are nonzero. A NaN is.
 

@@ -3,6 +3,9 @@
   signature: "Tensor (Tensor input) => Neg"
   method: true
   in_place: true
+  grad:
+    input: -grad
+  sbp: linear
   doc: |
     `-input`. Bools are refused.
 
@@ -11,18 +14,27 @@
   signature: "Tensor (Tensor input) => Abs"
   method: true
   in_place: true
+  grad:
+    input: grad * Direction(input)
+  sbp: elementwise
   doc: The size of each element, which for a complex one is real.
 
 - name: sign
   signature: "Tensor (Tensor input) => Sign"
   method: true
   in_place: true
+  grad:
+    input: ZerosLike(grad)
+  sbp: elementwise
   doc: Each element as -1, 0 or 1. A NaN gives 0.
 
 - name: square
   signature: "Tensor (Tensor input) => Square"
   method: true
   in_place: true
+  grad:
+    input: grad * Conj(2 * input)
+  sbp: elementwise
   doc: |
     `input * input`.
 
@@ -30,12 +42,18 @@
   signature: "Tensor (Tensor input) => Sqrt"
   method: true
   in_place: true
+  grad:
+    input: grad / Conj(2 * result)
+  sbp: elementwise
   doc: The square root. For this op and those down to `sigmoid`, integers give float32.
 
 - name: rsqrt
   signature: "Tensor (Tensor input) => Rsqrt"
   method: true
   in_place: true
+  grad:
+    input: grad * Conj(-0.5 * result**3)
+  sbp: elementwise
   doc: |
     `1 / sqrt(input)`.
 
@@ -43,6 +61,9 @@
   signature: "Tensor (Tensor input) => Reciprocal"
   method: true
   in_place: true
+  grad:
+    input: -grad * Conj(result * result)
+  sbp: elementwise
   doc: |
     `1 / input`.
 
@@ -50,12 +71,18 @@
   signature: "Tensor (Tensor input) => Exp"
   method: true
   in_place: true
+  grad:
+    input: grad * Conj(result)
+  sbp: elementwise
   doc: The exponential.
 
 - name: expm1
   signature: "Tensor (Tensor input) => Expm1"
   method: true
   in_place: true
+  grad:
+    input: grad * Conj(Exp(input))
+  sbp: elementwise
   doc: |
     `exp(input) - 1`, accurate near 0.
 
@@ -63,12 +90,18 @@
   signature: "Tensor (Tensor input) => Log"
   method: true
   in_place: true
+  grad:
+    input: grad / Conj(input)
+  sbp: elementwise
   doc: The natural logarithm.
 
 - name: log1p
   signature: "Tensor (Tensor input) => Log1p"
   method: true
   in_place: true
+  grad:
+    input: grad / Conj(input + 1)
+  sbp: elementwise
   doc: |
     `log(1 + input)`, accurate near 0.
 
@@ -76,30 +109,45 @@
   signature: "Tensor (Tensor input) => Sin"
   method: true
   in_place: true
+  grad:
+    input: grad * Conj(Cos(input))
+  sbp: elementwise
   doc: The sine.
 
 - name: cos
   signature: "Tensor (Tensor input) => Cos"
   method: true
   in_place: true
+  grad:
+    input: -grad * Conj(Sin(input))
+  sbp: elementwise
   doc: The cosine.
 
 - name: tanh
   signature: "Tensor (Tensor input) => Tanh"
   method: true
   in_place: true
+  grad:
+    input: grad * Conj(1 - result * result)
+  sbp: elementwise
   doc: The hyperbolic tangent.
 
 - name: erf
   signature: "Tensor (Tensor input) => Erf"
   method: true
   in_place: true
+  grad:
+    input: grad * 1.1283791670955126 * Exp(-Square(input))  # 2 / sqrt(pi)
+  sbp: elementwise
   doc: The error function, of real numbers.
 
 - name: sigmoid
   signature: "Tensor (Tensor input) => Sigmoid"
   method: true
   in_place: true
+  grad:
+    input: grad * Conj(result * (1 - result))
+  sbp: elementwise
   doc: |
     `1 / (1 + exp(-input))`.
 
@@ -107,6 +155,9 @@
   signature: "Tensor (Tensor input) => Relu"
   method: true
   in_place: true
+  grad:
+    input: Where(result <= 0, 0, grad)
+  sbp: elementwise
   doc: |
     `maximum(input, 0)`.
 
@@ -114,24 +165,36 @@
   signature: "Tensor (Tensor input) => Floor"
   method: true
   in_place: true
+  grad:
+    input: ZerosLike(grad)
+  sbp: elementwise
   doc: Rounds down.
 
 - name: ceil
   signature: "Tensor (Tensor input) => Ceil"
   method: true
   in_place: true
+  grad:
+    input: ZerosLike(grad)
+  sbp: elementwise
   doc: Rounds up.
 
 - name: trunc
   signature: "Tensor (Tensor input) => Trunc"
   method: true
   in_place: true
+  grad:
+    input: ZerosLike(grad)
+  sbp: elementwise
   doc: Rounds towards 0.
 
 - name: round
   signature: "Tensor (Tensor input, *, Int64 decimals=0) => Round"
   method: true
   in_place: true
+  grad:
+    input: ZerosLike(grad)
+  sbp: elementwise
   doc: |
     Rounds to the nearest, and ties to even.
 
@@ -141,4 +204,7 @@
 - name: conj
   signature: "Tensor (Tensor input) => Conj"
   method: true
+  grad:
+    input: Conj(grad)
+  sbp: elementwise
   doc: The complex conjugate, as a new tensor; a real tensor itself.

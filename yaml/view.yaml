@@ -2,6 +2,9 @@
   signature: "Tensor (Tensor input, Shape... shape) => Reshape"
   method: true
   views: input
+  grad:
+    input: Reshape(grad, input.shape)
+  sbp: reshape(shape)
   doc: |
     The same elements in another shape, of which one size may be -1. It is a view where the strides
     allow one, and otherwise a copy.
@@ -17,6 +20,12 @@
   function: false
   method: true
   views: input
+  grad:
+    - input: Reshape(grad, input.shape)
+    - none
+  sbp:
+    - view(size)
+    - view_as_dtype(dtype)
   doc: |
     Like `reshape`, but fails where that would copy. With a dtype, the same bytes as that dtype.
 
@@ -27,12 +36,18 @@
   signature: "Tensor (Tensor input, Int32List... dims) => Permute"
   method: true
   views: input
+  grad:
+    input: PermuteGrad(grad, dims)
+  sbp: permute(dims)
   doc: A view whose dimensions are `dims` of the input, in that order.
 
 - name: transpose
   signature: "Tensor (Tensor input, Int32 dim0, Int32 dim1) => Transpose"
   method: true
   views: input
+  grad:
+    input: Transpose(grad, dim0, dim1)
+  sbp: transpose(dim0, dim1)
   doc: A view with two dimensions swapped.
 
 - name: T
@@ -40,12 +55,18 @@
   function: false
   attribute: true
   views: input
+  grad:
+    input: ReverseDims(grad)
+  sbp: reverse
   doc: A view with the dimensions in reverse order.
 
 - name: expand
   signature: "Tensor (Tensor input, Shape... size) => Expand"
   method: true
   views: input
+  grad:
+    input: grad
+  sbp: expand(size)
   doc: |
     A view that repeats dimensions of size 1, and may add new ones in front. A size of -1 keeps its
     dimension.
@@ -58,6 +79,9 @@
   signature: "Tensor (Tensor input, Int32List... dim=None) => Squeeze"
   method: true
   views: input
+  grad:
+    input: Reshape(grad, input.shape)
+  sbp: squeeze(dim)
   doc: |
     A view without the dimensions of size 1: all of them, or those among `dim`.
 
@@ -65,12 +89,18 @@
   signature: "Tensor (Tensor input, Int32 dim) => Unsqueeze"
   method: true
   views: input
+  grad:
+    input: Squeeze(grad, [dim])
+  sbp: unsqueeze(dim)
   doc: A view with a new dimension of size 1 at `dim`.
 
 - name: narrow
   signature: "Tensor (Tensor input, Int32 dim, Int64 start, Int64 length) => Narrow"
   method: true
   views: input
+  grad:
+    input: NarrowGrad(grad, input.spec, dim, start, length)
+  sbp: slicing(dim)
   doc: |
     A view of `length` steps along `dim`, from `start` on. A negative `start` counts from the end.
 
@@ -81,12 +111,14 @@
   signature: "Tensor (Tensor input, Int32 dim, Int64 index) => Select"
   method: true
   views: input
+  grad: composite
   doc: A view of one slice along `dim`, without that dimension.
 
 - name: flatten
   signature: "Tensor (Tensor input, Int32 start_dim=0, Int32 end_dim=-1) => Flatten"
   method: true
   views: input
+  grad: composite
   doc: |
     `reshape`, with the dimensions from `start_dim` to `end_dim` as one.
 
@@ -95,6 +127,7 @@
   signature: "Tensor (Tensor input, Int32List[1] source, Int32List[1] destination) => MoveDim"
   method: true
   views: input
+  grad: composite
   doc: |
     A view with each dimension in `source` at its place in `destination`. The others keep their
     order.
@@ -106,6 +139,7 @@
   signature: "Tensor (Tensor input) => TransposeMatrix"
   method: true
   views: input
+  grad: composite
   doc: |
     `T`, for a tensor of at most two dimensions.
 
@@ -113,6 +147,7 @@
   signature: "Tensor (Tensor input, Shape... size) => BroadcastTo"
   method: true
   views: input
+  grad: composite
   doc: The same as `expand`.
 
 - name: expand_as
@@ -120,6 +155,7 @@
   function: false
   method: true
   views: input
+  grad: composite
   doc: |
     `expand(other.shape)`.
 
@@ -128,6 +164,7 @@
   function: false
   method: true
   views: input
+  grad: composite
   doc: |
     `view(other.shape)`.
 
@@ -136,6 +173,7 @@
   function: false
   method: true
   views: input
+  grad: composite
   doc: |
     `reshape(other.shape)`.
 
@@ -143,6 +181,9 @@
   signature: "Tensor (Tensor input, Int64 offset=0, Int32 dim1=0, Int32 dim2=1) => Diagonal"
   method: true
   views: input
+  grad:
+    input: DiagonalGrad(grad, input.spec, offset, dim1, dim2)
+  sbp: diagonal(dim1, dim2)
   doc: |
     A view of a diagonal of `dim1` and `dim2`, as the last dimension. `offset` counts up from the
     main one.
@@ -151,10 +192,16 @@
   signature: "Tensor (Tensor input) => RealPart"
   attribute: true
   views: input
+  grad:
+    input: grad
+  sbp: linear
   doc: A view of the real parts; a real tensor itself.
 
 - name: imag
   signature: "Tensor (Tensor input) => ImaginaryPart"
   attribute: true
   views: input
+  grad:
+    input: grad * 1j
+  sbp: linear
   doc: A view of the imaginary parts of a complex tensor.

@@ -1,13 +1,15 @@
 """Loads and checks the YAML files."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import yaml
 
+from .behaviour import CREATES_WORDS, with_creation, with_gradient, with_rule
 from .in_place import forms_of
-from .model import CatalogueError, Family, Location, Op, TupleResult
+from .model import CatalogueError, Family, Location, Op, Text, TupleResult
 from .overloads import check_orthogonal, keep_arrays_from_lists
 from .signature import parse_signature
 from .types import RESULT_TYPES, TENSORS, TYPES
@@ -20,8 +22,8 @@ _FLAGS = {
     "binding": False,
     "in_place": False,
 }
-_NAMES = ("views", "mutates", "module", "collective")
-_KEYS = (*_REQUIRED_KEYS, "aliases", *_NAMES, *_FLAGS)
+_NAMES = ("views", "mutates", "collective", "creates")
+_KEYS = (*_REQUIRED_KEYS, "aliases", "module", "grad", "sbp", *_NAMES, *_FLAGS)
 _AUDIENCES = ("group", "dst", "src")
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 
@@ -84,7 +86,8 @@ class _File:
             else (),
             views=names["views"],
             mutates=names["mutates"],
-            module=names["module"],
+            module=self._module(fields["module"]) if "module" in fields else None,
+            creates=names["creates"],
             collective=names["collective"],
             function=flags["function"],
             method=flags["method"],
@@ -94,7 +97,43 @@ class _File:
         )
         _check_op(op)
         check_orthogonal(name, signatures)
-        return op
+        return self._with_behaviour(op, fields)
+
+    def _with_behaviour(self, op: Op, fields: dict[str, yaml.Node]) -> Op:
+        if op.creates not in (None, *CREATES_WORDS):
+            location = self._locate(fields["creates"])
+            raise CatalogueError.unknown(location, "kind", str(op.creates), CREATES_WORDS)
+        signatures = []
+        grads, rules = (self._for_each_signature(op, fields.get(key)) for key in ("grad", "sbp"))
+        for signature, grad, rule in zip(op.signatures, grads, rules, strict=True):
+            signature = with_gradient(signature, op, self._gradient(grad) if grad else None)
+            signature = with_rule(signature, self._located_text(rule) if rule else None)
+            signatures.append(with_creation(signature, op.location) if op.creates else signature)
+        return replace(op, signatures=tuple(signatures))
+
+    def _for_each_signature(self, op: Op, node: yaml.Node | None) -> Sequence[yaml.Node | None]:
+        if not isinstance(node, yaml.SequenceNode):
+            return [node] * len(op.signatures)
+        if len(node.value) != len(op.signatures):
+            raise CatalogueError(
+                self._locate(node), f"expected one item for each of {len(op.signatures)} signatures"
+            )
+        return list(node.value)
+
+    def _gradient(self, node: yaml.Node) -> Text | Mapping[Text, Text]:
+        if not isinstance(node, yaml.MappingNode):
+            return self._located_text(node)
+        _check_unique("key", [(self._text(key), self._locate(key)) for key, _ in node.value])
+        return {self._located_text(key): self._located_text(value) for key, value in node.value}
+
+    def _located_text(self, node: yaml.Node) -> Text:
+        return Text(self._text(node).strip(), self._locate(node))
+
+    def _module(self, node: yaml.Node) -> str:
+        text = self._text(node)
+        if not all(map(_NAME.fullmatch, text.split("."))):
+            raise CatalogueError(self._locate(node), f"expected a module's name, but got {text!r}")
+        return text
 
     def _read_fields(self, node: yaml.Node) -> dict[str, yaml.Node]:
         if not isinstance(node, yaml.MappingNode):
@@ -179,8 +218,8 @@ def _check_op(op: Op) -> None:
             raise CatalogueError(
                 signature.location, "'collective' must be world, or a parameter group, dst or src"
             )
-        if op.views and signature.result != RESULT_TYPES["Tensor"]:
-            raise CatalogueError(signature.location, "an op that 'views' must return a Tensor")
+        if op.views and not signature.gives_tensors:
+            raise CatalogueError(signature.location, "an op that 'views' must return tensors")
         has_object = any(p.type == TYPES["Object"] for p in signature.parameters)
         if (has_object or signature.result == RESULT_TYPES["Object"]) and not op.binding:
             raise CatalogueError(signature.location, "the type Object needs 'binding: true'")

@@ -1,9 +1,11 @@
 """The catalogue as frozen records. Each knows where it was written."""
 
+import difflib
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from .types import NO_KIND, Kind, ResultType, Type
+from .types import NO_KIND, RESULT_TYPES, Kind, ResultType, Type
 
 # NumPy's spellings, which every op accepts for these parameters.
 KEYWORD_ALIASES = {"dim": "axis", "keepdim": "keepdims"}
@@ -24,6 +26,31 @@ class CatalogueError(Exception):
     def __init__(self, location: Location, cause: str) -> None:
         super().__init__(f"{location}: error: {cause}")
 
+    @classmethod
+    def unknown(
+        cls, location: Location, what: str, name: str, known: Collection[str]
+    ) -> "CatalogueError":
+        close = difflib.get_close_matches(name, known, n=1)
+        hint = f"did you mean '{close[0]}'?" if close else f"expected one of {', '.join(known)}"
+        return cls(location, f"unknown {what} '{name}'; {hint}")
+
+
+@dataclass(frozen=True)
+class Text:
+    value: str
+    location: Location
+
+
+@dataclass(frozen=True)
+class Formula:
+    """An expression in C++, with the values, the tensors' specs and the functions that it uses."""
+
+    location: Location
+    cpp: str
+    values: tuple[str, ...] = ()
+    specs: tuple[str, ...] = ()
+    functions: tuple[str, ...] = ()
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -35,6 +62,15 @@ class Parameter:
     positional_only: bool = False
     keyword_only: bool = False
     refused: Kind = NO_KIND  # Conversions that another overload rules out.
+    is_entrys: bool = False  # The entry sees to it, and the functor does not get it.
+
+    @property
+    def is_differentiable(self) -> bool:
+        return self.type.holder in ("Tensor", "Operand", "TensorTuple")
+
+    @property
+    def holds_tensors(self) -> bool:
+        return self.is_differentiable or self.type.holder == "TensorIndex"
 
     @property
     def alias(self) -> str | None:
@@ -63,6 +99,20 @@ class Signature:
     result: ResultType | TupleResult
     parameters: tuple[Parameter, ...]
     functor: str
+    grad: str = "none"  # Or composite, manual or formulas.
+    formulas: tuple[tuple[str, Formula], ...] = ()  # By parameter.
+    sbp: str = "planned"  # Or passed, or refused: what becomes of global tensors.
+    rule: Formula | None = None
+
+    @property
+    def own_parameters(self) -> tuple[Parameter, ...]:
+        """Those of the functor."""
+        return tuple(p for p in self.parameters if not p.is_entrys)
+
+    @property
+    def gives_tensors(self) -> bool:
+        plural = isinstance(self.result, TupleResult) or self.result == RESULT_TYPES["TensorTuple"]
+        return plural or self.result == RESULT_TYPES["Tensor"]
 
     @property
     def positional(self) -> tuple[Parameter, ...]:
@@ -86,6 +136,12 @@ class Op:
     twin_of: str | None = None  # For that twin, the op's name.
     module: str | None = None
     collective: str | None = None  # Who waits for the call: "world", or the parameter that says.
+    creates: str | None = None
+
+    @property
+    def label(self) -> str:
+        """For messages. A private op stands behind a public name without the underscore."""
+        return self.name.lstrip("_")
 
     @property
     def prefix(self) -> str:

@@ -40,10 +40,19 @@ def render(families: Sequence[Family]) -> dict[str, str]:
     }
     for family in families:
         for path, template in _PER_FAMILY.items():
-            files[path.format(family.name)] = environment.get_template(template).render(
-                family=family
-            )
+            name = path.format(family.name)
+            text = environment.get_template(template).render(family=family, families=families)
+            files[name] = _resume_lines(text, name)
     return files
+
+
+def _resume_lines(text: str, name: str) -> str:
+    """After a line that came from the YAML, the compiler counts the file's own again."""
+    lines = text.split("\n")
+    return "\n".join(
+        f'#line {number + 2} "{name}"' if line == "#line RESUME" else line
+        for number, line in enumerate(lines)
+    )
 
 
 def write_changed(files: dict[str, str], directory: Path) -> None:

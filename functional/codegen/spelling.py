@@ -1,10 +1,11 @@
 """How records are spelled in C++ and in Python. The templates use these as filters."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
 from .in_place import SUFFIX
-from .model import Op, Parameter, Signature, TupleResult
+from .model import Family, Location, Op, Parameter, Signature, TupleResult
 from .types import TYPES, Kind
 
 
@@ -42,10 +43,14 @@ def cpp_default(parameter: Parameter) -> str:
     return {"True": "true", "False": "false"}.get(text, text.replace("'", '"'))
 
 
-def cpp_parameters(signature: Signature, defaults: bool = False) -> str:
+def names(parameters: Iterable[Parameter]) -> str:
+    return ", ".join(p.name for p in parameters)
+
+
+def cpp_parameters(parameters: Sequence[Parameter], defaults: bool = False) -> str:
     """With `defaults`, those that C++ allows: the trailing ones."""
     texts: list[str] = []
-    for p in reversed(signature.parameters):
+    for p in reversed(parameters):
         defaults = defaults and p.default is not None
         optional = p.type.optional_cpp or f"std::optional<{p.type.cpp}>"
         text = f"{optional if p.nullable else p.type.cpp} {p.name}"
@@ -54,17 +59,71 @@ def cpp_parameters(signature: Signature, defaults: bool = False) -> str:
 
 
 def functor_parameters(signature: Signature, op: Op) -> str:
-    return cpp_parameters(signature) + ", Destination destination" * op.in_place
+    return cpp_parameters(signature.own_parameters) + ", Destination destination" * op.in_place
 
 
 def functor_call(signature: Signature, op: Op) -> str:
     """As an entry makes it. The two forms of an op that has `in_place` share one functor."""
-    name, arguments = signature.functor, [p.name for p in signature.parameters]
+    name, arguments = signature.functor, [p.name for p in signature.own_parameters]
     if op.twin_of:
         name = name.removesuffix(SUFFIX)
     if op.twin_of or op.in_place:
         arguments.append(f"Destination({op.mutates or ''})")
     return f"impl::{name}({', '.join(arguments)})"
+
+
+def line_directive(location: Location) -> str:
+    return f"#line {location.line} {cpp_string(str(location.file))}"
+
+
+def families_used(family: Family, families: Sequence[Family]) -> list[str]:
+    """The others whose ops its formulas call."""
+    called = {
+        function
+        for op in family.ops
+        for signature in op.signatures
+        for _, formula in signature.formulas
+        for function in formula.functions
+    }
+    return [
+        other.name
+        for other in families
+        if other != family and any(s.functor in called for op in other.ops for s in op.signatures)
+    ]
+
+
+@dataclass(frozen=True)
+class KeptValue:
+    """An argument or a result that the formulas of `users` need."""
+
+    name: str
+    holder: str
+    source: str
+    holds_tensors: bool
+    is_result: bool
+    users: tuple[str, ...]
+
+
+def kept_values(signature: Signature) -> list[KeptValue]:
+    parameters = {p.name: p for p in signature.parameters}
+    kept = []
+    for name in dict.fromkeys(value for _, f in signature.formulas for value in f.values):
+        users = tuple(user for user, formula in signature.formulas if name in formula.values)
+        if p := parameters.get(name):
+            kept.append(KeptValue(name, cpp_holder(p), name, p.holds_tensors, False, users))
+        elif index := name.partition("_")[2]:
+            kept.append(KeptValue(name, "Tensor", f"outcome.value()[{index}]", True, True, users))
+        else:
+            kept.append(
+                KeptValue(name, cpp_result(signature), "outcome.value()", True, True, users)
+            )
+    return kept
+
+
+def kept_specs(signature: Signature) -> list[Parameter]:
+    return [
+        p for p in signature.parameters if any(p.name in f.specs for _, f in signature.formulas)
+    ]
 
 
 def audience(op: Op) -> str:

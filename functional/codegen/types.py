@@ -21,6 +21,8 @@ class Kind(enum.Flag):
     DTYPE = enum.auto()
     DEVICE = enum.auto()
     GROUP = enum.auto()
+    PLACEMENT = enum.auto()
+    SBP = enum.auto()
     NONE = enum.auto()
     INDEX = enum.auto()  # Has __index__.
     INT_ARRAY = enum.auto()  # 0-d.
@@ -50,6 +52,8 @@ EXAMPLES = {
     Kind.DTYPE: "float32",
     Kind.DEVICE: "device('cpu')",
     Kind.GROUP: "new_group([0])",
+    Kind.PLACEMENT: "placement('cpu', [0])",
+    Kind.SBP: "sbp.broadcast",
     Kind.NONE: "None",
     Kind.INDEX: "<object with __index__>",
     Kind.INT_ARRAY: "array(1)",
@@ -166,6 +170,14 @@ TYPES = {
         Kind.DEVICE | Kind.STRING | Kind.INT,
     ),
     "Group": Type("comm::Group", "comm::Group", "_Group", "a group from new_group", Kind.GROUP),
+    "Placement": Type("Placement", "Placement", "_Placement", "a flow.placement", Kind.PLACEMENT),
+    "Sbp": Type(
+        "Sbp",
+        "Sbp",
+        "_Sbp | Sequence[_Sbp]",
+        "an sbp such as flow.sbp.broadcast",
+        Kind.SBP | Kind.SEQUENCE,
+    ),
     "Object": Type("PyObject*", "PyObject*", "Any", "an object", ~NO_KIND),
 }
 
@@ -187,5 +199,10 @@ RESULT_TYPES = {
     "String": ResultType("std::string", "str"),
     "StringList": ResultType("std::vector<std::string>", "tuple[str, ...]"),
     "Group": ResultType("comm::Group", "_Group"),
+    "OptionalTensor": ResultType("std::optional<Tensor>", "Tensor | None"),
+    "OptionalTensors": ResultType("OptionalTensors", "tuple[Tensor | None, ...]"),
+    "Placement": ResultType("Placement", "_Placement"),
+    "Sbp": ResultType("Sbp", "_Sbp"),
+    "SbpTuple": ResultType("std::vector<Sbp>", "tuple[_Sbp, ...]"),
     "Object": ResultType("PyRef", "Any"),
 }

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "functional/autograd/history.h"
 #include "functional/inspect.yaml.h"
+#include "oneflow/core/autograd/mode.h"
 #include "python/binding/arrays.h"
 #include "python/binding/device_object.h"
 #include "python/binding/dtype_object.h"
 #include "python/binding/group_object.h"
+#include "python/binding/layout_objects.h"
 #include "python/binding/nested_lists.h"
 #include "python/binding/numpy_types.h"
 #include "python/binding/tensor_object.h"
@@ -36,6 +39,8 @@ Kinds KindOfArray(PyObject* array) {
 Kinds KindOfRareObject(PyObject* object) {
   if (PyFloat_Check(object)) return kind::kFloat;
   if (PyComplex_Check(object)) return kind::kComplex;
+  if (IsPlacement(object)) return kind::kPlacement;
+  if (IsSbp(object)) return kind::kSbp;
   if (const NumpyTypes* const numpy = FindNumpyTypes()) {
     if (PyObject_TypeCheck(object, numpy->ndarray)) return KindOfArray(object);
     if (PyObject_TypeCheck(object, numpy->boolean)) return kind::kBool;
@@ -66,11 +71,20 @@ Maybe<PerDim<Int>> ListFromPython(PyObject* object) {
   CHECK_LE_OR_RETURN(length, kMaxListLength)
       << Error::ValueError() << "a sequence of " << length << " ints is too long";
   const PyRef sequence =
-      IsTensor(object) ? JUST(ToNestedLists(TensorOf(object))) : PyRef::Borrow(object);
+      IsTensor(object) ? JUST(ToNestedLists(Tensor(TensorOf(object)))) : PyRef::Borrow(object);
   // An item's __index__ could change a list under us, but not a tuple.
   const PyRef items = JUST(Own(PySequence_Tuple(sequence.get())));
   return IntsFromPython<Int>(
       {PySequence_Fast_ITEMS(items.get()), static_cast<size_t>(PyTuple_GET_SIZE(items.get()))});
+}
+
+// As a number, it would silently lose its gradient.
+Maybe<void> CheckConstant(PyObject* object) {
+  CHECK_OR_RETURN(!IsTensor(object) || !autograd::RequiresGrad(TensorOf(object)) ||
+                  !autograd::IsRecording())
+      << Error::TypeError()
+      << "a number has no gradient, but this tensor requires one; pass its item()";
+  return Ok();
 }
 
 // A class that was written in Python keeps its module apart from its name.
@@ -87,7 +101,7 @@ std::string FullName(PyTypeObject* type) {
 
 std::string DescribeAtDepth(PyObject* object, int depth) {
   constexpr Py_ssize_t kMaxItems = 8;
-  constexpr size_t kMaxLength = 48;
+  constexpr size_t kMaxLength = 64;
   if (IsTensor(object)) return oneflow::detail::ToText(TensorOf(object));
   if ((PyList_Check(object) || PyTuple_Check(object)) && depth < 2) {
     std::string text;
@@ -108,7 +122,8 @@ std::string DescribeAtDepth(PyObject* object, int depth) {
   }
   if (PyLong_CheckExact(object) || PyFloat_CheckExact(object) || PyComplex_CheckExact(object) ||
       PyUnicode_CheckExact(object) || PyBool_Check(object) || object == Py_None ||
-      IsDType(object) || IsDevice(object) || IsGroup(object) || IsNumpyScalar(object)) {
+      IsDType(object) || IsDevice(object) || IsGroup(object) || IsPlacement(object) ||
+      IsSbp(object) || IsNumpyScalar(object)) {
     const PyRef repr = PyRef::Steal(PyObject_Repr(object));
     if (const char* const text = repr ? PyUnicode_AsUTF8(repr.get()) : nullptr) {
       const std::string whole = text;
@@ -214,6 +229,7 @@ Maybe<uint64_t> FromPython<uint64_t>(PyObject* object) {
 
 template <>
 Maybe<double> FromPython<double>(PyObject* object) {
+  JUST(CheckConstant(object));
   const double value = PyFloat_AsDouble(object);
   if (PyErr_Occurred() != nullptr) return TakePythonError();
   return value;
@@ -221,7 +237,10 @@ Maybe<double> FromPython<double>(PyObject* object) {
 
 template <>
 Maybe<Scalar> FromPython<Scalar>(PyObject* object) {
-  if (IsTensor(object)) return functional::Item(TensorOf(object));
+  if (IsTensor(object)) {
+    JUST(CheckConstant(object));
+    return functional::Item(Tensor(TensorOf(object)));
+  }
   switch (KindOf(object)) {
     case kind::kBool: return JUST(FromPython<bool>(object));
     case kind::kFloat: return JUST(FromPython<double>(object));

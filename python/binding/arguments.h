@@ -40,6 +40,8 @@ OF_DECLARE_CONVERSION(std::string_view);
 OF_DECLARE_CONVERSION(DType);
 OF_DECLARE_CONVERSION(Device);
 OF_DECLARE_CONVERSION(comm::Group);
+OF_DECLARE_CONVERSION(Placement);
+OF_DECLARE_CONVERSION(Sbp);
 #undef OF_DECLARE_CONVERSION
 
 // The arguments of a variadic parameter, or the items of a sequence, of any kinds.

@@ -44,9 +44,11 @@ PyRef Decode(std::string_view text) {
 }
 
 // Our sources are compiled under paths relative to the repository, and ship beside this module.
-std::string SourcePath(const char* file) {
+std::string SourcePath(const StackFrame& frame) {
+  const char* const file = frame.file;
+  const bool is_pythons = frame.expression[0] == '\0';
   Dl_info library{};
-  if (file[0] == '/' || dladdr(&out_of_memory_error, &library) == 0) return file;
+  if (is_pythons || file[0] == '/' || dladdr(&out_of_memory_error, &library) == 0) return file;
   const std::string module = library.dli_fname;
   return absl::StrCat(module.substr(0, module.rfind('/') + 1), "_source/", file);
 }
@@ -54,7 +56,7 @@ std::string SourcePath(const char* file) {
 // Null if Python is out of memory; the traceback then lacks this frame.
 PyRef MakeFrame(const StackFrame& frame) {
   const PyRef code = PyRef::Steal(reinterpret_cast<PyObject*>(
-      PyCode_NewEmpty(SourcePath(frame.file).c_str(), frame.function, frame.line)));
+      PyCode_NewEmpty(SourcePath(frame).c_str(), frame.function, frame.line)));
   const PyRef globals = PyRef::Steal(code ? PyDict_New() : nullptr);
   PyRef result = PyRef::Steal(reinterpret_cast<PyObject*>(
       globals ? PyFrame_New(PyThreadState_Get(), reinterpret_cast<PyCodeObject*>(code.get()),

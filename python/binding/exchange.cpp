@@ -1,6 +1,9 @@
 // The functors of yaml/exchange.yaml.
 
+#include "functional/autograd/history.h"
 #include "functional/convert.yaml.h"
+#include "functional/creation.h"
+#include "functional/global.yaml.h"
 #include "functional/index.yaml.h"
 #include "functional/selection.yaml.h"
 #include "oneflow/core/device/kernel_checks.h"
@@ -9,6 +12,7 @@
 #include "python/binding/nested_lists.h"
 #include "python/binding/numpy_types.h"
 #include "python/binding/results.h"
+#include "python/binding/tensor_object.h"
 
 namespace oneflow::python::impl {
 namespace {
@@ -21,10 +25,24 @@ Maybe<Tensor> FromData(PyObject* data, std::optional<DType> dtype, std::optional
                              is_array && (copy || IsNumpyScalar(data))));
 }
 
+// A copy, with no history. A global tensor stays as it is, unless it is given another layout.
+Maybe<Tensor> CreateFromData(PyObject* data, std::optional<DType> dtype,
+                             const functional::Creation& creation) {
+  const bool is_global = IsTensor(data) && TensorOf(data).is_global();
+  const bool has_layout =
+      creation.placement.has_value() || (creation.model != nullptr && creation.model->is_global());
+  return functional::Create(creation, [&]() -> Maybe<Tensor> {
+    if (!is_global || !has_layout) return FromData(data, dtype, creation.device, /*copy=*/true);
+    return functional::To(JUST(functional::Whole(Tensor(TensorOf(data)))), creation.device, dtype);
+  });
+}
+
 }  // namespace
 
-Maybe<Tensor> CopyData(PyObject* data, std::optional<DType> dtype, std::optional<Device> device) {
-  return FromData(data, dtype, device, /*copy=*/true);
+Maybe<Tensor> CopyData(PyObject* data, std::optional<DType> dtype, std::optional<Device> device,
+                       std::optional<Placement> placement, std::optional<Sbp> sbp,
+                       bool requires_grad) {
+  return CreateFromData(data, dtype, {placement, sbp, requires_grad, device});
 }
 
 Maybe<Tensor> ShareData(PyObject* data, std::optional<DType> dtype, std::optional<Device> device) {
@@ -32,9 +50,13 @@ Maybe<Tensor> ShareData(PyObject* data, std::optional<DType> dtype, std::optiona
 }
 
 Maybe<Tensor> NewTensor(const Tensor& input, PyObject* data, std::optional<DType> dtype,
-                        std::optional<Device> device) {
-  return FromData(data, dtype.value_or(input.dtype()), device.value_or(input.device()),
-                  /*copy=*/true);
+                        std::optional<Device> device, std::optional<Placement> placement,
+                        std::optional<Sbp> sbp, bool requires_grad) {
+  Tensor model = input;
+  if (input.is_global() && !sbp.has_value()) sbp = Sbp::Broadcast();
+  if (!placement.has_value() && !device.has_value()) device = input.device();
+  return CreateFromData(data, dtype.value_or(input.dtype()),
+                        {placement, sbp, requires_grad, device, &model});
 }
 
 Maybe<PyRef> NonzeroInEitherForm(const Tensor& input, bool as_tuple) {
@@ -58,6 +80,10 @@ Maybe<PyRef> ToList(const Tensor& input) { return ToNestedLists(input); }
 Maybe<PyRef> ToDlpack(const Tensor& input, std::optional<int64_t> stream,
                       std::optional<Int64List> max_version, std::optional<Int64List> dl_device,
                       std::optional<bool> copy) {
+  CHECK_OR_RETURN(!autograd::RequiresGrad(input))
+      << Error::BufferError() << "a tensor that requires grad cannot be exported; use detach()";
+  CHECK_OR_RETURN(!input.is_global())
+      << Error::BufferError() << "a global tensor cannot be exported; use to_local()";
   CHECK_OR_RETURN(!max_version.has_value() || max_version->size() == 2)
       << Error::ValueError() << "max_version must be (major, minor), but got "
       << ToString(*max_version);

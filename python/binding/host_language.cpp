@@ -1,6 +1,7 @@
 #include "python/binding/host_language.h"
 
 #include "oneflow/core/common/host_language.h"
+#include "python/binding/calling_site.h"
 #include "python/binding/gil.h"
 
 namespace oneflow::python {
@@ -10,15 +11,6 @@ namespace {
 Maybe<std::string> PathText(PyObject* path) {
   const PyRef bytes = JUST(Own(PyUnicode_EncodeFSDefault(path)));
   return std::string(PyBytes_AS_STRING(bytes.get()));
-}
-
-std::string CallingLine() {
-  PyFrameObject* const frame = PyEval_GetFrame();
-  if (frame == nullptr) return "";
-  const PyRef code = PyRef::Steal(reinterpret_cast<PyObject*>(PyFrame_GetCode(frame)));
-  const Maybe<std::string> file =
-      PathText(reinterpret_cast<PyCodeObject*>(code.get())->co_filename);
-  return absl::StrCat(file.IsOk() ? file.value() : "?", ":", PyFrame_GetLineNumber(frame));
 }
 
 Maybe<std::vector<std::string>> AskForLibrary(const std::string& name) {
@@ -45,7 +37,7 @@ Maybe<void> CheckInterrupt() {
 }  // namespace
 
 void InstallAsHostLanguage() {
-  Host() = {RunningOp::Name, CallingLine, CheckInterrupt, FindLibrary};
+  Host() = {RunningOp::Name, CallingSite, CheckInterrupt, FindLibrary};
 }
 
 }  // namespace oneflow::python

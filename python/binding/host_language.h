@@ -19,7 +19,7 @@ class RunningOp {
   static const char* Name() { return current_; }
 
  private:
-  static inline thread_local const char* current_ = "an op";
+  static inline thread_local const char* current_ = nullptr;
   const char* outer_;
 };
 

@@ -1,5 +1,6 @@
 // The extension module, oneflow._C.
 
+#include "absl/strings/str_replace.h"
 #include "python/binding/device_object.h"
 #include "python/binding/dispatch.h"
 #include "python/binding/dtype_object.h"
@@ -7,6 +8,8 @@
 #include "python/binding/gil.h"
 #include "python/binding/group_object.h"
 #include "python/binding/host_language.h"
+#include "python/binding/layout_objects.h"
+#include "python/binding/node_object.h"
 #include "python/binding/results.h"
 #include "python/binding/tensor_object.h"
 
@@ -35,11 +38,14 @@ Maybe<PyRef> CreateModule() {
     functions.emplace_back();
     JUST(CheckStatus(PyModule_AddFunctions(owner.get(), functions.data())));
     if (!name.empty())
-      JUST(CheckStatus(
-          PyModule_AddObjectRef(module.get(), absl::StrCat("_", name).c_str(), owner.get())));
+      JUST(CheckStatus(PyModule_AddObjectRef(
+          module.get(), absl::StrCat("_", absl::StrReplaceAll(name, {{".", "_"}})).c_str(),
+          owner.get())));
   }
   JUST(AddExceptionTypes(module.get()));
   JUST(AddGroupType(module.get()));
+  JUST(AddLayoutTypes(module.get()));
+  JUST(AddNodeType(module.get()));
   JUST(AddDTypeType(module.get()));
   JUST(AddDeviceType(module.get()));
   JUST(AddTensorType(module.get(), catalogue.methods, catalogue.attributes));

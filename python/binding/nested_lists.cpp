@@ -2,6 +2,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "functional/convert.yaml.h"
+#include "functional/global.yaml.h"
 #include "oneflow/user/kernels/copy/copy.h"
 #include "python/binding/arguments.h"
 #include "python/binding/arrays.h"
@@ -135,14 +136,14 @@ Maybe<Tensor> FromNestedLists(PyObject* data, std::optional<DType> dtype) {
   const auto on_array = [&](const Tensor& array) -> Maybe<void> {
     const Tensor place = JUST(result.View(array.shape(), ContiguousStrides(array.shape()), filled));
     filled += array.numel();
-    return kernels::Copy(array, place);
+    return kernels::Copy(JUST(functional::Whole(array)), place);
   };
   JUST(Walk{shape, dtype, on_number, on_array}.Visit(data, 0));
   return result;
 }
 
 Maybe<PyRef> ToNestedLists(const Tensor& tensor) {
-  const Tensor on_host = JUST(functional::ToCpu(tensor));
+  const Tensor on_host = JUST(functional::ToCpu(JUST(functional::Whole(tensor))));
   return ListAt(on_host, on_host.data(), 0);
 }
 

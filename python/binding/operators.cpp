@@ -1,6 +1,8 @@
 #include "python/binding/operators.h"
 
 #include "functional/functional.h"
+#include "functional/global/pieces.h"
+#include "functional/tensors_in.h"
 #include "python/binding/arguments.h"
 #include "python/binding/arrays.h"
 #include "python/binding/exceptions.h"
@@ -57,9 +59,10 @@ PyObject* Binary(const char* name, PyObject* left, PyObject* right, const Op& op
   Slot(Py_nb_##slot, [](PyObject* left, PyObject* right) { return OF_BINARY(name, Entry); }), \
       Slot(Py_nb_inplace_##slot,                                                              \
            [](PyObject* left, PyObject* right) { return OF_IN_PLACE(name, Entry); })
-#define OF_UNARY(slot, name, Entry)                                                           \
-  Slot(Py_nb_##slot, [](PyObject* self) {                                                     \
-    return Run(name, {self}, [self] { return ToPython(functional::Entry(TensorOf(self))); }); \
+#define OF_UNARY(slot, name, Entry)                                                     \
+  Slot(Py_nb_##slot, [](PyObject* self) {                                               \
+    return Run(name, {self},                                                            \
+               [self] { return ToPython(functional::Entry(Tensor(TensorOf(self)))); }); \
   })
 
 PyObject* Power(PyObject* left, PyObject* right, PyObject* modulus) {
@@ -90,9 +93,24 @@ PyObject* Compare(PyObject* left, PyObject* right, int relation) {
   }
 }
 
+// A list or an array that comes with a global tensor is the same on every rank.
+template <typename T>
+Maybe<void> ReplicateLiterals(T& argument, const Tensor& model) {
+  std::vector<Tensor*> literals;
+  functional::ForEachTensor(argument, [&](Tensor& tensor) {
+    if (tensor.host_object() == nullptr && !tensor.is_global()) literals.push_back(&tensor);
+  });
+  for (Tensor* const literal : literals)
+    *literal = JUST(global::Replicated(*literal, model.global().layout.placement));
+  return Ok();
+}
+
 PyObject* GetItem(PyObject* self, PyObject* index) {
   return Run("__getitem__", {self, index}, [&]() -> Maybe<PyRef> {
-    return ToPython(functional::GetItem(TensorOf(self), JUST(FromPython<TensorIndex>(index))));
+    TensorIndex items = JUST(FromPython<TensorIndex>(index));
+    const Tensor input = TensorOf(self);
+    if (input.is_global()) JUST(ReplicateLiterals(items, input));
+    return ToPython(functional::GetItem(input, items));
   });
 }
 
@@ -113,9 +131,14 @@ int SetItem(PyObject* self, PyObject* index, PyObject* value) {
     return -1;
   }
   const auto assign = [&]() -> Maybe<PyRef> {
-    const TensorIndex items = JUST(FromPython<TensorIndex>(index));
-    return ToPython(
-        functional::SetItem(TensorOf(self), items, JUST(ReadValue(value, TensorOf(self).dtype()))));
+    const Tensor input = TensorOf(self);
+    TensorIndex items = JUST(FromPython<TensorIndex>(index));
+    Operand values = JUST(ReadValue(value, input.dtype()));
+    if (input.is_global()) {
+      JUST(ReplicateLiterals(items, input));
+      JUST(ReplicateLiterals(values, input));
+    }
+    return ToPython(functional::SetItem(input, items, values));
   };
   return PyRef::Steal(Run("__setitem__", {self, index, value}, assign)) ? 0 : -1;
 }

@@ -7,6 +7,9 @@ namespace oneflow::python {
 
 Maybe<PyRef> ToPython(Tensor tensor) { return WrapTensor(std::move(tensor)); }
 
+Maybe<PyRef> ToPython(const std::optional<Tensor>& tensor) {
+  return tensor.has_value() ? WrapTensor(*tensor) : PyRef::Borrow(Py_None);
+}
 Maybe<PyRef> ToPython(comm::Group group) { return WrapGroup(group); }
 Maybe<PyRef> ToPython(bool value) { return PyRef::Borrow(value ? Py_True : Py_False); }
 

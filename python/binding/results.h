@@ -17,6 +17,9 @@ namespace oneflow::python {
 inline Maybe<PyRef> ToPython(PyRef object) { return object; }
 Maybe<PyRef> ToPython(Tensor tensor);
 Maybe<PyRef> ToPython(comm::Group group);
+Maybe<PyRef> ToPython(Placement placement);
+Maybe<PyRef> ToPython(Sbp sbp);
+Maybe<PyRef> ToPython(const std::optional<Tensor>& tensor);
 Maybe<PyRef> ToPython(bool value);
 Maybe<PyRef> ToPython(int64_t value);
 Maybe<PyRef> ToPython(const Scalar& value);
@@ -34,8 +37,10 @@ Maybe<PyRef> ToTuple(const Items& items) {
 }
 
 inline Maybe<PyRef> ToPython(const PerDim<int64_t>& values) { return ToTuple(values); }
-inline Maybe<PyRef> ToPython(const TensorTuple& tensors) { return ToTuple(tensors); }
-inline Maybe<PyRef> ToPython(const std::vector<std::string>& texts) { return ToTuple(texts); }
+template <typename T>
+Maybe<PyRef> ToPython(const std::vector<T>& items) {
+  return ToTuple(items);
+}
 
 template <size_t kSize>
 Maybe<PyRef> ToPython(const std::array<Tensor, kSize>& tensors) {

@@ -66,7 +66,7 @@ Maybe<PyRef> ToIndex(const Tensor& tensor) {
 }
 
 PyObject* Index(PyObject* self) {
-  return ReturnToPython([self] { return ToIndex(TensorOf(self)); });
+  return ReturnToPython([self] { return ToIndex(Tensor(TensorOf(self))); });
 }
 
 PyMemberDef members[] = {
@@ -95,6 +95,11 @@ Maybe<void> AddTensorType(PyObject* module, std::vector<PyMethodDef>& methods,
                 Slot(Py_tp_hash, PyBaseObject_Type.tp_hash)});
   tensor_type = JUST(AddType<TensorObject>(module, "oneflow.Tensor", 0, std::move(slots)));
   return Ok();
+}
+
+void Rebind(PyObject* object, Tensor tensor) {
+  tensor.host_object() = std::exchange(TensorOf(object).host_object(), nullptr);
+  std::swap(const_cast<Tensor&>(TensorOf(object)), tensor);
 }
 
 Maybe<PyRef> WrapTensor(Tensor tensor) {

@@ -28,6 +28,10 @@ inline const Tensor& TensorOf(PyObject* object) {
   return *std::launder(reinterpret_cast<Tensor*>(reinterpret_cast<TensorObject*>(object)->tensor));
 }
 
+// Makes the object stand for another tensor, which has no object. So whoever may release the GIL
+// holds a copy of TensorOf(object), and no reference.
+void Rebind(PyObject* object, Tensor tensor);
+
 // A tensor has one object at a time, so that `x.cpu() is x`.
 Maybe<PyRef> WrapTensor(Tensor tensor);
 

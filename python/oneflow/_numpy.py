@@ -22,6 +22,10 @@ class _Memory:
 
 
 def to_array(tensor: Tensor) -> Any:
+    if tensor.requires_grad and _C.is_grad_enabled():
+        raise RuntimeError("NumPy cannot use a tensor that requires grad; call detach() first")
+    if tensor.is_global:
+        tensor = _C._whole(tensor).to("cpu", copy=True)
     if tensor.is_cuda:
         raise TypeError(f"NumPy cannot use a tensor on {tensor.device}; call cpu() first")
     if tensor.dtype != _dtypes.bfloat16:

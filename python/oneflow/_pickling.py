@@ -12,23 +12,27 @@ import numpy as np
 from oneflow import _C, _dtypes
 from oneflow._C import Tensor
 
-VERSION = 1
+# Version 2 is for a tensor that requires a gradient. Others are written as version 1.
+VERSION = 2
 
 
-def _checksum(dtype: str, shape: tuple[int, ...], device: str, data: bytes) -> int:
-    header = f"{dtype} {','.join(map(str, shape))} {device} "
+def _checksum(version: int, dtype: str, shape: tuple[int, ...], device: str, data: bytes) -> int:
+    header = f"{dtype} {','.join(map(str, shape))} {device} " + ("grad " if version == 2 else "")
     return zlib.crc32(data, zlib.crc32(header.encode()))
 
 
 def reduce_tensor(tensor: Tensor) -> tuple[Any, ...]:
-    elements = tensor.cpu().contiguous().view(-1).view(_dtypes.uint8)
+    if tensor.is_global:
+        raise TypeError("a global tensor cannot be pickled; pickle its numpy() or its to_local()")
+    version = 2 if tensor.requires_grad else 1
+    elements = tensor.detach().cpu().contiguous().view(-1).view(_dtypes.uint8)
     fields = (
         _dtypes.name_of(tensor.dtype),
         tuple(tensor.shape),
         str(tensor.device),
         elements.numpy().tobytes(),
     )
-    return load_tensor, (VERSION, *fields, _checksum(*fields))
+    return load_tensor, (version, *fields, _checksum(version, *fields))
 
 
 def _require(condition: bool, fault: str) -> None:
@@ -36,13 +40,13 @@ def _require(condition: bool, fault: str) -> None:
         raise UnpicklingError(f"the pickled tensor is damaged: {fault}")
 
 
-def load_tensor(version: object = None, *fields: Any) -> Tensor:
+def load_tensor(version: Any = None, *fields: Any) -> Tensor:
     if type(version) is int and version > VERSION:
         raise UnpicklingError(
             f"the tensor was pickled in format version {version}, and this release reads up to "
             f"version {VERSION}: upgrade oneflow-functional"
         )
-    _require(type(version) is int and version == VERSION, "it has no format version")
+    _require(type(version) is int and version >= 1, "it has no format version")
     _require([*map(type, fields)] == [str, tuple, str, bytes, int], "its fields are wrong")
     name, shape, device, data, checksum = fields
     _require(name in _C._dtypes and device.isascii(), "its dtype or device is unknown")
@@ -50,12 +54,14 @@ def load_tensor(version: object = None, *fields: Any) -> Tensor:
     _require(all(type(size) is int and 0 <= size < 2**63 for size in shape), "its shape is wrong")
     dtype = _C._dtypes[name]
     _require(len(data) == math.prod(shape) * dtype.itemsize, "its data does not fill its shape")
-    _require(checksum == _checksum(name, shape, device, data), "its checksum does not match")
+    _require(
+        checksum == _checksum(version, name, shape, device, data), "its checksum does not match"
+    )
     try:
-        place, tensor = _C.device(device), _C.empty(shape, dtype=dtype)
+        place, tensor = _C.device(device), _C.empty(shape, dtype=dtype, requires_grad=version == 2)
     except _C.OutOfMemoryError:
         raise
     except RuntimeError as error:
         raise UnpicklingError(f"the pickled tensor is damaged: {error}") from None
-    tensor.view(-1).view(_dtypes.uint8).copy_(np.frombuffer(data, np.uint8))
-    return tensor.to(place)
+    tensor.detach().view(-1).view(_dtypes.uint8).copy_(np.frombuffer(data, np.uint8))
+    return tensor.detach().to(place).requires_grad_(version == 2)

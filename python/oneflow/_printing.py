@@ -18,6 +18,11 @@ _IMPLIED_DTYPES = (_dtypes.bool, _dtypes.int64, _dtypes.float32, _dtypes.complex
 
 def format_tensor(tensor: Tensor) -> str:
     suffixes = [f"device='{tensor.device}'"] if tensor.is_cuda else []
+    if tensor.is_global:
+        suffixes = [f"placement={tensor.placement}", f"sbp={tensor.sbp}"]
+    history = f"grad_fn={tensor.grad_fn}" if tensor.grad_fn else "requires_grad=True"
+    last_suffixes = [history] if tensor.requires_grad else []
+    tensor = _C._whole(tensor)
     if tensor.numel() == 0:
         text = "[]"
         implied = tensor.dtype == _dtypes.float32
@@ -31,7 +36,7 @@ def format_tensor(tensor: Tensor) -> str:
         suffixes.append(f"dtype={tensor.dtype}")
 
     text = _PREFIX + text
-    for suffix in suffixes:
+    for suffix in suffixes + last_suffixes:
         fits = len(text) - text.rfind("\n") + len(suffix) + 3 <= _LINE_WIDTH
         text += f", {suffix}" if fits else f",\n{' ' * len(_PREFIX)}{suffix}"
     return text + ")"

@@ -7,7 +7,7 @@ from oneflow._C import Tensor
 
 TYPE_CHECKING = False  # Importing typing would double the time that `import oneflow` takes.
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
     from typing import Any
 
 
@@ -19,16 +19,57 @@ def _only_element(tensor: Tensor) -> Any:
     return tensor.item()
 
 
+class RemovableHandle:
+    """`remove()` takes a hook away again, as does the end of a block."""
+
+    def __init__(self, remove: Callable[[], None]) -> None:
+        self.remove = remove
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *exception: object) -> None:
+        self.remove()
+
+
+def _set_requires_grad(tensor: Tensor, value: bool) -> None:
+    tensor.requires_grad_(value)
+
+
 class _Methods:
+    requires_grad = property(
+        _C._requires_grad,
+        _set_requires_grad,
+        doc="Whether its gradient is wanted, or that of a tensor behind it.",
+    )
+    grad = property(
+        _C._get_grad,
+        _C._set_grad,
+        lambda self: _C._set_grad(self, None),
+        "The sum of the gradients that `backward` has found, or None.",
+    )
+    data = property(
+        _C.detach,
+        _C._set_data,
+        doc="`detach()`. Setting it makes the tensor use other memory, and is not recorded.",
+    )
+
+    def register_hook(self: Any, hook: Any) -> RemovableHandle:
+        """Calls `hook(grad)` whenever the tensor's gradient is complete. It may return another."""
+        return RemovableHandle(_C._add_hook(self, hook))
+
     def size(self: Any, dim: Any = None) -> Any:
         """The shape, or the size of dimension `dim`."""
         return self.shape if dim is None else _C._size(self, dim)
 
     def numpy(self: Any, *, force: bool = False) -> Any:
-        """A NumPy array that shares the memory. With `force`, a CUDA tensor is copied first."""
+        """A NumPy array that shares the memory; of a global tensor, a copy of the whole.
+
+        With `force`, the tensor is first detached, and copied from its GPU.
+        """
         from oneflow._numpy import to_array
 
-        return to_array(self.cpu() if force else self)
+        return to_array(self.detach().cpu() if force else self)
 
     def __array__(self: Any, dtype: Any = None, copy: bool | None = None) -> Any:
         import numpy as np
@@ -77,10 +118,14 @@ class _Methods:
         return bool(self.eq(element).any())
 
     def __copy__(self: Any) -> Any:
-        return self[...]
+        return self.detach().requires_grad_(self.requires_grad)
 
     def __deepcopy__(self: Any, memo: Any) -> Any:
-        return self.clone()
+        if not self.is_leaf:
+            raise RuntimeError("only a leaf can be deep-copied; use clone(), or detach() it first")
+        copy = self.detach().clone().requires_grad_(self.requires_grad)
+        copy.grad = None if self.grad is None else self.grad.detach().clone()
+        return copy
 
     def __reduce__(self: Any) -> Any:
         from oneflow._pickling import reduce_tensor
@@ -99,7 +144,7 @@ def is_tensor(obj: object) -> bool:
 
 def add_methods() -> None:
     for name, method in vars(_Methods).items():
-        if callable(method):
+        if callable(method) or isinstance(method, property):
             setattr(Tensor, name, method)
     # Between a NumPy scalar's and an array's: `scalar * x` is ours, and `array * x` is NumPy's.
     Tensor.__array_priority__ = -1.0

@@ -26,7 +26,8 @@ def generate(directory, text):
 
 def entry(*signatures, name="f", extra=""):
     listed = "".join(f'    - "{signature}"\n' for signature in signatures)
-    return f"- name: {name}\n  doc: Does it.\n  signature:\n{listed}{extra}"
+    grad = "" if "grad:" in extra else "  grad: none\n"
+    return f"- name: {name}\n  doc: Does it.\n  signature:\n{listed}{extra}{grad}"
 
 
 GOOD = "Tensor (Tensor input) => F"
@@ -46,12 +47,25 @@ GOOD = "Tensor (Tensor input) => F"
         (entry(GOOD, extra="  in_place: true\n  views: input\n"), 1, "goes with none of"),
         (
             entry(GOOD, extra="  in_place: true\n") + entry("Tensor () => G", name="f_"),
-            6,
+            7,
             "name 'f_'",
         ),
-        (entry(GOOD) + entry("Tensor () => G"), 5, "duplicate name 'f'"),
-        (entry(GOOD) + entry(GOOD, name="g"), 8, "duplicate functor 'F'"),
+        (entry(GOOD) + entry("Tensor () => G"), 6, "duplicate name 'f'"),
+        (entry(GOOD) + entry(GOOD, name="g"), 9, "duplicate functor 'F'"),
         ("- name: f\n  doc: Does it.\n", 1, "missing key 'signature'"),
+        (entry(GOOD, extra="# grad:"), 1, "says nothing about its gradient"),
+        (entry(GOOD, extra="  grad: compsite\n"), 5, "did you mean 'composite'?"),
+        (entry(GOOD, extra="  grad: {inptu: grad}\n"), 5, "did you mean 'input'?"),
+        (
+            entry("Tensor (Tensor a, Tensor b) => F", extra="  grad: {a: grad}\n"),
+            5,
+            "gradient of 'b'",
+        ),
+        (entry(GOOD, extra="  grad: {input: grad * x}\n"), 5, "unknown name 'x'"),
+        (entry(GOOD, extra="  grad: {input: grad *}\n"), 5, "cannot read the expression"),
+        (entry(GOOD, extra="  grad: {input: 'grad[1]'}\n"), 5, "has plain grad"),
+        (entry(GOOD, extra="  grad: [none, none]\n"), 5, "one item for each of 1"),
+        (entry(GOOD, extra="  sbp: along(dim)\n"), 5, "unknown name 'dim'"),
         ("- name: f\n\tdoc: x\n", 2, "bad YAML"),
         (b"- name: f\n  doc: caf\xe9\n", 2, "UTF-8"),
         (entry("Tensor (Bool a, Int32 a) => F"), 4, "duplicate parameter 'a'"),

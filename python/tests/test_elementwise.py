@@ -332,7 +332,10 @@ def test_overlap_is_seen_across_storages_and_dtypes():
     assert_same(x, np.arange(5000, dtype=np.int32).view(np.int16)[:5000].astype(np.int32))
 
 
-IN_PLACE = [name for name in vars(flow.Tensor) if name.endswith("_") and not name.startswith("_")]
+IN_PLACE = sorted(
+    {name for name in vars(flow.Tensor) if name.endswith("_") and not name.startswith("_")}
+    - {"detach_", "requires_grad_"}
+)
 
 
 @pytest.mark.parametrize("name", IN_PLACE)

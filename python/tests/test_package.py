@@ -24,4 +24,5 @@ def test_the_stub_declares_every_function_and_method():
     tensor = next(node for node in stub.body if getattr(node, "name", "") == "Tensor")
     for body, subject in ((stub.body, flow._C), (tensor.body, flow.Tensor)):
         declared = {node.name for node in body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+        declared |= {node.target.id for node in body if isinstance(node, ast.AnnAssign)}
         assert {name for name in vars(subject) if not name.startswith("_")} <= declared

@@ -21,7 +21,7 @@ Maybe<void> Decline(const Audience& audience, const char* name, const Error& err
                                              : Group::Pair(other, job.rank));
   }
   if (group.size() == 1 || group.index() < 0) return Ok();
-  const std::string line = Host().calling_line();
+  const std::string line = CallingLine();
   const std::string reason = absl::StrCat(
       "a call was refused on another rank:\n  rank ", job.rank, ": ", name,
       line.empty() ? "" : " at ", line, " raised ", std::string(Name(error.kind())), ": ",

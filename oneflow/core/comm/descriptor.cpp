@@ -14,8 +14,8 @@ namespace {
 static_assert(std::has_unique_object_representations_v<Descriptor>, "padding would leak memory");
 
 constexpr const char* kCollectiveNames[] = {
-    "all_reduce", "reduce",  "broadcast", "all_gather", "reduce_scatter", "all_to_all",
-    "gather",     "scatter", "send",      "recv",       "barrier",        "new_group"};
+    "all_reduce", "reduce", "broadcast", "all_gather", "reduce_scatter", "all_to_all", "gather",
+    "scatter",    "send",   "recv",      "barrier",    "new_group",      "to_global",  "global_op"};
 constexpr const char* kReduceOpNames[] = {"sum", "prod", "max", "min", "avg"};
 constexpr size_t kMaxShown = 8;
 
@@ -80,7 +80,7 @@ Maybe<ReduceOp> ParseReduceOp(std::string_view name) {
 
 Descriptor Descriptor::Of(Collective collective) {
   Descriptor descriptor{collective};
-  const std::string line = Host().calling_line();
+  const std::string line = CallingLine();
   // The end of a long path says more than its start.
   const size_t room = sizeof(descriptor.line) - 1;
   line.copy(descriptor.line, room, line.size() - std::min(line.size(), room));
@@ -93,7 +93,7 @@ std::optional<Descriptor> Descriptor::FromBytes(std::string_view bytes) {
   std::memcpy(&call, bytes.data(), sizeof(call));
   const auto is_within = [](int value, int64_t count) { return kUnset <= value && value < count; };
   const bool is_sound =
-      call.collective <= Collective::kNewGroup && is_within(call.dtype, std::ssize(kAllDTypes)) &&
+      call.collective <= Collective::kGlobalOp && is_within(call.dtype, std::ssize(kAllDTypes)) &&
       is_within(call.is_cuda, 2) && is_within(call.reduce_op, std::ssize(kReduceOpNames)) &&
       is_within(call.ndim, kMaxDims + 1) && call.longest >= 0 && std::end(call.line)[-1] == '\0';
   return is_sound ? std::optional(call) : std::nullopt;

@@ -27,6 +27,8 @@ enum class Collective : uint8_t {
   kRecv,
   kBarrier,
   kNewGroup,
+  kToGlobal,
+  kGlobalOp,  // Its ranks learn whether it has failed on any, and the shapes of its results.
 };
 
 enum class ReduceOp : uint8_t { kSum, kProduct, kMax, kMin, kAverage };

@@ -20,6 +20,19 @@ Group::State* StateOf(ChannelId channel, std::vector<int> ranks, int rank) {
   return &states.try_emplace(channel, Group::State{channel, std::move(ranks), index}).first->second;
 }
 
+Maybe<std::vector<int>> SortMembers(Group world, Int64List ranks) {
+  CHECK_OR_RETURN(!ranks.empty()) << Error::ValueError() << "ranks must hold at least one rank";
+  std::vector<int64_t> sorted(ranks.begin(), ranks.end());
+  std::sort(sorted.begin(), sorted.end());
+  std::vector<int> members;
+  for (const int64_t rank : sorted) {
+    CHECK_OR_RETURN(members.empty() || members.back() != rank)
+        << Error::ValueError() << "rank " << rank << " is in ranks twice";
+    members.push_back(JUST(world.IndexOf(rank, "each of ranks")));
+  }
+  return members;
+}
+
 }  // namespace
 
 Maybe<Group> Group::World() {
@@ -36,17 +49,24 @@ Maybe<Group> Group::Pair(int source, int target) {
   return Group(StateOf(PairChannel(source, target), {source, target}, JUST(ThisJob())->rank));
 }
 
+Maybe<Group> Group::Of(Int64List ranks) {
+  const Group world = JUST(World());
+  std::vector<int> members = JUST(SortMembers(world, ranks));
+  if (members == world.ranks()) return world;
+  const ChannelId channel = NamedChannel(MixInto(0, Shape(members.begin(), members.end())));
+  const Group group(StateOf(channel, std::move(members), world.index()));
+  if (group.size() > 1 && group.index() >= 0) {
+    Switchboard* const board = JUST(Switchboard::Get());
+    const std::lock_guard lock(board->mutex());
+    board->Register(channel, group.ranks());
+  }
+  return group;
+}
+
 Maybe<Group> Group::Create(Int64List ranks) {
   const Group world = JUST(World());
-  CHECK_OR_RETURN(!ranks.empty()) << Error::ValueError() << "ranks must hold at least one rank";
-  std::vector<int64_t> sorted(ranks.begin(), ranks.end());
-  std::sort(sorted.begin(), sorted.end());
-  std::vector<int> members;
-  for (const int64_t rank : sorted) {
-    CHECK_OR_RETURN(members.empty() || members.back() != rank)
-        << Error::ValueError() << "rank " << rank << " is in ranks twice";
-    members.push_back(JUST(world.IndexOf(rank, "each of ranks")));
-  }
+  std::vector<int> members = JUST(SortMembers(world, ranks));
+  const std::vector<int64_t> sorted(members.begin(), members.end());
   Descriptor descriptor = Descriptor::Of(Collective::kNewGroup);
   descriptor.SetShape(sorted);
   descriptor.fingerprint = MixInto(0, sorted);

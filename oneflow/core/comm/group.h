@@ -34,11 +34,15 @@ class Group {
   static Maybe<Group> Pair(int source, int target);
   // Every rank of the world calls it with the same ranks, in any order.
   static Maybe<Group> Create(Int64List ranks);
+  // The one group of these ranks that placements use. It involves no other rank.
+  static Maybe<Group> Of(Int64List ranks);
 
   const std::vector<int>& ranks() const { return state_->ranks; }
   int size() const { return static_cast<int>(ranks().size()); }
   int index() const { return state_->index; }
   State& state() const { return *state_; }
+
+  bool operator==(const Group&) const = default;
 
   // The place in the group of a rank of the world, which is the argument `name`.
   Maybe<int> IndexOf(int64_t rank, const char* name) const;

@@ -42,6 +42,8 @@ ChannelId PairChannel(int source, int target) {
   return kPairBit | uint64_t(source) << 32 | uint64_t(target);
 }
 
+ChannelId NamedChannel(uint64_t hash) { return kPairBit >> 1 | hash >> 2; }
+
 Maybe<Switchboard*> Switchboard::Get() {
   CHECK_OR_RETURN(!is_forked)
       << "this process is a fork of a rank that had joined its job, and so cannot communicate";

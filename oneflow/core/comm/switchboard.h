@@ -23,6 +23,8 @@ namespace oneflow::comm {
 using ChannelId = uint64_t;
 inline constexpr ChannelId kWorldChannel = 0;
 ChannelId PairChannel(int source, int target);
+// For a group that is known by a hash of its ranks, and not by the call that made it.
+ChannelId NamedChannel(uint64_t hash);
 
 struct CallId {
   auto operator<=>(const CallId&) const = default;

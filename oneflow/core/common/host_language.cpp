@@ -7,4 +7,9 @@ HostLanguage& Host() {
   return host;
 }
 
+std::string CallingLine() {
+  const StackFrame* const site = Host().calling_site();
+  return site != nullptr ? absl::StrCat(site->file, ":", site->line) : "";
+}
+
 }  // namespace oneflow

@@ -11,10 +11,11 @@
 namespace oneflow {
 
 struct HostLanguage {
-  // The op that this thread is running, and the line that called it: "gather" and "train.py:12".
-  // Call them outside any BlockingRegion.
-  const char* (*running_op)() = [] { return "an op"; };
-  std::string (*calling_line)() = [] { return std::string(); };
+  // The op that this thread is running, and the program's line that called it. Either may be null,
+  // and both last for good. The frame has an empty expression.
+  const char* (*running_op)() = []() -> const char* { return nullptr; };
+  const StackFrame* (*calling_site)() = []() -> const StackFrame* { return nullptr; };
+
   // Fails if the user has asked the program to stop.
   Maybe<void> (*check_interrupt)() = Ok;
   // The files in the language's installed packages that may be the shared library `name`.
@@ -25,6 +26,9 @@ struct HostLanguage {
 
 // Set it once, before any op runs.
 HostLanguage& Host();
+
+// "train.py:12", or nothing. Call it outside any BlockingRegion.
+std::string CallingLine();
 
 }  // namespace oneflow
 

@@ -45,9 +45,11 @@ Maybe<void> RunChecked(Device device, absl::FunctionRef<Maybe<void>(FaultSink)> 
   const FaultSink sink = JUST(cuda::TakeFaultSink(device.index()));
   Maybe<void> launched = CatchExceptions([&] { return launch(sink); });
   if (launched.IsOk() && deferring_depth > 0) {
-    const std::string line = Host().calling_line();
-    deferred.push_back({device.index(), sink,
-                        absl::StrCat(Host().running_op(), line.empty() ? "" : " at ", line)});
+    const std::string line = CallingLine();
+    const char* const op = Host().running_op();
+    deferred.push_back(
+        {device.index(), sink,
+         absl::StrCat(op != nullptr ? op : "an op", line.empty() ? "" : " at ", line)});
     return Ok();
   }
   JUST(cuda::SynchronizeStream(device.index()));

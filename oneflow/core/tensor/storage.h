@@ -32,6 +32,8 @@ class Storage {
 
   // Another library's CUDA streams may use this memory, so releasing it must wait for the device.
   void MarkSharedAcrossStreams() { shared_across_streams_ = true; }
+  // That holds for all borrowed memory, on any device.
+  bool is_shared_with_others() const { return shared_across_streams_; }
 
  private:
   Buffer buffer_;

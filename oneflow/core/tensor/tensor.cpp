@@ -2,6 +2,8 @@
 
 #include <ostream>
 
+#include "oneflow/core/tensor/spec.h"
+
 namespace oneflow {
 namespace {
 
@@ -89,11 +91,29 @@ Maybe<Tensor> Tensor::Borrow(ForeignMemory memory) {
                 memory.dtype);
 }
 
+Tensor Tensor::Global(Shape shape, DType dtype, const Tensor& memory,
+                      std::shared_ptr<const global::State> state) {
+  int64_t numel = 1;
+  for (const int64_t size : shape) numel *= size;
+  Strides strides = ContiguousStrides(shape);
+  Tensor tensor(memory.impl_->storage, nullptr, std::move(shape), std::move(strides), numel, dtype);
+  tensor.impl_->global = std::move(state);
+  return tensor;
+}
+
+Tensor Tensor::Alias() const {
+  Tensor alias(impl_->storage, data(), Shape(shape()), Strides(strides()), numel(), dtype());
+  alias.impl_->global = impl_->global;
+  return alias;
+}
+
 Maybe<Tensor> Tensor::View(Shape shape, Strides strides, int64_t offset) const {
   return View(std::move(shape), std::move(strides), dtype(), offset);
 }
 
 Maybe<Tensor> Tensor::View(Shape shape, Strides strides, DType dtype, int64_t offset) const {
+  CHECK_OR_RETURN(!is_global())
+      << "a global tensor has no strides of its own; call to_local() first";
   const int64_t numel = JUST(CountElements(shape));
   const Extent extent = JUST(ExtentOf(shape, strides, numel, dtype));
   JUST(CheckAligned(data(), dtype));
@@ -108,6 +128,7 @@ Maybe<Tensor> Tensor::View(Shape shape, Strides strides, DType dtype, int64_t of
 
 bool Tensor::MayShareMemoryWith(const Tensor& other) const {
   if (numel() == 0 || other.numel() == 0 || device() != other.device()) return false;
+  if (is_global() || other.is_global()) return &storage() == &other.storage();
   const auto precedes = std::less_equal<const std::byte*>();
   if (precedes(storage().end(), other.storage().begin()) ||
       precedes(other.storage().end(), storage().begin()))
@@ -136,10 +157,21 @@ std::optional<Tensor> Tensor::base() const {
 void Tensor::MarkViewOf(const Tensor& source) const {
   if (IsSameAs(source) || impl_->storage != source.impl_->storage) return;
   impl_->base = source.impl_->base != nullptr ? source.impl_->base : source.impl_;
+  impl_->view_kind = std::max(view_kind(), source.view_kind());
+}
+
+void Tensor::DropBase() const {
+  impl_->base = nullptr;
+  impl_->view_kind = ViewKind::kTracked;
+}
+
+bool Tensor::IsSoleOwner() const {
+  return impl_.use_count() == 1 && impl_->storage.use_count() == 1 && !is_global() &&
+         !storage().is_shared_with_others();
 }
 
 std::ostream& operator<<(std::ostream& out, const Tensor& tensor) {
-  return out << tensor.dtype() << ToString(tensor.shape()) << " on " << tensor.device();
+  return out << TensorSpec::Of(tensor);
 }
 
 }  // namespace oneflow

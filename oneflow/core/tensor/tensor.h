@@ -17,6 +17,20 @@
 
 namespace oneflow {
 
+namespace autograd {
+struct State;
+}
+namespace global {
+struct State;
+}
+
+// What a view has to do with its base's gradient. A view of a view is of at least that one's kind.
+enum class ViewKind : uint8_t {
+  kTracked,  // A write to either is recorded for both.
+  kOpaque,   // It has a gradient, but a write to one cannot be recorded for the other.
+  kSevered,  // It has no gradient, whatever the base has.
+};
+
 // Memory that someone else allocated, as Tensor::Borrow takes it.
 struct ForeignMemory {
   void* data = nullptr;  // The element whose indices are all 0.
@@ -31,6 +45,9 @@ struct ForeignMemory {
 
 // A handle to a strided view of a Storage; copies of the handle are the same tensor. Its shape,
 // strides, dtype and device never change, and every element lies inside the storage, aligned.
+//
+// A global tensor has the shape of the whole, the storage of this rank's piece, and no data(). The
+// entries hand functors its pieces instead.
 class Tensor {
  public:
   // Uninitialised and contiguous.
@@ -39,6 +56,13 @@ class Tensor {
   static Maybe<Tensor> EmptyLike(const Tensor& model, DType dtype, Device device);
   // Shares the memory. Fails unless it is aligned for its dtype.
   static Maybe<Tensor> Borrow(ForeignMemory memory);
+
+  // See global::MakeTensor.
+  static Tensor Global(Shape shape, DType dtype, const Tensor& memory,
+                       std::shared_ptr<const global::State> state);
+
+  // Another tensor of the same elements, with no base and no gradient.
+  Tensor Alias() const;
 
   // Another view of the same storage, which starts `offset` elements after this one. Fails if it
   // reaches outside.
@@ -73,6 +97,22 @@ class Tensor {
   std::optional<Tensor> base() const;
   // Records `source`, or its base, as the base. Does nothing unless this is a new view of it.
   void MarkViewOf(const Tensor& source) const;
+  void DropBase() const;
+  ViewKind& view_kind() const { return impl_->view_kind; }
+
+  // Whether this handle is the only way to reach the memory, which may be written.
+  bool IsSoleOwner() const;
+
+  // Whether it is local, and neither it nor its base has had to do with gradients.
+  bool is_plain() const {
+    return impl_->autograd == nullptr && impl_->global == nullptr &&
+           (impl_->base == nullptr || impl_->base->autograd == nullptr);
+  }
+  // Null until it is needed.
+  std::shared_ptr<autograd::State>& autograd() const { return impl_->autograd; }
+  bool is_global() const { return impl_->global != nullptr; }
+  // Requires is_global().
+  const global::State& global() const { return *impl_->global; }
 
   // The host language's object for this tensor, while there is one. That object owns a handle, and
   // the host's lock guards this pointer.
@@ -87,7 +127,10 @@ class Tensor {
     Strides strides;
     int64_t numel;
     DType dtype;
+    ViewKind view_kind = ViewKind::kTracked;
     std::shared_ptr<Impl> base = nullptr;
+    std::shared_ptr<autograd::State> autograd = nullptr;
+    std::shared_ptr<const global::State> global = nullptr;
     void* host_object = nullptr;
   };
 

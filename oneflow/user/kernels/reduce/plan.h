@@ -20,6 +20,8 @@ struct ReduceParameters {
 };
 
 struct ReduceOutput {
+  static ReduceOutput Of(const Tensor* tensor, int64_t first = 0);
+
   std::byte* data;  // Null if the result is not wanted.
   DType dtype;
   int64_t element_size;
@@ -32,7 +34,7 @@ struct ReducePlan {
   };
 
   // With `positional`, each reduced axis also counts positions, and keeps its direction. Requires
-  // that the outputs are not empty.
+  // that there are results.
   ReducePlan(const ReduceCall& call, bool positional);
 
   const std::byte* input;
@@ -45,6 +47,9 @@ struct ReducePlan {
   // Strides: {bytes of input, positions}. An empty input gives one axis of size 0.
   Axes<2> reduced;
   Case layout = Case::kColumns;
+  int64_t first_position = 0;  // Of a piece, in the whole.
+  int64_t first_result =
+      0;  // What to add to an offset in the outputs to number the results from 0.
 };
 
 }  // namespace oneflow::kernels

@@ -28,7 +28,7 @@ bool HasQuickNorm(double order, DType dtype) {
 }
 
 Maybe<void> Reduce(const ReduceCall& call) {
-  if (call.outputs[call.outputs[0] != nullptr ? 0 : 1]->numel() == 0) return Ok();
+  if (!call.HasWork()) return Ok();
   switch (call.reduction) {
     case Reduction::kSum:
     case Reduction::kNanSum: return ReduceSum(call);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "absl/functional/function_ref.h"
 #include "oneflow/core/common/dims.h"
 #include "oneflow/core/common/maybe.h"
 #include "oneflow/core/tensor/tensor.h"
@@ -35,7 +36,23 @@ inline constexpr int kMaxSmallNorm = 6;
 
 bool HasQuickNorm(double order, DType dtype);
 
+// Says that the input is one piece of a tensor that is split along a reduced dimension.
+struct ReducedPiece {
+  int dim;
+  int64_t start;
+  int64_t whole_length;
+  // Takes the reducer's state for each result, as bytes of shape [results, size]. Returns the
+  // states of all the pieces, as contiguous bytes of shape [wanted, pieces, size]. The outputs have
+  // an element for each of the `wanted`, which may be any of the results.
+  absl::FunctionRef<Maybe<Tensor>(const Tensor& states)> exchange;
+};
+
 struct ReduceCall {
+  // A piece must have states to make.
+  bool HasWork() const {
+    return piece != nullptr || outputs[outputs[0] != nullptr ? 0 : 1]->numel() > 0;
+  }
+
   Reduction reduction;
   const Tensor& input;
   DimSet dims;
@@ -45,10 +62,14 @@ struct ReduceCall {
   // Each element is converted to this first.
   DType read_as = input.dtype();
   double scalar = 0;
+  const ReducedPiece* piece = nullptr;
 };
 
 // The bits of the result depend only on the shape, strides, dtypes, kind of device and SIMD target.
 Maybe<void> Reduce(const ReduceCall& call);
+
+// Reduce, or its like for a reducer of an extension.
+using ReduceFunction = Maybe<void> (*)(const ReduceCall& call);
 
 }  // namespace oneflow::kernels
 

@@ -8,6 +8,7 @@
 #include "oneflow/core/device/cpu/allocator.h"
 #include "oneflow/core/device/cpu/thread_pool.h"
 #include "oneflow/user/kernels/reduce/cpu/leaf_kernels.h"
+#include "oneflow/user/kernels/reduce/cpu/results.h"
 #include "oneflow/user/kernels/reduce/cpu/tile_reducer.h"
 
 namespace oneflow::kernels {
@@ -39,17 +40,17 @@ void ReduceTile(const TileReducer::Job& job, std::byte* scratch, int64_t tile) {
   reducer.Finish();
 }
 
-}  // namespace
-
-Maybe<void> ReduceOnCpu(const ReduceCall& call, const LeafKernels& kernels) {
-  const ReducePlan plan(call, /*positional=*/kernels.place != nullptr);
+// See TileReducer::Job for `states`.
+Maybe<void> RunPlan(const ReduceCall& call, const ReducePlan& plan, const LeafKernels& kernels,
+                    std::byte* states) {
   const int64_t work = WorkOf(plan, kernels, call.input.numel());
   const int threads = cpu::ThreadsFor(work);
   const int64_t tasks = cpu::TasksFor(work, threads);
   const int64_t memory =
       std::max(kScratchBytes, call.input.numel() / kScratchShare * SizeOf(plan.input_dtype));
-  const TileReducer::Job job(plan, kernels, {threads, memory / 4 * 3 / threads},
-                             call.input.storage().end());
+  TileReducer::Job job(plan, kernels, {threads, memory / 4 * 3 / threads},
+                       call.input.storage().end());
+  job.states = states;
   const int64_t tiles = CountSteps(job.schedule.tiles);
   const BlockingRegion region(work >= cpu::kBlockingWork);
 
@@ -92,6 +93,18 @@ Maybe<void> ReduceOnCpu(const ReduceCall& call, const LeafKernels& kernels) {
     reducer.Finish();
   }
   return Ok();
+}
+
+}  // namespace
+
+Maybe<void> ReduceOnCpu(const ReduceCall& call, const LeafKernels& kernels) {
+  const ReducePlan plan(call, /*positional=*/kernels.place != nullptr);
+  if (call.piece == nullptr) return RunPlan(call, plan, kernels, nullptr);
+  const Tensor own = JUST(Tensor::Empty({CountSteps(plan.kept), kernels.parts * kernels.part_size},
+                                        DType::kUInt8, Device::Cpu()));
+  JUST(RunPlan(call, plan, kernels, own.data()));
+  return MergePieces(kernels, plan.parameters, JUST(call.piece->exchange(own)),
+                     {ReduceOutput::Of(call.outputs[0]), ReduceOutput::Of(call.outputs[1])});
 }
 
 }  // namespace oneflow::kernels

@@ -6,6 +6,7 @@
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/core/device/cpu/allocator.h"
 #include "oneflow/user/kernels/copy/copy.h"
+#include "oneflow/user/kernels/reduce/cpu/results.h"
 
 namespace oneflow::kernels {
 
@@ -60,28 +61,14 @@ void TileReducer::Save(std::byte* entry) {
 
 void TileReducer::Finish() {
   while (depth_ > 1) MergeTop();
-  if (kernels_.settle != nullptr) kernels_.settle(job_.plan.parameters, Entry(0), width_);
-  for (size_t k = 0; k < job_.plan.outputs.size(); ++k) {
-    const ReduceOutput& output = job_.plan.outputs[k];
-    if (output.data == nullptr) continue;
-    const int64_t size = output.element_size;
-    const Block target{output.data + offsets_[1] * size, output.dtype, 0,
-                       schedule_.across.axis.strides[1] * size};
-    if (output.dtype == kernels_.result_dtypes[k] &&
-        (width_ == 1 || target.column_stride == size)) {
-      kernels_.finish[k](job_.plan.parameters, Entry(0), width_, target.data);
-      continue;
-    }
-    constexpr int64_t kPiece = 512;
-    Complex<double> results[kPiece];
-    for (int64_t i = 0; i < width_; i += kPiece) {
-      const int64_t count = std::min(kPiece, width_ - i);
-      kernels_.finish[k](job_.plan.parameters, From(Entry(0), i), count, results);
-      CopyBlock(Block::Dense(results, kernels_.result_dtypes[k], count),
-                {target.data + i * target.column_stride, target.dtype, 0, target.column_stride}, 1,
-                count);
-    }
-  }
+  const int64_t step = schedule_.across.axis.strides[1];
+  if (job_.states == nullptr)
+    return StoreResults(kernels_, job_.plan.parameters, Entry(0), width_, job_.plan.outputs,
+                        offsets_[1], step);
+  Place(Entry(0), width_, job_.plan.first_position, 1);
+  const int64_t size = kernels_.parts * kernels_.part_size;
+  PackStates(kernels_, Entry(0), width_,
+             job_.states + (job_.plan.first_result + offsets_[1]) * size, step * size);
 }
 
 States TileReducer::Entry(int level) const {

@@ -28,6 +28,8 @@ class TileReducer {
     const int64_t entry_bytes;  // Of one tile's states.
     const int64_t staging_bytes;
     const int64_t scratch_bytes;  // For each TileReducer.
+    // If it is not null, each result's state goes here, with its parts side by side.
+    std::byte* states = nullptr;
   };
 
   // `scratch` is aligned to a cache line.

@@ -145,7 +145,7 @@ __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R, kWhol
 
 template <typename R>
 __global__ void __launch_bounds__(cuda::kBlockSize, 1)
-    MergeSegmentsKernel(const R reducer, const __grid_constant__ ReduceGrid grid, int team) {
+    MergeSegmentsKernel(const R reducer, const __grid_constant__ MergeGrid grid, int team) {
   const int teams = cuda::kBlockSize / team;
   const int member = static_cast<int>(threadIdx.x) & (team - 1);
   for (int64_t first = int64_t{blockIdx.x} * teams; first < grid.results;
@@ -155,12 +155,27 @@ __global__ void __launch_bounds__(cuda::kBlockSize, 1)
     for (int64_t segment = member; result < grid.results && segment < grid.segments;
          segment += team) {
       state = reducer.Merge(
-          state, static_cast<const State<R>*>(grid.partials)[result * grid.segments + segment]);
+          state, static_cast<const State<R>*>(grid.states)[result * grid.segments + segment]);
     }
     state = MergeTeam(reducer, state, team, 1);
-    if (result < grid.results && member == 0)
-      StoreResults(reducer, grid.outputs, state, result - grid.first_result);
+    if (result >= grid.results || member != 0) continue;
+    if (grid.merged == nullptr) {
+      StoreResults(reducer, grid.outputs, state, result);
+    } else {
+      if constexpr (R::kPositional)
+        state[R::kParts - 1] += static_cast<typename R::Wide>(grid.first_position);
+      static_cast<State<R>*>(grid.merged)[result] = state;
+    }
   }
+}
+
+template <typename R>
+Maybe<void> MergeSegments(const R& reducer, Device device, const MergeGrid& grid) {
+  if (grid.results == 0) return Ok();
+  const auto team = static_cast<int>(
+      std::min<int64_t>(CeilPowerOfTwo(CeilDiv(grid.segments, kLoadsInFlight)), cuda::kBlockSize));
+  return cuda::Launch(device.index(), MergeSegmentsKernel<R>,
+                      CeilDiv(grid.results, cuda::kBlockSize / team), reducer, grid, team);
 }
 
 struct CudaEngine {
@@ -174,16 +189,25 @@ struct CudaEngine {
     const auto kernel =
         grid.is_whole ? (by_rows ? ReduceRowsKernel<R, true> : ReduceColumnsKernel<R, true>)
                       : (by_rows ? ReduceRowsKernel<R, false> : ReduceColumnsKernel<R, false>);
-    if (grid.segments == 1) return cuda::Launch(device.index(), kernel, grid.blocks, reducer, grid);
+    if (grid.segments == 1 && call.piece == nullptr)
+      return cuda::Launch(device.index(), kernel, grid.blocks, reducer, grid);
 
     const Buffer partials =
         JUST(Buffer::Allocate(device, grid.results * grid.segments * sizeof(State<R>)));
     grid.partials = partials.data();
     JUST(cuda::Launch(device.index(), kernel, grid.blocks, reducer, grid));
-    const auto team = static_cast<int>(std::min<int64_t>(
-        CeilPowerOfTwo(CeilDiv(grid.segments, kLoadsInFlight)), cuda::kBlockSize));
-    return cuda::Launch(device.index(), MergeSegmentsKernel<R>,
-                        CeilDiv(grid.results, cuda::kBlockSize / team), reducer, grid, team);
+    const std::array outputs = {ReduceOutput::Of(call.outputs[0]),
+                                ReduceOutput::Of(call.outputs[1])};
+    if (call.piece == nullptr)
+      return MergeSegments(reducer, device,
+                           {partials.data(), grid.results, grid.segments, outputs});
+
+    const Tensor own = JUST(Tensor::Empty({grid.results, sizeof(State<R>)}, DType::kUInt8, device));
+    JUST(MergeSegments(
+        reducer, device,
+        {partials.data(), grid.results, grid.segments, {}, own.data(), plan.first_position}));
+    const Tensor all = JUST(call.piece->exchange(own));
+    return MergeSegments(reducer, device, {all.data(), all.shape()[0], all.shape()[1], outputs});
   }
 };
 

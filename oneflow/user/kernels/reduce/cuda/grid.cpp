@@ -27,7 +27,7 @@ ReduceGrid::ReduceGrid(const ReducePlan& plan, int pack_length)
       input_dtype(plan.input_dtype),
       outputs(plan.outputs),
       results(CountSteps(plan.kept)),
-      first_result(0),
+      first_result(plan.first_result),
       kept(plan.kept),
       reduced(plan.reduced) {
   const bool by_rows = plan.layout == ReducePlan::Case::kRows;
@@ -43,8 +43,6 @@ ReduceGrid::ReduceGrid(const ReducePlan& plan, int pack_length)
   }
   is_whole = is_packed && inner.size % pack_length == 0 &&
              address_bits % (pack_length * element_size) == 0;
-  for (const Axis<2>& axis : plan.kept)
-    first_result -= std::min<int64_t>(axis.strides[1], 0) * (axis.size - 1);
 
   units = by_rows ? results : results / inner.size * packs;
   items = by_rows ? CountSteps(plan.reduced) / inner.size * packs : CountSteps(plan.reduced);

@@ -41,11 +41,23 @@ struct ReduceGrid {
   int64_t blocks;  // One for each segment of each block's worth of units.
   // The states of the segments, by result and then by segment. Null if there is one segment.
   void* partials = nullptr;
-  int64_t first_result;  // What to add to an offset in the outputs to number the results from 0.
+  int64_t first_result;
 
   // The plan's, with `inner` replaced by its packs.
   FixedAxes<2> kept;
   FixedAxes<2> reduced;
+};
+
+// The work of the kernel that merges states.
+struct MergeGrid {
+  const void* states;  // By result, and then by segment.
+  int64_t results;
+  int64_t segments;
+  // Where the results go, numbered from 0. If `merged` is not null, their states go there instead,
+  // with first_position added to their positions.
+  std::array<ReduceOutput, 2> outputs;
+  void* merged = nullptr;
+  int64_t first_position = 0;
 };
 
 }  // namespace oneflow::kernels

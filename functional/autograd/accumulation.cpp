@@ -1,0 +1,117 @@
+#include "functional/autograd/accumulation.h"
+
+#include <mutex>
+
+#include "functional/arithmetic.yaml.h"
+#include "functional/autograd/history.h"
+#include "functional/convert.yaml.h"
+#include "functional/global.yaml.h"
+#include "functional/reduce.yaml.h"
+#include "functional/view.yaml.h"
+#include "oneflow/core/autograd/mode.h"
+#include "oneflow/core/device/blocking_region.h"
+
+namespace oneflow::autograd {
+namespace {
+
+Maybe<void> CheckPlacement(const Tensor& grad, const TensorSpec& spec) {
+  const std::optional<Placement> placement =
+      grad.is_global() ? std::optional(grad.global().layout.placement) : std::nullopt;
+  CHECK_OR_RETURN(placement == spec.placement())
+      << "a gradient must be placed as its tensor is, " << spec << ", but got " << grad;
+  return Ok();
+}
+
+Maybe<Tensor> SumTo(const Tensor& grad, const Shape& shape) {
+  // The tensor may have more dimensions than its gradient, if those are of size 1.
+  const int extra = grad.ndim() - static_cast<int>(shape.size());
+  PerDim<int32_t> dims;
+  for (int d = std::min(extra, 0); d < grad.ndim(); ++d) {
+    const int64_t size = d < 0 ? 1 : grad.shape()[d];
+    const int64_t wanted = d < extra ? 1 : shape[d - extra];
+    CHECK_OR_RETURN(size == wanted || wanted == 1)
+        << "a gradient of shape " << ToString(grad.shape()) << " does not fit a tensor of shape "
+        << ToString(shape);
+    if (size != wanted) dims.push_back(d);
+  }
+  const Tensor total =
+      dims.empty() ? grad
+                   : JUST(functional::ReduceSum(grad, dims, /*keepdim=*/std::ssize(dims) != extra ||
+                                                                dims.back() >= extra));
+  return total.shape() == shape ? total : JUST(functional::Reshape(total, shape));
+}
+
+bool CanOverwrite(const Tensor& grad) {
+  return !IsRecording() && grad.IsSoleOwner() && grad.is_plain() && grad.is_contiguous();
+}
+
+// A row-major tensor that nothing else can change.
+Maybe<Tensor> Owned(Tensor grad) {
+  if (CanOverwrite(grad)) return grad;
+  const Tensor row_major = JUST(functional::Contiguous(grad));
+  return row_major.IsSameAs(grad) ? functional::Clone(grad) : row_major;
+}
+
+bool CanAddInPlace(const Tensor& total) {
+  return !IsRecording() && !SharesHistory(total) &&
+         (total.is_global() ? total.global().is_row_major : total.CheckWritable().IsOk());
+}
+
+}  // namespace
+
+Maybe<void> CheckGradient(const Tensor& grad, const TensorSpec& spec) {
+  CHECK_OR_RETURN(grad.shape() == spec.shape && IsComplex(grad.dtype()) == IsComplex(spec.dtype))
+      << "expected a gradient like its tensor, " << spec << ", but got " << grad;
+  return CheckPlacement(grad, spec);
+}
+
+Maybe<Tensor> Conform(Tensor grad, const TensorSpec& spec) {
+  if (grad.shape() != spec.shape) grad = JUST(SumTo(grad, spec.shape));
+  if (grad.dtype() != spec.dtype || grad.device() != spec.device)
+    grad = JUST(functional::To(grad, spec.device, spec.dtype));
+  JUST(CheckPlacement(grad, spec));
+  return grad;
+}
+
+Maybe<Tensor> SpreadAs(const Tensor& grad, const TensorSpec& spec) {
+  if (!spec.layout.has_value()) return grad;
+  return functional::ToGlobal(grad, std::nullopt, spec.layout->sbp);
+}
+
+Maybe<void> AddTo(std::optional<Tensor>& total, Tensor grad) {
+  if (!total.has_value()) {
+    total = std::move(grad);
+  } else if (CanOverwrite(*total)) {
+    JUST(functional::AddInPlace(*total, grad));
+  } else {
+    total = JUST(CanOverwrite(grad) ? functional::AddInPlace(grad, *total)
+                                    : functional::Add(*total, grad));
+  }
+  return Ok();
+}
+
+Maybe<void> MakeDeposits(std::vector<Deposit> deposits) {
+  for (Deposit& deposit : deposits) deposit.grad = JUST(Owned(std::move(deposit.grad)));
+
+  // Threads may share leaves, and a large sum lets the others run.
+  static auto& mutex = *new std::recursive_mutex;
+  std::unique_lock lock(mutex, std::try_to_lock);
+  if (!lock.owns_lock()) {
+    const BlockingRegion region;
+    lock.lock();
+  }
+  OptionalTensors totals;
+  for (auto& [state, grad] : deposits) {
+    std::optional<Tensor> total = state->grad;
+    if (total.has_value() && !CanAddInPlace(*total))
+      grad = JUST(functional::Add(*std::exchange(total, std::nullopt), grad));
+    totals.push_back(std::move(total));
+  }
+  for (size_t i = 0; i < deposits.size(); ++i) {
+    const auto& [state, grad] = deposits[i];
+    state->grad = totals[i].has_value() ? JUST(functional::AddInPlace(*totals[i], grad)) : grad;
+  }
+  return Ok();
+}
+
+}  // namespace oneflow::autograd

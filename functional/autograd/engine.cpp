@@ -1,0 +1,228 @@
+#include "functional/autograd/engine.h"
+
+#include <algorithm>
+#include <queue>
+#include <vector>
+
+#include "functional/autograd/accumulation.h"
+#include "functional/autograd/history.h"
+#include "functional/autograd/step.h"
+#include "oneflow/core/autograd/mode.h"
+#include "oneflow/core/common/catch_exceptions.h"
+#include "oneflow/core/common/host_language.h"
+
+namespace oneflow::autograd {
+namespace {
+
+constexpr size_t kNodesBetweenInterrupts = 1024;
+
+class Engine {
+ public:
+  Engine(const Pass& pass, bool accumulates) : pass_(pass), accumulates_(accumulates) {}
+
+  // Finds the nodes, and every fault that shows before one has run.
+  Maybe<void> Prepare(bool allows_unused) {
+    std::vector<Edge> roots;
+    for (const Tensor& output : pass_.outputs) {
+      roots.push_back(JUST(EdgeOf(output)));
+      CHECK_OR_RETURN(roots.back())
+          << "element " << roots.size() - 1
+          << " of tensors does not require grad and does not have a grad_fn";
+    }
+    Collect(roots);
+    if (pass_.inputs.has_value()) JUST(KeepPathsToInputs(allows_unused));
+    for (const Task& task : tasks_) {
+      if (Maybe<void> whole = task.runs ? task.node->CheckSaved() : Ok(); !whole.IsOk())
+        return task.node->Blame(std::move(whole).error());
+    }
+    for (size_t i = 0; i < roots.size(); ++i) {
+      const TensorSpec& spec = roots[i].node->outputs[roots[i].output].spec;
+      JUST_MSG(CheckGradient(pass_.gradients[i], spec), "the gradient of output " << i);
+      JUST(Send(roots[i], pass_.gradients[i]));
+    }
+    return Ok();
+  }
+
+  Maybe<void> Run() {
+    for (size_t i = 0; i < tasks_.size(); ++i) {
+      if ((i + 1) % kNodesBetweenInterrupts == 0) JUST(Host().check_interrupt());
+      Task& task = tasks_[i];
+      Maybe<void> outcome = CatchExceptions([&] { return task.is_reached ? Visit(task) : Ok(); });
+      if (!outcome.IsOk()) return task.node->Blame(std::move(outcome).error());
+      task.node = nullptr;
+    }
+    return Ok();
+  }
+
+  OptionalTensors TakeCaptured() { return std::move(captured_); }
+  std::vector<Deposit> TakeDeposits() { return std::move(deposits_); }
+
+ private:
+  struct Task {
+    uint64_t number;
+    std::shared_ptr<Node> node;
+    Step::Gradients grads = {};
+    std::vector<std::pair<int, size_t>> captures = {};  // An output, and the input that it is.
+    bool is_reached = true;
+    bool runs = true;
+  };
+
+  // In descending order of number, which puts each node before those behind it.
+  void Collect(const std::vector<Edge>& roots) {
+    const auto is_earlier = [](const Edge* a, const Edge* b) {
+      return a->node->number < b->node->number;
+    };
+    std::priority_queue<const Edge*, std::vector<const Edge*>, decltype(is_earlier)> waiting(
+        is_earlier);
+    for (const Edge& root : roots) waiting.push(&root);
+    while (!waiting.empty()) {
+      const std::shared_ptr<Node>& node = waiting.top()->node;
+      waiting.pop();
+      if (!tasks_.empty() && tasks_.back().node == node) continue;
+      tasks_.push_back({node->number, node});
+      for (const Edge& edge : node->edges) {
+        if (edge) waiting.push(&edge);
+      }
+    }
+  }
+
+  // Null if the pass does not reach it.
+  Task* Find(const Edge& edge) {
+    if (!edge) return nullptr;
+    const auto task = std::partition_point(tasks_.begin(), tasks_.end(), [&](const Task& each) {
+      return each.number > edge.node->number;
+    });
+    return task != tasks_.end() && task->node == edge.node && task->is_reached ? &*task : nullptr;
+  }
+
+  Maybe<void> KeepPathsToInputs(bool allows_unused) {
+    CHECK_OR_RETURN(!pass_.inputs->empty()) << "inputs must hold at least one tensor";
+    for (const Tensor& input : *pass_.inputs) {
+      const Edge edge = JUST(EdgeOf(input));
+      CHECK_OR_RETURN(edge) << "element " << captured_.size() << " of inputs does not require grad";
+      Task* const task = Find(edge);
+      CHECK_OR_RETURN(task != nullptr || allows_unused)
+          << "element " << captured_.size()
+          << " of inputs appears to not have been used in the graph; pass allow_unused=True to get "
+             "None for it";
+      if (task != nullptr) task->captures.emplace_back(edge.output, captured_.size());
+      captured_.emplace_back();
+    }
+    for (auto task = tasks_.rbegin(); task != tasks_.rend(); ++task) {
+      const auto& edges = task->node->edges;
+      task->runs = std::any_of(edges.begin(), edges.end(),
+                               [this](const Edge& edge) { return Find(edge) != nullptr; });
+      task->is_reached = task->runs || !task->captures.empty();
+    }
+    return Ok();
+  }
+
+  Maybe<void> Send(const Edge& edge, Tensor grad) {
+    Task* const task = Find(edge);
+    if (task == nullptr) return Ok();
+    task->grads.resize(edge.node->outputs.size());
+    return AddTo(task->grads[edge.output],
+                 JUST(Conform(std::move(grad), edge.node->outputs[edge.output].spec)));
+  }
+
+  Maybe<void> Visit(Task& task) {
+    Node& node = *task.node;
+    for (int output = 0; output < std::ssize(task.grads); ++output) {
+      if (task.grads[output].has_value()) JUST(Show(task, output));
+    }
+    if (!task.runs || node.is_leaf() || task.grads.empty()) {
+      task.grads.clear();
+      return Ok();
+    }
+    absl::InlinedVector<bool, 8> needs;
+    for (const Edge& edge : node.edges) needs.push_back(Find(edge) != nullptr);
+    Step::Gradients results = JUST(Apply(task, needs));
+    if (!pass_.retains_graph) node.ReleaseSaved();
+    for (size_t i = 0; i < results.size(); ++i) {
+      if (results[i].has_value()) JUST(Send(node.edges[i], *std::move(results[i])));
+    }
+    return Ok();
+  }
+
+  static Maybe<Step::Gradients> Apply(Task& task, absl::Span<const bool> needs) {
+    Step step(task.node, std::exchange(task.grads, {}), needs);
+    if (Maybe<void> outcome = task.node->backward(step); !outcome.IsOk())
+      return std::move(outcome).error();
+    return std::move(step).TakeResults();
+  }
+
+  // Hands a complete gradient to its hooks, and then to whoever wants it.
+  Maybe<void> Show(Task& task, int index) {
+    const Node::Output& output = task.node->outputs[index];
+    const std::shared_ptr<State> keeper =
+        accumulates_ && !pass_.inputs.has_value() ? output.keeper.lock() : nullptr;
+    if (keeper == nullptr && output.hooks == nullptr && task.captures.empty()) return Ok();
+    Tensor& grad = *task.grads[index];
+    grad = JUST(SpreadAs(grad, output.spec));
+    if (output.hooks != nullptr) {
+      // A hook may add or remove others.
+      for (const auto& [id, hook] : std::map(*output.hooks)) {
+        if (const std::optional<Tensor> other = JUST(hook(grad))) {
+          JUST_MSG(CheckGradient(*other, output.spec), "the result of a hook");
+          grad = JUST(SpreadAs(JUST(Conform(*other, output.spec)), output.spec));
+        }
+      }
+    }
+    for (const auto& [captured, input] : task.captures) {
+      if (captured == index) captured_[input] = grad;
+    }
+    if (keeper != nullptr && keeper->requires_grad() && keeper->edge.node == task.node)
+      deposits_.push_back({keeper, grad});
+    return Ok();
+  }
+
+  const Pass& pass_;
+  bool accumulates_;
+  std::vector<Task> tasks_;
+  OptionalTensors captured_;
+  std::vector<Deposit> deposits_;
+};
+
+Maybe<void> CheckCounts(const Pass& pass) {
+  CHECK_EQ_OR_RETURN(pass.gradients.size(), pass.outputs.size())
+      << "expected a gradient for each of the " << pass.outputs.size() << " outputs, but got "
+      << pass.gradients.size();
+  return Ok();
+}
+
+}  // namespace
+
+Maybe<void> Accumulate(const Pass& pass) {
+  JUST(CheckCounts(pass));
+  const GradMode mode(pass.creates_graph);
+  Engine engine(pass, /*accumulates=*/true);
+  JUST(engine.Prepare(/*allows_unused=*/true));
+  JUST(engine.Run());
+  std::vector<Deposit> deposits = engine.TakeDeposits();
+  OptionalTensors captured = engine.TakeCaptured();
+  for (size_t i = 0; i < captured.size(); ++i) {
+    const std::shared_ptr<State>& state = (*pass.inputs)[i].autograd();
+    const bool is_repeated = std::any_of(deposits.begin(), deposits.end(),
+                                         [&](const Deposit& each) { return each.state == state; });
+    if (captured[i].has_value() && !is_repeated)
+      deposits.push_back({state, *std::move(captured[i])});
+  }
+  return MakeDeposits(std::move(deposits));
+}
+
+Maybe<OptionalTensors> Differentiate(const Pass& pass, bool allows_unused) {
+  JUST(CheckCounts(pass));
+  const GradMode mode(pass.creates_graph);
+  Engine engine(pass, /*accumulates=*/false);
+  JUST(engine.Prepare(allows_unused));
+  JUST(engine.Run());
+  OptionalTensors grads = engine.TakeCaptured();
+  for (size_t i = 0; i < grads.size(); ++i) {
+    CHECK_OR_RETURN(grads[i].has_value() || allows_unused)
+        << "no gradient has reached element " << i
+        << " of inputs; pass allow_unused=True to get None for it";
+  }
+  return grads;
+}
+
+}  // namespace oneflow::autograd

@@ -1,0 +1,64 @@
+// How a tensor is joined to the tape. A tracked view follows its base: when a write gives the base
+// a new history, the view's own is derived from that.
+#ifndef FUNCTIONAL_AUTOGRAD_HISTORY_H_
+#define FUNCTIONAL_AUTOGRAD_HISTORY_H_
+
+#include <optional>
+
+#include "functional/autograd/window.h"
+#include "functional/tensors_in.h"
+#include "oneflow/core/autograd/node.h"
+
+namespace oneflow::autograd {
+
+inline bool IsDifferentiable(DType dtype) { return !IsIntegerOrBool(dtype); }
+
+bool RequiresGrad(const Tensor& tensor);
+// Whether it does, or the tensor that it is a view of.
+bool SharesHistory(const Tensor& tensor);
+bool IsLeaf(const Tensor& tensor);
+
+template <typename... Values>
+bool AnyRequiresGrad(const Values&... values) {
+  return functional::AnyTensor(RequiresGrad, values...);
+}
+
+State& StateOf(const Tensor& tensor);
+
+// Where the tensor's gradient goes; nowhere unless it requires one.
+Maybe<Edge> EdgeOf(const Tensor& tensor);
+// The output that is behind it. Fails unless it requires a gradient; `action` is for the message.
+Maybe<Node::Output*> OutputOf(const Tensor& tensor, const char* action);
+
+// Replaces the history of the tensor alone.
+void SetEdge(const Tensor& tensor, Edge edge);
+
+// Fails for a tensor that is no leaf. A view that becomes a leaf leaves its base.
+Maybe<void> SetRequiresGrad(const Tensor& tensor, bool requires_grad);
+
+// For a view that was made without being recorded.
+void Sever(const Tensor& view, const Tensor& source);
+
+// A write in place, which is checked before it is made and recorded after.
+class Write {
+ public:
+  static Maybe<Write> To(const Tensor& target);
+
+  const Tensor& target() const { return target_; }
+  // The target now holds the values whose gradient goes to `edge`.
+  void Commit(const Edge& edge) const;
+
+ private:
+  explicit Write(Tensor target) : target_(std::move(target)) {}
+
+  Tensor target_;
+  std::optional<Window> window_;  // If it is a view.
+};
+
+// After a write that has no gradient, makes any backward pass through `target` fail. A leaf just
+// has new values. `op` must last for good.
+void ForbidGradient(const Tensor& target, const char* op);
+
+}  // namespace oneflow::autograd
+
+#endif  // FUNCTIONAL_AUTOGRAD_HISTORY_H_

@@ -1,0 +1,71 @@
+#include "functional/autograd/recording.h"
+
+#include <algorithm>
+
+#include "functional/convert.yaml.h"
+#include "oneflow/core/autograd/mode.h"
+
+namespace oneflow::autograd {
+
+Maybe<void> Recording::WillWrite(const Tensor& target) {
+  writes_.push_back(JUST(Write::To(target)));
+  return Ok();
+}
+
+Maybe<Slot> Recording::AddEdges(int begin) {
+  const Slot slot{begin, static_cast<int>(inputs_.size())};
+  for (int i = slot.begin; i < slot.end; ++i) node_->edges.push_back(JUST(EdgeOf(*inputs_[i])));
+  return slot;
+}
+
+bool Recording::Needs(Slot slot) const {
+  return std::any_of(node_->edges.begin() + slot.begin, node_->edges.begin() + slot.end,
+                     [](const Edge& edge) { return edge.node != nullptr; });
+}
+
+Maybe<void> Recording::Save(const char* name, Tensor& tensor) {
+  static const Tensor& placeholder =
+      *new Tensor(Tensor::Empty({0}, DType::kBool, Device::Cpu()).value());
+  Saved saved{tensor.Alias(), tensor.storage().version(), name, JUST(EdgeOf(tensor))};
+  if (saved.edge.node == node_) saved.own_output = std::exchange(saved.edge, {}).output;
+  const auto overwrites = [&](const Write& write) {
+    return &write.target().storage() == &tensor.storage();
+  };
+  if (std::any_of(writes_.begin(), writes_.end(), overwrites)) {
+    saved.alias = JUST(functional::Clone(saved.alias));
+    saved.version = saved.alias.storage().version();
+  }
+  node_->saved.push_back(std::move(saved));
+  tensor = placeholder;
+  return Ok();
+}
+
+void Recording::Attach(const Tensor& result, ViewKind kind, bool is_differentiable) {
+  if (node_->outputs.empty()) node_->TakeNumber();
+  const Edge edge{node_, static_cast<int>(node_->outputs.size())};
+  node_->outputs.push_back({TensorSpec::Of(result)});
+  if (!is_differentiable || !IsDifferentiable(result.dtype())) return;
+
+  const auto write = std::find_if(writes_.begin(), writes_.end(), [&](const Write& each) {
+    return each.target().IsSameAs(result);
+  });
+  if (write != writes_.end()) {
+    write->Commit(edge);
+    writes_.erase(write);
+    return;
+  }
+  const Tensor* viewed = nullptr;
+  for (size_t i = 0; i < inputs_.size(); ++i) {
+    if (result.IsSameAs(*inputs_[i])) return;
+    if (node_->edges[i] && &result.storage() == &inputs_[i]->storage()) viewed = inputs_[i];
+  }
+  // What it was a view of inside the functor has no history.
+  result.DropBase();
+  if (viewed != nullptr) {
+    result.view_kind() = kind;
+    result.MarkViewOf(*viewed);
+  }
+  SetEdge(result, edge);
+}
+
+}  // namespace oneflow::autograd

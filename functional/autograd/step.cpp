@@ -1,0 +1,40 @@
+#include "functional/autograd/step.h"
+
+#include <algorithm>
+
+#include "functional/autograd/history.h"
+#include "functional/gradients/support.h"
+#include "oneflow/core/autograd/mode.h"
+
+namespace oneflow::autograd {
+
+bool Step::Needs(Slot slot) const {
+  return std::any_of(needs_.begin() + slot.begin, needs_.begin() + slot.end, std::identity());
+}
+
+Maybe<Tensor> Step::Grad(int output) const {
+  if (grads_[output].has_value()) return *grads_[output];
+  return functional::ZerosOf(node_->outputs[output].spec);
+}
+
+Maybe<TensorTuple> Step::Grads() const {
+  TensorTuple grads;
+  for (int output = 0; output < std::ssize(grads_); ++output) grads.push_back(JUST(Grad(output)));
+  return grads;
+}
+
+void Step::Give(Slot slot, TensorTuple grads) {
+  const auto count = std::min<int64_t>(std::ssize(grads), slot.end - slot.begin);
+  std::move(grads.begin(), grads.begin() + count, results_.begin() + slot.begin);
+}
+
+Tensor Step::Restore(int index) const {
+  const Saved& saved = node_->saved[index];
+  if (!IsRecording()) return saved.alias;
+  Tensor tensor = saved.alias.Alias();
+  SetEdge(tensor,
+          saved.own_output != Saved::kNoOutput ? Edge{node_, saved.own_output} : saved.edge);
+  return tensor;
+}
+
+}  // namespace oneflow::autograd

@@ -1,0 +1,132 @@
+"""Reads the expressions under `grad` and `sbp`, which are in Python's syntax, and spells them in C++."""
+
+import ast
+import json
+from collections.abc import Mapping
+
+from .model import CatalogueError, Formula, Location, Parameter, Signature, TupleResult
+from .types import RESULT_TYPES
+
+_OPERATORS: Mapping[type, str] = {
+    ast.Add: "Add", ast.Sub: "Sub", ast.Mult: "Mul", ast.Div: "Div", ast.FloorDiv: "FloorDivide",
+    ast.Pow: "Pow", ast.MatMult: "MatMul", ast.BitAnd: "BitwiseAnd", ast.BitOr: "BitwiseOr",
+    ast.USub: "Neg", ast.Invert: "BitwiseNot", ast.Eq: "Equal", ast.NotEq: "NotEqual",
+    ast.Lt: "Less", ast.LtE: "LessEqual", ast.Gt: "Greater", ast.GtE: "GreaterEqual",
+}  # fmt: skip
+_ATTRIBUTES = {"spec": "", "shape": ".shape", "dtype": ".dtype", "ndim": ".ndim()"}
+_MAX_LENGTH = 1000
+
+
+def _parse(text: str, location: Location) -> ast.expr:
+    if len(text) > _MAX_LENGTH:
+        raise CatalogueError(
+            location, f"a formula has at most {_MAX_LENGTH} characters; put the rest in a function"
+        )
+    try:
+        return ast.parse(" ".join(text.split()), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError) as error:
+        cause = error.msg if isinstance(error, SyntaxError) else error
+        raise CatalogueError(location, f"cannot read the expression: {cause}") from None
+
+
+class _Speller:
+    """Spells one expression, and notes what it uses."""
+
+    def __init__(self, signature: Signature, location: Location) -> None:
+        self._signature = signature
+        self._location = location
+        self.values: dict[str, None] = {}  # As ordered sets.
+        self.specs: dict[str, None] = {}
+        self.functions: dict[str, None] = {}
+
+    def spell(self, node: ast.expr) -> str:
+        match node:
+            case ast.Constant() | ast.UnaryOp(ast.USub(), ast.Constant(int() | float())):
+                return self._constant(ast.literal_eval(node))
+            case ast.List(items):
+                return f"{{{', '.join(map(self.spell, items))}}}"
+            case ast.Name("grad" | "result" as name):
+                return self._output(name, None)
+            case ast.Subscript(ast.Name("grad" | "result" as name), ast.Constant(int(index))):
+                return self._output(name, index)
+            case ast.Name(name):
+                self.values[self._parameter(name).name] = None
+                return name
+            case ast.Attribute(ast.Name(name), attribute) if attribute in _ATTRIBUTES:
+                parameter = self._parameter(name)
+                if parameter.nullable or parameter.type.holder not in ("Tensor", "TensorTuple"):
+                    raise self._error(f"'{name}' may be no tensor, so it has no {attribute}")
+                self.specs[name] = None
+                return f"{name}_spec{_ATTRIBUTES[attribute]}"
+            case ast.IfExp(ast.Name() as test, yes, no):
+                return f"({self.spell(test)} ? {self.spell(yes)} : {self.spell(no)})"
+            case ast.Call(ast.Name(name), arguments, []):
+                return self._call(name, arguments)
+            case ast.UnaryOp(op, a) if type(op) in _OPERATORS:
+                return self._call(_OPERATORS[type(op)], [a])
+            case ast.BinOp(a, op, b) | ast.Compare(a, [op], [b]) if type(op) in _OPERATORS:
+                return self._call(_OPERATORS[type(op)], [a, b])
+        raise self._error(f"a formula cannot have '{ast.unparse(node)}'")
+
+    def _error(self, cause: str) -> CatalogueError:
+        return CatalogueError(self._location, cause)
+
+    def _call(self, name: str, arguments: list[ast.expr]) -> str:
+        self.functions[name] = None
+        return f"JUST({name}({', '.join(map(self.spell, arguments))}))"
+
+    def _constant(self, value: object) -> str:
+        if isinstance(value, complex):
+            return f"Complex<double>{{{value.real}, {value.imag}}}"
+        if isinstance(value, bool | int | float | str):
+            return json.dumps(value, ensure_ascii=False)
+        if value is not None:
+            raise self._error(f"a formula cannot have {value!r}")
+        return "std::nullopt"
+
+    def _parameter(self, name: str) -> Parameter:
+        for parameter in self._signature.own_parameters:
+            if parameter.name == name:
+                return parameter
+        names = [p.name for p in self._signature.own_parameters]
+        raise self._error(
+            f"unknown name '{name}'; {self._signature.functor} has {', '.join(names)}, grad and result"
+        )
+
+    def _output(self, name: str, index: int | None) -> str:
+        result = self._signature.result
+        count = result.size if isinstance(result, TupleResult) else None
+        if (count is None) != (index is None) or (count and (index or 0) >= count):
+            forms = f"{name}[0] to {name}[{count - 1}]" if count else f"plain {name}"
+            raise self._error(f"{self._signature.functor} has {forms}")
+        is_list = result == RESULT_TYPES["TensorTuple"]
+        if name == "grad":
+            return "JUST(step.Grads())" if is_list else f"JUST(step.Grad({index or 0}))"
+        if result == RESULT_TYPES["Void"]:
+            raise self._error(f"{self._signature.functor} has no result")
+        value = name if index is None else f"{name}_{index}"
+        self.values[value] = None
+        return value
+
+
+def read_formula(text: str, location: Location, signature: Signature) -> Formula:
+    """The gradient of one parameter."""
+    speller = _Speller(signature, location)
+    cpp = speller.spell(_parse(text, location))
+    return Formula(location, cpp, *map(tuple, (speller.values, speller.specs, speller.functions)))
+
+
+def read_rule(text: str, location: Location, signature: Signature) -> Formula:
+    """`along(dim)`, or a name alone."""
+    speller = _Speller(signature, location)
+    match _parse(text, location):
+        case ast.Name(name):
+            arguments = []
+        case ast.Call(ast.Name(name), nodes, []):
+            arguments = list(map(speller.spell, nodes))
+        case _:
+            raise CatalogueError(location, f"expected a rule like 'along(dim)', but got {text!r}")
+    if speller.functions or speller.specs or any("step." in each for each in arguments):
+        raise CatalogueError(location, "a rule takes only parameters and constants")
+    function = name.title().replace("_", "")
+    return Formula(location, f"global::rules::{function}({', '.join(['plan', *arguments])})")

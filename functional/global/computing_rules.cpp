@@ -1,0 +1,168 @@
+// The rules of ops that compute. Each labels its inputs' dimensions, and one chooser picks the
+// split.
+#include <algorithm>
+#include <limits>
+
+#include "functional/global/rules.h"
+
+namespace oneflow::global::rules {
+namespace {
+
+// A label is the dimension of the results that an input's dimension runs along, or one of these.
+constexpr int kUnsplittable = -1;
+constexpr int kSummed = -2;
+
+// For each input, the label of each dimension.
+using Labels = absl::InlinedVector<PerDim<int>, 3>;
+
+Sbp SbpFor(const PerDim<int>& labels, int label) {
+  const auto* const place = std::find(labels.begin(), labels.end(), label);
+  return place != labels.end() ? Sbp::Split(static_cast<int>(place - labels.begin()))
+                               : Sbp::Broadcast();
+}
+
+// About how many elements cross between ranks.
+double CostOf(Plan& plan, const Labels& labels, int label) {
+  double cost = 0;
+  for (size_t i = 0; i < labels.size(); ++i) {
+    const Plan::Input& input = plan.inputs()[i];
+    const Sbp wanted = SbpFor(labels[i], label);
+    if (wanted != input.sbp() && !input.sbp().is_broadcast())
+      cost += static_cast<double>(input.whole.numel()) /
+              (wanted.is_split() && input.sbp().is_split() ? plan.group().size() : 1);
+  }
+  return cost;
+}
+
+// Of the splits that the inputs have, it takes the cheapest for all. A tensor that is written
+// decides alone. A summed dimension costs `sum_cost` more.
+void Choose(Plan& plan, const Labels& labels, double sum_cost = 0) {
+  double least = std::numeric_limits<double>::infinity();
+  for (size_t i = 0; i < labels.size(); ++i) {
+    const Plan::Input& input = plan.inputs()[i];
+    if (!input.sbp().is_split() || (plan.target() != nullptr && plan.target() != &input)) continue;
+    const int label = labels[i][input.sbp().dim()];
+    if (label == kUnsplittable) continue;
+    const double cost = CostOf(plan, labels, label) + (label == kSummed ? sum_cost : 0);
+    if (cost >= least) continue;
+    least = cost;
+    for (size_t k = 0; k < labels.size(); ++k) plan.inputs()[k].wanted = SbpFor(labels[k], label);
+    plan.results().sbp = label == kSummed ? Sbp::PartialSum() : Sbp::Split(label);
+    plan.results().length = input.whole.shape()[input.sbp().dim()];
+  }
+}
+
+PerDim<int> BroadcastLabels(Int64List shape, Int64List common) {
+  PerDim<int> labels;
+  for (auto d = static_cast<int>(common.size() - shape.size()); const int64_t size : shape) {
+    labels.push_back(size == common[d] ? d : kUnsplittable);
+    ++d;
+  }
+  return labels;
+}
+
+bool KeepPartial(Plan& plan) {
+  const auto is_term = [&](const Plan::Input& input) {
+    return input.sbp().is_partial() && input.whole.dtype() == plan.inputs()[0].whole.dtype();
+  };
+  if (!std::all_of(plan.inputs().begin(), plan.inputs().end(), is_term)) return false;
+  for (Plan::Input& input : plan.inputs()) input.wanted = Sbp::PartialSum();
+  plan.results().sbp = Sbp::PartialSum();
+  return true;
+}
+
+}  // namespace
+
+void Elementwise(Plan& plan) {
+  Shape common;
+  for (const Plan::Input& input : plan.inputs()) {
+    const Maybe<Shape> both = BroadcastShapes(common, input.whole.shape());
+    if (!both.IsOk()) return;
+    common = both.value();
+  }
+  Labels labels;
+  for (const Plan::Input& input : plan.inputs())
+    labels.push_back(BroadcastLabels(input.whole.shape(), common));
+  Choose(plan, labels);
+}
+
+void Additive(Plan& plan, const Operand& a, const Operand& b) {
+  if (a.tensor() == nullptr || b.tensor() == nullptr || !KeepPartial(plan)) Elementwise(plan);
+}
+
+void Linear(Plan& plan) {
+  if (!KeepPartial(plan)) Elementwise(plan);
+}
+
+void Dividing(Plan& plan) {
+  Elementwise(plan);
+  plan.results().can_fail =
+      plan.results().sbp.is_split() &&
+      std::all_of(plan.inputs().begin(), plan.inputs().end(),
+                  [](const Plan::Input& input) { return IsIntegerOrBool(input.whole.dtype()); });
+}
+
+void Along(Plan& plan, OptionalInt32List dims) {
+  const Shape& shape = plan.inputs()[0].whole.shape();
+  const Maybe<DimSet> joined = WrapDims(dims, static_cast<int>(shape.size()));
+  if (!joined.IsOk()) return;
+  PerDim<int> labels;
+  for (int d = 0; d < std::ssize(shape); ++d)
+    labels.push_back(joined.value()[d] ? kUnsplittable : d);
+  for (const Plan::Input& input : plan.inputs()) {
+    if (input.whole.ndim() != std::ssize(shape)) return;
+    for (int d = 0; d < std::ssize(shape); ++d)
+      labels[d] = input.whole.shape()[d] == shape[d] ? labels[d] : kUnsplittable;
+  }
+  Choose(plan, Labels(plan.inputs().size(), labels));
+}
+
+void Along(Plan& plan, std::optional<int32_t> dim) {
+  if (dim.has_value()) Along(plan, OptionalInt32List(Int32List(&*dim, 1)));
+}
+
+void Indexing(Plan& plan, std::optional<int32_t> dim) {
+  Along(plan, dim);
+  plan.results().can_fail = plan.results().sbp.is_split();
+}
+
+void Slicing(Plan& plan, int32_t dim) {
+  if (!KeepPartial(plan)) Along(plan, std::optional(dim));
+  plan.results().keep_order = true;
+}
+
+void IndexSelect(Plan& plan, const Tensor& input, int32_t dim, const Tensor& index) {
+  const Maybe<int> selected = WrapDim(dim, input.ndim());
+  if (!selected.IsOk() || input.ndim() == 0 || index.ndim() != 1) return;
+  PerDim<int> labels = BroadcastLabels(input.shape(), input.shape());
+  labels[selected.value()] = kUnsplittable;
+  Choose(plan, {labels, {selected.value()}});
+  plan.results().can_fail = plan.Of(index).wanted.is_split();
+}
+
+void Matmul(Plan& plan, const Tensor& left, const Tensor& right) {
+  if (left.ndim() == 0 || right.ndim() == 0 ||
+      left.shape().back() != right.shape()[std::max(right.ndim() - 2, 0)])
+    return;
+  const auto batch_of = [](const Tensor& tensor) {
+    return Int64List(tensor.shape()).first(std::max(tensor.ndim() - 2, 0));
+  };
+  const Maybe<Shape> batch = BroadcastShapes(batch_of(left), batch_of(right));
+  if (!batch.IsOk()) return;
+  Labels labels = {BroadcastLabels(batch_of(left), batch.value()),
+                   BroadcastLabels(batch_of(right), batch.value())};
+  auto next = static_cast<int>(batch.value().size());
+  if (left.ndim() > 1) labels[0].push_back(next++);
+  labels[0].push_back(kSummed);
+  labels[1].push_back(kSummed);
+  if (right.ndim() > 1) labels[1].push_back(next);
+
+  double size = static_cast<double>(left.ndim() > 1 ? left.shape()[left.ndim() - 2] : 1) *
+                static_cast<double>(right.ndim() > 1 ? right.shape().back() : 1);
+  for (const int64_t length : batch.value()) size *= static_cast<double>(length);
+  Choose(plan, labels, size);
+}
+
+void Random(Plan& plan) { plan.results().are_random = true; }
+
+}  // namespace oneflow::global::rules

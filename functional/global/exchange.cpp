@@ -1,0 +1,155 @@
+#include "functional/global/exchange.h"
+
+#include <algorithm>
+
+#include "functional/assign.yaml.h"
+#include "functional/create.yaml.h"
+#include "functional/participation.h"
+#include "functional/view.yaml.h"
+#include "oneflow/core/comm/attendance.h"
+#include "oneflow/core/common/catch_exceptions.h"
+#include "oneflow/user/kernels/comm/collectives.h"
+
+namespace oneflow::global {
+namespace {
+
+using comm::Collective;
+using kernels::Route;
+
+// If `collective` fails before its call, the other members are told.
+Maybe<Tensor> Attending(const Subject& subject, absl::FunctionRef<Maybe<Tensor>()> collective) {
+  const comm::Attendance attendance;
+  Maybe<Tensor> outcome = CatchExceptions([&]() -> Maybe<Tensor> {
+    JUST(functional::CheckUsable(subject.group, subject.device));
+    return collective();
+  });
+  if (!outcome.IsOk())
+    attendance.Excuse(comm::Audience::OfGroup(subject.group), "to_global", outcome.error());
+  return outcome;
+}
+
+Maybe<void> Run(Collective collective, const Subject& subject, int64_t longest,
+                absl::FunctionRef<Maybe<void>(comm::Call&)> body) {
+  comm::Descriptor descriptor = comm::Descriptor::Of(collective);
+  descriptor.SetDType(subject.dtype);
+  descriptor.SetShape(subject.shape);
+  descriptor.is_cuda = subject.device.is_cuda();
+  descriptor.fingerprint = subject.fingerprint;
+  descriptor.longest = longest;
+  return comm::Call::Run(subject.group, descriptor, body);
+}
+
+Maybe<void> Move(Collective collective, const Subject& subject, const Route& route) {
+  int64_t longest = 0;
+  for (const std::optional<Tensor>& part : route.sends)
+    longest = std::max(longest, part.has_value() ? part->numel() : 0);
+  return Run(collective, subject, longest, [&](comm::Call& call) {
+    return kernels::Move(call, route, subject.dtype, subject.device);
+  });
+}
+
+Range PieceRange(const Subject& subject, int dim, int member) {
+  return Range::Of(subject.shape, Sbp::Split(dim), subject.group.size(), member);
+}
+
+// An empty part is not moved at all.
+Maybe<std::optional<Tensor>> Part(const Tensor& piece, const Range& own, const Range& other) {
+  Tensor part = JUST(Overlap(piece, own, other));
+  return part.numel() > 0 ? std::optional(std::move(part)) : std::nullopt;
+}
+
+}  // namespace
+
+Range Range::Of(const Shape& shape, Sbp sbp, int members, int member) {
+  if (!sbp.is_split()) return {};
+  return {sbp.dim(), PieceStart(shape[sbp.dim()], members, member),
+          PieceLength(shape[sbp.dim()], members, member)};
+}
+
+Shape Range::ShapeIn(Int64List whole) const {
+  Shape shape(whole.begin(), whole.end());
+  if (dim != kWhole) shape[dim] = length;
+  return shape;
+}
+
+Maybe<Tensor> Overlap(const Tensor& piece, const Range& own, const Range& other) {
+  if (other.dim == Range::kWhole) return piece;
+  if (other.dim != own.dim) return functional::Narrow(piece, other.dim, other.start, other.length);
+  const int64_t begin = std::clamp<int64_t>(other.start - own.start, 0, own.length);
+  const int64_t end = std::clamp<int64_t>(other.start + other.length - own.start, 0, own.length);
+  return functional::Narrow(piece, own.dim, begin, end - begin);
+}
+
+Maybe<Tensor> AllReduce(const Subject& subject, const Tensor& term) {
+  return Attending(subject, [&]() -> Maybe<Tensor> {
+    Tensor total = JUST(functional::CopyInPlace(
+        JUST(Tensor::Empty(subject.shape, subject.dtype, subject.device)), term));
+    JUST(Run(Collective::kAllReduce, subject, total.numel(), [&](comm::Call& call) {
+      return kernels::ReduceAcross(call, total, comm::ReduceOp::kSum, std::nullopt);
+    }));
+    return total;
+  });
+}
+
+// The collective takes pieces of one length, so the shorter ones are padded.
+Maybe<Tensor> ReduceScatter(const Subject& subject, const Tensor& term, int dim) {
+  return Attending(subject, [&]() -> Maybe<Tensor> {
+    const Shape longest = PieceRange(subject, dim, 0).ShapeIn(subject.shape);
+    const auto front = [](const Tensor& padded, const Shape& shape) {
+      return padded.View(shape, ContiguousStrides(shape));
+    };
+    TensorTuple parts;
+    for (int member = 0; member < subject.group.size(); ++member) {
+      const Tensor part = JUST(Overlap(term, {}, PieceRange(subject, dim, member)));
+      parts.push_back(part.shape() == longest
+                          ? part
+                          : JUST(functional::Zeros(longest, subject.dtype, subject.device)));
+      if (part.shape() != longest)
+        JUST(functional::CopyInPlace(JUST(front(parts.back(), part.shape())), part));
+    }
+    const Tensor total = JUST(Tensor::Empty(longest, subject.dtype, subject.device));
+    JUST(Run(Collective::kReduceScatter, subject, total.numel(), [&](comm::Call& call) {
+      return kernels::ReduceScatter(call, parts, total, comm::ReduceOp::kSum);
+    }));
+    return front(total, PieceRange(subject, dim, subject.group.index()).ShapeIn(subject.shape));
+  });
+}
+
+Maybe<Tensor> AllGather(const Subject& subject, const Tensor& piece, int dim) {
+  return Attending(subject, [&]() -> Maybe<Tensor> {
+    const int members = subject.group.size();
+    Tensor whole = JUST(Tensor::Empty(subject.shape, subject.dtype, subject.device));
+    Route route(
+        subject.shape[dim] % members == 0 ? Route::Pattern::kAllGather : Route::Pattern::kPairs,
+        members);
+    for (int member = 0; member < members; ++member) {
+      route.sends[member] = JUST(Part(piece, {}, {}));
+      route.receives[member] = JUST(Part(whole, {}, PieceRange(subject, dim, member)));
+    }
+    JUST(Move(Collective::kAllGather, subject, route));
+    return whole;
+  });
+}
+
+Maybe<Tensor> AllToAll(const Subject& subject, const Tensor& piece,
+                       absl::FunctionRef<std::optional<Range>(int, int)> sent,
+                       absl::FunctionRef<std::optional<Range>(int)> wanted) {
+  return Attending(subject, [&]() -> Maybe<Tensor> {
+    const int own = subject.group.index();
+    const std::optional<Range> ours = wanted(own);
+    Tensor output = JUST(Tensor::Empty(ours.has_value() ? ours->ShapeIn(subject.shape) : Shape{0},
+                                       subject.dtype, subject.device));
+    Route route(Route::Pattern::kPairs, subject.group.size());
+    for (int member = 0; member < subject.group.size(); ++member) {
+      const std::optional<Range> theirs = wanted(member);
+      if (const auto held = theirs.has_value() ? sent(own, member) : std::nullopt)
+        route.sends[member] = JUST(Part(piece, *held, *theirs));
+      if (const auto held = ours.has_value() ? sent(member, own) : std::nullopt)
+        route.receives[member] = JUST(Part(output, *ours, *held));
+    }
+    JUST(Move(Collective::kAllToAll, subject, route));
+    return output;
+  });
+}
+
+}  // namespace oneflow::global

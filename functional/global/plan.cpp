@@ -1,0 +1,200 @@
+#include "functional/global/plan.h"
+
+#include <algorithm>
+
+#include "functional/assign.yaml.h"
+#include "functional/comm.yaml.h"
+#include "functional/convert.yaml.h"
+#include "functional/global/notes.h"
+#include "functional/global/pieces.h"
+#include "oneflow/core/common/catch_exceptions.h"
+
+namespace oneflow::global {
+namespace {
+
+constexpr int32_t kNoInput = -1;
+
+bool ShareStorage(const Tensor& a, const Tensor& b) { return &a.storage() == &b.storage(); }
+
+}  // namespace
+
+Plan::Plan(const char* op) : op_(op) {
+  for (const char letter : std::string_view(op)) purpose_ = purpose_ * 131 + letter;
+}
+
+Maybe<void> Plan::Check() {
+  const Tensor& model = std::find_if(inputs_.begin(), inputs_.end(), [](const Input& input) {
+                          return input.whole.is_global();
+                        })->whole;
+  for (const Input& input : inputs_) {
+    CHECK_OR_RETURN(input.whole.is_global())
+        << op_ << " cannot mix global and local tensors, but got " << model << " and "
+        << input.whole
+        << "; call to_global(placement, sbp) on the local one, or to_local() on the global one";
+    CHECK_OR_RETURN(input.whole.global().layout.placement == model.global().layout.placement)
+        << op_ << " needs tensors of one placement, but got " << model.global().layout.placement
+        << " and " << input.whole.global().layout.placement
+        << "; move one with to_global(placement=...)";
+  }
+  if (device_ != nullptr && device_->has_value())
+    *device_ = JUST(DeviceOf({group(), (*device_)->is_cuda()}));
+  return Ok();
+}
+
+Plan::Input& Plan::Of(const Tensor& argument) {
+  return *std::find_if(inputs_.begin(), inputs_.end(),
+                       [&](const Input& input) { return input.argument == &argument; });
+}
+
+Maybe<void> Plan::GatherEverywhere() {
+  for (Input& input : inputs_) *input.argument = JUST(Whole(input.whole));
+  return Ok();
+}
+
+Maybe<TensorTuple> Plan::Execute(Functor functor) {
+  Maybe<TensorTuple> outputs = TensorTuple();
+  if (placement().has_this_rank()) outputs = CatchExceptions([&] { return RunOnPieces(functor); });
+  if (JUST(SpansTheWorld(placement()))) return outputs;
+
+  // The other ranks learn the shapes of the results, or the error.
+  Maybe<std::string> note = std::string();
+  if (!outputs.IsOk()) note = outputs.error();
+  if (outputs.IsOk() && group().index() == 0) note = Describe(outputs.value());
+  const std::vector<std::string> notes = JUST(ShareNotes(
+      JUST(comm::Group::World()), comm::Collective::kGlobalOp, purpose_, std::move(note)));
+  if (placement().has_this_rank()) return outputs;
+  if (target_ != nullptr) target_->whole.storage().CountWrite();
+  return Imitate(notes[group().ranks()[0]]);
+}
+
+Maybe<TensorTuple> Plan::RunOnPieces(Functor functor) {
+  // An empty piece passes some checks that the others fail.
+  const auto has_empty_pieces = [this](const Input& input) {
+    return std::ranges::any_of(std::array{input.sbp(), input.wanted}, [&](Sbp sbp) {
+      return sbp.is_split() && input.whole.shape()[sbp.dim()] < group().size();
+    });
+  };
+  const bool compares_outcomes =
+      group().size() > 1 &&
+      (results_.can_fail || std::any_of(inputs_.begin(), inputs_.end(), has_empty_pieces));
+  for (Input& input : inputs_)
+    *input.argument = JUST(PieceAs(input.whole, input.wanted, purpose_)).Alias();
+
+  Maybe<TensorTuple> pieces = CatchExceptions([&]() -> Maybe<TensorTuple> {
+    if (target_ != nullptr) {
+      JUST(CheckWritable(target_->whole));
+      // The tensor stays as it is until the op has succeeded everywhere.
+      if (compares_outcomes && ShareStorage(*target_->argument, target_->whole.global().piece))
+        *target_->argument = JUST(functional::Clone(*target_->argument));
+    }
+    return functor();
+  });
+  if (compares_outcomes) {
+    if (Maybe<void> agreed = ShareOutcome(group(), purpose_, pieces.IsOk() ? Ok() : pieces.error());
+        !agreed.IsOk())
+      return std::move(agreed).error();
+  }
+  if (!pieces.IsOk()) return pieces;
+
+  if (results_.are_random) {
+    for (const Tensor& piece : pieces.value())
+      JUST(functional::Broadcast(piece, group().ranks()[0], group()));
+  }
+  if (target_ != nullptr) JUST(WriteBack(*target_->argument));
+  TensorTuple outputs;
+  std::shared_ptr<Mirror> mirror;
+  for (const Tensor& piece : pieces.value()) outputs.push_back(JUST(Wrap(piece, mirror)));
+  return outputs;
+}
+
+Maybe<void> Plan::WriteBack(const Tensor& piece) {
+  const Tensor& target = target_->whole;
+  const Tensor written = MakeTensor(target.shape(), {{placement(), target_->wanted}, piece});
+  JUST(functional::CopyInPlace(target.global().piece,
+                               JUST(PieceAs(written, target_->sbp(), purpose_))));
+  return FinishWrite(target);
+}
+
+// `mirror` is the one that an earlier result has made, if any.
+Maybe<Tensor> Plan::Wrap(const Tensor& piece, std::shared_ptr<Mirror>& mirror) const {
+  Shape shape = piece.shape();
+  if (results_.sbp.is_split()) shape[results_.sbp.dim()] = results_.length;
+  const Layout layout{{group(), piece.device().is_cuda()}, results_.sbp};
+  if (target_ != nullptr && piece.IsSameAs(*target_->argument)) return target_->whole;
+  const auto viewed = std::find_if(inputs_.begin(), inputs_.end(), [&](const Input& input) {
+    return ShareStorage(piece, *input.argument);
+  });
+  if (viewed == inputs_.end())
+    return MakeTensor(std::move(shape), {layout, JUST(functional::Contiguous(piece))});
+  if (results_.are_copies)
+    return MakeTensor(
+        std::move(shape),
+        {layout, JUST(functional::CopyInPlace(
+                     JUST(Tensor::Empty(piece.shape(), piece.dtype(), piece.device())), piece))});
+  if (piece.IsSameAs(*viewed->argument)) return viewed->whole;
+
+  const State& source = viewed->whole.global();
+  const bool is_gathered = !ShareStorage(piece, source.piece);
+  if (is_gathered && mirror == nullptr)
+    mirror = std::make_shared<Mirror>(viewed->whole.Alias(), *viewed->argument,
+                                      viewed->whole.storage().version());
+  Tensor view = MakeTensor(
+      shape, {layout, piece.Alias(),
+              results_.sbp.is_split() ? source.is_row_major && results_.keep_order &&
+                                            JUST(CountElements(shape)) == viewed->whole.numel()
+                                      : piece.is_contiguous(),
+              is_gathered ? mirror : source.mirror});
+  view.MarkViewOf(viewed->whole);
+  return view;
+}
+
+std::string Plan::Describe(const TensorTuple& outputs) const {
+  std::string text;
+  for (const Tensor& output : outputs) {
+    auto input = std::find_if(inputs_.begin(), inputs_.end(),
+                              [&](const Input& each) { return output.IsSameAs(each.whole); });
+    const bool is_input = input != inputs_.end();
+    if (!is_input)
+      input = std::find_if(inputs_.begin(), inputs_.end(),
+                           [&](const Input& each) { return ShareStorage(output, each.whole); });
+    const State& state = output.global();
+    text +=
+        comm::Encode(
+            input != inputs_.end() ? static_cast<int32_t>(input - inputs_.begin()) : kNoInput,
+            static_cast<uint8_t>(is_input), static_cast<uint8_t>(state.layout.placement.is_cuda()),
+            static_cast<uint8_t>(state.is_row_major), output.dtype()) +
+        EncodeShape(output.shape());
+  }
+  return text;
+}
+
+// The results of a rank outside the placement. It has made the same plan.
+Maybe<TensorTuple> Plan::Imitate(std::string_view description) const {
+  TensorTuple outputs;
+  for (comm::Decoder decoder(description); decoder.HasMore();) {
+    const auto index = decoder.Read<int32_t>();
+    const bool is_input = decoder.Read<uint8_t>() != 0;
+    const Layout layout{{group(), decoder.Read<uint8_t>() != 0}, results_.sbp};
+    const bool is_row_major = decoder.Read<uint8_t>() != 0;
+    const DType dtype = JUST(DecodeDType(decoder));
+    const Shape shape = JUST(DecodeShape(decoder));
+    if (index < 0 || index >= std::ssize(inputs_)) {
+      outputs.push_back(JUST(Absent(shape, dtype, layout)));
+    } else if (const Tensor& input = inputs_[index].whole; is_input) {
+      outputs.push_back(input);
+    } else {
+      outputs.push_back(MakeTensor(
+          shape, {layout, JUST(input.global().piece.View({0}, {1}, dtype)), is_row_major}));
+      outputs.back().MarkViewOf(input);
+    }
+  }
+  return outputs;
+}
+
+Error RefuseGlobal(const char* op) {
+  return Error::RuntimeError() << op
+                               << " takes local tensors, but got a global one; call to_local() for "
+                                  "this rank's piece, or to_global() to change its sbp";
+}
+
+}  // namespace oneflow::global

@@ -1,0 +1,203 @@
+// The rules of views. Each says where the split dimension of the first input goes, if it stays
+// whole.
+#include <algorithm>
+
+#include "functional/global/rules.h"
+
+namespace oneflow::global::rules {
+namespace {
+
+// The first input's split dimension, if it has one. A partial sum is kept as it is.
+std::optional<int> SplitOf(Plan& plan) {
+  Plan::Input& input = plan.inputs()[0];
+  if (input.sbp().is_partial()) plan.results().sbp = input.wanted = input.sbp();
+  return input.sbp().is_split() ? std::optional(input.sbp().dim()) : std::nullopt;
+}
+
+const Shape& ShapeOf(Plan& plan) { return plan.inputs()[0].whole.shape(); }
+
+// An invalid dimension gives -1.
+int Wrapped(int64_t dim, size_t ndim) {
+  const Maybe<int> wrapped = WrapDim(dim, static_cast<int>(ndim));
+  return wrapped.IsOk() ? wrapped.value() : -1;
+}
+
+void MoveSplit(Plan& plan, int64_t to, bool keeps_order) {
+  Plan::Input& input = plan.inputs()[0];
+  input.wanted = input.sbp();
+  plan.results().sbp = Sbp::Split(static_cast<int>(to));
+  plan.results().length = ShapeOf(plan)[input.sbp().dim()];
+  plan.results().keep_order = keeps_order;
+}
+
+// The split stays if each rank has the same elements in both shapes.
+void KeepSplitInShape(Plan& plan, int split, Shape& requested) {
+  const Tensor& input = plan.inputs()[0].whole;
+  const Maybe<Shape> shape = InferShape(requested, input.numel());
+  if (!shape.IsOk() || input.numel() == 0) return;
+  const int members = plan.group().size();
+  const int64_t length = input.shape()[split];
+  int64_t outside = 1;
+  for (int d = 0; d < split; ++d) outside *= input.shape()[d];
+  int64_t passed = 1;
+  for (int d = 0; d < std::ssize(shape.value()); passed *= shape.value()[d++]) {
+    const int64_t size = shape.value()[d];
+    if (passed != outside || (size != length && (size % members != 0 || length % members != 0)))
+      continue;
+    MoveSplit(plan, d, true);
+    plan.results().length = size;
+    requested = shape.value();
+    requested[d] = PieceLength(size, members, std::max(plan.group().index(), 0));
+    return;
+  }
+}
+
+// Where x[index] has the dimension `split`, and how many it has; none unless it is a view with all
+// of it.
+std::optional<std::pair<int, int>> PlaceInSubscript(const Shape& shape, int split,
+                                                    const TensorIndex& index) {
+  int spare = static_cast<int>(shape.size());
+  for (const IndexItem& item : index)
+    spare -= std::holds_alternative<int64_t>(item) || std::holds_alternative<Slice>(item) ? 1 : 0;
+  if (spare < 0) return std::nullopt;
+  int ndim = static_cast<int>(shape.size());
+  int place = split;
+  int next = 0;
+  for (const IndexItem& item : index) {
+    const Slice* const slice = std::get_if<Slice>(&item);
+    if (std::holds_alternative<Ellipsis>(item)) {
+      next += spare;
+    } else if (std::holds_alternative<NewAxis>(item)) {
+      ++ndim;
+      place += next <= split ? 1 : 0;
+    } else if (next++ == split) {
+      if (slice == nullptr || slice->step != 1 || slice->start.value_or(0) != 0 ||
+          slice->stop.value_or(shape[split]) < shape[split])
+        return std::nullopt;
+    } else if (slice == nullptr) {
+      --ndim;
+      place -= next <= split ? 1 : 0;
+    }
+  }
+  return std::pair(place, ndim);
+}
+
+}  // namespace
+
+void Unbind(Plan& plan, int32_t dim) {
+  const int dropped = Wrapped(dim, ShapeOf(plan).size());
+  if (const auto split = SplitOf(plan); split.has_value() && dropped >= 0 && dropped != *split)
+    MoveSplit(plan, *split - (dropped < *split ? 1 : 0), true);
+}
+
+void Contiguous(Plan& plan) {
+  if (const auto split = SplitOf(plan)) MoveSplit(plan, *split, true);
+  plan.results().are_copies = !plan.inputs()[0].whole.global().is_row_major;
+}
+
+void Reshape(Plan& plan, Shape& shape) {
+  const std::optional<int> split = SplitOf(plan);
+  if (!split.has_value()) return;
+  KeepSplitInShape(plan, *split, shape);
+  plan.results().are_copies = !plan.inputs()[0].whole.global().is_row_major;
+}
+
+void View(Plan& plan, Shape& shape) {
+  if (const auto split = SplitOf(plan);
+      split.has_value() && plan.inputs()[0].whole.global().is_row_major)
+    KeepSplitInShape(plan, *split, shape);
+}
+
+void ViewAsDtype(Plan& plan, DType dtype) {
+  const Plan::Input& input = plan.inputs()[0];
+  if (input.sbp().is_split() && SizeOf(dtype) == SizeOf(input.whole.dtype()))
+    MoveSplit(plan, input.sbp().dim(), true);
+}
+
+void Permute(Plan& plan, Int32List dims) {
+  const std::optional<int> split = SplitOf(plan);
+  for (size_t d = 0; d < dims.size() && dims.size() == ShapeOf(plan).size(); ++d) {
+    if (Wrapped(dims[d], dims.size()) == split) MoveSplit(plan, static_cast<int64_t>(d), false);
+  }
+}
+
+void Transpose(Plan& plan, int32_t dim0, int32_t dim1) {
+  const int a = Wrapped(dim0, ShapeOf(plan).size());
+  const int b = Wrapped(dim1, ShapeOf(plan).size());
+  if (const auto split = SplitOf(plan); split.has_value() && a >= 0 && b >= 0)
+    MoveSplit(plan, *split == a ? b : *split == b ? a : *split, a == b);
+}
+
+void Reverse(Plan& plan) {
+  if (const auto split = SplitOf(plan))
+    MoveSplit(plan, std::ssize(ShapeOf(plan)) - 1 - *split, ShapeOf(plan).size() == 1);
+}
+
+void Expand(Plan& plan, Shape& size) {
+  const std::optional<int> split = SplitOf(plan);
+  const int64_t added = std::ssize(size) - std::ssize(ShapeOf(plan));
+  if (!split.has_value() || added < 0) return;
+  int64_t& length = size[*split + added];
+  if (length != -1 && length != ShapeOf(plan)[*split]) return;
+  length = -1;
+  MoveSplit(plan, *split + added, true);
+}
+
+// A piece may have size 1 where the whole has not.
+void Squeeze(Plan& plan, std::optional<PerDim<int32_t>>& dims) {
+  const std::optional<int> split = SplitOf(plan);
+  const Shape& shape = ShapeOf(plan);
+  const Maybe<DimSet> named =
+      dims.has_value() && dims->empty() ? DimSet() : WrapDims(dims, static_cast<int>(shape.size()));
+  if (!split.has_value() || !named.IsOk() || (named.value()[*split] && shape[*split] == 1)) return;
+  dims.emplace();
+  for (int d = 0; d < std::ssize(shape); ++d) {
+    if (named.value()[d] && shape[d] == 1) dims->push_back(d);
+  }
+  MoveSplit(plan,
+            *split - std::count_if(dims->begin(), dims->end(), [&](int d) { return d < *split; }),
+            true);
+}
+
+void Unsqueeze(Plan& plan, int32_t dim) {
+  const int added = Wrapped(dim, ShapeOf(plan).size() + 1);
+  if (const auto split = SplitOf(plan); split.has_value() && added >= 0)
+    MoveSplit(plan, *split + (added <= *split ? 1 : 0), true);
+}
+
+void Diagonal(Plan& plan, int32_t dim1, int32_t dim2) {
+  const int a = Wrapped(dim1, ShapeOf(plan).size());
+  const int b = Wrapped(dim2, ShapeOf(plan).size());
+  if (const auto split = SplitOf(plan);
+      split.has_value() && a >= 0 && b >= 0 && a != b && a != *split && b != *split)
+    MoveSplit(plan, *split - (a < *split ? 1 : 0) - (b < *split ? 1 : 0), false);
+}
+
+void Subscript(Plan& plan, const TensorIndex& index) {
+  if (plan.inputs().size() > 1) return;
+  const std::optional<int> split = SplitOf(plan);
+  const auto is_reversed = [](const IndexItem& item) {
+    return std::holds_alternative<Slice>(item) && std::get<Slice>(item).step < 0;
+  };
+  if (const auto place =
+          split.has_value() ? PlaceInSubscript(ShapeOf(plan), *split, index) : std::nullopt)
+    MoveSplit(plan, place->first, std::none_of(index.begin(), index.end(), is_reversed));
+}
+
+void Assignment(Plan& plan, const TensorIndex& index, const Operand& value) {
+  const Sbp sbp = plan.inputs()[0].sbp();
+  if (!sbp.is_split() || functional::AnyIsGlobal(index)) return;
+  const auto place = PlaceInSubscript(ShapeOf(plan), sbp.dim(), index);
+  if (!place.has_value()) return;
+  if (const Tensor* const values = value.tensor()) {
+    const int dim = place->first - place->second + values->ndim();
+    if (dim >= 0 && values->shape()[dim] == ShapeOf(plan)[sbp.dim()]) {
+      plan.Of(*values).wanted = Sbp::Split(dim);
+    } else if (dim >= 0 && values->shape()[dim] != 1) {
+      return;
+    }
+  }
+  plan.inputs()[0].wanted = sbp;
+}
+
+}  // namespace oneflow::global::rules

@@ -1,0 +1,30 @@
+// What the longer gradient formulas share. Those use ops alone, so that they have gradients of
+// their own and work on global tensors. The gradient of a complex tensor is PyTorch's: the
+// conjugate one.
+#ifndef FUNCTIONAL_GRADIENTS_SUPPORT_H_
+#define FUNCTIONAL_GRADIENTS_SUPPORT_H_
+
+#include "functional/signature_types.h"
+#include "oneflow/core/tensor/spec.h"
+
+namespace oneflow::functional {
+
+std::vector<TensorSpec> SpecOf(TensorSpan tensors);
+inline TensorSpec SpecOf(const Tensor& tensor) { return TensorSpec::Of(tensor); }
+
+// Those of a partial sum are broadcast.
+Maybe<Tensor> ZerosOf(TensorSpec spec);
+// 0, 1, 2, ... in row-major order, placed as `model` is.
+Maybe<Tensor> Positions(const Shape& shape, const Tensor& model);
+// Halves as float32.
+Maybe<Tensor> Widened(const Tensor& input);
+
+Maybe<Operand> Conj(const Operand& value);
+// `grad * conj(factor)`
+Maybe<Tensor> Scaled(const Tensor& grad, const Scalar& factor);
+
+Maybe<Tensor> ToLocalGrad(const Tensor& grad, const TensorSpec& input, std::optional<Sbp> grad_sbp);
+
+}  // namespace oneflow::functional
+
+#endif  // FUNCTIONAL_GRADIENTS_SUPPORT_H_

@@ -1,0 +1,37 @@
+// Whether this thread records ops for their gradients.
+#ifndef ONEFLOW_CORE_AUTOGRAD_MODE_H_
+#define ONEFLOW_CORE_AUTOGRAD_MODE_H_
+
+#include <utility>
+
+namespace oneflow::autograd {
+
+struct Mode {
+  bool is_enabled = true;
+  bool is_inference = false;  // Nothing is recorded, even if it is enabled.
+};
+
+Mode& ThreadMode();
+
+inline bool IsRecording() {
+  const Mode& mode = ThreadMode();
+  return mode.is_enabled && !mode.is_inference;
+}
+
+// Sets Mode::is_enabled while it lives.
+class GradMode {
+ public:
+  explicit GradMode(bool is_enabled)
+      : mode_(ThreadMode()), was_enabled_(std::exchange(mode_.is_enabled, is_enabled)) {}
+  GradMode(const GradMode&) = delete;
+  GradMode& operator=(const GradMode&) = delete;
+  ~GradMode() { mode_.is_enabled = was_enabled_; }
+
+ private:
+  Mode& mode_;
+  bool was_enabled_;
+};
+
+}  // namespace oneflow::autograd
+
+#endif  // ONEFLOW_CORE_AUTOGRAD_MODE_H_

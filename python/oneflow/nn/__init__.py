@@ -1,0 +1,5 @@
+"""Neural networks, as functions. There are no modules and no optimisers."""
+
+from oneflow.nn import functional
+
+__all__ = ["functional"]
