@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
-project(oneflow LANGUAGES CXX)
+file(STRINGS pyproject.toml version REGEX "^version = ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(oneflow VERSION ${version} LANGUAGES CXX)
 
 set(ONEFLOW_CUDA AUTO CACHE STRING "AUTO (if there is an nvcc), ON, OFF or EMULATED")
 set(ONEFLOW_SANITIZE "" CACHE STRING "What to pass to -fsanitize=")
@@ -12,6 +14,7 @@ set(GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
 set(PACKAGE_DIR ${PROJECT_BINARY_DIR}/package/oneflow)
 
 include(cmake/options.cmake)
+include(cmake/package/reducers.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/cuda.cmake)
 include(cmake/codegen.cmake)
@@ -26,10 +29,15 @@ add_library(oneflow SHARED)
 target_link_libraries(oneflow
   PUBLIC oneflow_options
   PRIVATE oneflow_core oneflow_kernels oneflow_functional ${CUDA_OBJECT_LIBRARIES})
-target_link_options(oneflow PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL)
+# PyTorch may have another CUDA runtime in the same process.
+target_link_options(oneflow PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,libcudart_static.a)
+add_custom_command(TARGET oneflow PRE_LINK
+  COMMAND Python::Interpreter -B -m functional.codegen.check_functors ${CMAKE_NM} ${GENERATED_DIR}/functors.json $<TARGET_OBJECTS:oneflow_functional>
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND_EXPAND_LISTS VERBATIM)
 set_target_properties(oneflow PROPERTIES OUTPUT_NAME oneflow_functional LIBRARY_OUTPUT_DIRECTORY ${PACKAGE_DIR})
 
 add_subdirectory(python)
+include(cmake/package.cmake)
 
 if(ONEFLOW_TESTS)
   include(cmake/tests.cmake)

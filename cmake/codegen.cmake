@@ -6,7 +6,7 @@ file(GLOB_RECURSE generator CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/functional/codegen/*.py ${PROJECT_SOURCE_DIR}/functional/codegen/*.j2)
 
 set(GENERATED_BINDINGS ${GENERATED_DIR}/python/binding/catalogue.cpp)
-set(other_outputs functional/functional.h python/binding/kinds.h python/_C.pyi docs/ops.md)
+set(other_outputs functional/functional.h python/binding/kinds.h python/_C.pyi docs/ops.md functors.json)
 foreach(file IN LISTS catalogue)
   cmake_path(GET file STEM family)
   list(APPEND GENERATED_ENTRIES ${GENERATED_DIR}/functional/${family}.yaml.cpp)

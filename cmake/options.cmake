@@ -20,14 +20,16 @@ endif()
 # Frames name files from the repository's root, however the compiler was told of them.
 file(RELATIVE_PATH source_from_build ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR})
 string(REGEX REPLACE "/$" "" source_from_build "${source_from_build}")
-set(host_flags
-  -Wall -Wextra -Woverloaded-virtual -Werror=unused-result
+# Code that includes our headers gets these too.
+set(public_flags
+  -Werror=unused-result
   # The bits of a result must not depend on what the compiler chooses to fuse.
   -ffp-contract=off
   # We read neither errno nor the floating-point flags, and keeping them stops vectorisation.
-  -fno-math-errno -fno-trapping-math
-  -fno-semantic-interposition -fvisibility-inlines-hidden
-  -fmacro-prefix-map=${source_from_build}/=)
+  -fno-math-errno -fno-trapping-math)
+set(public_cuda_flags --expt-relaxed-constexpr --fmad=false)
+set(host_flags -Wall -Wextra -Woverloaded-virtual ${public_flags}
+  -fno-semantic-interposition -fvisibility-inlines-hidden -fmacro-prefix-map=${source_from_build}/=)
 if(NOT CCACHE)
   list(APPEND host_flags -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 endif()

@@ -11,6 +11,9 @@ Maybe<bool> IsLeaf(const Tensor& input) { return autograd::IsLeaf(input); }
 Maybe<int64_t> Version(const Tensor& input) {
   return static_cast<int64_t>(input.storage().version());
 }
+Maybe<bool> SharesStorage(const Tensor& input, const Tensor& other) {
+  return &input.storage() == &other.storage();
+}
 Maybe<Tensor> Detach(const Tensor& input) { return input.Alias(); }
 
 Maybe<Tensor> SetRequiresGrad(const Tensor& input, bool requires_grad) {

@@ -5,6 +5,7 @@
 #include "functional/global/assembly.h"
 #include "functional/global/pieces.h"
 #include "oneflow/core/autograd/mode.h"
+#include "oneflow/core/common/catch_exceptions.h"
 
 namespace oneflow::functional {
 namespace {
@@ -42,9 +43,7 @@ Maybe<Tensor> CreateGlobal(const Creation& creation, const Layout& layout,
   creation.device = device;
   if (!creation.is_constant) {
     if (creation.model != nullptr) JUST(Reshape(*creation.model, creation.model->shape(), device));
-    const Tensor whole = JUST(functor());
-    JUST(layout.CheckFits(whole.shape()));
-    return global::HandOut(whole, layout);
+    return global::HandOut(CatchExceptions(functor), layout);
   }
   const Shape shape = creation.size != nullptr ? *creation.size : creation.model->shape();
   JUST(CountElements(shape));

@@ -3,6 +3,7 @@
 #include "functional/global.yaml.h"
 #include "functional/global/assembly.h"
 #include "functional/global/pieces.h"
+#include "functional/reduce.yaml.h"
 #include "functional/view.yaml.h"
 #include "oneflow/core/autograd/mode.h"
 
@@ -48,7 +49,10 @@ Maybe<Tensor> LocalToGlobal(const Tensor& input, const Layout& layout, std::opti
                     shape = input.shape()](Step& step) -> Maybe<void> {
     const Tensor grad = JUST(functional::ToGlobal(JUST(step.Grad()), std::nullopt, grad_sbp));
     const Tensor own = JUST(AssemblyGrad(grad, layout.sbp, start, shape));
-    if (layout.placement.has_this_rank()) step.Give(slot, own);
+    // Outside the placement it is 0, but the pass must go on to what the other ranks reach.
+    step.Give(slot, layout.placement.has_this_rank()
+                        ? own
+                        : JUST(functional::Expand(JUST(functional::ReduceSum(own)), shape)));
     return Ok();
   });
   return assembly.tensor;
@@ -97,7 +101,12 @@ Maybe<Tensor> ToLocal(const Tensor& input, bool copy, std::optional<Sbp> grad_sb
   CHECK_OR_RETURN(grad_sbp.value_or(sbp) == sbp || (!sbp.is_split() && !grad_sbp->is_split()))
       << "the gradients of pieces that are " << sbp << " cannot make up one that is " << *grad_sbp;
   const Tensor piece = JUST(global::PieceOf(input));
-  return copy ? JUST(functional::Clone(piece)) : piece.Alias();
+  if (copy) return JUST(functional::Clone(piece));
+  if (input.global().mirror == nullptr) return piece.Alias();
+  // A write to this would not reach the tensor that it is a view of.
+  const Tensor own = JUST(functional::Clone(piece));
+  return JUST(Tensor::Borrow({own.data(), own.dtype(), own.device(), own.shape(), own.strides(),
+                              Access::kReadOnly, std::make_shared<Tensor>(own)}));
 }
 
 Maybe<bool> IsGlobal(const Tensor& input) { return input.is_global(); }

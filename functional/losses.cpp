@@ -1,5 +1,6 @@
 #include "functional/functional.h"
 #include "functional/gradients/support.h"
+#include "functional/operands.h"
 
 namespace oneflow::functional::impl {
 namespace {
@@ -101,8 +102,7 @@ Maybe<Tensor> CrossEntropy(const Tensor& input, const Tensor& target,
 Maybe<Tensor> MseLoss(const Tensor& input, const Tensor& target, std::string_view reduction) {
   JUST(CheckReduction(reduction));
   // [n, 1] against [n] would silently compare every pair.
-  CHECK_OR_RETURN(target.ndim() <= input.ndim() &&
-                  Int64List(input.shape()).last(target.ndim()) == Int64List(target.shape()))
+  CHECK_OR_RETURN(CheckBroadcastsTo(target.shape(), input.shape()).IsOk())
       << Error::ValueError() << "target must have the input's shape, " << ToString(input.shape())
       << ", but got " << ToString(target.shape());
   const DType dtype = PromoteTypes(input.dtype(), target.dtype());

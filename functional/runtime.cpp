@@ -1,6 +1,7 @@
 #include "oneflow/core/device/cuda/runtime.h"
 
 #include "functional/runtime.yaml.h"
+#include "oneflow/core/comm/nccl.h"
 #include "oneflow/core/common/config.h"
 #include "oneflow/core/device/cpu/simd_target.h"
 #include "oneflow/core/device/cpu/thread_count.h"
@@ -32,6 +33,11 @@ Maybe<void> CudaSynchronize(std::optional<Device> device) {
   JUST(cuda::SynchronizeDevice(index));
   JUST(cuda::TakeFailure(index));
   return FinishDeferredChecks();
+}
+
+Maybe<void> LoadNccl() {
+  if constexpr (kWithCuda) return comm::LoadNccl();
+  RETURN_ERROR() << "the library was built without CUDA";
 }
 
 Maybe<void> BeginDeferring() {

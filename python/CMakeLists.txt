@@ -3,24 +3,18 @@ Python_add_library(oneflow_python MODULE WITH_SOABI ${sources} ${GENERATED_BINDI
 target_link_libraries(oneflow_python PRIVATE oneflow ${CMAKE_DL_LIBS})
 add_dependencies(oneflow_python oneflow_codegen)
 set_target_properties(oneflow_python PROPERTIES
-  OUTPUT_NAME _C LIBRARY_OUTPUT_DIRECTORY ${PACKAGE_DIR} CXX_VISIBILITY_PRESET hidden INSTALL_RPATH $ORIGIN)
+  OUTPUT_NAME _C LIBRARY_OUTPUT_DIRECTORY ${PACKAGE_DIR} INSTALL_RPATH $ORIGIN)
+# Extensions link to it by this name, which no file has: it is loaded by the time they are.
+target_link_options(oneflow_python PRIVATE LINKER:-soname,liboneflow_python.so LINKER:-Bsymbolic)
 
 # The package in the build tree links to its sources, so an edit to them needs no build.
-file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/oneflow oneflow/*.py oneflow/py.typed)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/oneflow oneflow/*.py oneflow/*.in oneflow/py.typed)
 foreach(module IN LISTS modules)
   cmake_path(GET module PARENT_PATH folder)
   file(MAKE_DIRECTORY ${PACKAGE_DIR}/${folder})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/oneflow/${module} ${PACKAGE_DIR}/${module} SYMBOLIC)
 endforeach()
 file(CREATE_LINK ${GENERATED_DIR}/python/_C.pyi ${PACKAGE_DIR}/_C.pyi SYMBOLIC)
-file(MAKE_DIRECTORY ${PACKAGE_DIR}/_source/python)
 
-install(TARGETS oneflow oneflow_python LIBRARY DESTINATION oneflow)
+install(TARGETS oneflow_python LIBRARY DESTINATION oneflow)
 install(FILES ${GENERATED_DIR}/python/_C.pyi DESTINATION oneflow)
-
-# Tracebacks show lines from these.
-foreach(directory oneflow functional python/binding yaml)
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${directory} ${PACKAGE_DIR}/_source/${directory} SYMBOLIC)
-  install(DIRECTORY ${PROJECT_SOURCE_DIR}/${directory}/ DESTINATION oneflow/_source/${directory}
-    FILES_MATCHING REGEX "\\.(h|cpp|cuh?|yaml)$" PATTERN "*_test.*" EXCLUDE PATTERN "*_matchers.h" EXCLUDE PATTERN codegen EXCLUDE)
-endforeach()

@@ -71,7 +71,13 @@
   grad: manual
   doc: A number that grows with each write to the tensor's memory.
 
+- name: _shares_storage
+  signature: "Bool (Tensor input, Tensor other) => SharesStorage"
+  grad: manual
+  doc: Whether a write to one counts as one to the other.
+
 - name: _requires_grad
+  
   signature: "Bool (Tensor input) => RequiresGrad"
   grad: manual
   doc: Whether the tensor's gradient is wanted, or that of a tensor behind it.

@@ -1,5 +1,6 @@
 # docs/global.md explains these.
 - name: to_global
+  aliases: [local_to_global, global_to_global]
   signature: "Tensor (Tensor input, Placement placement=None, Sbp sbp=None, *, Sbp grad_sbp=None, Bool check_meta=True, Bool copy=False) => ToGlobal"
   method: true
   collective: world
@@ -60,4 +61,4 @@
 
 - name: _split
   signature: "Sbp (Int64 dim) => SplitSbp"
-  doc: See flow.sbp.split.
+  doc: Each rank has some of the slices along `dim`, as evenly as can be, with the longer first.

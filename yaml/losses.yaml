@@ -15,5 +15,5 @@
   signature: "Tensor (Tensor input, Tensor target, *, String reduction='mean') => MseLoss"
   grad: composite
   doc: |
-    `(input - target) ** 2`, reduced as in `cross_entropy`. Shapes that differ are an error, unless
-    `target` only lacks leading dimensions.
+    `(input - target) ** 2`, reduced as in `cross_entropy`. `target` may broadcast, but `input` may
+    not.

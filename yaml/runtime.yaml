@@ -20,6 +20,10 @@
   signature: "Int64 () => CudaDeviceCount"
   doc: At least 1; otherwise the error says why CUDA cannot be used.
 
+- name: _load_nccl
+  signature: "Void () => LoadNccl"
+  doc: The error says why NCCL cannot be used.
+
 - name: _cuda_is_emulated
   signature: "Bool () => CudaIsEmulated"
   doc: Whether this is the test build that runs CUDA code on the CPU.

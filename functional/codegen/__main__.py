@@ -4,8 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from .catalogue import load_catalogue
-from .model import CatalogueError
+from .catalogue import check_extension, load_catalogue
+from .model import CatalogueError, Target
 from .render import render, write_changed
 
 
@@ -13,9 +13,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m functional.codegen", description=__doc__)
     parser.add_argument("files", nargs="+", type=Path, metavar="YAML")
     parser.add_argument("--output", type=Path, required=True, metavar="DIRECTORY")
+    parser.add_argument("--extension", metavar="NAME", help="the ops are outside the library")
+    parser.add_argument("--header", action="append", default=[], help="for its formulas to use")
     arguments = parser.parse_args()
+    target = Target(arguments.extension or Target().folder, tuple(arguments.header))
     try:
-        write_changed(render(load_catalogue(arguments.files)), arguments.output)
+        families = load_catalogue(arguments.files)
+        if target.is_extension:
+            check_extension(families)
+        write_changed(render(families, target), arguments.output)
     except (CatalogueError, OSError) as error:
         sys.exit(str(error))
 

@@ -1,6 +1,6 @@
 """Loads and checks the YAML files."""
 
-import re
+import keyword
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +10,7 @@ import yaml
 from .behaviour import CREATES_WORDS, with_creation, with_gradient, with_rule
 from .in_place import forms_of
 from .model import CatalogueError, Family, Location, Op, Text, TupleResult
+from .nodes import NAME, Document, check_unique
 from .overloads import check_orthogonal, keep_arrays_from_lists
 from .signature import parse_signature
 from .types import RESULT_TYPES, TENSORS, TYPES
@@ -25,70 +26,65 @@ _FLAGS = {
 _NAMES = ("views", "mutates", "collective", "creates")
 _KEYS = (*_REQUIRED_KEYS, "aliases", "module", "grad", "sbp", *_NAMES, *_FLAGS)
 _AUDIENCES = ("group", "dst", "src")
-_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+_MAX_OVERLOADS = 16
 
 
 def load_catalogue(files: Iterable[Path]) -> tuple[Family, ...]:
-    families = tuple(Family(file.stem, _File(file).read_ops()) for file in sorted(files))
+    files = sorted(files)
+    check_unique("file name", [(file.stem, Location(file, 1)) for file in files])
+    families = tuple(Family(file.stem, _File(file).read_ops()) for file in files)
     ops = [op for family in families for op in family.ops]
-    _check_unique(
+    check_unique(
         "name", [(op.prefix + n, op.location) for op in ops for n in (op.name, *op.aliases)]
     )
-    _check_unique("functor", [(s.functor, s.location) for op in ops for s in op.signatures])
+    check_unique("functor", [(s.functor, s.location) for op in ops for s in op.signatures])
     return families
 
 
-class _File:
-    """Reads YAML nodes rather than values: they keep their lines, and their duplicate keys."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-
-    def read_ops(self) -> tuple[Op, ...]:
-        if not _NAME.fullmatch(self._path.stem):
-            raise CatalogueError(Location(self._path, 1), "a file's name must be an identifier")
-        try:
-            root = yaml.compose(self._path.read_bytes(), Loader=yaml.SafeLoader)
-        except yaml.MarkedYAMLError as error:
-            line = error.problem_mark.line + 1 if error.problem_mark else 1
-            raise CatalogueError(Location(self._path, line), f"bad YAML: {error.problem}") from None
-        except yaml.reader.ReaderError as error:
-            line = self._path.read_bytes().count(b"\n", 0, error.position) + 1
+def check_extension(families: Sequence[Family]) -> None:
+    for op in (op for family in families for op in family.ops):
+        if op.binding or op.module:
             raise CatalogueError(
-                Location(self._path, line), f"the file must be UTF-8 text: {error.reason}"
-            ) from None
-        if root is None:
+                op.location, "'binding' and 'module' are for the library's own ops"
+            )
+
+
+class _File(Document):
+    def read_ops(self) -> tuple[Op, ...]:
+        if not NAME.fullmatch(self._path.stem):
+            raise CatalogueError(Location(self._path, 1), "a file's name must be an identifier")
+        if self.root is None:
             return ()
-        if not isinstance(root, yaml.SequenceNode):
-            raise CatalogueError(self._locate(root), "expected a list of ops, each after a '- '")
-        return tuple(form for node in root.value for form in forms_of(self._read_op(node)))
+        if not isinstance(self.root, yaml.SequenceNode):
+            raise CatalogueError(
+                self.locate(self.root), "expected a list of ops, each after a '- '"
+            )
+        return tuple(form for node in self.root.value for form in forms_of(self._read_op(node)))
 
     def _read_op(self, node: yaml.Node) -> Op:
         fields = self._read_fields(node)
-        name = self._name(fields["name"])
-        signatures = keep_arrays_from_lists(
-            [
-                parse_signature(self._text(n), self._locate(n))
-                for n in self._items(fields["signature"])
-            ]
-        )
-        flags = {
-            key: self._flag(fields[key]) if key in fields else on for key, on in _FLAGS.items()
-        }
-        names = {key: self._name(fields[key]) if key in fields else None for key in _NAMES}
+        texts = list(map(self.text, self.items(fields["signature"])))
+        if not 1 <= len(texts) <= _MAX_OVERLOADS:
+            raise CatalogueError(
+                self.locate(fields["signature"]), f"an op has from 1 to {_MAX_OVERLOADS} signatures"
+            )
+        flags = {key: self.flag(fields[key]) if key in fields else on for key, on in _FLAGS.items()}
+        names = {key: self.name(fields[key]) if key in fields else None for key in _NAMES}
         op = Op(
-            location=self._locate(node),
-            name=name,
-            signatures=signatures,
-            doc=self._text(fields["doc"]).strip(),
-            aliases=tuple(map(self._name, self._items(fields["aliases"])))
+            location=self.locate(node),
+            name=self._python_name(fields["name"]),
+            signatures=keep_arrays_from_lists(
+                [parse_signature(t.value, t.location) for t in texts]
+            ),
+            doc=self.text(fields["doc"]).value,
+            aliases=tuple(map(self._python_name, self.items(fields["aliases"])))
             if "aliases" in fields
             else (),
+            module=self._module(fields["module"]) if "module" in fields else None,
             views=names["views"],
             mutates=names["mutates"],
-            module=self._module(fields["module"]) if "module" in fields else None,
-            creates=names["creates"],
             collective=names["collective"],
+            creates=names["creates"],
             function=flags["function"],
             method=flags["method"],
             attribute=flags["attribute"],
@@ -96,18 +92,29 @@ class _File:
             in_place=flags["in_place"],
         )
         _check_op(op)
-        check_orthogonal(name, signatures)
+        check_orthogonal(op.name, op.signatures)
         return self._with_behaviour(op, fields)
+
+    def _read_fields(self, node: yaml.Node) -> dict[str, yaml.Node]:
+        fields = {}
+        for key, value in self.fields(node, "an op: 'name: ...' and its other keys").items():
+            if key.value not in _KEYS:
+                raise CatalogueError.unknown(key.location, "key", key.value, _KEYS)
+            fields[key.value] = value
+        for required in _REQUIRED_KEYS:
+            if required not in fields:
+                raise CatalogueError(self.locate(node), f"missing key '{required}'")
+        return fields
 
     def _with_behaviour(self, op: Op, fields: dict[str, yaml.Node]) -> Op:
         if op.creates not in (None, *CREATES_WORDS):
-            location = self._locate(fields["creates"])
+            location = self.locate(fields["creates"])
             raise CatalogueError.unknown(location, "kind", str(op.creates), CREATES_WORDS)
         signatures = []
         grads, rules = (self._for_each_signature(op, fields.get(key)) for key in ("grad", "sbp"))
         for signature, grad, rule in zip(op.signatures, grads, rules, strict=True):
             signature = with_gradient(signature, op, self._gradient(grad) if grad else None)
-            signature = with_rule(signature, self._located_text(rule) if rule else None)
+            signature = with_rule(signature, self.text(rule) if rule else None)
             signatures.append(with_creation(signature, op.location) if op.creates else signature)
         return replace(op, signatures=tuple(signatures))
 
@@ -116,72 +123,36 @@ class _File:
             return [node] * len(op.signatures)
         if len(node.value) != len(op.signatures):
             raise CatalogueError(
-                self._locate(node), f"expected one item for each of {len(op.signatures)} signatures"
+                self.locate(node), f"expected one item for each of {len(op.signatures)} signatures"
             )
         return list(node.value)
 
     def _gradient(self, node: yaml.Node) -> Text | Mapping[Text, Text]:
         if not isinstance(node, yaml.MappingNode):
-            return self._located_text(node)
-        _check_unique("key", [(self._text(key), self._locate(key)) for key, _ in node.value])
-        return {self._located_text(key): self._located_text(value) for key, value in node.value}
+            return self._formula(node)
+        fields = self.fields(node, "formulas")
+        for key, value in fields.items():
+            if node.flow_style and isinstance(value, yaml.ScalarNode) and not value.value:
+                raise CatalogueError(
+                    key.location, "between braces, a formula that has commas needs quotes"
+                )
+        return {key: self._formula(value) for key, value in fields.items()}
 
-    def _located_text(self, node: yaml.Node) -> Text:
-        return Text(self._text(node).strip(), self._locate(node))
+    def _formula(self, node: yaml.Node) -> Text:
+        text = self.text(node)
+        return replace(text, value="none") if text.value == "None" else text
+
+    def _python_name(self, node: yaml.Node) -> str:
+        name = self.name(node)
+        if keyword.iskeyword(name):
+            raise CatalogueError(self.locate(node), f"'{name}' is a keyword of Python")
+        return name
 
     def _module(self, node: yaml.Node) -> str:
-        text = self._text(node)
-        if not all(map(_NAME.fullmatch, text.split("."))):
-            raise CatalogueError(self._locate(node), f"expected a module's name, but got {text!r}")
+        text = self.text(node).value
+        if not all(map(NAME.fullmatch, text.split("."))):
+            raise CatalogueError(self.locate(node), f"expected a module's name, but got {text!r}")
         return text
-
-    def _read_fields(self, node: yaml.Node) -> dict[str, yaml.Node]:
-        if not isinstance(node, yaml.MappingNode):
-            raise CatalogueError(
-                self._locate(node), "expected an op: 'name: ...' and its other keys"
-            )
-        _check_unique("key", [(self._text(key), self._locate(key)) for key, _ in node.value])
-        for key, _ in node.value:
-            if key.value not in _KEYS:
-                raise CatalogueError(
-                    self._locate(key), f"unknown key '{key.value}'; the keys are {', '.join(_KEYS)}"
-                )
-        fields = {key.value: value for key, value in node.value}
-        for key in _REQUIRED_KEYS:
-            if key not in fields:
-                raise CatalogueError(self._locate(node), f"missing key '{key}'")
-        return fields
-
-    def _locate(self, node: yaml.Node) -> Location:
-        return Location(self._path, node.start_mark.line + 1)
-
-    def _items(self, node: yaml.Node) -> Sequence[yaml.Node]:
-        return node.value if isinstance(node, yaml.SequenceNode) and node.value else [node]
-
-    def _text(self, node: yaml.Node) -> str:
-        if not isinstance(node, yaml.ScalarNode) or not node.value.strip():
-            raise CatalogueError(self._locate(node), "expected some text")
-        return str(node.value)
-
-    def _name(self, node: yaml.Node) -> str:
-        text = self._text(node)
-        if not _NAME.fullmatch(text):
-            raise CatalogueError(self._locate(node), f"expected an identifier, but got {text!r}")
-        return text
-
-    def _flag(self, node: yaml.Node) -> bool:
-        text = self._text(node)
-        if text.lower() not in yaml.SafeLoader.bool_values:
-            raise CatalogueError(self._locate(node), f"expected true or false, but got {text!r}")
-        return bool(yaml.SafeLoader.bool_values[text.lower()])
-
-
-def _check_unique(what: str, entries: Iterable[tuple[str, Location]]) -> None:
-    seen: dict[str, Location] = {}
-    for name, location in entries:
-        if name in seen:
-            raise CatalogueError(location, f"duplicate {what} '{name}', first at {seen[name]}")
-        seen[name] = location
 
 
 def _check_op(op: Op) -> None:

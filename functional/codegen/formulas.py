@@ -1,8 +1,11 @@
 """Reads the expressions under `grad` and `sbp`, which are in Python's syntax, and spells them in C++."""
 
 import ast
+import functools
 import json
+import re
 from collections.abc import Mapping
+from pathlib import Path
 
 from .model import CatalogueError, Formula, Location, Parameter, Signature, TupleResult
 from .types import RESULT_TYPES
@@ -14,7 +17,9 @@ _OPERATORS: Mapping[type, str] = {
     ast.Lt: "Less", ast.LtE: "LessEqual", ast.Gt: "Greater", ast.GtE: "GreaterEqual",
 }  # fmt: skip
 _ATTRIBUTES = {"spec": "", "shape": ".shape", "dtype": ".dtype", "ndim": ".ndim()"}
-_MAX_LENGTH = 1000
+_MAX_LENGTH = 500
+_MAX_DEPTH = 20
+SBP_WORDS = ("composite", "gather", "local", "manual", "reduce")
 
 
 def _parse(text: str, location: Location) -> ast.expr:
@@ -23,10 +28,16 @@ def _parse(text: str, location: Location) -> ast.expr:
             location, f"a formula has at most {_MAX_LENGTH} characters; put the rest in a function"
         )
     try:
-        return ast.parse(" ".join(text.split()), mode="eval").body
+        tree = ast.parse(" ".join(text.split()), mode="eval").body
     except (SyntaxError, ValueError, RecursionError) as error:
         cause = error.msg if isinstance(error, SyntaxError) else error
         raise CatalogueError(location, f"cannot read the expression: {cause}") from None
+    level: list[ast.AST] = [tree]
+    for _ in range(_MAX_DEPTH):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    if level:
+        raise CatalogueError(location, "the expression is nested too deeply")
+    return tree
 
 
 class _Speller:
@@ -89,9 +100,7 @@ class _Speller:
             if parameter.name == name:
                 return parameter
         names = [p.name for p in self._signature.own_parameters]
-        raise self._error(
-            f"unknown name '{name}'; {self._signature.functor} has {', '.join(names)}, grad and result"
-        )
+        raise CatalogueError.unknown(self._location, "name", name, [*names, "grad", "result"])
 
     def _output(self, name: str, index: int | None) -> str:
         result = self._signature.result
@@ -116,6 +125,13 @@ def read_formula(text: str, location: Location, signature: Signature) -> Formula
     return Formula(location, cpp, *map(tuple, (speller.values, speller.specs, speller.functions)))
 
 
+@functools.cache
+def _known_rules() -> list[str]:
+    header = (Path(__file__).parents[1] / "global/rules.h").read_text(encoding="utf-8")
+    names = re.findall(r"^void (\w+)\(Plan&", header, re.MULTILINE)
+    return sorted({re.sub("(?<=.)(?=[A-Z])", "_", name).lower() for name in names})
+
+
 def read_rule(text: str, location: Location, signature: Signature) -> Formula:
     """`along(dim)`, or a name alone."""
     speller = _Speller(signature, location)
@@ -128,5 +144,7 @@ def read_rule(text: str, location: Location, signature: Signature) -> Formula:
             raise CatalogueError(location, f"expected a rule like 'along(dim)', but got {text!r}")
     if speller.functions or speller.specs or any("step." in each for each in arguments):
         raise CatalogueError(location, "a rule takes only parameters and constants")
+    if name not in (rules := _known_rules()):
+        raise CatalogueError.unknown(location, "rule", name, [*rules, *SBP_WORDS])
     function = name.title().replace("_", "")
     return Formula(location, f"global::rules::{function}({', '.join(['plan', *arguments])})")

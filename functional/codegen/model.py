@@ -1,6 +1,7 @@
 """The catalogue as frozen records. Each knows where it was written."""
 
 import difflib
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,24 +16,44 @@ KEYWORD_ALIASES = {"dim": "axis", "keepdim": "keepdims"}
 class Location:
     file: Path
     line: int
+    column: int = 0
+    lines: tuple[str, ...] = ()  # The source, from `line` on.
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
+
+    def of(self, text: str) -> "Location":
+        """Where `text` first stands from here on; if nowhere, here."""
+        pattern = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)")
+        for offset, line in enumerate(self.lines):
+            if found := pattern.search(line, 0 if offset else self.column):
+                return Location(self.file, self.line + offset, found.start(), self.lines[offset:])
+        return self
+
+    def excerpt(self) -> str:
+        """The line, cut if it is long, with a caret under the column."""
+        if not self.lines:
+            return ""
+        start = max(self.column - 150, 0)
+        line = self.lines[0][start : start + 200]
+        shown = "".join(letter if letter.isprintable() else " " for letter in line)
+        return f"\n  {shown}\n  {' ' * (self.column - start)}^"
 
 
 class CatalogueError(Exception):
     """A mistake in the YAML."""
 
     def __init__(self, location: Location, cause: str) -> None:
-        super().__init__(f"{location}: error: {cause}")
+        super().__init__(f"{location}: error: {cause[:1000]}{location.excerpt()}")
 
     @classmethod
     def unknown(
         cls, location: Location, what: str, name: str, known: Collection[str]
     ) -> "CatalogueError":
-        close = difflib.get_close_matches(name, known, n=1)
+        by_lower = {each.lower(): each for each in known}
+        close = [by_lower[each] for each in difflib.get_close_matches(name.lower(), by_lower, n=1)]
         hint = f"did you mean '{close[0]}'?" if close else f"expected one of {', '.join(known)}"
-        return cls(location, f"unknown {what} '{name}'; {hint}")
+        return cls(location.of(name), f"unknown {what} '{name}'; {hint}")
 
 
 @dataclass(frozen=True)
@@ -155,3 +176,19 @@ class Family:
 
     name: str
     ops: tuple[Op, ...]
+
+
+@dataclass(frozen=True)
+class Target:
+    """What is being generated: the library, or the extension whose name is `folder`."""
+
+    folder: str = "functional"
+    headers: tuple[str, ...] = ()  # They declare the functions that an extension's formulas call.
+
+    @property
+    def is_extension(self) -> bool:
+        return self.folder != "functional"
+
+    @property
+    def namespace(self) -> str:
+        return "oneflow::functional" + "::extension" * self.is_extension

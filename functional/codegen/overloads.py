@@ -13,6 +13,9 @@ from .types import ARRAYS, EXAMPLES, LIKE_INT, TENSORS, Kind
 # What an argument may be: (exactly, by a conversion).
 Slot = tuple[Kind, Kind]
 
+# The calls to try double with each parameter that two overloads share. This many take a second.
+_MAX_CALLS = 30_000
+
 
 def keep_arrays_from_lists(signatures: Sequence[Signature]) -> tuple[Signature, ...]:
     """Where any overload takes a tensor, the others do not take an array as ints."""
@@ -36,8 +39,9 @@ def keep_arrays_from_lists(signatures: Sequence[Signature]) -> tuple[Signature, 
 
 
 def check_orthogonal(name: str, signatures: Sequence[Signature]) -> None:
+    budget = iter(range(_MAX_CALLS))
     for first, second in itertools.combinations(signatures, 2):
-        for count, keywords, kinds in _common_calls(first, second):
+        for count, keywords, kinds in _common_calls(first, second, budget):
             costs = [_conversions(s, count, keywords, kinds) for s in signatures]
             best = min(cost for cost in costs if cost is not None)
             if costs[signatures.index(first)] == costs[signatures.index(second)] == best:
@@ -87,19 +91,28 @@ def _conversions(
 
 
 def _common_calls(
-    a: Signature, b: Signature
+    a: Signature, b: Signature, budget: Iterator[int]
 ) -> Iterator[tuple[int, Sequence[str], Sequence[Kind]]]:
     """The calls that both match, shortest first, up to kinds that neither can tell apart."""
+
+    def spend() -> None:
+        if next(budget, None) is None:
+            raise CatalogueError(
+                b.location, "the overloads share too many parameters to be told apart; merge them"
+            )
+
     spellings = [{n for p in s.parameters for n in (p.name, p.alias) if n} for s in (a, b)]
     shared = sorted(spellings[0] & spellings[1])
     for size in range(len(shared) + 1):
         for count in range(max(len(a.positional), len(b.positional)) + 2):
             for keywords in itertools.combinations(shared, size):
+                spend()
                 slots_a, slots_b = _bind(a, count, keywords), _bind(b, count, keywords)
                 if slots_a is None or slots_b is None:
                     continue
                 choices = [_common_kinds(x, y) for x, y in zip(slots_a, slots_b, strict=True)]
                 for kinds in itertools.product(*choices):
+                    spend()
                     yield count, keywords, kinds
 
 

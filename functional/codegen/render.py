@@ -7,15 +7,23 @@ from pathlib import Path
 import jinja2
 
 from . import spelling
-from .model import Family
+from .model import Family, Target
 from .types import Kind
 
 _PER_FAMILY = {
-    "functional/{}.yaml.h": "entries.h.j2",
-    "functional/{}.yaml.cpp": "entries.cpp.j2",
-    "python/binding/{}.yaml.cpp": "binding.cpp.j2",
+    "{folder}/{family}.yaml.h": "entries.h.j2",
+    "{folder}/{family}.yaml.cpp": "entries.cpp.j2",
+    "python/binding/{family}.yaml.cpp": "binding.cpp.j2",
 }
-_ONCE = {
+_FOR_AN_EXTENSION = {
+    "{folder}/ops.h": "functional.h.j2",
+    "python/binding/module.cpp": "extension_module.cpp.j2",
+    "python/_C.pyi": "extension_stub.pyi.j2",
+    "functors.json": "functors.json.j2",
+    "docs/ops.md": "reference.md.j2",
+}
+_FOR_THE_LIBRARY = {
+    "functors.json": "functors.json.j2",
     "functional/functional.h": "functional.h.j2",
     "python/binding/kinds.h": "kinds.h.j2",
     "python/binding/catalogue.cpp": "catalogue.cpp.j2",
@@ -24,7 +32,7 @@ _ONCE = {
 }
 
 
-def render(families: Sequence[Family]) -> dict[str, str]:
+def render(families: Sequence[Family], target: Target) -> dict[str, str]:
     """The text of each generated file, by its path."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -34,14 +42,16 @@ def render(families: Sequence[Family]) -> dict[str, str]:
         keep_trailing_newline=True,
     )
     environment.filters.update(inspect.getmembers(spelling, inspect.isfunction))
+    environment.globals.update(families=families, target=target, kinds=list(Kind))
+    once = _FOR_AN_EXTENSION if target.is_extension else _FOR_THE_LIBRARY
     files = {
-        path: environment.get_template(template).render(families=families, kinds=list(Kind))
-        for path, template in _ONCE.items()
+        path.format(folder=target.folder): environment.get_template(template).render()
+        for path, template in once.items()
     }
     for family in families:
         for path, template in _PER_FAMILY.items():
-            name = path.format(family.name)
-            text = environment.get_template(template).render(family=family, families=families)
+            name = path.format(folder=target.folder, family=family.name)
+            text = environment.get_template(template).render(family=family)
             files[name] = _resume_lines(text, name)
     return files
 

@@ -1,7 +1,9 @@
 """Reads `Tensor (Tensor input, Int32List[1] dim=None, *, DataType dtype=None) => ReduceSum`."""
 
+import ast
 import keyword
 import re
+import warnings
 from dataclasses import replace
 
 from .model import CatalogueError, Location, Parameter, Signature, TupleResult
@@ -9,63 +11,66 @@ from .types import RESULT_TYPES, TYPES, ResultType
 
 _SIGNATURE = re.compile(r"(\w+|\([^()]*\)) ?\(([^()]*)\) ?=> ?([A-Z]\w*)", re.ASCII)
 _PARAMETER = re.compile(r"(\w+(?:\[\w*\])?)(\.\.\.)?(\?)? ([a-z]\w*)(?: ?= ?(.+))?", re.ASCII)
+_STRING = re.compile(r""" '(?:[^'\\]|\\.)*' | "(?:[^"\\]|\\.)*" """, re.VERBOSE)
+_SPELLINGS = {"true": "True", "false": "False"}
+_MAX_LENGTH = 2000
+_MAX_PARAMETERS = 32
 _COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^\[]*\])")
 # Names that the generated C++ cannot give to a parameter.
-_RESERVED = frozenset(
-    [
-        "arguments",
-        "auto",
-        "bool",
-        "case",
-        "char",
-        "const",
-        "context",
-        "outcome",
-        "paused",
-        "plan",
-        "recording",
-        "default",
-        "delete",
-        "double",
-        "float",
-        "int",
-        "long",
-        "new",
-        "operator",
-        "result",
-        "self",
-        "short",
-        "signed",
-        "switch",
-        "template",
-        "this",
-        "union",
-        "unsigned",
-        "void",
-    ]
-)
+_RESERVED = frozenset({
+    "arguments", "auto", "bool", "case", "catch", "char", "const", "context", "default", "delete",
+    "do", "double", "enum", "explicit", "export", "extern", "false", "float", "friend", "goto",
+    "inline", "int", "long", "mutable", "namespace", "new", "operator", "outcome", "paused", "plan",
+    "private", "protected", "public", "recording", "register", "requires", "result", "self",
+    "short", "signed", "sizeof", "static", "struct", "switch", "template", "this", "throw", "true",
+    "typedef", "typename", "union", "unsigned", "using", "virtual", "void", "volatile", "xor",
+})  # fmt: skip
 
 
 def parse_signature(text: str, location: Location) -> Signature:
-    match = _SIGNATURE.fullmatch(" ".join(text.split()))
+    if len(text) > _MAX_LENGTH:
+        raise CatalogueError(location, f"a signature has at most {_MAX_LENGTH} characters")
+    # A string may hold any punctuation, so each stands aside as its number in quotes.
+    strings: list[str] = []
+
+    def set_aside(match: re.Match[str]) -> str:
+        strings.append(_read_string(match[0], location))
+        return f"'{len(strings) - 1}'"
+
+    match = _SIGNATURE.fullmatch(" ".join(_STRING.sub(set_aside, text).split()))
     if match is None:
         raise CatalogueError(
-            location,
-            f"expected a signature like 'Tensor (Tensor input) => Functor', but got {text!r}",
+            location, "expected a signature like 'Tensor (Tensor input) => Functor'"
         )
-    result, parameters, functor = match.groups()
-    return Signature(
-        location, _parse_result(result, location), _parse_parameters(parameters, location), functor
+    result, listed, functor = match.groups()
+    parameters = tuple(
+        replace(p, default=repr(strings[int(p.default[1:-1])]))
+        if p.default and p.default.startswith("'")
+        else p
+        for p in _parse_parameters(listed, location)
     )
+    return Signature(location, _parse_result(result, location), parameters, functor)
+
+
+def _read_string(literal: str, location: Location) -> str:
+    try:
+        with warnings.catch_warnings(action="error"):
+            value: str = ast.literal_eval(literal)
+            value.encode()
+    except (SyntaxError, ValueError):
+        raise CatalogueError(
+            location.of(literal), f"{literal} is no valid string; a backslash is written \\\\"
+        ) from None
+    if "\0" in value:
+        raise CatalogueError(location.of(literal), "a string cannot hold a NUL")
+    return value
 
 
 def _parse_result(text: str, location: Location) -> ResultType | TupleResult:
     if text in RESULT_TYPES:
         return RESULT_TYPES[text]
     if not text.startswith("("):
-        raise CatalogueError(
-            location, f"unknown result type '{text}'; the types are {', '.join(RESULT_TYPES)}"
-        )
+        raise CatalogueError.unknown(location, "result type", text, RESULT_TYPES)
     fields = [re.fullmatch(r"Tensor(?: ([a-z]\w*))?", f.strip()) for f in text[1:-1].split(",")]
     names = tuple(field[1] for field in fields if field and field[1])
     if not all(fields) or len(fields) < 2 or len(set(names)) not in (0, len(fields)):
@@ -86,7 +91,7 @@ def _parse_parameters(text: str, location: Location) -> tuple[Parameter, ...]:
             parameters = [replace(p, positional_only=True) for p in parameters]
         else:
             parameter = replace(_parse_parameter(item, location), keyword_only=keyword_only)
-            _check_place(parameter, parameters, location)
+            _check_place(parameter, parameters, location.of(parameter.name))
             parameters.append(parameter)
     return tuple(parameters)
 
@@ -95,13 +100,12 @@ def _parse_parameter(text: str, location: Location) -> Parameter:
     match = _PARAMETER.fullmatch(text)
     if match is None:
         raise CatalogueError(
-            location, f"expected a parameter like 'Bool keepdim=False', but got '{text}'"
+            location.of(text), f"expected a parameter like 'Bool keepdim=False', but got '{text}'"
         )
     type_name, dots, question_mark, name, default = match.groups()
     if type_name not in TYPES:
-        raise CatalogueError(
-            location, f"unknown type '{type_name}'; the types are {', '.join(TYPES)}"
-        )
+        raise CatalogueError.unknown(location, "type", type_name, TYPES)
+    location, default = location.of(name), _SPELLINGS.get(default, default)
     if dots and f"{type_name}[1]" not in TYPES:
         raise CatalogueError(location, f"only a list of ints can be variadic, but got '{text}'")
     if keyword.iskeyword(name) or name in _RESERVED:
@@ -117,6 +121,8 @@ def _parse_parameter(text: str, location: Location) -> Parameter:
 
 def _check_place(parameter: Parameter, earlier: list[Parameter], location: Location) -> None:
     name = parameter.name
+    if len(earlier) == _MAX_PARAMETERS:
+        raise CatalogueError(location, f"a signature has at most {_MAX_PARAMETERS} parameters")
     spellings = {name, parameter.alias} - {None}
     if any(spellings & {p.name, p.alias} for p in earlier):
         raise CatalogueError(location, f"duplicate parameter '{name}'")

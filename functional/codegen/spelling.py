@@ -1,11 +1,12 @@
 """How records are spelled in C++ and in Python. The templates use these as filters."""
 
+import ast
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from .in_place import SUFFIX
-from .model import Family, Location, Op, Parameter, Signature, TupleResult
+from .model import Family, Location, Op, Parameter, Signature, Target, TupleResult
 from .types import TYPES, Kind
 
 
@@ -14,7 +15,17 @@ def camel(name: str) -> str:
 
 
 def cpp_string(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+    """The escaped question marks cannot start a trigraph."""
+    return json.dumps(text, ensure_ascii=False).replace("??", "\\?\\?")
+
+
+def in_comment(line: str) -> str:
+    """A backslash at the end would swallow the next line."""
+    return line + "." if line.rstrip().endswith(("\\", "??/")) else line
+
+
+def in_docstring(text: str) -> str:
+    return text.replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
 
 
 def cpp_kinds(kinds: Kind) -> str:
@@ -40,7 +51,9 @@ def cpp_default(parameter: Parameter) -> str:
         return "Py_None" if parameter.type == TYPES["Object"] else "std::nullopt"
     if Kind.SEQUENCE in parameter.type.exact:
         return f"{parameter.type.holder}{{{text.strip('[]')}}}"
-    return {"True": "true", "False": "false"}.get(text, text.replace("'", '"'))
+    if parameter.type == TYPES["String"]:
+        return cpp_string(ast.literal_eval(text))
+    return {"True": "true", "False": "false"}.get(text, text)
 
 
 def names(parameters: Iterable[Parameter]) -> str:
@@ -60,6 +73,20 @@ def cpp_parameters(parameters: Sequence[Parameter], defaults: bool = False) -> s
 
 def functor_parameters(signature: Signature, op: Op) -> str:
     return cpp_parameters(signature.own_parameters) + ", Destination destination" * op.in_place
+
+
+def functor_table(families: Sequence[Family], target: Target) -> dict[str, list[str]]:
+    """Where each functor's signature is, and its declaration."""
+    return {
+        f"{target.namespace}::impl::{s.functor}": [
+            str(s.location),
+            f"Maybe<{cpp_result(s)}> {s.functor}({functor_parameters(s, op)})",
+        ]
+        for family in families
+        for op in family.ops
+        for s in op.signatures
+        if not op.binding and not op.twin_of
+    }
 
 
 def functor_call(signature: Signature, op: Op) -> str:
@@ -169,6 +196,7 @@ def docstring(op: Op, name: str, method: bool) -> str:
     if len(lines) > 1:
         return "\n".join([*lines, "", op.doc])
     line = lines[0].replace("(", "($self, ", 1).replace(", )", ")") if method else lines[0]
+    line = line.encode("ascii", "backslashreplace").decode()
     return f"{line}\n--\n\n{op.doc}"
 
 

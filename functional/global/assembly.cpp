@@ -1,11 +1,13 @@
 #include "functional/global/assembly.h"
 
+#include "functional/assign.yaml.h"
 #include "functional/comm.yaml.h"
+#include "functional/comparison.yaml.h"
 #include "functional/convert.yaml.h"
+#include "functional/create.yaml.h"
 #include "functional/global/exchange.h"
 #include "functional/global/notes.h"
 #include "functional/global/pieces.h"
-#include "oneflow/core/common/catch_exceptions.h"
 
 namespace oneflow::global {
 namespace {
@@ -16,7 +18,24 @@ struct Census {
   DType dtype = kDefaultFloat;
   bool any_wants_grad = false;
   std::vector<Range> ranges;
+  // All the members share their tensors' memory or none does, so that a write fares alike on all.
+  bool all_can_share = true;
+  int writable = 0;
 };
+
+enum Flag : uint8_t { kWantsGrad = 1, kCanShare = 2, kIsWritable = 4 };
+
+Maybe<std::string> Describe(const Maybe<Tensor>& own, const Layout& layout, bool wants_grad) {
+  if (!own.IsOk()) return own.error();
+  if (!layout.placement.has_this_rank()) return std::string();
+  const Tensor& local = own.value();
+  const bool can_share =
+      local.is_contiguous() && local.device() == JUST(DeviceOf(layout.placement));
+  const auto flags =
+      static_cast<uint8_t>((wants_grad ? kWantsGrad : 0) | (can_share ? kCanShare : 0) |
+                           (local.storage().access() == Access::kWritable ? kIsWritable : 0));
+  return comm::Encode(local.dtype(), flags) + EncodeShape(local.shape());
+}
 
 // `own` is this rank's tensor, or why it has none.
 Maybe<Census> TakeCensus(const Maybe<Tensor>& own, const Layout& layout, bool wants_grad) {
@@ -24,15 +43,9 @@ Maybe<Census> TakeCensus(const Maybe<Tensor>& own, const Layout& layout, bool wa
   const uint64_t fingerprint =
       comm::MixInto(comm::MixInto(0, {layout.sbp.code(), layout.placement.is_cuda()}),
                     Shape(ranks.begin(), ranks.end()));
-  Maybe<std::string> note = std::string();
-  if (!own.IsOk()) {
-    note = own.error();
-  } else if (layout.placement.has_this_rank()) {
-    note = comm::Encode(own.value().dtype(), static_cast<uint8_t>(wants_grad)) +
-           EncodeShape(own.value().shape());
-  }
-  const std::vector<std::string> notes = JUST(ShareNotes(
-      JUST(comm::Group::World()), comm::Collective::kToGlobal, fingerprint, std::move(note)));
+  const std::vector<std::string> notes =
+      JUST(ShareNotes(JUST(comm::Group::World()), comm::Collective::kToGlobal, fingerprint,
+                      Describe(own, layout, wants_grad)));
 
   Census census;
   Shape first;
@@ -40,7 +53,10 @@ Maybe<Census> TakeCensus(const Maybe<Tensor>& own, const Layout& layout, bool wa
   for (const int rank : ranks) {
     comm::Decoder decoder(notes[rank]);
     const DType dtype = JUST(DecodeDType(decoder));
-    census.any_wants_grad |= decoder.Read<uint8_t>() != 0;
+    const auto flags = decoder.Read<uint8_t>();
+    census.any_wants_grad |= (flags & kWantsGrad) != 0;
+    census.all_can_share &= (flags & kCanShare) != 0;
+    census.writable += (flags & kIsWritable) != 0 ? 1 : 0;
     const Shape shape = JUST(DecodeShape(decoder));
     if (rank == ranks[0]) {
       JUST(layout.CheckFits(shape));
@@ -64,20 +80,23 @@ Maybe<Census> TakeCensus(const Maybe<Tensor>& own, const Layout& layout, bool wa
   return census;
 }
 
-// Row-major, and on the placement's device.
-Maybe<Tensor> AsPiece(const Tensor& local, const Layout& layout, bool copy) {
-  if (!layout.placement.has_this_rank()) return local;
-  const bool is_written = layout.sbp.is_broadcast() && layout.placement.group().index() > 0;
-  copy |= is_written && !local.CheckWritable().IsOk();
-  return functional::Contiguous(JUST(functional::To(local, JUST(DeviceOf(layout.placement)),
-                                                    std::nullopt, /*non_blocking=*/false, copy)));
+// Writes the first member's values to the others' tensors. One that has them already is left alone,
+// since a graph may have saved it.
+Maybe<void> Overwrite(const Tensor& piece, comm::Group group) {
+  const Tensor first = group.index() == 0 ? piece : JUST(functional::EmptyLike(piece));
+  JUST(functional::Broadcast(first, group.ranks()[0], group));
+  const auto bytes = [](const Tensor& tensor) {
+    return tensor.View({tensor.numel() * SizeOf(tensor.dtype())}, {1}, DType::kUInt8);
+  };
+  if (group.index() > 0 && !JUST(functional::AllEqual(JUST(bytes(first)), JUST(bytes(piece)))))
+    JUST(functional::CopyInPlace(piece, first));
+  return Ok();
 }
 
 }  // namespace
 
 Maybe<Assembly> Assemble(const Tensor& local, const Layout& layout, bool copy, bool wants_grad) {
-  const Maybe<Tensor> own = CatchExceptions([&] { return AsPiece(local, layout, copy); });
-  const Census census = JUST(TakeCensus(own, layout, wants_grad));
+  const Census census = JUST(TakeCensus(local, layout, wants_grad));
   const comm::Group group = layout.placement.group();
   const auto even = [&](int member) {
     return Range::Of(census.shape, layout.sbp, group.size(), member);
@@ -89,8 +108,17 @@ Maybe<Assembly> Assemble(const Tensor& local, const Layout& layout, bool copy, b
   if (group.index() < 0)
     return Assembly{JUST(Absent(census.shape, census.dtype, layout)), census.any_wants_grad,
                     is_even ? std::nullopt : std::optional<int64_t>(0)};
-  Tensor piece = own.value();
-  if (layout.sbp.is_broadcast()) JUST(functional::Broadcast(piece, group.ranks()[0], group));
+  const bool is_written = layout.sbp.is_broadcast() && group.size() > 1;
+  const bool shares = !copy && census.all_can_share &&
+                      (census.writable == group.size() || (census.writable == 0 && !is_written));
+  Tensor piece =
+      shares
+          ? local
+          : JUST(functional::CopyInPlace(
+                JUST(Tensor::Empty(local.shape(), local.dtype(), JUST(DeviceOf(layout.placement)))),
+                local));
+  if (is_written)
+    JUST(shares ? Overwrite(piece, group) : functional::Broadcast(piece, group.ranks()[0], group));
   if (is_even)
     return Assembly{MakeTensor(census.shape, {layout, piece}), census.any_wants_grad, std::nullopt};
   piece = JUST(AllToAll(
@@ -101,14 +129,17 @@ Maybe<Assembly> Assemble(const Tensor& local, const Layout& layout, bool copy, b
                   census.ranges[group.index()].start};
 }
 
-Maybe<Tensor> HandOut(const Tensor& whole, const Layout& layout) {
+Maybe<Tensor> HandOut(const Maybe<Tensor>& whole, const Layout& layout) {
   const Census census = JUST(TakeCensus(whole, {layout.placement, Sbp::Broadcast()}, false));
+  JUST(layout.CheckFits(census.shape));
   const Placement first(JUST(comm::Group::Of({layout.placement.group().ranks()[0]})),
                         layout.placement.is_cuda());
   const Layout alone{first, Sbp::Broadcast()};
-  return Redistribute(first.has_this_rank() ? MakeTensor(census.shape, {alone, whole})
-                                            : JUST(Absent(census.shape, census.dtype, alone)),
-                      layout);
+  return Redistribute(
+      first.has_this_rank()
+          ? MakeTensor(census.shape, {alone, JUST(functional::Contiguous(whole.value()))})
+          : JUST(Absent(census.shape, census.dtype, alone)),
+      layout);
 }
 
 }  // namespace oneflow::global

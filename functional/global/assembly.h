@@ -19,7 +19,8 @@ struct Assembly {
 Maybe<Assembly> Assemble(const Tensor& local, const Layout& layout, bool copy, bool wants_grad);
 
 // The first member's tensor is the whole. The others must have one of the same shape and dtype.
-Maybe<Tensor> HandOut(const Tensor& whole, const Layout& layout);
+// If any rank has an error instead, all fail.
+Maybe<Tensor> HandOut(const Maybe<Tensor>& whole, const Layout& layout);
 
 }  // namespace oneflow::global
 

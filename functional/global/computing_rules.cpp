@@ -80,6 +80,7 @@ void Elementwise(Plan& plan) {
     if (!both.IsOk()) return;
     common = both.value();
   }
+  if (plan.target() != nullptr && plan.target()->whole.shape() != common) return;
   Labels labels;
   for (const Plan::Input& input : plan.inputs())
     labels.push_back(BroadcastLabels(input.whole.shape(), common));
@@ -128,7 +129,6 @@ void Indexing(Plan& plan, std::optional<int32_t> dim) {
 
 void Slicing(Plan& plan, int32_t dim) {
   if (!KeepPartial(plan)) Along(plan, std::optional(dim));
-  plan.results().keep_order = true;
 }
 
 void IndexSelect(Plan& plan, const Tensor& input, int32_t dim, const Tensor& index) {

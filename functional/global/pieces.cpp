@@ -7,6 +7,7 @@
 #include "functional/convert.yaml.h"
 #include "functional/create.yaml.h"
 #include "functional/global/exchange.h"
+#include "functional/global/notes.h"
 #include "functional/participation.h"
 
 namespace oneflow::global {
@@ -100,6 +101,19 @@ Maybe<Tensor> PieceOf(const Tensor& tensor) {
     mirror->version = tensor.storage().version();
   }
   return tensor.global().piece;
+}
+
+Maybe<void> CompareMirrors(const Tensor& tensor) {
+  Mirror* const mirror = tensor.global().mirror.get();
+  if (mirror == nullptr) return Ok();
+  const uint64_t version = tensor.storage().version();
+  const std::vector<std::string> notes =
+      JUST(ShareNotes(tensor.global().layout.placement.group(), comm::Collective::kGlobalOp, 0,
+                      std::string(mirror->version != version ? "written" : "")));
+  if (std::any_of(notes.begin(), notes.end(),
+                  [](const std::string& note) { return !note.empty(); }))
+    mirror->version = version - 1;
+  return Ok();
 }
 
 Maybe<Tensor> PieceAs(const Tensor& tensor, Sbp sbp, uint64_t purpose) {

@@ -18,6 +18,9 @@ Maybe<Tensor> Replicated(const Tensor& local, Placement placement);
 
 // This rank's piece. For a view whose mirror is out of date, every member must call it.
 Maybe<Tensor> PieceOf(const Tensor& tensor);
+// Before an op on a view that has a mirror: if any member has written to its piece since that was
+// gathered, it is out of date on all. Every member must call it.
+Maybe<void> CompareMirrors(const Tensor& tensor);
 // What the piece would be with another SBP. It may share the tensor's memory. Every member must
 // call it, with the same `purpose`.
 Maybe<Tensor> PieceAs(const Tensor& tensor, Sbp sbp, uint64_t purpose = 0);

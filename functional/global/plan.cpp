@@ -8,6 +8,7 @@
 #include "functional/global/notes.h"
 #include "functional/global/pieces.h"
 #include "oneflow/core/common/catch_exceptions.h"
+#include "oneflow/core/device/kernel_checks.h"
 
 namespace oneflow::global {
 namespace {
@@ -15,6 +16,16 @@ namespace {
 constexpr int32_t kNoInput = -1;
 
 bool ShareStorage(const Tensor& a, const Tensor& b) { return &a.storage() == &b.storage(); }
+
+// Of a view of a split tensor. A short piece must have the stride that a longer one would need, so
+// every rank gives the same answer.
+bool IsRowMajorEverywhere(const Tensor& piece, const Shape& whole) {
+  const Strides row_major = ContiguousStrides(piece.shape());
+  for (int d = 0; d < piece.ndim(); ++d) {
+    if (whole[d] > 1 && piece.strides()[d] != row_major[d]) return false;
+  }
+  return true;
+}
 
 }  // namespace
 
@@ -77,8 +88,10 @@ Maybe<TensorTuple> Plan::RunOnPieces(Functor functor) {
   const bool compares_outcomes =
       group().size() > 1 &&
       (results_.can_fail || std::any_of(inputs_.begin(), inputs_.end(), has_empty_pieces));
-  for (Input& input : inputs_)
+  for (Input& input : inputs_) {
+    JUST(CompareMirrors(input.whole));
     *input.argument = JUST(PieceAs(input.whole, input.wanted, purpose_)).Alias();
+  }
 
   Maybe<TensorTuple> pieces = CatchExceptions([&]() -> Maybe<TensorTuple> {
     if (target_ != nullptr) {
@@ -87,7 +100,9 @@ Maybe<TensorTuple> Plan::RunOnPieces(Functor functor) {
       if (compares_outcomes && ShareStorage(*target_->argument, target_->whole.global().piece))
         *target_->argument = JUST(functional::Clone(*target_->argument));
     }
-    return functor();
+    Maybe<TensorTuple> made = functor();
+    if (made.IsOk() && compares_outcomes) JUST(FinishDeferredChecks());
+    return made;
   });
   if (compares_outcomes) {
     if (Maybe<void> agreed = ShareOutcome(group(), purpose_, pieces.IsOk() ? Ok() : pieces.error());
@@ -140,8 +155,7 @@ Maybe<Tensor> Plan::Wrap(const Tensor& piece, std::shared_ptr<Mirror>& mirror) c
                                       viewed->whole.storage().version());
   Tensor view = MakeTensor(
       shape, {layout, piece.Alias(),
-              results_.sbp.is_split() ? source.is_row_major && results_.keep_order &&
-                                            JUST(CountElements(shape)) == viewed->whole.numel()
+              results_.sbp.is_split() ? results_.are_row_major || IsRowMajorEverywhere(piece, shape)
                                       : piece.is_contiguous(),
               is_gathered ? mirror : source.mirror});
   view.MarkViewOf(viewed->whole);

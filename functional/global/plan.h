@@ -31,9 +31,9 @@ class Plan {
     bool can_fail = false;
     // Whether they can differ from rank to rank. The first member's then stand.
     bool are_random = false;
-    // For views of a split tensor: whether the elements keep their row-major order, and whether
-    // the results must be copies after all.
-    bool keep_order = false;
+    // For views of a split tensor: whether they are row-major whatever their strides say, and
+    // whether they must be copies after all.
+    bool are_row_major = false;
     bool are_copies = false;
   };
 

@@ -22,12 +22,11 @@ int Wrapped(int64_t dim, size_t ndim) {
   return wrapped.IsOk() ? wrapped.value() : -1;
 }
 
-void MoveSplit(Plan& plan, int64_t to, bool keeps_order) {
+void MoveSplit(Plan& plan, int64_t to) {
   Plan::Input& input = plan.inputs()[0];
   input.wanted = input.sbp();
   plan.results().sbp = Sbp::Split(static_cast<int>(to));
   plan.results().length = ShapeOf(plan)[input.sbp().dim()];
-  plan.results().keep_order = keeps_order;
 }
 
 // The split stays if each rank has the same elements in both shapes.
@@ -44,8 +43,9 @@ void KeepSplitInShape(Plan& plan, int split, Shape& requested) {
     const int64_t size = shape.value()[d];
     if (passed != outside || (size != length && (size % members != 0 || length % members != 0)))
       continue;
-    MoveSplit(plan, d, true);
+    MoveSplit(plan, d);
     plan.results().length = size;
+    plan.results().are_row_major = true;
     requested = shape.value();
     requested[d] = PieceLength(size, members, std::max(plan.group().index(), 0));
     return;
@@ -87,11 +87,11 @@ std::optional<std::pair<int, int>> PlaceInSubscript(const Shape& shape, int spli
 void Unbind(Plan& plan, int32_t dim) {
   const int dropped = Wrapped(dim, ShapeOf(plan).size());
   if (const auto split = SplitOf(plan); split.has_value() && dropped >= 0 && dropped != *split)
-    MoveSplit(plan, *split - (dropped < *split ? 1 : 0), true);
+    MoveSplit(plan, *split - (dropped < *split ? 1 : 0));
 }
 
 void Contiguous(Plan& plan) {
-  if (const auto split = SplitOf(plan)) MoveSplit(plan, *split, true);
+  if (const auto split = SplitOf(plan)) MoveSplit(plan, *split);
   plan.results().are_copies = !plan.inputs()[0].whole.global().is_row_major;
 }
 
@@ -111,13 +111,13 @@ void View(Plan& plan, Shape& shape) {
 void ViewAsDtype(Plan& plan, DType dtype) {
   const Plan::Input& input = plan.inputs()[0];
   if (input.sbp().is_split() && SizeOf(dtype) == SizeOf(input.whole.dtype()))
-    MoveSplit(plan, input.sbp().dim(), true);
+    MoveSplit(plan, input.sbp().dim());
 }
 
 void Permute(Plan& plan, Int32List dims) {
   const std::optional<int> split = SplitOf(plan);
   for (size_t d = 0; d < dims.size() && dims.size() == ShapeOf(plan).size(); ++d) {
-    if (Wrapped(dims[d], dims.size()) == split) MoveSplit(plan, static_cast<int64_t>(d), false);
+    if (Wrapped(dims[d], dims.size()) == split) MoveSplit(plan, static_cast<int64_t>(d));
   }
 }
 
@@ -125,12 +125,11 @@ void Transpose(Plan& plan, int32_t dim0, int32_t dim1) {
   const int a = Wrapped(dim0, ShapeOf(plan).size());
   const int b = Wrapped(dim1, ShapeOf(plan).size());
   if (const auto split = SplitOf(plan); split.has_value() && a >= 0 && b >= 0)
-    MoveSplit(plan, *split == a ? b : *split == b ? a : *split, a == b);
+    MoveSplit(plan, *split == a ? b : *split == b ? a : *split);
 }
 
 void Reverse(Plan& plan) {
-  if (const auto split = SplitOf(plan))
-    MoveSplit(plan, std::ssize(ShapeOf(plan)) - 1 - *split, ShapeOf(plan).size() == 1);
+  if (const auto split = SplitOf(plan)) MoveSplit(plan, std::ssize(ShapeOf(plan)) - 1 - *split);
 }
 
 void Expand(Plan& plan, Shape& size) {
@@ -140,7 +139,7 @@ void Expand(Plan& plan, Shape& size) {
   int64_t& length = size[*split + added];
   if (length != -1 && length != ShapeOf(plan)[*split]) return;
   length = -1;
-  MoveSplit(plan, *split + added, true);
+  MoveSplit(plan, *split + added);
 }
 
 // A piece may have size 1 where the whole has not.
@@ -155,14 +154,13 @@ void Squeeze(Plan& plan, std::optional<PerDim<int32_t>>& dims) {
     if (named.value()[d] && shape[d] == 1) dims->push_back(d);
   }
   MoveSplit(plan,
-            *split - std::count_if(dims->begin(), dims->end(), [&](int d) { return d < *split; }),
-            true);
+            *split - std::count_if(dims->begin(), dims->end(), [&](int d) { return d < *split; }));
 }
 
 void Unsqueeze(Plan& plan, int32_t dim) {
   const int added = Wrapped(dim, ShapeOf(plan).size() + 1);
   if (const auto split = SplitOf(plan); split.has_value() && added >= 0)
-    MoveSplit(plan, *split + (added <= *split ? 1 : 0), true);
+    MoveSplit(plan, *split + (added <= *split ? 1 : 0));
 }
 
 void Diagonal(Plan& plan, int32_t dim1, int32_t dim2) {
@@ -170,18 +168,15 @@ void Diagonal(Plan& plan, int32_t dim1, int32_t dim2) {
   const int b = Wrapped(dim2, ShapeOf(plan).size());
   if (const auto split = SplitOf(plan);
       split.has_value() && a >= 0 && b >= 0 && a != b && a != *split && b != *split)
-    MoveSplit(plan, *split - (a < *split ? 1 : 0) - (b < *split ? 1 : 0), false);
+    MoveSplit(plan, *split - (a < *split ? 1 : 0) - (b < *split ? 1 : 0));
 }
 
 void Subscript(Plan& plan, const TensorIndex& index) {
   if (plan.inputs().size() > 1) return;
   const std::optional<int> split = SplitOf(plan);
-  const auto is_reversed = [](const IndexItem& item) {
-    return std::holds_alternative<Slice>(item) && std::get<Slice>(item).step < 0;
-  };
   if (const auto place =
           split.has_value() ? PlaceInSubscript(ShapeOf(plan), *split, index) : std::nullopt)
-    MoveSplit(plan, place->first, std::none_of(index.begin(), index.end(), is_reversed));
+    MoveSplit(plan, place->first);
 }
 
 void Assignment(Plan& plan, const TensorIndex& index, const Operand& value) {

@@ -27,6 +27,14 @@ Maybe<Tensor> ProductsBefore(const Tensor& input, int32_t dim) {
       JUST(Cat({ones, JUST(Narrow(input, dim, 0, JUST(SizeAlong(input, dim)) - 1))}, dim)), dim);
 }
 
+// For factors that may have overflowed on the way.
+Maybe<Tensor> MulWhereZeroWins(const Tensor& a, const Tensor& b) {
+  const auto tamed = [](const Tensor& factor, const Tensor& other) -> Maybe<Tensor> {
+    return Where(JUST(LogicalAnd(JUST(IsInf(factor)), JUST(Equal(other, 0)))), 0, factor);
+  };
+  return Mul(JUST(tamed(a, b)), JUST(tamed(b, a)));
+}
+
 // The distances from the mean, over the count less the correction. The second pass takes out the
 // error that rounding the mean has left.
 Maybe<Tensor> ScaledDistances(const Tensor& input, OptionalInt32List dim,
@@ -188,10 +196,10 @@ Maybe<Tensor> CumProdGrad(const Tensor& grad, const Tensor& input, int32_t dim) 
   Tensor sums = JUST(InDoubles(grad));
   Tensor factors = JUST(shifted(x, 1));
   for (int64_t reach = 1; reach < length; reach *= 2) {
-    sums = JUST(Add(sums, JUST(Mul(factors, JUST(shifted(sums, reach))))));
-    factors = JUST(Mul(factors, JUST(shifted(factors, reach))));
+    sums = JUST(Add(sums, JUST(MulWhereZeroWins(factors, JUST(shifted(sums, reach))))));
+    factors = JUST(MulWhereZeroWins(factors, JUST(shifted(factors, reach))));
   }
-  return Mul(JUST(ProductsBefore(x, dim)), sums);
+  return MulWhereZeroWins(JUST(ProductsBefore(x, dim)), sums);
 }
 
 }  // namespace oneflow::functional

@@ -4,53 +4,17 @@
 
 #include "functional/autograd/accumulation.h"
 #include "functional/autograd/recording.h"
-#include "functional/convert.yaml.h"
 #include "oneflow/core/autograd/mode.h"
 #include "python/binding/arguments.h"
 #include "python/binding/gil.h"
+#include "python/binding/hooks.h"
+#include "python/binding/host_language.h"
 #include "python/binding/node_object.h"
 #include "python/binding/results.h"
 #include "python/binding/tensor_object.h"
 
 namespace oneflow::python::impl {
 namespace {
-
-using Hooks = decltype(autograd::Node::Output::hooks);
-
-Maybe<std::optional<Tensor>> ReadGradient(PyObject* object) {
-  if (object == Py_None) return std::nullopt;
-  CHECK_OR_RETURN(IsTensor(object))
-      << Error::TypeError() << "a gradient must be a Tensor or None, but got " << Describe(object);
-  return TensorOf(object);
-}
-
-// Calls `callable` with the tuple that `make_arguments` gives, and hands the result to `read`.
-Maybe<void> CallBack(const std::shared_ptr<void>& callable,
-                     absl::FunctionRef<Maybe<PyRef>()> make_arguments,
-                     absl::FunctionRef<Maybe<void>(PyObject*)> read) {
-  const auto call = [&]() -> Maybe<void> {
-    return read(JUST(Own(PyObject_Call(static_cast<PyObject*>(callable.get()),
-                                       JUST(make_arguments()).get(), nullptr)))
-                    .get());
-  };
-  Maybe<void> outcome = Error::RuntimeError() << "Python is exiting";
-  WithGil([&] { outcome = call(); });
-  return outcome;
-}
-
-struct HookPlace {
-  Hooks::weak_type hooks;
-  uint64_t id;
-};
-
-PyObject* RemoveHook(PyObject* capsule, PyObject* /*unused*/) {
-  const auto& place = *static_cast<HookPlace*>(PyCapsule_GetPointer(capsule, nullptr));
-  // The hook is freed once the map is in order again.
-  if (const Hooks hooks = place.hooks.lock()) hooks->extract(place.id);
-  Py_RETURN_NONE;
-}
-
-PyMethodDef remove_hook = {"remove", RemoveHook, METH_NOARGS, nullptr};
 
 bool IsAmong(const Tensor& tensor, TensorSpan tensors) {
   return std::any_of(tensors.begin(), tensors.end(),
@@ -62,6 +26,8 @@ bool IsAmong(const Tensor& tensor, TensorSpan tensors) {
 struct FunctionBackward {
   Maybe<void> operator()(autograd::Step& step) const {
     const auto arguments = [&]() -> Maybe<PyRef> {
+      // The saved tensors have their histories, for a `backward` that differentiates them itself.
+      const autograd::GradMode with_history(true);
       return ToTuple(
           std::array{JUST(ToPython(JUST(step.Load(saved)))), JUST(ToTuple(step.arrived()))});
     };
@@ -104,38 +70,16 @@ Maybe<void> SetData(const Tensor& input, const Tensor& data) {
     other.autograd() = input.autograd();
   } else {
     JUST(autograd::SetRequiresGrad(other, autograd::RequiresGrad(input)));
+    if (autograd::RequiresGrad(input))
+      other.autograd()->edge.node->outputs[0].hooks = input.autograd()->edge.node->outputs[0].hooks;
   }
   Rebind(JUST(WrapTensor(input)).get(), std::move(other));
   return Ok();
 }
 
 Maybe<PyRef> AddHook(const Tensor& input, PyObject* hook) {
-  CHECK_OR_RETURN(PyCallable_Check(hook))
-      << Error::TypeError() << "hook must be callable, but got " << Describe(hook);
-  Hooks& hooks = JUST(autograd::OutputOf(input, "register a hook on"))->hooks;
-  if (hooks == nullptr) hooks = std::make_shared<Hooks::element_type>();
-  static uint64_t count = 0;
-  auto place = std::make_unique<HookPlace>(hooks, count++);
-  const PyRef capsule = JUST(Own(PyCapsule_New(place.get(), nullptr, [](PyObject* self) {
-    delete static_cast<HookPlace*>(PyCapsule_GetPointer(self, nullptr));
-  })));
-  const uint64_t id = place.release()->id;
-  PyRef remover = JUST(Own(PyCFunction_New(&remove_hook, capsule.get())));
-  hooks->emplace(id,
-                 [callable = ShareAcrossThreads(PyRef::Borrow(hook))](
-                     const Tensor& grad) -> Maybe<std::optional<Tensor>> {
-                   std::optional<Tensor> other;
-                   const auto read = [&](PyObject* result) -> Maybe<void> {
-                     other = JUST(ReadGradient(result));
-                     return Ok();
-                   };
-
-                   // It is a copy, since the hook may write to it and other tensors may share it.
-                   const Tensor own = JUST(functional::Clone(grad));
-                   JUST(CallBack(callable, [&] { return ToTuple(std::array{own}); }, read));
-                   return other.value_or(own);
-                 });
-  return remover;
+  TrackForCollection(JUST(WrapTensor(input)).get());
+  return AddPythonHook(input, hook);
 }
 
 Maybe<TensorTuple> RecordFunction(std::string_view name, PyObject* backward, TensorSpan inputs,
@@ -143,7 +87,9 @@ Maybe<TensorTuple> RecordFunction(std::string_view name, PyObject* backward, Ten
                                   TensorSpan constant) {
   static auto& names = *new std::set<std::string>;
   const autograd::GradMode paused(false);
-  autograd::Recording recording(names.emplace(name).first->c_str());
+  const char* const op = names.emplace(name).first->c_str();
+  const RunningOp running(op);
+  autograd::Recording recording(op);
   for (const Tensor& tensor : dirty) {
     CHECK_OR_RETURN(IsAmong(tensor, inputs) && IsAmong(tensor, outputs))
         << "a tensor that is marked dirty must be both an input and an output";
@@ -156,6 +102,15 @@ Maybe<TensorTuple> RecordFunction(std::string_view name, PyObject* backward, Ten
     const bool is_dirty = IsAmong(output, dirty);
     results.push_back(is_dirty ? output : output.Alias());
     recording.Attach(results.back(), ViewKind::kOpaque, is_dirty || !IsAmong(output, constant));
+    const Tensor& result = results.back();
+    const auto twin = std::find_if(results.begin(), results.end(), [&](const Tensor& each) {
+      return &each.storage() == &result.storage() && autograd::RequiresGrad(each);
+    });
+    if (!is_dirty && autograd::RequiresGrad(result) && !twin->IsSameAs(result)) {
+      result.view_kind() = ViewKind::kOpaque;
+      result.MarkViewOf(*twin);
+      autograd::SetEdge(result, result.autograd()->edge);
+    }
     if (!IsAmong(output, inputs))
       std::replace_if(
           kept.begin(), kept.end(), [&](const Tensor& each) { return each.IsSameAs(output); },

@@ -117,6 +117,11 @@ struct Catalogue {
 
 void AddAllFamilies(Catalogue& catalogue);
 
+// A module of its functions. The name and the catalogue must last for good.
+Maybe<PyRef> CreateModule(const char* name, Catalogue& catalogue);
+// For an extension's PyInit function. Its methods are added to Tensor.
+PyObject* CreateExtensionModule(const char* name, void (*add_families)(Catalogue&));
+
 using FastCall = PyObject* (*)(PyObject*, PyObject* const*, Py_ssize_t, PyObject*);
 
 inline PyMethodDef DefineFastCall(const char* name, FastCall call, const char* doc) {

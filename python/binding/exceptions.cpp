@@ -43,14 +43,15 @@ PyRef Decode(std::string_view text) {
       PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace"));
 }
 
-// Our sources are compiled under paths relative to the repository, and ship beside this module.
+// Sources are compiled under relative paths, and ship beside the library that holds their names.
 std::string SourcePath(const StackFrame& frame) {
-  const char* const file = frame.file;
   const bool is_pythons = frame.expression[0] == '\0';
   Dl_info library{};
-  if (is_pythons || file[0] == '/' || dladdr(&out_of_memory_error, &library) == 0) return file;
+  if (is_pythons || frame.file[0] == '/' ||
+      (dladdr(frame.file, &library) == 0 && dladdr(&out_of_memory_error, &library) == 0))
+    return frame.file;
   const std::string module = library.dli_fname;
-  return absl::StrCat(module.substr(0, module.rfind('/') + 1), "_source/", file);
+  return absl::StrCat(module.substr(0, module.rfind('/') + 1), "_source/", frame.file);
 }
 
 // Null if Python is out of memory; the traceback then lacks this frame.

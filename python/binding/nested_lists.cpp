@@ -1,8 +1,10 @@
 #include "python/binding/nested_lists.h"
 
 #include "absl/functional/function_ref.h"
+#include "functional/autograd/history.h"
 #include "functional/convert.yaml.h"
 #include "functional/global.yaml.h"
+#include "oneflow/core/autograd/mode.h"
 #include "oneflow/user/kernels/copy/copy.h"
 #include "python/binding/arguments.h"
 #include "python/binding/arrays.h"
@@ -134,6 +136,9 @@ Maybe<Tensor> FromNestedLists(PyObject* data, std::optional<DType> dtype) {
     return StoreNumber(number, result.data() + filled++ * SizeOf(result_dtype), result_dtype);
   };
   const auto on_array = [&](const Tensor& array) -> Maybe<void> {
+    CHECK_OR_RETURN(!autograd::RequiresGrad(array) || !autograd::IsRecording())
+        << Error::TypeError()
+        << "a tensor in a list would lose its gradient; use flow.stack(), or detach() it";
     const Tensor place = JUST(result.View(array.shape(), ContiguousStrides(array.shape()), filled));
     filled += array.numel();
     return kernels::Copy(JUST(functional::Whole(array)), place);

@@ -9,6 +9,7 @@
 #include "python/binding/device_object.h"
 #include "python/binding/dtype_object.h"
 #include "python/binding/exceptions.h"
+#include "python/binding/hooks.h"
 #include "python/binding/operators.h"
 #include "python/binding/results.h"
 #include "python/binding/type_spec.h"
@@ -17,13 +18,24 @@ namespace oneflow::python {
 namespace {
 
 void Deallocate(PyObject* self) {
+  PyObject_GC_UnTrack(self);
   // First, so that a weak reference's callback cannot be handed this object again.
   TensorOf(self).host_object() = nullptr;
   if (reinterpret_cast<TensorObject*>(self)->weak_references != nullptr)
     PyObject_ClearWeakRefs(self);
   std::destroy_at(&TensorOf(self));
-  PyObject_Free(self);
+  PyObject_GC_Del(self);
   Py_DECREF(tensor_type);
+}
+
+int Traverse(PyObject* self, visitproc visit, void* arg) {
+  Py_VISIT(tensor_type);
+  return VisitHooks(TensorOf(self), visit, arg);
+}
+
+int Clear(PyObject* self) {
+  ClearHooks(TensorOf(self));
+  return 0;
 }
 
 PyObject* New(PyTypeObject* /*type*/, PyObject* /*arguments*/, PyObject* /*keywords*/) {
@@ -50,6 +62,19 @@ PyObject* GetDType(PyObject* self, void* /*closure*/) {
 
 PyObject* GetDevice(PyObject* self, void* /*closure*/) {
   return ReturnToPython([self] { return WrapDevice(TensorOf(self).device()); });
+}
+
+// Says where to look for a name that is missing.
+PyObject* GetAttribute(PyObject* self, PyObject* name) {
+  PyObject* const value = PyObject_GenericGetAttr(self, name);
+  if (value != nullptr || PyErr_ExceptionMatches(PyExc_AttributeError) == 0) return value;
+  PyErr_Clear();
+  return ReturnToPython([name]() -> Maybe<PyRef> {
+    const PyRef module = JUST(Own(PyImport_ImportModule("oneflow._missing")));
+    const PyRef advice = JUST(Own(PyObject_GetAttrString(module.get(), "ADVICE")));
+    return PyRef::Steal(PyErr_Format(
+        PyExc_AttributeError, "'Tensor' object has no attribute %R; %S", name, advice.get()));
+  });
 }
 
 Py_ssize_t Length(PyObject* self) {
@@ -89,12 +114,18 @@ Maybe<void> AddTensorType(PyObject* module, std::vector<PyMethodDef>& methods,
   std::vector<PyType_Slot> slots = OperatorSlots();
   slots.insert(slots.end(),
                {Slot(Py_tp_doc, "An array of one dtype on one device."), Slot(Py_tp_new, New),
-                Slot(Py_tp_dealloc, Deallocate), Slot(Py_tp_members, members),
+                Slot(Py_tp_dealloc, Deallocate), Slot(Py_tp_traverse, Traverse),
+                Slot(Py_tp_clear, Clear), Slot(Py_tp_members, members),
                 Slot(Py_tp_methods, methods.data()), Slot(Py_tp_getset, attributes.data()),
-                Slot(Py_mp_length, Length), Slot(Py_nb_index, Index),
-                Slot(Py_tp_hash, PyBaseObject_Type.tp_hash)});
-  tensor_type = JUST(AddType<TensorObject>(module, "oneflow.Tensor", 0, std::move(slots)));
+                Slot(Py_tp_getattro, GetAttribute), Slot(Py_mp_length, Length),
+                Slot(Py_nb_index, Index), Slot(Py_tp_hash, PyBaseObject_Type.tp_hash)});
+  tensor_type =
+      JUST(AddType<TensorObject>(module, "oneflow.Tensor", Py_TPFLAGS_HAVE_GC, std::move(slots)));
   return Ok();
+}
+
+void TrackForCollection(PyObject* object) {
+  if (PyObject_GC_IsTracked(object) == 0) PyObject_GC_Track(object);
 }
 
 void Rebind(PyObject* object, Tensor tensor) {
@@ -105,7 +136,7 @@ void Rebind(PyObject* object, Tensor tensor) {
 Maybe<PyRef> WrapTensor(Tensor tensor) {
   void*& existing = tensor.host_object();
   if (existing != nullptr) return PyRef::Borrow(static_cast<PyObject*>(existing));
-  TensorObject* const object = PyObject_New(TensorObject, tensor_type);
+  TensorObject* const object = PyObject_GC_New(TensorObject, tensor_type);
   if (object == nullptr) return TakePythonError();
   object->weak_references = nullptr;
   existing = object;

@@ -28,6 +28,9 @@ inline const Tensor& TensorOf(PyObject* object) {
   return *std::launder(reinterpret_cast<Tensor*>(reinterpret_cast<TensorObject*>(object)->tensor));
 }
 
+// The garbage collector ignores a tensor until it has a hook.
+void TrackForCollection(PyObject* object);
+
 // Makes the object stand for another tensor, which has no object. So whoever may release the GIL
 // holds a copy of TensorOf(object), and no reference.
 void Rebind(PyObject* object, Tensor tensor);

@@ -1,6 +1,8 @@
 """Tensor operators with fast, reproducible reductions, and errors that point at their cause."""
 
-from oneflow import _tensor, autograd, comm, cuda, env, linalg, nn, return_types, sbp
+import sys as _sys
+
+from oneflow import _missing, _tensor, autograd, comm, cuda, env, linalg, nn, return_types, sbp
 from oneflow._C import *
 from oneflow._dtypes import *
 from oneflow._size import Size
@@ -10,3 +12,6 @@ from oneflow.autograd import enable_grad, inference_mode, no_grad, set_grad_enab
 __version__ = "0.1.0"
 
 _tensor.add_methods()
+_missing.explain_missing_names(
+    _sys.modules[__name__], autograd, comm, cuda, env, linalg, nn, nn.functional, sbp
+)

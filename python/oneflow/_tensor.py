@@ -25,8 +25,8 @@ class RemovableHandle:
     def __init__(self, remove: Callable[[], None]) -> None:
         self.remove = remove
 
-    def __enter__(self) -> None:
-        pass
+    def __enter__(self) -> RemovableHandle:
+        return self
 
     def __exit__(self, *exception: object) -> None:
         self.remove()
@@ -109,6 +109,9 @@ class _Methods:
     def __iter__(self: Any) -> Iterator[Tensor]:
         if self.ndim == 0:
             raise TypeError("iteration over a 0-d tensor")
+        if self.requires_grad or self.is_global:
+            # One node, or one gathering, serves all the slices.
+            return iter(self.unbind())
         return map(self.__getitem__, range(len(self)))
 
     def __reversed__(self: Any) -> Any:

@@ -7,6 +7,4 @@ broadcast = _C._broadcast
 partial_sum = _C._partial_sum
 
 
-def split(dim: int) -> sbp:
-    """Each rank has some of the slices along `dim`, as evenly as can be, with the longer first."""
-    return _C._split(dim)
+split = _C._split

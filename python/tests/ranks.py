@@ -8,6 +8,9 @@ import subprocess
 import sys
 import textwrap
 from dataclasses import dataclass
+from pathlib import Path
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 # The function sees these names, and none from its own module.
 _PRELUDE = """
@@ -34,6 +37,13 @@ def clean_environment(**extra):
         "OPENBLAS_NUM_THREADS": "1",
         **{n: str(v) for n, v in extra.items()},
     }
+
+
+def run_example(name, ranks, *arguments):
+    """What the example prints under our launcher."""
+    launch = [sys.executable, "-m", "oneflow.distributed.launch", "--nproc_per_node", str(ranks)]
+    command = [*launch, EXAMPLES / name, *arguments]
+    return subprocess.check_output(command, env=clean_environment(), text=True, timeout=120)
 
 
 def write_script(folder, function, *arguments):

@@ -30,7 +30,7 @@ def local_to_global():
             weights = np.arange(1, len(x) + 1, dtype="float32")
             (x * x * flow.tensor(weights, placement=placement, sbp=split(0))).sum().backward()
             if rank not in ranks:
-                assert local.grad is None
+                assert not local.grad.any()
                 continue
             start = sum(lengths[r] for r in ranks if r < rank) if sbp == split(0) else 0
             value = len(ranks) if sbp == partial_sum else 1

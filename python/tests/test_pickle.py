@@ -39,6 +39,13 @@ def test_the_stored_sample_of_version_1():
     assert_same(sample["empty"], np.empty((0, 3), np.float32))
 
 
+def test_the_stored_sample_of_version_2():
+    """Nor this one."""
+    sample = pickle.loads((Path(__file__).parent / "data/tensors_v2.pickle").read_bytes())
+    assert (sample.tolist(), sample.requires_grad, sample.is_leaf) == ([1.5, -2], True, True)
+    assert sample.__reduce__()[1][0] == 2 and sample.detach().__reduce__()[1][0] == 1
+
+
 def test_a_newer_version_says_to_upgrade():
     load, _ = flow.ones(1).__reduce__()
     with pytest.raises(pickle.UnpicklingError, match="format version 99.*upgrade"):

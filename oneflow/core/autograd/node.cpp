@@ -21,6 +21,13 @@ void Free(Node* node) {
 
 }  // namespace
 
+// A gradient may have one of its own, and so on without end.
+State::~State() {
+  while (grad.has_value() && grad->autograd() != nullptr && grad->is_only_handle() &&
+         grad->autograd().use_count() == 1)
+    grad = std::exchange(grad->autograd()->grad, std::nullopt);
+}
+
 std::shared_ptr<Node> Node::Make(const char* op) {
   std::shared_ptr<Node> node(new Node, Free);
   node->op = op;

@@ -28,6 +28,11 @@ struct Edge {
 
 // What a tensor has once it has had to do with gradients.
 struct State {
+  State() = default;
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+  ~State();
+
   bool requires_grad() const { return edge && !is_frozen; }
 
   Edge edge;

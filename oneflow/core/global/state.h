@@ -28,11 +28,7 @@ struct State {
 };
 
 // Requires that the piece fits `shape`.
-inline Tensor MakeTensor(Shape shape, State state) {
-  const Tensor memory = state.mirror != nullptr ? state.mirror->source : state.piece;
-  const DType dtype = state.piece.dtype();
-  return Tensor::Global(std::move(shape), dtype, memory, std::make_shared<State>(std::move(state)));
-}
+Tensor MakeTensor(Shape shape, State state);
 
 }  // namespace oneflow::global
 

@@ -166,7 +166,7 @@ void Tensor::DropBase() const {
 }
 
 bool Tensor::IsSoleOwner() const {
-  return impl_.use_count() == 1 && impl_->storage.use_count() == 1 && !is_global() &&
+  return is_only_handle() && impl_->storage.use_count() == 1 && !is_global() &&
          !storage().is_shared_with_others();
 }
 

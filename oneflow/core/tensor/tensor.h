@@ -100,7 +100,9 @@ class Tensor {
   void DropBase() const;
   ViewKind& view_kind() const { return impl_->view_kind; }
 
-  // Whether this handle is the only way to reach the memory, which may be written.
+  // Whether there is no other handle to this tensor; and whether there is none to its memory
+  // either.
+  bool is_only_handle() const { return impl_.use_count() == 1; }
   bool IsSoleOwner() const;
 
   // Whether it is local, and neither it nor its base has had to do with gradients.

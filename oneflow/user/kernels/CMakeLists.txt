@@ -2,17 +2,12 @@ glob_sources(sources *.cpp)
 glob_sources(cuda_sources *.cu)
 
 # Each header of reducers is a family, with a source file of its own for each device.
-file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/reduce/reducers reduce/reducers/*-inl.h)
-list(REMOVE_ITEM headers reducer-inl.h)
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} reduce/reducers/*-inl.h)
+list(FILTER headers EXCLUDE REGEX "/reducer-inl.h$")
 foreach(header IN LISTS headers)
-  string(REPLACE "-inl.h" "" family ${header})
-  file(STRINGS reduce/reducers/${header} declaration REGEX "^struct [A-Za-z]+Family ")
-  string(REGEX REPLACE "^struct (.+)Family .*" "\\1" Family "${declaration}")
-  set(directory ${GENERATED_DIR}/oneflow/user/kernels/reduce)
-  configure_file(reduce/cpu/family.cpp.in ${directory}/cpu/${family}.cpp @ONLY)
-  configure_file(reduce/cuda/family.cu.in ${directory}/cuda/${family}.cu @ONLY)
-  list(PREPEND sources ${directory}/cpu/${family}.cpp)
-  list(PREPEND cuda_sources ${directory}/cuda/${family}.cu)
+  oneflow_write_reducer_sources(${PROJECT_SOURCE_DIR} ${header} ${PROJECT_SOURCE_DIR} ${GENERATED_DIR} oneflow/user/kernels/reduce)
+  list(PREPEND sources ${reducer_cpu_source})
+  list(PREPEND cuda_sources ${reducer_cuda_source})
 endforeach()
 
 # So is each header of elementwise ops.

@@ -31,6 +31,8 @@ def _as_tuple(value: Any, name: str) -> tuple[Any, ...]:
 def _starts(outputs: Any, gradients: Any) -> tuple[tuple[Tensor, ...], tuple[Tensor, ...]]:
     """The outputs, and a gradient for each."""
     outputs = _as_tuple(outputs, "the outputs")
+    if strays := [type(y).__name__ for y in outputs if not isinstance(y, Tensor)]:
+        raise TypeError(f"the outputs must be Tensors, but one is of type {strays[0]}")
     given = (None,) * len(outputs) if gradients is None else _as_tuple(gradients, "the gradients")
     if len(given) != len(outputs):
         raise RuntimeError(

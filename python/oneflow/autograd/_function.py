@@ -66,7 +66,17 @@ class _Backward:
         self._function, self._ctx = function, ctx
         self._is_tensor = [isinstance(value, Tensor) for value in inputs]
         self._is_saved = [value is not None for value in ctx.saved_tensors]
+        # An output that is an attribute of `ctx` is saved too, or it would lack its history.
+        is_output = {id(y) for y in _tensors(outputs)}.__contains__
+        self._names = [name for name, value in vars(ctx).items() if is_output(id(value))]
         self._zeros = [self._describe(y) if isinstance(y, Tensor) else None for y in outputs]
+
+    def take_saved(self) -> list[Tensor]:
+        """The graph holds the context, so the context must not hold its outputs."""
+        ctx = self._ctx
+        saved = _tensors(ctx.saved_tensors) + [vars(ctx).pop(name) for name in self._names]
+        ctx._saved, ctx._dirty, ctx._constant = None, (), ()
+        return saved
 
     @staticmethod
     def _describe(output: Tensor) -> dict[str, Any]:
@@ -87,10 +97,13 @@ class _Backward:
             # It is a copy, since `backward` may write to it and other tensors may share it.
             arguments.append(None if grad is None else grad.clone())
         ctx._saved = tuple(next(tensors) if is_saved else None for is_saved in self._is_saved)
+        vars(ctx).update(zip(self._names, tensors, strict=True))
         try:
             results = self._function.backward(ctx, *arguments)
         finally:
             ctx._saved = None
+            for name in self._names:
+                vars(ctx).pop(name, None)
         return self._for_tensors(
             tuple(results) if isinstance(results, tuple | list) else (results,)
         )
@@ -140,24 +153,22 @@ class Function:
                 cls.setup_context(ctx, args, returned)
             else:
                 returned = cls.forward(ctx, *args)
-        if not any(ctx.needs_input_grad):
-            return returned
-
-        for x, version in histories:
-            if x._version != version and not ctx._dirty:
-                raise RuntimeError(
-                    f"{cls.__name__}.forward has written to an input, and must say so with "
-                    "ctx.mark_dirty()"
-                )
         outputs = returned if isinstance(returned, tuple) else (returned,)
-        backward = _Backward(cls, ctx, args, outputs)
-        saved, dirty, constant = _tensors(ctx.saved_tensors), ctx._dirty, ctx._constant
-        # The graph holds the context, so the context must not hold its outputs.
-        ctx._saved, ctx._dirty, ctx._constant = None, (), ()
-        recorded = iter(
-            _C._record_function(
-                cls.__name__, backward, inputs, _tensors(outputs), saved, dirty, constant
+        dirty, constant = ctx._dirty, ctx._constant
+        if any(ctx.needs_input_grad):
+            for x, version in histories:
+                if x._version != version and not any(_C._shares_storage(x, y) for y in dirty):
+                    raise RuntimeError(
+                        f"{cls.__name__}.forward has written to an input, and must say so with "
+                        "ctx.mark_dirty()"
+                    )
+            backward = _Backward(cls, ctx, args, outputs)
+            arguments = (inputs, _tensors(outputs), backward.take_saved(), dirty, constant)
+            recorded = iter(_C._record_function(cls.__name__, backward, *arguments))
+        else:
+            recorded = (
+                y.detach() if y.requires_grad and not any(y is x for x in dirty) else y
+                for y in _tensors(outputs)
             )
-        )
         results = tuple(next(recorded) if isinstance(y, Tensor) else y for y in outputs)
         return results if isinstance(returned, tuple) else results[0]

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class _Mode:
     """One object may be entered again while it is in force, but by one thread at a time."""
 
-    def __new__(cls, mode: Any = None) -> Self:
+    def __new__(cls, mode: Any = None, *_: object) -> Self:
         # As a decorator without parentheses.
         return cls()(mode) if callable(mode) else super().__new__(cls)  # type: ignore[no-any-return]
 

@@ -17,6 +17,12 @@ namespace oneflow::kernels {
 template <typename Body>
 Maybe<void> ForEachPositionOnCuda(int device, int64_t count, const Body& body, FaultSink sink);
 
+// For an extension that was built without nvcc, and is given a CUDA tensor.
+inline Error NoDeviceCode() {
+  return Error::NotImplementedError()
+         << "this op was built without CUDA; build it again with nvcc on PATH";
+}
+
 // A body that works out its own addresses takes about as long as reading this many bytes.
 inline constexpr int64_t kPositionWork = 64;
 
@@ -37,7 +43,11 @@ void ForEachPositionOnCpu(int64_t count, const Body& body, FaultSink sink = {},
 template <typename Body>
 Maybe<void> ForEachPosition(Device device, int64_t count, const Body& body, FaultSink sink = {}) {
   if constexpr (kWithCuda) {
+#ifdef ONEFLOW_NO_DEVICE_CODE
+    CHECK_OR_RETURN(device.is_cpu()) << NoDeviceCode();
+#else
     if (device.is_cuda()) return ForEachPositionOnCuda(device.index(), count, body, sink);
+#endif
   }
   ForEachPositionOnCpu(count, body, sink);
   return Ok();

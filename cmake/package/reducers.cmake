@@ -1,0 +1,20 @@
+# Writes the source files, one for each device, that run the family of reducers in root/header. They
+# go to output/folder. `library` holds the library's sources. Sets reducer_family, reducer_cpu_source
+# and reducer_cuda_source.
+function(oneflow_write_reducer_sources root header library output folder)
+  file(STRINGS ${root}/${header} declaration REGEX "^struct [A-Za-z0-9]+Family ")
+  list(LENGTH declaration count)
+  if(NOT count EQUAL 1)
+    message(FATAL_ERROR "${header} must have one line that starts with 'struct NameFamily ', but has ${count}")
+  endif()
+  string(REGEX REPLACE "^struct (.+)Family .*" "\\1" Family "${declaration}")
+  cmake_path(GET header STEM stem)
+  string(REGEX REPLACE "-inl$" "" stem ${stem})
+  set(self ${folder}/cpu/${stem}.cpp)
+  set(templates ${library}/oneflow/user/kernels/reduce)
+  configure_file(${templates}/cpu/family.cpp.in ${output}/${self} @ONLY)
+  configure_file(${templates}/cuda/family.cu.in ${output}/${folder}/cuda/${stem}.cu @ONLY)
+  set(reducer_family ${Family} PARENT_SCOPE)
+  set(reducer_cpu_source ${output}/${self} PARENT_SCOPE)
+  set(reducer_cuda_source ${output}/${folder}/cuda/${stem}.cu PARENT_SCOPE)
+endfunction()
