@@ -13,6 +13,7 @@ target_link_libraries(oneflow_tests PRIVATE oneflow GTest::gmock_main)
 target_compile_options(oneflow_tests PRIVATE -O0)
 if(cuda_is_emulated)
   target_include_directories(oneflow_tests PRIVATE ci/emulator)
+  set_source_files_properties(functional/failing_calls_test.cpp PROPERTIES COMPILE_DEFINITIONS ONEFLOW_HAS_EMULATOR)
 endif()
 add_dependencies(oneflow_tests oneflow_codegen)
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "ci/emulator/cuda_runtime.h"
+#include "ci/emulator/faults.h"
 #include "ci/emulator/grid.h"
 #include "ci/emulator/memory.h"
 
@@ -57,11 +58,23 @@ Machine& machine = *new Machine;
 thread_local int current_device = 0;
 thread_local cudaError_t last_error = cudaSuccess;
 
+thread_local int64_t calls_before_failure = -1;
+thread_local bool must_finish = false;
+
+// While it lives, a call that is made to fail does its work first.
+struct Finishing {
+  Finishing() { must_finish = true; }
+  ~Finishing() { must_finish = false; }
+};
+
 // Every call that touches a device goes through here.
 template <typename Body>
 cudaError_t Call(const Body& body) {
   const std::lock_guard lock(machine.mutex);
-  cudaError_t status = machine.fatal_error == cudaSuccess ? body() : machine.fatal_error;
+  const bool fails = calls_before_failure-- == 0;
+  cudaError_t status =
+      machine.fatal_error == cudaSuccess && (!fails || must_finish) ? body() : machine.fatal_error;
+  if (fails) status = cudaErrorInvalidValue;
   if (machine.fatal_error != cudaSuccess) status = machine.fatal_error;
   if (status != cudaSuccess && status != cudaErrorNotReady) last_error = status;
   return status;
@@ -96,6 +109,7 @@ bool RunUntil(cudaStream_t stream, size_t position) {
 // Other threads may make calls meanwhile.
 template <typename Query>
 cudaError_t WaitFor(const Query& query) {
+  const Finishing finishing;
   for (;; std::this_thread::sleep_for(std::chrono::microseconds(200))) {
     if (const cudaError_t status = query(); status != cudaErrorNotReady) return status;
   }
@@ -104,6 +118,8 @@ cudaError_t WaitFor(const Query& query) {
 DeviceMemory& MemoryOf(int device) { return machine.devices[device].memory; }
 
 }  // namespace
+
+int64_t FailCall(int64_t count) { return std::exchange(calls_before_failure, count); }
 
 cudaError_t Launch(const cudaLaunchConfig_t& config, std::function<void()> thread) {
   return Call(config.stream, [&] {
@@ -291,6 +307,7 @@ cudaError_t cudaMallocFromPoolAsync(void** data, size_t size, cudaMemPool_t pool
 }
 
 cudaError_t cudaFreeAsync(void* data, cudaStream_t stream) {
+  const emulator::Finishing finishing;
   return Call(stream, [&] {
     DeviceMemory& memory = MemoryOf(stream->device);
     if (memory.SizeOf(data) == 0) return cudaErrorInvalidValue;

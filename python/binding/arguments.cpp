@@ -54,7 +54,8 @@ Kinds KindOfRareObject(PyObject* object) {
 // An Int32 is always a dimension, so one that is too large is an IndexError.
 template <typename Int>
 Maybe<Int> IntFromPython(PyObject* object) {
-  const PyRef integer = JUST(Own(PyNumber_Index(object)));
+  const PyRef integer =
+      PyLong_CheckExact(object) ? PyRef::Borrow(object) : JUST(Own(PyNumber_Index(object)));
   int overflow = 0;
   const int64_t value = PyLong_AsLongLongAndOverflow(integer.get(), &overflow);
   CHECK_OR_RETURN(overflow == 0 && std::in_range<Int>(value))
@@ -65,7 +66,8 @@ Maybe<Int> IntFromPython(PyObject* object) {
 
 template <typename Int>
 Maybe<PerDim<Int>> ListFromPython(PyObject* object) {
-  if ((KindOf(object) & kIntKinds) != 0) return IntsFromPython<Int>({&object, 1});
+  if (PyLong_CheckExact(object) || (KindOf(object) & kIntKinds) != 0)
+    return PerDim<Int>(1, JUST(IntFromPython<Int>(object)));
   const Py_ssize_t length = PyObject_Length(object);
   JUST(CheckStatus(length));
   CHECK_LE_OR_RETURN(length, kMaxListLength)

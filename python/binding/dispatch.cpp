@@ -13,7 +13,8 @@ namespace {
 
 struct Call {
   // As CPython passes them: the positional values, and then one for each keyword.
-  absl::InlinedVector<PyObject*, 8> values;
+  absl::Span<PyObject* const> values;
+  absl::InlinedVector<PyObject*, 8> with_self;  // What `values` refers to, for a method.
   absl::InlinedVector<Kinds, 8> kinds;
   absl::InlinedVector<std::string_view, 8> keywords;
   size_t positional = 0;
@@ -48,7 +49,7 @@ class Matcher {
       Note({Fault::kTooMany});
     for (size_t k = 0; k < call.keywords.size(); ++k)
       TakeKeyword(call.keywords[k], call.positional + k);
-    for (size_t i = 0; i < parameters.size(); ++i) {
+    for (size_t i = std::min(call.positional, overload.positional); i < parameters.size(); ++i) {
       if (parameters[i].is_required && arguments_.values_[i] == nullptr) Note({Fault::kMissing, i});
     }
   }
@@ -74,7 +75,7 @@ class Matcher {
   std::optional<comm::Audience> FindAudience() const {
     const std::string_view name = arguments_.function_.audience;
     PyObject* value = Py_None;
-    for (size_t i = 0; i < arguments_.values_.size(); ++i) {
+    for (size_t i = 0; i < arguments_.overload_.parameters.size(); ++i) {
       if (parameter(i).name == name && arguments_.values_[i] != nullptr)
         value = arguments_.values_[i];
     }
@@ -125,7 +126,7 @@ class Matcher {
 
   void TakeVariadic(size_t index) {
     arguments_.values_[index] = call_.values[index];
-    arguments_.variadic_ = absl::MakeSpan(call_.values).subspan(index, call_.positional - index);
+    arguments_.variadic_ = call_.values.subspan(index, call_.positional - index);
     for (size_t value = index; value < call_.positional; ++value) {
       CheckKind(index, value, kind::kInt,
                 parameter(index).converted & ~(kind::kIntListTensor | kind::kIntListArray));
@@ -133,7 +134,7 @@ class Matcher {
   }
 
   void TakeKeyword(std::string_view keyword, size_t value) {
-    for (size_t i = 0; i < arguments_.values_.size() && !keyword.empty(); ++i) {
+    for (size_t i = 0; i < arguments_.overload_.parameters.size() && !keyword.empty(); ++i) {
       if (!parameter(i).is_positional_only &&
           (keyword == parameter(i).name || keyword == parameter(i).alias)) {
         Take(i, value);
@@ -205,8 +206,12 @@ PyObject* Dispatch(const Function& function, PyObject* self, PyObject* const* ar
     const Py_ssize_t keyword_count = keywords != nullptr ? PyTuple_GET_SIZE(keywords) : 0;
     call.is_method = self != nullptr;
     call.positional = count + (call.is_method ? 1 : 0);
-    if (call.is_method) call.values.push_back(self);
-    for (Py_ssize_t i = 0; i < count + keyword_count; ++i) call.values.push_back(arguments[i]);
+    call.values = {arguments, static_cast<size_t>(count + keyword_count)};
+    if (call.is_method) {
+      call.with_self.push_back(self);
+      for (PyObject* const value : call.values) call.with_self.push_back(value);
+      call.values = call.with_self;
+    }
     for (PyObject* const value : call.values) call.kinds.push_back(KindOf(value));
     for (Py_ssize_t k = 0; k < keyword_count; ++k) {
       call.keywords.push_back(JUST(FromPython<std::string_view>(PyTuple_GET_ITEM(keywords, k))));

@@ -3,6 +3,7 @@
 #ifndef PYTHON_BINDING_DISPATCH_H_
 #define PYTHON_BINDING_DISPATCH_H_
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <optional>
@@ -27,6 +28,9 @@ struct Parameter {
   bool is_variadic;
 };
 
+// The generator allows 32, and may add some of its own.
+inline constexpr size_t kMaxParameters = 40;
+
 class Arguments;
 
 struct Overload {
@@ -50,7 +54,12 @@ struct Function {
 class Arguments {
  public:
   Arguments(const Function& function, const Overload& overload)
-      : function_(function), overload_(overload), values_(overload.parameters.size(), nullptr) {}
+      : function_(function), overload_(overload) {
+    // A count that is known here needs no call of memset.
+    constexpr size_t kUsual = 8;
+    std::fill_n(values_.begin(), kUsual, nullptr);
+    if (overload.parameters.size() > kUsual) values_.fill(nullptr);
+  }
 
   template <typename T>
   Maybe<T> Read(size_t index) const {
@@ -92,8 +101,8 @@ class Arguments {
 
   const Function& function_;
   const Overload& overload_;
-  absl::InlinedVector<PyObject*, 8> values_;  // Null where none was given.
-  absl::Span<PyObject* const> variadic_;      // Empty unless several were given.
+  std::array<PyObject*, kMaxParameters> values_;  // Null where none was given.
+  absl::Span<PyObject* const> variadic_;          // Empty unless several were given.
 };
 
 // Declares `name`, a Maybe that holds a value. It adds no frame: generated code is not shipped.

@@ -17,6 +17,13 @@
 namespace oneflow::python {
 namespace {
 
+// Most tensors are short-lived, and reusing their objects saves a tenth of a small op. The GIL
+// guards it.
+struct {
+  std::array<PyObject*, 32> objects;
+  size_t count = 0;
+} spare;
+
 void Deallocate(PyObject* self) {
   PyObject_GC_UnTrack(self);
   // First, so that a weak reference's callback cannot be handed this object again.
@@ -24,7 +31,11 @@ void Deallocate(PyObject* self) {
   if (reinterpret_cast<TensorObject*>(self)->weak_references != nullptr)
     PyObject_ClearWeakRefs(self);
   std::destroy_at(&TensorOf(self));
-  PyObject_GC_Del(self);
+  if (spare.count < spare.objects.size()) {
+    spare.objects[spare.count++] = self;
+  } else {
+    PyObject_GC_Del(self);
+  }
   Py_DECREF(tensor_type);
 }
 
@@ -64,19 +75,6 @@ PyObject* GetDevice(PyObject* self, void* /*closure*/) {
   return ReturnToPython([self] { return WrapDevice(TensorOf(self).device()); });
 }
 
-// Says where to look for a name that is missing.
-PyObject* GetAttribute(PyObject* self, PyObject* name) {
-  PyObject* const value = PyObject_GenericGetAttr(self, name);
-  if (value != nullptr || PyErr_ExceptionMatches(PyExc_AttributeError) == 0) return value;
-  PyErr_Clear();
-  return ReturnToPython([name]() -> Maybe<PyRef> {
-    const PyRef module = JUST(Own(PyImport_ImportModule("oneflow._missing")));
-    const PyRef advice = JUST(Own(PyObject_GetAttrString(module.get(), "ADVICE")));
-    return PyRef::Steal(PyErr_Format(
-        PyExc_AttributeError, "'Tensor' object has no attribute %R; %S", name, advice.get()));
-  });
-}
-
 Py_ssize_t Length(PyObject* self) {
   if (TensorOf(self).ndim() > 0) return TensorOf(self).shape()[0];
   PyErr_SetString(PyExc_TypeError, "len() of a 0-d tensor");
@@ -111,14 +109,17 @@ Maybe<void> AddTensorType(PyObject* module, std::vector<PyMethodDef>& methods,
                         {"device", GetDevice, nullptr, "Where the elements are.", nullptr},
                         {},
                     });
+  // oneflow/_missing.py fills it with the names that Tensor lacks.
+  PyTypeObject* const lacking = JUST(AddType<PyObject>(
+      module, "oneflow._Lacking", Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION, {}));
   std::vector<PyType_Slot> slots = OperatorSlots();
-  slots.insert(slots.end(),
-               {Slot(Py_tp_doc, "An array of one dtype on one device."), Slot(Py_tp_new, New),
-                Slot(Py_tp_dealloc, Deallocate), Slot(Py_tp_traverse, Traverse),
-                Slot(Py_tp_clear, Clear), Slot(Py_tp_members, members),
-                Slot(Py_tp_methods, methods.data()), Slot(Py_tp_getset, attributes.data()),
-                Slot(Py_tp_getattro, GetAttribute), Slot(Py_mp_length, Length),
-                Slot(Py_nb_index, Index), Slot(Py_tp_hash, PyBaseObject_Type.tp_hash)});
+  slots.insert(
+      slots.end(),
+      {Slot(Py_tp_doc, "An array of one dtype on one device."), Slot(Py_tp_new, New),
+       Slot(Py_tp_base, lacking), Slot(Py_tp_dealloc, Deallocate), Slot(Py_tp_traverse, Traverse),
+       Slot(Py_tp_clear, Clear), Slot(Py_tp_members, members), Slot(Py_tp_methods, methods.data()),
+       Slot(Py_tp_getset, attributes.data()), Slot(Py_mp_length, Length), Slot(Py_nb_index, Index),
+       Slot(Py_tp_hash, PyBaseObject_Type.tp_hash)});
   tensor_type =
       JUST(AddType<TensorObject>(module, "oneflow.Tensor", Py_TPFLAGS_HAVE_GC, std::move(slots)));
   return Ok();
@@ -136,7 +137,9 @@ void Rebind(PyObject* object, Tensor tensor) {
 Maybe<PyRef> WrapTensor(Tensor tensor) {
   void*& existing = tensor.host_object();
   if (existing != nullptr) return PyRef::Borrow(static_cast<PyObject*>(existing));
-  TensorObject* const object = PyObject_GC_New(TensorObject, tensor_type);
+  TensorObject* const object = spare.count > 0 ? reinterpret_cast<TensorObject*>(PyObject_Init(
+                                                     spare.objects[--spare.count], tensor_type))
+                                               : PyObject_GC_New(TensorObject, tensor_type);
   if (object == nullptr) return TakePythonError();
   object->weak_references = nullptr;
   existing = object;

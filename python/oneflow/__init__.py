@@ -15,3 +15,4 @@ _tensor.add_methods()
 _missing.explain_missing_names(
     _sys.modules[__name__], autograd, comm, cuda, env, linalg, nn, nn.functional, sbp
 )
+_missing.explain_missing_methods()

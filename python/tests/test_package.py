@@ -10,8 +10,8 @@ import sys
 from pathlib import Path
 
 import oneflow as flow
-
 import pytest
+
 from support import run_python
 
 
@@ -65,8 +65,9 @@ def test_new_op_refuses_a_name_that_cannot_work(name, tmp_path):
 
 @pytest.mark.parametrize("owner", [flow, flow.nn, flow.nn.functional, flow.comm, flow.ones(1)])
 def test_a_missing_name_points_to_the_differences(owner):
-    with pytest.raises(AttributeError, match="no attribute 'conv2d'") as caught:
-        _ = owner.conv2d
+    with pytest.raises(AttributeError, match="no attribute 'unfold'") as caught:
+        _ = owner.unfold
+    assert "unfold" not in dir(owner)
     assert "torch.distributed" in Path(str(caught.value).rpartition(" see ")[2]).read_text()
 
 

@@ -89,7 +89,9 @@ def test_punctuation_stays_text(tmp_path):
     text = f"- name: f\n  signature: {json.dumps(signature)}\n  doc: {json.dumps(awkward)}\n"
     files = outputs(tmp_path, text)
 
-    stub = next(node for node in ast.parse(files["_C.pyi"]).body if getattr(node, "name", "") == "f")
+    stub = next(
+        node for node in ast.parse(files["_C.pyi"]).body if getattr(node, "name", "") == "f"
+    )
     assert ast.get_docstring(stub).strip() == stub.args.defaults[0].value == awkward
     assert awkward in files["ops.md"].splitlines() and f"s={awkward!r}" in files["ops.md"]
 

@@ -84,7 +84,7 @@ bool IsDense(Int64List shape, Int64List strides) {
 }
 
 bool MayOverlapItself(Int64List shape, Int64List strides) {
-  if (IsEmpty(shape)) return false;
+  if (IsContiguous(shape, strides) || IsEmpty(shape)) return false;
   int64_t reach = 0;
   for (const int d : InnermostFirst(strides)) {
     if (shape[d] == 1) continue;

@@ -14,6 +14,9 @@ namespace {
 // A random draw takes about as long as reading this many bytes.
 constexpr int64_t kDrawWork = 256;
 
+// Beyond this many elements, the CPU's copy kernel repays the tensor that it takes to start it.
+constexpr int64_t kMaxPlainFill = 128;
+
 // Until it is set, each process has a seed of its own.
 std::atomic<uint64_t>& Seed() {
   static std::atomic<uint64_t> seed = [] {
@@ -45,7 +48,8 @@ Maybe<void> Generate(const Sequence& sequence, const Tensor& output) {
 Maybe<void> Fill(const Scalar& value, const Tensor& output) {
   Constant constant{};
   value.Store(constant.bytes, output.dtype());
-  if (output.device().is_cuda() && output.is_contiguous()) return Generate(constant, output);
+  if ((output.device().is_cuda() || output.numel() <= kMaxPlainFill) && output.is_contiguous())
+    return Generate(constant, output);
   const Tensor element = JUST(Tensor::Empty({}, output.dtype(), output.device()));
   JUST(Generate(constant, element));
   return Copy(element, output);
