@@ -10,6 +10,17 @@ namespace {
 // No machine addresses more, and the headroom lets kernels multiply a stride by a size unchecked.
 constexpr int64_t kMaxBytes = int64_t{1} << 58;
 
+// A number or a few share one allocation with their storage.
+struct SmallStorage {
+  static constexpr int64_t kMaxBytes = 128;
+
+  explicit SmallStorage(int64_t size)
+      : storage(Buffer(bytes, size, nullptr), Device::Cpu(), Access::kWritable) {}
+
+  alignas(16) std::byte bytes[kMaxBytes];
+  Storage storage;
+};
+
 // The bytes that a view touches, relative to its first element: [low, high).
 struct Extent {
   int64_t low = 0;
@@ -55,6 +66,12 @@ Maybe<Tensor> Tensor::Allocate(Shape&& shape, Strides&& dense_strides, int64_t n
   CHECK_OR_RETURN(!__builtin_mul_overflow(numel, SizeOf(dtype), &size))
       << "shape " << ToString(shape) << " is too large: its size in bytes as " << dtype
       << " overflows int64";
+  if (device.is_cpu() && size <= SmallStorage::kMaxBytes) {
+    auto small = std::make_shared<SmallStorage>(size);
+    SmallStorage& parts = *small;
+    return Tensor({std::move(small), &parts.storage}, parts.bytes, std::move(shape),
+                  std::move(dense_strides), numel, dtype);
+  }
   Buffer buffer = JUST(Buffer::Allocate(device, size));
   std::byte* const data = buffer.data();
   return Tensor(std::make_shared<Storage>(std::move(buffer), device.Resolved(), Access::kWritable),

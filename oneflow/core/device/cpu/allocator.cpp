@@ -23,6 +23,11 @@ constexpr int kSpares = 2;
 // Offering a smaller block back to the system would slow the op that takes it next.
 constexpr int64_t kReclaimableBytes = int64_t{32} << 20;
 
+// The C library hands blocks from this size on back to the system too. A training step frees
+// several at once, so more of those are kept.
+constexpr int64_t kMediumBytes = 128 << 10;
+constexpr int kMediumSpares = 8;
+
 struct Block {
   Block(int64_t size, int64_t alignment)
       : size(size), memory(std::malloc(static_cast<size_t>(size) + alignment - 1)), data(memory) {
@@ -69,6 +74,26 @@ LargeBlock TakeSpare(int64_t size) {
   return nullptr;
 }
 
+// The sizes are only hints, which save taking each block out to look at it.
+std::atomic<Block*> medium_spares[kMediumSpares];
+std::atomic<int64_t> medium_sizes[kMediumSpares];
+
+void KeepMedium(LargeBlock block) {
+  static std::atomic<unsigned> evictions{0};
+  auto* place = std::find(std::begin(medium_spares), std::end(medium_spares), nullptr);
+  if (place == std::end(medium_spares)) place = &medium_spares[evictions++ % kMediumSpares];
+  medium_sizes[place - medium_spares] = block->size;
+  block.reset(place->exchange(block.release()));
+}
+
+LargeBlock TakeMedium(int64_t size) {
+  for (int i = 0; i < kMediumSpares; ++i) {
+    LargeBlock block(medium_sizes[i] == size ? medium_spares[i].exchange(nullptr) : nullptr);
+    if (block != nullptr && block->size == size) return block;
+  }
+  return LargeBlock(new Block(size, kCacheLine));
+}
+
 Error OutOfMemory(int64_t size) {
   return Error::OutOfMemoryError() << "out of host memory: tried to allocate " << size << " bytes";
 }
@@ -89,6 +114,12 @@ Maybe<Buffer> AllocateLarge(int64_t size) {
 
 Maybe<Buffer> Allocate(int64_t size) {
   if (size >= kLargeBytes) return AllocateLarge(size);
+  if (size >= kMediumBytes) {
+    LargeBlock block = TakeMedium(size);
+    CHECK_NOTNULL_OR_RETURN(block->memory) << OutOfMemory(size);
+    void* const data = block->data;
+    return Buffer(data, size, [owned = block.release()] { KeepMedium(LargeBlock(owned)); });
+  }
   // Alignment is padding on top of malloc, whose fast paths the aligned allocators miss.
   const Block block(std::max<int64_t>(size, 1), size >= 8 * kCacheLine ? kCacheLine : 1);
   CHECK_NOTNULL_OR_RETURN(block.memory) << OutOfMemory(size);
