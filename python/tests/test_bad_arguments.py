@@ -1,0 +1,41 @@
+"""A slice of the sweep in bad_arguments.py."""
+
+import oneflow as flow
+import pytest
+
+import bad_arguments
+import samples
+
+CALLS_PER_PARAMETER = 8
+
+
+def test_bad_arguments_give_documented_errors_and_do_no_harm(device):
+    calls = CALLS_PER_PARAMETER * len(bad_arguments.slots())
+    faults = [each for each in bad_arguments.sweep(calls, device=device) if each.level == "fault"]
+    assert not faults, bad_arguments.summary(faults)
+
+
+def test_only_ops_that_exist_are_left_out():
+    assert bad_arguments.LEFT_OUT <= {op.name for op in samples.catalogue()}
+
+
+def test_every_kind_of_argument_is_tried():
+    parameter = samples.catalogue()[0].signatures[0].parameters[0]
+    assert set(bad_arguments.VALUES) == {kind.name for kind in type(parameter.exact)}
+
+
+@pytest.mark.parametrize("data", [range(2**64), [10**400]], ids=["length", "value"])
+def test_data_beyond_any_dtype_is_a_value_error(data):
+    with pytest.raises(ValueError):
+        flow.tensor(data, dtype=flow.float64)
+
+
+def test_a_list_that_cannot_be_allocated_is_out_of_memory():
+    with pytest.raises(flow.OutOfMemoryError):
+        flow.empty(2**60, 0, dtype=flow.bool).tolist()
+
+
+def test_the_gradient_of_an_empty_extremum_needs_no_memory(device):
+    x = flow.empty(0, 2**62, device=device, dtype=flow.float32, requires_grad=True)
+    x.min(1).values.sum().backward()
+    assert x.grad.shape == x.shape
