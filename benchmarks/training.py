@@ -1,4 +1,4 @@
-"""Times the digits example's training step beside PyTorch's, and a global sum beside a local one."""
+"""Times a training step beside PyTorch's, and a global sum beside a local one."""
 
 import argparse
 import importlib

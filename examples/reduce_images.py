@@ -16,7 +16,9 @@ def load(path: str | None) -> flow.Tensor:
     if path is None:
         from sklearn.datasets import load_digits
 
-        return flow.from_numpy(load_digits().images.astype(np.float32)[:, None])
+        return flow.from_numpy(
+            np.reshape(load_digits(return_X_y=True)[0], (-1, 8, 8)).astype(np.float32)[:, None]
+        )
     try:
         return flow.as_tensor(np.load(path, mmap_mode="r"))
     except (OSError, EOFError, TypeError, ValueError) as error:

@@ -50,6 +50,8 @@ Maybe<Tensor> Embedding(const Tensor& input, const Tensor& weight,
   CHECK_OR_RETURN(!padding_idx.has_value() || (-rows <= *padding_idx && *padding_idx < rows))
       << Error::IndexError() << "padding_idx must be in [" << -rows << ", " << rows - 1
       << "], but got " << *padding_idx;
+  CHECK_OR_RETURN(DType::kInt8 <= input.dtype() && input.dtype() <= DType::kInt64)
+      << "input must hold signed integers, such as int64, but got " << input.dtype();
   Shape shape = input.shape();
   shape.push_back(weight.shape()[1]);
   return JUST(functional::Reshape(

@@ -1,5 +1,7 @@
 #include "functional/autograd/accumulation.h"
 
+#include <pthread.h>
+
 #include <mutex>
 
 #include "functional/arithmetic.yaml.h"
@@ -52,6 +54,15 @@ Maybe<Tensor> Owned(Tensor grad) {
   return row_major.IsSameAs(grad) ? functional::Clone(grad) : row_major;
 }
 
+// A forked child lacks the thread that may have held its parent's.
+std::recursive_mutex& DepositMutex() {
+  static std::recursive_mutex* mutex = [] {
+    pthread_atfork(nullptr, nullptr, [] { new (&DepositMutex()) std::recursive_mutex; });
+    return new std::recursive_mutex;
+  }();
+  return *mutex;
+}
+
 bool CanAddInPlace(const Tensor& total) {
   return !IsRecording() && !SharesHistory(total) &&
          (total.is_global() ? total.global().is_row_major : total.CheckWritable().IsOk());
@@ -94,8 +105,7 @@ Maybe<void> MakeDeposits(std::vector<Deposit> deposits) {
   for (Deposit& deposit : deposits) deposit.grad = JUST(Owned(std::move(deposit.grad)));
 
   // Threads may share leaves, and a large sum lets the others run.
-  static auto& mutex = *new std::recursive_mutex;
-  std::unique_lock lock(mutex, std::try_to_lock);
+  std::unique_lock lock(DepositMutex(), std::try_to_lock);
   if (!lock.owns_lock()) {
     const BlockingRegion region;
     lock.lock();

@@ -1,4 +1,4 @@
-"""Reads the expressions under `grad` and `sbp`, which are in Python's syntax, and spells them in C++."""
+"""Reads the Python expressions under `grad` and `sbp`, and spells them in C++."""
 
 import ast
 import functools

@@ -1,8 +1,9 @@
-"""Reads a YAML file as nodes rather than values: they keep their places, and their duplicate keys."""
+"""Reads a YAML file as nodes rather than values: they keep their places and repeated keys."""
 
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -90,7 +91,7 @@ class Document:
     def _place(self, line: int, column: int, last_line: int) -> Location:
         return Location(self._path, line + 1, column, tuple(self._lines[line : last_line + 1]))
 
-    def _at(self, mark: "yaml.Mark | None") -> Location:
+    def _at(self, mark: Any) -> Location:
         return self._place(mark.line, mark.column, mark.line) if mark else self._place(0, 0, 0)
 
     def locate(self, node: yaml.Node) -> Location:

@@ -114,6 +114,7 @@ Maybe<Tensor> ExtremumGrad(const Tensor& grad, const Tensor& input, const Tensor
 
 Maybe<Tensor> PickedGrad(const Tensor& grad, const Shape& shape, const Tensor& indices,
                          OptionalInt32List dim, bool keepdim) {
+  if (grad.numel() == 0) return NewZeros(grad, shape);
   const auto ndim = static_cast<int>(shape.size());
   const DimSet dims = JUST(WrapDims(dim, ndim));
   Shape reduced = shape;

@@ -52,6 +52,12 @@ void WithGil(absl::FunctionRef<void()> body) {
   body();
 }
 
+PyObject* CallOrPark(PyObject* callable, PyObject* arguments) {
+  PyObject* result = nullptr;
+  AcquireOrPark([&] { result = PyObject_Call(callable, arguments, nullptr); });
+  return result;
+}
+
 std::shared_ptr<void> ShareAcrossThreads(PyRef object) {
   return {object.release(), [](PyObject* released) {
             AcquireOrPark([released] { WithGil([released] { Py_XDECREF(released); }); });

@@ -15,6 +15,9 @@ void ReleaseGilWhenBlocking();
 // exiting.
 void WithGil(absl::FunctionRef<void()> body);
 
+// PyObject_Call. A daemon thread that CPython ends inside it sleeps there until the process ends.
+PyObject* CallOrPark(PyObject* callable, PyObject* arguments);
+
 // A reference that any thread may drop, with or without the GIL. It leaks once Python is exiting.
 std::shared_ptr<void> ShareAcrossThreads(PyRef object);
 

@@ -88,9 +88,9 @@ Maybe<void> CallBack(const std::shared_ptr<void>& callable,
                      absl::FunctionRef<Maybe<PyRef>()> make_arguments,
                      absl::FunctionRef<Maybe<void>(PyObject*)> read) {
   const auto call = [&]() -> Maybe<void> {
-    return read(JUST(Own(PyObject_Call(static_cast<PyObject*>(callable.get()),
-                                       JUST(make_arguments()).get(), nullptr)))
-                    .get());
+    return read(
+        JUST(Own(CallOrPark(static_cast<PyObject*>(callable.get()), JUST(make_arguments()).get())))
+            .get());
   };
   Maybe<void> outcome = Error::RuntimeError() << "Python is exiting";
   WithGil([&] { outcome = call(); });

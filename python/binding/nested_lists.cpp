@@ -8,6 +8,7 @@
 #include "oneflow/user/kernels/copy/copy.h"
 #include "python/binding/arguments.h"
 #include "python/binding/arrays.h"
+#include "python/binding/exceptions.h"
 #include "python/binding/results.h"
 
 namespace oneflow::python {
@@ -149,7 +150,10 @@ Maybe<Tensor> FromNestedLists(PyObject* data, std::optional<DType> dtype) {
 
 Maybe<PyRef> ToNestedLists(const Tensor& tensor) {
   const Tensor on_host = JUST(functional::ToCpu(JUST(functional::Whole(tensor))));
-  return ListAt(on_host, on_host.data(), 0);
+  Maybe<PyRef> lists = ListAt(on_host, on_host.data(), 0);
+  CHECK_OR_RETURN(lists.IsOk() || !Carries(lists.error(), PyExc_MemoryError))
+      << Error::OutOfMemoryError() << "out of host memory for the lists of " << tensor;
+  return lists;
 }
 
 }  // namespace oneflow::python

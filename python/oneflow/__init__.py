@@ -2,12 +2,25 @@
 
 import sys as _sys
 
-from oneflow import _missing, _tensor, autograd, comm, cuda, env, linalg, nn, return_types, sbp
+# To a type checker, `name as name` makes an import public.
+from oneflow import _C as _C
+from oneflow import _missing, _tensor
+from oneflow import autograd as autograd
+from oneflow import comm as comm
+from oneflow import cuda as cuda
+from oneflow import env as env
+from oneflow import linalg as linalg
+from oneflow import nn as nn
+from oneflow import return_types as return_types
+from oneflow import sbp as sbp
 from oneflow._C import *
 from oneflow._dtypes import *
-from oneflow._size import Size
-from oneflow._tensor import is_tensor
-from oneflow.autograd import enable_grad, inference_mode, no_grad, set_grad_enabled
+from oneflow._size import Size as Size
+from oneflow._tensor import is_tensor as is_tensor
+from oneflow.autograd import enable_grad as enable_grad
+from oneflow.autograd import inference_mode as inference_mode
+from oneflow.autograd import no_grad as no_grad
+from oneflow.autograd import set_grad_enabled as set_grad_enabled
 
 __version__ = "0.1.0"
 

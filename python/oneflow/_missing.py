@@ -57,4 +57,4 @@ def explain_missing_methods() -> None:
     base, names = Tensor.__mro__[1], _TENSOR_NAMES.split()
     for name in names:
         setattr(base, name, _Lacking(name))
-    base.__dir__ = lambda self: sorted({*vars(Tensor), *vars(object)})  # type: ignore[method-assign,assignment]
+    type.__setattr__(base, "__dir__", lambda self: sorted({*vars(Tensor), *vars(object)}))

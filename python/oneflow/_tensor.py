@@ -8,7 +8,7 @@ from oneflow._C import Tensor
 TYPE_CHECKING = False  # Importing typing would double the time that `import oneflow` takes.
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
-    from typing import Any
+    from typing import Any, Self
 
 
 def _only_element(tensor: Tensor) -> Any:
@@ -25,7 +25,7 @@ class RemovableHandle:
     def __init__(self, remove: Callable[[], None]) -> None:
         self.remove = remove
 
-    def __enter__(self) -> RemovableHandle:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -111,7 +111,7 @@ class _Methods:
             raise TypeError("iteration over a 0-d tensor")
         if self.requires_grad or self.is_global:
             # One node, or one gathering, serves all the slices.
-            return iter(self.unbind())
+            return iter(_C.unbind(self))
         return map(self.__getitem__, range(len(self)))
 
     def __reversed__(self: Any) -> Any:

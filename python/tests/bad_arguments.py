@@ -36,6 +36,7 @@ LEFT_OUT = {
     "_begin_deferring_checks", "_end_deferring_checks", "_serve_rendezvous", "_report_exit",
 }  # fmt: skip
 DOCUMENTED = {
+    OverflowError,
     IndexError, TypeError, ValueError, NotImplementedError, BufferError, RuntimeError,
     flow.OutOfMemoryError, flow.DivisionByZeroError, flow.KernelAssertionError,
     flow.comm.MismatchError,

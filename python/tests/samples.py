@@ -120,7 +120,9 @@ _CALLS = {
     "HSplitInto": [{"input": real(3, 4)}],
     "Norm": [{"p": p, "dim": 1} for p in (None, 0, 1, 3, 0.5, -1, np.inf, -np.inf)],
     "NamedNorm": [{"p": "fro"}],
-    "Reshape": [{"shape": [2, -1]}, {"input": real(6, 4), "shape": [3, 2, 4]}, {"shape": [4, 5, 1]}],
+    "Reshape": [
+        {"shape": [2, -1]}, {"input": real(6, 4), "shape": [3, 2, 4]}, {"shape": [4, 5, 1]}
+    ],
     "View": [{"size": [2, -1]}, {"input": real(6, 2), "size": [12]}],
     "ViewAsDType": [{"dtype": flow.int64}, {"dtype": flow.int32}],
     "Permute": [{"input": CUBE, "dims": [2, 0, 1]}],

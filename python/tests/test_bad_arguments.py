@@ -3,6 +3,7 @@
 import oneflow as flow
 import pytest
 
+pytest.importorskip("yaml")
 import bad_arguments
 import samples
 
@@ -25,8 +26,8 @@ def test_every_kind_of_argument_is_tried():
 
 
 @pytest.mark.parametrize("data", [range(2**64), [10**400]], ids=["length", "value"])
-def test_data_beyond_any_dtype_is_a_value_error(data):
-    with pytest.raises(ValueError):
+def test_data_beyond_any_dtype_overflows_as_in_python(data):
+    with pytest.raises(OverflowError):
         flow.tensor(data, dtype=flow.float64)
 
 

@@ -1,6 +1,10 @@
 """Every op on global tensors of every SBP, against the same op on one process."""
 
+import numpy as np
+import oneflow as flow
 import pytest
+
+from rank_support import device, rank
 
 pytest.importorskip("yaml")
 

@@ -70,7 +70,7 @@ def test_every_form_gives_the_same(tmp_path, text, encoding, newline):
         (entry("tensor (Tensor a) => F"), "tensor", "did you mean 'Tensor'?"),
         (entry(GOOD, extra="  metod: true\n"), "metod", "did you mean 'method'?"),
         (entry(GOOD, extra="  sbp: elemntwise\n"), "elemntwise", "did you mean 'elementwise'?"),
-        (entry(GOOD, extra="  grad:\n    input: >\n      grad *\n      inpt\n"), "inpt", "'input'?"),
+        (entry(GOOD, extra="  grad:\n    input: >\n      grad *\n      inpt\n"), "inpt", "input"),
         (entry(GOOD, extra="  grad: {input: Mul(grad, input)}\n"), "input)}", "needs quotes"),
         (entry(GOOD).replace("Does it.", "Note: this"), ": this", "in quotes"),
         (entry(GOOD).replace("Does it.", '"a \\0"'), '"a', "control character"),

@@ -17,7 +17,7 @@ class _Mode:
 
     def __new__(cls, mode: Any = None, *_: object) -> Self:
         # As a decorator without parentheses.
-        return cls()(mode) if callable(mode) else super().__new__(cls)  # type: ignore[no-any-return]
+        return cls()(mode) if callable(mode) else super().__new__(cls)  # type: ignore[call-arg]
 
     def __init__(self, records: bool, is_inference: bool | None = None) -> None:
         self._wanted = (records, is_inference)
