@@ -19,6 +19,7 @@ nav:
   - Reference:
       - Ops: ops.md
       - Differences from PyTorch and OneFlow: differences.md
+      - Reliability: reliability.md
       - Stored formats: formats.md
       - Architecture: architecture.md
   - Speed:

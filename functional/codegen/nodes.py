@@ -55,8 +55,8 @@ class Document:
 
     def _compose(self, text: str) -> yaml.Node | None:
         try:
-            depth = 0
-            for event in yaml.parse(text, Loader=yaml.SafeLoader):
+            parser, depth = yaml.SafeLoader(text), 0
+            while event := parser.get_event():  # type: ignore[no-untyped-call]
                 depth += isinstance(event, yaml.CollectionStartEvent)
                 depth -= isinstance(event, yaml.CollectionEndEvent)
                 if depth > _MAX_DEPTH:
@@ -67,6 +67,9 @@ class Document:
             if "mapping values are not allowed" in cause:
                 cause += "; put text that has ': ' in quotes, or after a '|'"
             raise CatalogueError(self._at(error.problem_mark), f"bad YAML: {cause}") from None
+        except (ValueError, OverflowError):
+            location = self._at(parser.get_mark())
+            raise CatalogueError(location, "bad YAML: this number is too large") from None
         except yaml.reader.ReaderError as error:
             before = text[: error.position].split("\n")
             location = self._place(len(before) - 1, len(before[-1]), len(before) - 1)

@@ -73,6 +73,7 @@ def test_every_form_gives_the_same(tmp_path, text, encoding, newline):
         (entry(GOOD, extra="  grad:\n    input: >\n      grad *\n      inpt\n"), "inpt", "input"),
         (entry(GOOD, extra="  grad: {input: Mul(grad, input)}\n"), "input)}", "needs quotes"),
         (entry(GOOD).replace("Does it.", "Note: this"), ": this", "in quotes"),
+        (entry(GOOD).replace("Does it.", '"\\U00110000"'), "00110000", "too large"),
         (entry(GOOD).replace("Does it.", '"a \\0"'), '"a', "control character"),
         (entry("Tensor (String a='\\\\d') => F"), "\"Tensor", "a backslash is written"),
     ],

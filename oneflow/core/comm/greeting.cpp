@@ -7,7 +7,7 @@ namespace {
 
 constexpr uint64_t kMagic = 0x21776F6C66656E6F;  // "oneflow!"
 // Raise it with any change to a message, or to what lies in shared memory.
-constexpr uint32_t kProtocol = 1;
+constexpr uint32_t kProtocol = 2;
 
 // Its time does not tell how much of a guess was right.
 bool IsSameSecret(std::string_view ours, std::string_view theirs) {
