@@ -2,6 +2,8 @@
 #ifndef FUNCTIONAL_ENTRY_H_
 #define FUNCTIONAL_ENTRY_H_
 
+#include <cmath>
+
 #include "functional/autograd/history.h"
 #include "functional/autograd/recording.h"
 #include "functional/autograd/step.h"

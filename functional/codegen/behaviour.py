@@ -65,7 +65,8 @@ def _read_formulas(
                 "formula, or none",
             )
         if text.value != "none":
-            formulas.append((parameter.name, read_formula(text.value, text.location, signature)))
+            formula = read_formula(text.value, text.location, signature, parameter.name)
+            formulas.append((parameter.name, formula))
     return tuple(formulas)
 
 

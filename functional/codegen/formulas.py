@@ -16,6 +16,14 @@ _OPERATORS: Mapping[type, str] = {
     ast.USub: "Neg", ast.Invert: "BitwiseNot", ast.Eq: "Equal", ast.NotEq: "NotEqual",
     ast.Lt: "Less", ast.LtE: "LessEqual", ast.Gt: "Greater", ast.GtE: "GreaterEqual",
 }  # fmt: skip
+# Between numbers, which must not become a tensor of the default dtype.
+_NUMBER_OPERATORS: Mapping[type, str] = {
+    ast.Add: "({} + {})", ast.Sub: "({} - {})", ast.Mult: "({} * {})", ast.Pow: "std::pow({}, {})",
+    ast.Div: "(static_cast<double>({}) / {})", ast.USub: "(-{})", ast.Eq: "({} == {})",
+    ast.NotEq: "({} != {})", ast.Lt: "({} < {})", ast.LtE: "({} <= {})", ast.Gt: "({} > {})",
+    ast.GtE: "({} >= {})",
+}  # fmt: skip
+_NUMBER_TYPES = ("bool", "int32_t", "int64_t", "double")
 _ATTRIBUTES = {"spec": "", "shape": ".shape", "dtype": ".dtype", "ndim": ".ndim()"}
 _MAX_LENGTH = 500
 _MAX_DEPTH = 20
@@ -40,10 +48,22 @@ def _parse(text: str, location: Location) -> ast.expr:
     return tree
 
 
+def _operation(node: ast.expr) -> tuple[type, list[ast.expr]] | None:
+    match node:
+        case ast.UnaryOp(op, a) if type(op) in _OPERATORS:
+            return type(op), [a]
+        case ast.BinOp(a, op, b) | ast.Compare(a, [op], [b]) if type(op) in _OPERATORS:
+            return type(op), [a, b]
+    return None
+
+
 class _Speller:
     """Spells one expression, and notes what it uses."""
 
-    def __init__(self, signature: Signature, location: Location) -> None:
+    def __init__(self, signature: Signature, location: Location, owner: str = "") -> None:
+        """The formula is for the gradient of `owner`, which is therefore a tensor."""
+        self._owner = owner
+        self._given = [owner]  # Those that cannot be None here.
         self._signature = signature
         self._location = location
         self.values: dict[str, None] = {}  # As ordered sets.
@@ -61,30 +81,75 @@ class _Speller:
             case ast.Subscript(ast.Name("grad" | "result" as name), ast.Constant(int(index))):
                 return self._output(name, index)
             case ast.Name(name):
-                self.values[self._parameter(name).name] = None
-                return name
+                parameter = self._parameter(name)
+                self.values[name] = None
+                return f"(*{name})" if parameter.nullable and name in self._given else name
             case ast.Attribute(ast.Name(name), attribute) if attribute in _ATTRIBUTES:
                 parameter = self._parameter(name)
                 if parameter.nullable or parameter.type.holder not in ("Tensor", "TensorTuple"):
                     raise self._error(f"'{name}' may be no tensor, so it has no {attribute}")
                 self.specs[name] = None
                 return f"{name}_spec{_ATTRIBUTES[attribute]}"
-            case ast.IfExp(ast.Name() as test, yes, no):
-                return f"({self.spell(test)} ? {self.spell(yes)} : {self.spell(no)})"
+            case ast.IfExp(ast.Name(name), yes, no):
+                return self._choose(self._parameter(name), yes, no)
             case ast.Call(ast.Name(name), arguments, []):
-                return self._call(name, arguments)
-            case ast.UnaryOp(op, a) if type(op) in _OPERATORS:
-                return self._call(_OPERATORS[type(op)], [a])
-            case ast.BinOp(a, op, b) | ast.Compare(a, [op], [b]) if type(op) in _OPERATORS:
-                return self._call(_OPERATORS[type(op)], [a, b])
+                self.functions[name] = None
+                return f"JUST({name}({', '.join(map(self.spell, arguments))}))"
+        if operation := _operation(node):
+            return self._operate(node, *operation)
         raise self._error(f"a formula cannot have '{ast.unparse(node)}'")
 
     def _error(self, cause: str) -> CatalogueError:
         return CatalogueError(self._location, cause)
 
-    def _call(self, name: str, arguments: list[ast.expr]) -> str:
-        self.functions[name] = None
-        return f"JUST({name}({', '.join(map(self.spell, arguments))}))"
+    def _choose(self, test: Parameter, yes: ast.expr, no: ast.expr) -> str:
+        self.values[test.name] = None
+        self._given.append(test.name)
+        first = self.spell(yes)
+        self._given.pop()
+        form = "{}" if self._is_number(yes) == self._is_number(no) else "Operand({})"
+        return f"({test.name} ? {form.format(first)} : {form.format(self.spell(no))})"
+
+    def _operate(self, node: ast.expr, operator: type, operands: list[ast.expr]) -> str:
+        texts = list(map(self.spell, operands))
+        for name in (operand.id for operand in operands if isinstance(operand, ast.Name)):
+            if (
+                name in self.values
+                and name != "result"
+                and name not in self._given
+                and self._parameter(name).nullable
+            ):
+                raise self._error(f"'{name}' may be None; write '... if {name} else ...'")
+        if self._is_number(node):
+            return _NUMBER_OPERATORS[operator].format(*texts)
+        if all(map(self._may_be_number, operands)):
+            raise self._error(
+                f"'{ast.unparse(node)}' may hold no tensor, and would lose its precision; "
+                "combine each of its terms with a tensor"
+            )
+        self.functions[_OPERATORS[operator]] = None
+        # An extension may have a functor of the same name.
+        return f"JUST(::oneflow::functional::{_OPERATORS[operator]}({', '.join(texts)}))"
+
+    def _is_number(self, node: ast.expr) -> bool:
+        """Whether it is one of C++'s own."""
+        match node:
+            case ast.Constant(int() | float()) | ast.Attribute(_, "ndim"):
+                return True
+            case ast.Name(name) if name not in ("grad", "result"):
+                return self._parameter(name).type.holder in _NUMBER_TYPES
+            case ast.IfExp(_, yes, no):
+                return self._is_number(yes) and self._is_number(no)
+        operator, operands = _operation(node) or (type(None), [])
+        return operator in _NUMBER_OPERATORS and all(map(self._is_number, operands))
+
+    def _may_be_number(self, node: ast.expr) -> bool:
+        match node:
+            case ast.Name(name) if name not in ("grad", "result", self._owner):
+                return self._parameter(name).type.holder != "Tensor"
+            case ast.IfExp(_, yes, no):
+                return self._may_be_number(yes) or self._may_be_number(no)
+        return isinstance(node, ast.Constant) or self._is_number(node)
 
     def _constant(self, value: object) -> str:
         if isinstance(value, complex):
@@ -110,7 +175,7 @@ class _Speller:
             raise self._error(f"{self._signature.functor} has {forms}")
         is_list = result == RESULT_TYPES["TensorTuple"]
         if name == "grad":
-            return "JUST(step.Grads())" if is_list else f"JUST(step.Grad({index or 0}))"
+            return "JUST(_step.Grads())" if is_list else f"JUST(_step.Grad({index or 0}))"
         if result == RESULT_TYPES["Void"]:
             raise self._error(f"{self._signature.functor} has no result")
         value = name if index is None else f"{name}_{index}"
@@ -118,9 +183,13 @@ class _Speller:
         return value
 
 
-def read_formula(text: str, location: Location, signature: Signature) -> Formula:
-    """The gradient of one parameter."""
-    speller = _Speller(signature, location)
+def read_formula(text: str, location: Location, signature: Signature, owner: str) -> Formula:
+    """The gradient of the parameter `owner`."""
+    if any(p.name == "grad" for p in signature.parameters):
+        raise CatalogueError(
+            signature.location.of("grad"), "an op that has formulas cannot name a parameter 'grad'"
+        )
+    speller = _Speller(signature, location, owner)
     cpp = speller.spell(_parse(text, location))
     return Formula(location, cpp, *map(tuple, (speller.values, speller.specs, speller.functions)))
 
@@ -142,7 +211,7 @@ def read_rule(text: str, location: Location, signature: Signature) -> Formula:
             arguments = list(map(speller.spell, nodes))
         case _:
             raise CatalogueError(location, f"expected a rule like 'along(dim)', but got {text!r}")
-    if speller.functions or speller.specs or any("step." in each for each in arguments):
+    if speller.functions or speller.specs or any("_step." in each for each in arguments):
         raise CatalogueError(location, "a rule takes only parameters and constants")
     if name not in (rules := _known_rules()):
         raise CatalogueError.unknown(location, "rule", name, [*rules, *SBP_WORDS])

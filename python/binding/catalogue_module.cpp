@@ -8,10 +8,14 @@
 namespace oneflow::python {
 namespace {
 
-Maybe<void> AddToTensor(const char* name, PyObject* descriptor) {
+Maybe<void> AddToTensor(const char* module, const char* name, PyObject* descriptor) {
   const PyRef owned = JUST(Own(descriptor));
-  CHECK_OR_RETURN(PyDict_GetItemString(tensor_type->tp_dict, name) == nullptr)
-      << "Tensor." << name << " exists already, so an extension cannot define it";
+  if (PyDict_GetItemString(tensor_type->tp_dict, name) != nullptr) {
+    PyErr_Format(PyExc_ImportError,
+                 "%s cannot define Tensor.%s, which the library or another extension has defined",
+                 module, name);
+    return TakePythonError();
+  }
   return CheckStatus(
       PyObject_SetAttrString(reinterpret_cast<PyObject*>(tensor_type), name, owned.get()));
 }
@@ -34,7 +38,8 @@ Maybe<PyRef> CreateModule(const char* name, Catalogue& catalogue) {
       JUST(CheckStatus(PyModule_AddObjectRef(module.get(), attribute.c_str(), owner.get())));
   }
   const PyRef return_types = JUST(Own(PyDict_New()));
-  for (NamedTuple* const type : catalogue.named_tuples) JUST(type->Create(return_types.get()));
+  for (NamedTuple* const type : catalogue.named_tuples)
+    JUST(type->Create(module.get(), return_types.get()));
   JUST(CheckStatus(PyModule_AddObjectRef(module.get(), "_return_types", return_types.get())));
   return module;
 }
@@ -45,9 +50,9 @@ PyObject* CreateExtensionModule(const char* name, void (*add_families)(Catalogue
     add_families(catalogue);
     PyRef module = JUST(CreateModule(name, catalogue));
     for (PyMethodDef& method : catalogue.methods)
-      JUST(AddToTensor(method.ml_name, PyDescr_NewMethod(tensor_type, &method)));
+      JUST(AddToTensor(name, method.ml_name, PyDescr_NewMethod(tensor_type, &method)));
     for (PyGetSetDef& attribute : catalogue.attributes)
-      JUST(AddToTensor(attribute.name, PyDescr_NewGetSet(tensor_type, &attribute)));
+      JUST(AddToTensor(name, attribute.name, PyDescr_NewGetSet(tensor_type, &attribute)));
     return module;
   });
 }

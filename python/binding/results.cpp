@@ -30,18 +30,22 @@ Maybe<PyRef> ToPython(const std::string& text) {
   return Own(PyUnicode_FromStringAndSize(text.data(), static_cast<Py_ssize_t>(text.size())));
 }
 
-NamedTuple::NamedTuple(const char* name, std::initializer_list<const char*> fields)
-    : name_(name), full_name_(absl::StrCat("oneflow.return_types.", name)) {
+NamedTuple::NamedTuple(const char* name, std::initializer_list<const char*> fields) : name_(name) {
   for (const char* const field : fields) fields_.push_back({field, nullptr});
   fields_.emplace_back();
 }
 
-Maybe<void> NamedTuple::Create(PyObject* types) {
+Maybe<void> NamedTuple::Create(PyObject* module, PyObject* types) {
+  const std::string home = PyModule_GetName(module);
+  const bool is_ours = home == "oneflow._C";
+  full_name_ = is_ours ? absl::StrCat("oneflow.return_types.", name_)
+                       : absl::StrCat(home, "._", name_, "_result");
   PyStructSequence_Desc description{full_name_.c_str(), nullptr, fields_.data(),
                                     static_cast<int>(fields_.size() - 1)};
   PyObject* const type =
       JUST(Own(reinterpret_cast<PyObject*>(PyStructSequence_NewType(&description)))).release();
   type_ = reinterpret_cast<PyTypeObject*>(type);
+  if (!is_ours) JUST(CheckStatus(PyModule_AddType(module, type_)));
   return CheckStatus(PyDict_SetItemString(types, name_, type));
 }
 

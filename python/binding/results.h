@@ -52,8 +52,9 @@ class NamedTuple {
  public:
   NamedTuple(const char* name, std::initializer_list<const char*> fields);
 
-  // Creates the type, and adds it to the dict `types` under its name.
-  Maybe<void> Create(PyObject* types);
+  // Creates the type, and adds it to the dict `types` under its name. Pickle finds one of ours in
+  // oneflow.return_types, and one of an extension's as _NAME_result in its module.
+  Maybe<void> Create(PyObject* module, PyObject* types);
   Maybe<PyRef> Make(absl::Span<const Tensor> tensors) const;
 
  private:

@@ -20,6 +20,7 @@ from pathlib import Path
 import oneflow as flow
 
 ROOT = Path(__file__).parents[2]
+PUNCTUATION = "( ) [ ] , * / = ? ... ' \" \\ { } : &a *a <<: ! % None 1e999 grad result"
 EXTREMES = [0, 1, -1, 2, 3, 64, 65, 2**31 - 1, -(2**31), 2**31, 2**62, 2**63 - 1, -(2**63)]
 
 
@@ -54,7 +55,7 @@ def catalogue(rng):
     words = [
         *map(
             str.encode,
-            "( ) [ ] , * / = ? ... ' \" \\ { } : &a *a <<: ! % None 1e999 grad result".split(),
+            PUNCTUATION.split(),
         )
     ]
     words += [b"\n", b"\t", b" ", b"='0'", b"\\U00110000", b"Tensor ", b"[9]", "é".encode()]

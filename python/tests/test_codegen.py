@@ -66,6 +66,21 @@ GOOD = "Tensor (Tensor input) => F"
         (entry(GOOD, extra="  grad: {input: 'grad[1]'}\n"), 5, "has plain grad"),
         (entry(GOOD, extra="  grad: [none, none]\n"), 5, "one item for each of 1"),
         (entry(GOOD, extra="  sbp: along(dim)\n"), 5, "unknown name 'dim'"),
+        (
+            entry("Tensor (Tensor x, Scalar p) => F", extra="  grad: {x: grad * (p - 1)}\n"),
+            5,
+            "'p - 1' may hold no tensor",
+        ),
+        (
+            entry("Tensor (Tensor x, Double p=None) => F", extra="  grad: {x: grad * p}\n"),
+            5,
+            "'p' may be None",
+        ),
+        (
+            entry("Tensor (Tensor grad) => F", extra="  grad: {grad: grad}\n"),
+            4,
+            "a parameter 'grad'",
+        ),
         ("- name: f\n\tdoc: x\n", 2, "bad YAML"),
         (b"- name: f\n  doc: caf\xe9\n", 2, "UTF-8"),
         (entry("Tensor (Bool a, Int32 a) => F"), 4, "duplicate parameter 'a'"),

@@ -1,0 +1,26 @@
+"""The tests of ops.yaml, once ci/extension-check has built it."""
+
+import pickle
+
+import my_ops
+import oneflow as flow
+import pytest
+
+
+def test_a_functor_named_like_the_librarys_does_not_change_an_operator():
+    x = flow.ones((), requires_grad=True)
+    my_ops.add(x.twice(), x).backward()
+    assert x.grad.item() == 12
+
+
+@pytest.mark.parametrize("weight", [None, 3.0])
+@pytest.mark.parametrize("is_global", [False, True])
+def test_numbers_in_a_formula_keep_their_precision(weight, is_global):
+    layout = {"placement": flow.placement.all("cpu"), "sbp": flow.sbp.split(0)} if is_global else {}
+    x = flow.full((1,), 2.0, dtype=flow.float64, requires_grad=True, **layout)
+    my_ops.power(x, 7, weight and flow.full_like(x, weight)).backward()
+    assert x.grad.item() == pytest.approx((weight or 1) * 7 / 3 * 2 ** (4 / 3), rel=1e-14)
+
+
+def test_a_named_tuple_can_be_pickled():
+    assert pickle.loads(pickle.dumps(my_ops.bounds(flow.arange(3)))).high.item() == 2

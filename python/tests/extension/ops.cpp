@@ -1,0 +1,13 @@
+// The functors of ops.yaml.
+namespace oneflow::functional::extension::impl {
+
+Maybe<Tensor> Add(const Tensor& a, const Tensor& b) { return functional::Add(a, b, 10); }
+Maybe<Tensor> Twice(const Tensor& x) { return Mul(x, 2); }
+Maybe<std::array<Tensor, 2>> Bounds(const Tensor& x) { return ReduceMinAndMax(x); }
+
+Maybe<Tensor> Power(const Tensor& x, double step, const std::optional<Tensor>& weight) {
+  const Tensor power = JUST(Pow(x, step / 3));
+  return weight.has_value() ? Mul(power, *weight) : power;
+}
+
+}  // namespace oneflow::functional::extension::impl

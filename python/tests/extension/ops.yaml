@@ -1,0 +1,26 @@
+
+# ci/extension-check adds these to the starter.
+- name: add
+  signature: "Tensor (Tensor a, Tensor b) => Add"
+  grad: composite
+  doc: Unlike the library's, it is `a + 10 * b`.
+
+- name: twice
+  signature: "Tensor (Tensor x) => Twice"
+  method: true
+  grad: {x: grad + grad}
+  sbp: elementwise
+  doc: Twice `x`.
+
+- name: power
+  signature: "Tensor (Tensor x, Double step, Tensor weight=None) => Power"
+  grad:
+    x: grad * (weight if weight else 1) * (step / 3) * x ** (step / 3 - 1)
+    weight: grad * result / weight
+  sbp: elementwise
+  doc: The power `step / 3`, times `weight`.
+
+- name: bounds
+  signature: "(Tensor low, Tensor high) (Tensor x) => Bounds"
+  grad: composite
+  doc: The extremes.
