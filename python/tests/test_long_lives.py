@@ -248,9 +248,13 @@ def measure():
     resident = int(open("/proc/self/statm").read().split()[1]) * resource.getpagesize()
     return [*map(sys.getrefcount, [*held, *types])], sys.getallocatedblocks(), resident
 run(rounds // 10)
-counts, blocks, resident = measure()
-run(rounds)
-after = measure()
+# A leak grows in every window. Python 3.13's own memory grows in the first two, and then stays.
+for _ in range(4):
+    counts, blocks, resident = measure()
+    run(rounds)
+    after = measure()
+    if after[2] - resident < 1 << 18:
+        break
 assert after[0] == counts, (counts, after[0])
 assert after[1] - blocks < 200, f"{after[1] - blocks} more Python objects"
 assert after[2] - resident < 1 << 18, f"{after[2] - resident} more bytes"
