@@ -91,6 +91,10 @@ LargeBlock TakeMedium(int64_t size) {
     LargeBlock block(medium_sizes[i] == size ? medium_spares[i].exchange(nullptr) : nullptr);
     if (block != nullptr && block->size == size) return block;
   }
+  // As much is freed as is asked for, so that these spares never add to the peak either.
+  for (int64_t i = 0, freed = 0; i < kMediumSpares && freed < size; ++i) {
+    if (const LargeBlock block{medium_spares[i].exchange(nullptr)}) freed += block->size;
+  }
   return LargeBlock(new Block(size, kCacheLine));
 }
 
