@@ -3,6 +3,7 @@
 import os
 import random
 import signal
+import time
 
 import oneflow as flow
 import pytest
@@ -29,6 +30,8 @@ def work_until_a_death(victim, delay, length):
             check(pieces.sum(), (total + WORLD * step) * length)
             columns = pieces.to_global(sbp=flow.sbp.split(1)).to_local()
             assert (columns == flow.arange(step, step + WORLD)[:, None]).all()
+    # A survivor that exits at once may be named in place of the victim: see docs/reliability.md.
+    time.sleep(0.3)
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("ONEFLOW_TEST_DEATHS", "6"))))
