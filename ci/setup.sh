@@ -24,11 +24,11 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Configures and builds a preset, in build/PRESET. Further arguments go to CMake.
+# Configures a preset in build/PRESET, and builds it or only the target that is named.
 build() {
   say "Building the $1 preset (several minutes the first time)"
-  cmake --preset "$1" -DPython_EXECUTABLE="$venv/bin/python" --log-level=WARNING "${@:2}"
-  cmake --build "build/$1"
+  cmake --preset "$1" -DPython_EXECUTABLE="$venv/bin/python" --log-level=WARNING
+  cmake --build "build/$1" --target "${2:-all}"
 }
 
 PYTHON=${PYTHON:-python3}

@@ -1,6 +1,6 @@
 # A script. It writes OUTPUT: the version, and a hash of all that an extension is compiled from.
 
-file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/oneflow/*.h ${ROOT}/oneflow/*.cuh ${ROOT}/functional/*.h ${ROOT}/python/binding/*.h
+file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/oneflow/*.in ${ROOT}/oneflow/*.h ${ROOT}/oneflow/*.cuh ${ROOT}/functional/*.h ${ROOT}/python/binding/*.h
   ${ROOT}/functional/codegen/*.py ${ROOT}/functional/codegen/*.j2 ${ROOT}/yaml/*.yaml)
 set(hashes "${SETTINGS}")
 foreach(file IN LISTS files)

@@ -13,9 +13,16 @@ target_link_libraries(oneflow_tests PRIVATE oneflow GTest::gmock_main)
 target_compile_options(oneflow_tests PRIVATE -O0)
 if(cuda_is_emulated)
   target_include_directories(oneflow_tests PRIVATE ci/emulator)
-  set_source_files_properties(functional/failing_calls_test.cpp PROPERTIES COMPILE_DEFINITIONS ONEFLOW_HAS_EMULATOR)
 endif()
 add_dependencies(oneflow_tests oneflow_codegen)
+
+# The core's tests alone, which build in a fraction of the time. The thread sanitizer runs these.
+if(NOT with_cuda)
+  list(FILTER tests INCLUDE REGEX "/oneflow/core/")
+  add_executable(oneflow_core_tests EXCLUDE_FROM_ALL ${tests})
+  target_link_libraries(oneflow_core_tests PRIVATE oneflow_core oneflow_options GTest::gmock_main)
+  target_compile_options(oneflow_core_tests PRIVATE -O0)
+endif()
 
 enable_testing()
 add_test(NAME unit COMMAND oneflow_tests --gtest_brief)

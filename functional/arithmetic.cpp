@@ -85,7 +85,7 @@ Maybe<Tensor> Add(const Operand& input, const Operand& other, Scalar alpha,
 Maybe<Tensor> Sub(const Operand& input, const Operand& other, Scalar alpha,
                   Destination destination) {
   CHECK_OR_RETURN(input.dtype() != DType::kBool && other.dtype() != DType::kBool)
-      << Error::NotImplementedError()
+      << Error::NotImplementedError() << About(DType::kBool)
       << "bools cannot be subtracted; use ^ or ~, or convert them first";
   if (!alpha.IsTheInteger(1)) {
     JUST(CheckAlpha(alpha, ResultDType({&input, &other})));

@@ -12,7 +12,7 @@ Maybe<int64_t> Version(const Tensor& input) {
   return static_cast<int64_t>(input.storage().version());
 }
 Maybe<bool> SharesStorage(const Tensor& input, const Tensor& other) {
-  return &input.storage() == &other.storage();
+  return input.SharesStorageWith(other);
 }
 Maybe<Tensor> Detach(const Tensor& input) { return input.Alias(); }
 

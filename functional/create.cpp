@@ -15,7 +15,8 @@ Maybe<int64_t> CountTerms(int64_t start, int64_t end, int64_t step) {
       step > 0 ? as_unsigned(end) - as_unsigned(start) : as_unsigned(start) - as_unsigned(end);
   const uint64_t count =
       distance == 0 ? 0 : (distance - 1) / (step > 0 ? as_unsigned(step) : -as_unsigned(step)) + 1;
-  CHECK_OR_RETURN(std::in_range<int64_t>(count)) << "the range has too many values: " << count;
+  CHECK_OR_RETURN(std::in_range<int64_t>(count))
+      << "there are too many values from start to end: " << count;
   return static_cast<int64_t>(count);
 }
 
@@ -23,7 +24,7 @@ Maybe<int64_t> CountTerms(double start, double end, double step) {
   CHECK_OR_RETURN(std::isfinite(start) && std::isfinite(end) && std::isfinite(step))
       << "start, end and step must be finite, but got " << start << ", " << end << " and " << step;
   const double count = std::ceil((end - start) / step);
-  CHECK_LT_OR_RETURN(count, 0x1p63) << "the range has too many values: " << count;
+  CHECK_LT_OR_RETURN(count, 0x1p63) << "there are too many values from start to end: " << count;
   return static_cast<int64_t>(count);
 }
 
@@ -31,7 +32,7 @@ template <typename Number>
 Maybe<Tensor> MakeRange(Number start, Number end, Number step, DType dtype, Device device) {
   CHECK_NE_OR_RETURN(step, 0) << "step must be nonzero";
   CHECK_OR_RETURN(!(step > 0 ? end < start : end > start))
-      << "a step of " << step << " does not lead from " << start << " to " << end;
+      << "a step of " << step << " does not lead from start " << start << " to end " << end;
   const int64_t count = JUST(CountTerms(start, end, step));
   const kernels::Progression<Number> progression{start, step};
   if (count > 0) {

@@ -10,6 +10,7 @@
 #include "functional/creation.h"
 #include "functional/global/rules.h"
 #include "functional/gradients/elementwise.h"
+#include "functional/gradients/global.h"
 #include "functional/gradients/indexing.h"
 #include "functional/gradients/products.h"
 #include "functional/gradients/reductions.h"

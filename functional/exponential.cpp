@@ -1,5 +1,6 @@
 #include "functional/convert.yaml.h"
 #include "functional/exponential.yaml.h"
+#include "functional/operands.h"
 #include "functional/reduction.h"
 #include "oneflow/user/kernels/softmax/softmax.h"
 
@@ -10,8 +11,7 @@ using kernels::Reduction;
 
 Maybe<Tensor> Shares(bool takes_log, const Tensor& original, Int32List dim, DType dtype) {
   const DimSet dims = JUST(WrapDims(dim, original.ndim()));
-  CHECK_OR_RETURN(IsFloat(dtype)) << Error::NotImplementedError()
-                                  << "expected a floating-point dtype, but got " << dtype;
+  JUST(CheckFloat(dtype));
   const Tensor input = JUST(functional::ToDType(original, dtype));
   Tensor output = JUST(Tensor::Empty(input.shape(), dtype, input.device()));
   JUST(kernels::Softmax(takes_log, input, dims, output));

@@ -1,16 +1,12 @@
-// Fails each allocation in turn, and under the emulator each CUDA call: the op must give an error
-// or its result, leak nothing, leave its input as it was, and work the next time.
+// Fails each `new` in turn: the op must give an error or its result, leak nothing, leave its input
+// as it was, and work the next time. python/tests/failing_calls.py does that for every op, but
+// cannot run under the address sanitizer.
 #include <cstdlib>
 #include <functional>
 #include <new>
 
 #include "functional/tensor_matchers.h"
 #include "oneflow/core/common/catch_exceptions.h"
-
-#ifdef ONEFLOW_HAS_EMULATOR
-#include "ci/emulator/faults.h"
-
-#endif
 
 namespace {
 
@@ -86,52 +82,35 @@ const Work kWork[] = {
     {"global", GlobalVariance},
 };
 
-class FailingCallsTest : public ::testing::TestWithParam<Work> {
- protected:
-  // `arm(n)` makes call n fail, and returns how many were still to come before the last such call.
-  static void FailEachInTurn(Device device, const std::function<int64_t(int64_t)>& arm,
-                             const std::function<int64_t()>& memory_in_use) {
-    const Tensor x = Iota({2, 3, 4}, device);
-    const std::vector<double> input = ValuesOf(x);
-    const std::vector<double> expected = ValuesOf(GetParam().run(x).value());
-    int failures = 0;
-    for (int64_t turn = 0, left = -1; left < 0; ++turn) {
-      SCOPED_TRACE(turn);
-      const int64_t before = memory_in_use();
-      bool is_right = true;
-      {
-        arm(turn);
-        const Maybe<Tensor> result = CatchExceptions([&] { return GetParam().run(x); });
-        left = arm(-1);
-        failures += result.IsOk() ? 0 : 1;
-        is_right = !result.IsOk() || ValuesOf(result.value()) == expected;
-      }
-      ASSERT_EQ(memory_in_use(), before);
-      ASSERT_TRUE(is_right);
-      ASSERT_EQ(ValuesOf(x), input);
-      ASSERT_EQ(ValuesOf(GetParam().run(x).value()), expected);
-    }
-    EXPECT_GT(failures, 0);
-  }
-};
+using FailingCallsTest = ::testing::TestWithParam<Work>;
 
 INSTANTIATE_TEST_SUITE_P(Ops, FailingCallsTest, ::testing::ValuesIn(kWork),
                          ::testing::PrintToStringParamName());
 
 TEST_P(FailingCallsTest, EachHostAllocation) {
-  if (!GetParam().run(Iota({2, 3, 4})).IsOk())
-    GTEST_SKIP() << "no BLAS library is on the search path";
-  FailEachInTurn(
-      Device::Cpu(), [](int64_t count) { return std::exchange(allocations_before_failure, count); },
-      [] { return live_allocations; });
+  const Tensor x = Iota({2, 3, 4});
+  if (!GetParam().run(x).IsOk()) GTEST_SKIP() << "no BLAS library is on the search path";
+  const std::vector<double> input = ValuesOf(x);
+  const std::vector<double> expected = ValuesOf(GetParam().run(x).value());
+  int failures = 0;
+  for (int64_t turn = 0, left = -1; left < 0; ++turn) {
+    SCOPED_TRACE(turn);
+    const int64_t before = live_allocations;
+    bool is_right = true;
+    {
+      allocations_before_failure = turn;
+      const Maybe<Tensor> result = CatchExceptions([&] { return GetParam().run(x); });
+      left = std::exchange(allocations_before_failure, -1);
+      failures += result.IsOk() ? 0 : 1;
+      is_right = !result.IsOk() || ValuesOf(result.value()) == expected;
+    }
+    ASSERT_EQ(live_allocations, before);
+    ASSERT_TRUE(is_right);
+    ASSERT_EQ(ValuesOf(x), input);
+    ASSERT_EQ(ValuesOf(GetParam().run(x).value()), expected);
+  }
+  EXPECT_GT(failures, 0);
 }
-
-#ifdef ONEFLOW_HAS_EMULATOR
-TEST_P(FailingCallsTest, EachCudaCall) {
-  FailEachInTurn(Device::Cuda(0).value(), emulator::FailCall,
-                 [] { return cuda::GetMemoryUse(0).value().current; });
-}
-#endif
 
 }  // namespace
 }  // namespace oneflow::functional

@@ -15,7 +15,7 @@ using autograd::Step;
 
 Maybe<Layout> LayoutOf(const Tensor& input) {
   CHECK_OR_RETURN(input.is_global()) << "expected a global tensor, but got a local one, " << input
-                                     << "; make it global with to_global()";
+                                     << About(input) << "; make it global with to_global()";
   return input.global().layout;
 }
 

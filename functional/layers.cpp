@@ -14,13 +14,6 @@ Maybe<void> CheckMatrix(const Tensor& weight) {
   return Ok();
 }
 
-Maybe<void> CheckFloat(const Tensor& input) {
-  CHECK_OR_RETURN(IsFloat(input.dtype()))
-      << Error::NotImplementedError() << "input must have a floating-point dtype, but got "
-      << input.dtype();
-  return Ok();
-}
-
 Maybe<void> CheckShape(const std::optional<Tensor>& tensor, const char* name, Int64List shape) {
   CHECK_OR_RETURN(!tensor.has_value() || Int64List(tensor->shape()) == shape)
       << name << " must have the shape normalized_shape, " << ToString(shape) << ", but got "
@@ -54,9 +47,9 @@ Maybe<Tensor> Embedding(const Tensor& input, const Tensor& weight,
       << "input must hold signed integers, such as int64, but got " << input.dtype();
   Shape shape = input.shape();
   shape.push_back(weight.shape()[1]);
-  return JUST(functional::Reshape(
-      JUST(functional::IndexSelect(weight, 0, JUST(functional::Reshape(input, {input.numel()})))),
-      shape));
+  const Tensor index = JUST(functional::Reshape(input, {input.numel()}));
+  return JUST(functional::Reshape(JUST_MSG(functional::IndexSelect(weight, 0, index), About(input)),
+                                  shape));
 }
 
 Maybe<Tensor> ReluLayer(const Tensor& input, bool inplace) {
@@ -66,7 +59,7 @@ Maybe<Tensor> ReluLayer(const Tensor& input, bool inplace) {
 Maybe<Tensor> Gelu(const Tensor& input, std::string_view approximate) {
   CHECK_OR_RETURN(approximate == "none" || approximate == "tanh")
       << "approximate must be 'none' or 'tanh', but got '" << approximate << "'";
-  JUST(CheckFloat(input));
+  JUST(CheckFloat(input.dtype()));
   const Tensor x = JUST(Widened(input));
   // From -1 to 1.
   const auto curve = [&]() -> Maybe<Tensor> {
@@ -83,7 +76,7 @@ Maybe<Tensor> Gelu(const Tensor& input, std::string_view approximate) {
 Maybe<Tensor> LayerNorm(const Tensor& input, Int64List normalized_shape,
                         const std::optional<Tensor>& weight, const std::optional<Tensor>& bias,
                         double eps) {
-  JUST(CheckFloat(input));
+  JUST(CheckFloat(input.dtype()));
   CHECK_OR_RETURN(!normalized_shape.empty() && std::ssize(normalized_shape) <= input.ndim() &&
                   Int64List(input.shape()).last(normalized_shape.size()) == normalized_shape)
       << "normalized_shape must be the last sizes of the input's shape, " << ToString(input.shape())

@@ -106,8 +106,7 @@ Maybe<Tensor> MseLoss(const Tensor& input, const Tensor& target, std::string_vie
       << Error::ValueError() << "target must have the input's shape, " << ToString(input.shape())
       << ", but got " << ToString(target.shape());
   const DType dtype = PromoteTypes(input.dtype(), target.dtype());
-  CHECK_OR_RETURN(IsFloat(dtype)) << Error::NotImplementedError()
-                                  << "input must have a floating-point dtype, but got " << dtype;
+  JUST(CheckFloat(dtype));
   const Tensor errors = JUST(functional::Sub(JUST(Widened(input)), target));
   return JUST(
       functional::ToDType(JUST(Reduced(JUST(functional::Square(errors)), reduction)), dtype));

@@ -5,10 +5,6 @@
 namespace oneflow::functional {
 namespace {
 
-DType WidestLike(DType dtype) {
-  return IsComplex(dtype) ? DType::kComplex128 : IsFloat(dtype) ? DType::kFloat64 : DType::kInt64;
-}
-
 MapTypes Holding(DType common, Operands operands) {
   MapTypes types = MapTypes::Of(common);
   for (const Operand* const operand : operands) {
@@ -28,7 +24,7 @@ Maybe<const kernels::MapLoop*> FindLoop(const kernels::MapOp& op, MapTypes& type
   if (types.compute == DType::kComplex64) types.compute = DType::kComplex128;
   const kernels::MapLoop* const loop = op.find_loop(types.compute);
   CHECK_NOTNULL_OR_RETURN(loop) << Error::NotImplementedError() << "this op is not defined for "
-                                << types.common;
+                                << Given(types.common);
   return loop;
 }
 
@@ -51,10 +47,11 @@ Maybe<Tensor> NewOutput(Operands operands, DType dtype, Device device) {
 
 Maybe<Tensor> CheckedTarget(const Tensor& target, Operands operands, DType dtype, Device device) {
   CHECK_OR_RETURN(CategoryOf(dtype) <= CategoryOf(target.dtype()))
-      << "result type " << dtype << " can't be cast to the desired output type " << target.dtype();
+      << "result type " << dtype << " can't be cast to the desired output type " << target.dtype()
+      << About(target);
   CHECK_OR_RETURN(device == target.device())
-      << "Expected all tensors to be on the same device, but got " << target.device() << " and "
-      << device;
+      << "Expected all tensors to be on the same device, but got " << Given(target.device())
+      << " and " << Given(device);
   for (const Operand* const operand : operands) {
     if (operand->tensor() != nullptr)
       JUST(CheckBroadcastsTo(operand->tensor()->shape(), target.shape()));

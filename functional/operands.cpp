@@ -7,7 +7,13 @@ namespace oneflow::functional {
 Maybe<void> CheckOrdered(DType dtype) {
   CHECK_OR_RETURN(!IsComplex(dtype))
       << Error::NotImplementedError()
-      << "complex numbers have no order: expected a real dtype, but got " << dtype;
+      << "complex numbers have no order: expected a real dtype, but got " << Given(dtype);
+  return Ok();
+}
+
+Maybe<void> CheckFloat(DType dtype) {
+  CHECK_OR_RETURN(IsFloat(dtype)) << Error::NotImplementedError()
+                                  << "expected a floating-point dtype, but got " << Given(dtype);
   return Ok();
 }
 
@@ -33,8 +39,8 @@ Maybe<Device> CommonDevice(Operands operands) {
     const Tensor* const tensor = operand->tensor();
     if (tensor == nullptr || (tensor->ndim() == 0 && tensor->device().is_cpu())) continue;
     CHECK_OR_RETURN(device.value_or(tensor->device()) == tensor->device())
-        << "Expected all tensors to be on the same device, but got " << *device << " and "
-        << tensor->device();
+        << "Expected all tensors to be on the same device, but got " << Given(*device) << " and "
+        << Given(tensor->device());
     device = tensor->device();
   }
   return device.value_or(Device::Cpu());
@@ -43,13 +49,14 @@ Maybe<Device> CommonDevice(Operands operands) {
 Maybe<void> CheckSameDevice(const Tensor& input, const Tensor& other, std::string_view name) {
   CHECK_OR_RETURN(input.device() == other.device())
       << "Expected all tensors to be on the same device, but " << name << " is on "
-      << other.device() << " and not on " << input.device();
+      << Given(other.device()) << " and not on " << input.device();
   return Ok();
 }
 
 Maybe<void> CheckSameDType(const Tensor& input, const Tensor& other, std::string_view name) {
   CHECK_OR_RETURN(input.dtype() == other.dtype())
-      << name << " must have the input's dtype, " << input.dtype() << ", but got " << other.dtype();
+      << name << " must have the input's dtype, " << input.dtype() << ", but got "
+      << Given(other.dtype());
   return Ok();
 }
 
@@ -63,7 +70,7 @@ Maybe<void> CheckBroadcastsTo(const Shape& shape, const Shape& target) {
   const auto fits = [](int64_t size, int64_t wanted) { return size == 1 || size == wanted; };
   CHECK_OR_RETURN(shape.size() <= target.size() &&
                   std::equal(shape.rbegin(), shape.rend(), target.rbegin(), fits))
-      << "shape " << ToString(shape) << " cannot be broadcast to the shape that is written, "
+      << "shape " << Given(ToString(shape)) << " cannot be broadcast to the shape that is written, "
       << ToString(target);
   return Ok();
 }

@@ -12,6 +12,7 @@ using Operands = absl::Span<const Operand* const>;
 
 // Fails for complex dtypes.
 Maybe<void> CheckOrdered(DType dtype);
+Maybe<void> CheckFloat(DType dtype);
 
 // PyTorch's promotion. Tensors with dimensions come first, then 0-d tensors, then numbers, and each
 // decides against those before it only by a higher category.

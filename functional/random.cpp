@@ -14,7 +14,7 @@ namespace {
 Maybe<void> CheckInexact(DType dtype) {
   CHECK_OR_RETURN(!IsIntegerOrBool(dtype))
       << Error::NotImplementedError()
-      << "this distribution needs a floating-point or complex dtype, but got " << dtype;
+      << "this distribution needs a floating-point or complex dtype, but got " << Given(dtype);
   return Ok();
 }
 

@@ -15,7 +15,7 @@ constexpr int64_t kMaxPieces = int64_t{1} << 24;
 
 Maybe<TensorTuple> MakePieces(int64_t count, absl::FunctionRef<Maybe<Tensor>(int64_t)> make) {
   CHECK_LE_OR_RETURN(count, kMaxPieces)
-      << "a tensor splits into at most " << kMaxPieces << " pieces, but this would make " << count;
+      << "input splits into at most " << kMaxPieces << " pieces, but this would make " << count;
   TensorTuple pieces;
   pieces.reserve(count);
   for (int64_t i = 0; i < count; ++i) pieces.push_back(JUST(make(i)));
@@ -23,7 +23,7 @@ Maybe<TensorTuple> MakePieces(int64_t count, absl::FunctionRef<Maybe<Tensor>(int
 }
 
 Maybe<int64_t> LengthAlong(const Tensor& input, int32_t dim) {
-  CHECK_GT_OR_RETURN(input.ndim(), 0) << "a 0-d tensor cannot be split";
+  CHECK_GT_OR_RETURN(input.ndim(), 0) << "a 0-d input cannot be split";
   return functional::SizeAlong(input, dim);
 }
 
@@ -47,7 +47,7 @@ Maybe<TensorTuple> SplitEqually(const Tensor& input, int64_t sections, int32_t d
 Maybe<TensorTuple> SplitBySize(const Tensor& input, int64_t split_size, int32_t dim) {
   const int64_t length = JUST(LengthAlong(input, dim));
   CHECK_OR_RETURN(split_size > 0 || (split_size == 0 && length == 0))
-      << "the size of a piece must be positive, but got " << split_size;
+      << "the size of a piece must be positive, but got " << Given(split_size);
   return JUST(MakePieces(length == 0 ? 1 : CeilDiv(length, split_size), [&](int64_t i) {
     return functional::Narrow(input, dim, i * split_size,
                               std::min(split_size, length - i * split_size));
@@ -60,7 +60,7 @@ Maybe<TensorTuple> SplitBySizes(const Tensor& input, Int64List sizes, int32_t di
   for (const int64_t size : sizes) left = size < 0 || size > left ? -1 : left - size;
   CHECK_EQ_OR_RETURN(left, 0) << "the sizes must be at least 0 and add up to " << length
                               << ", the size of dimension " << dim << ", but got "
-                              << ToString(sizes);
+                              << Given(ToString(sizes));
   int64_t end = 0;
   return JUST(MakePieces(std::ssize(sizes), [&](int64_t i) {
     end += sizes[i];
@@ -87,9 +87,7 @@ Maybe<TensorTuple> Chunk(const Tensor& input, int64_t chunks, int32_t dim) {
 Maybe<TensorTuple> SplitInto(const Tensor& input, int64_t sections, int32_t dim) {
   const int64_t length = JUST(LengthAlong(input, dim));
   CHECK_GT_OR_RETURN(sections, 0) << "sections must be positive, but got " << sections;
-  const auto start = [&](int64_t i) {
-    return i * (length / sections) + std::min(i, length % sections);
-  };
+  const auto start = [&](int64_t i) { return PieceStart(length, sections, i); };
   return JUST(MakePieces(sections, [&](int64_t i) {
     return functional::Narrow(input, dim, start(i), start(i + 1) - start(i));
   }));

@@ -11,7 +11,7 @@ using Pair = std::array<Tensor, 2>;
 
 Maybe<void> CheckInexact(DType dtype) {
   CHECK_OR_RETURN(!IsIntegerOrBool(dtype))
-      << "expected a floating-point or complex dtype, but got " << dtype;
+      << "expected a floating-point or complex dtype, but got " << Given(dtype);
   return Ok();
 }
 
@@ -88,7 +88,7 @@ Maybe<Tensor> VectorNorm(const Tensor& x, double ord, OptionalInt32List dim, boo
                   PromoteTypes(x.dtype(), read_as) == read_as)
       << "dtype must be " << x.dtype() << " or a wider type of its kind, but got " << read_as;
   CHECK_OR_RETURN(!std::isnan(ord))
-      << Error::ValueError() << "the order must be a number, but got nan";
+      << Error::ValueError() << "the order must be a number, but got " << Given(ord);
   const DimSet dims = JUST(WrapDims(dim, x.ndim()));
   if (ord < 0 || std::isinf(ord)) JUST(CheckNotEmptyAlong(x.shape(), dims, ErrorKind::kRuntime));
 

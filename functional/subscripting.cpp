@@ -21,10 +21,11 @@ Maybe<int> CountIndexedDims(const TensorIndex& index, int ndim) {
     if (const Tensor* const tensor = std::get_if<Tensor>(&item)) {
       CHECK_OR_RETURN(tensor->dtype() != DType::kUInt8)
           << Error::IndexError()
-          << "a uint8 index is ambiguous: use bool() for a mask, or long() for positions";
+          << "a uint8 index is ambiguous: use bool() for a mask, or long() for positions"
+          << About(*tensor);
       CHECK_OR_RETURN(IsIntegerOrBool(tensor->dtype()))
           << Error::IndexError() << "an index must hold integers or bools, but got "
-          << tensor->dtype();
+          << tensor->dtype() << About(*tensor);
       count += tensor->dtype() == DType::kBool ? tensor->ndim() : 1;
     } else if (std::holds_alternative<Ellipsis>(item)) {
       CHECK_EQ_OR_RETURN(ellipses++, 0)
@@ -163,7 +164,7 @@ class Resolver {
       return absl::MakeConstSpan(values).subspan(next_, mask.ndim());
     };
     CHECK_OR_RETURN(covered(input_.shape()) == Int64List(mask.shape()))
-        << Error::IndexError() << "The shape of the mask " << ToString(mask.shape())
+        << Error::IndexError() << "The shape of the mask " << Given(ToString(mask.shape()))
         << " does not match the shape of the indexed tensor " << ToString(input_.shape())
         << " from dimension " << next_ << " on";
     const Tensor positions = JUST(kernels::FlatNonzero(JUST(functional::Contiguous(mask))));

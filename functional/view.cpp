@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "functional/convert.yaml.h"
-#include "functional/inspect.yaml.h"
 #include "functional/subscript.yaml.h"
 #include "functional/view.yaml.h"
 
@@ -30,7 +29,7 @@ Maybe<Tensor> View(const Tensor& input, Int64List size) {
   const Shape shape = JUST(InferShape(size, input.numel()));
   const std::optional<Strides> strides = ReshapedStrides(input.shape(), input.strides(), shape);
   CHECK_OR_RETURN(strides.has_value())
-      << "shape " << ToString(input.shape()) << " with strides " << ToString(input.strides())
+      << "shape " << Given(ToString(input.shape())) << " with strides " << ToString(input.strides())
       << " cannot be viewed as " << ToString(shape)
       << "; use reshape(), which copies where it must";
   return JUST(input.View(shape, *strides));
@@ -44,12 +43,14 @@ Maybe<Tensor> ViewAsDType(const Tensor& input, DType dtype) {
   if (old_size != new_size) {
     CHECK_OR_RETURN(input.ndim() > 0 && (strides.back() == 1 || shape.back() <= 1))
         << "viewing " << input.dtype() << " as " << dtype
-        << " needs a last dimension of stride 1, but got strides " << ToString(strides);
+        << " needs a last dimension of stride 1, but got strides " << ToString(strides)
+        << About(input);
     // The last size and the other strides are counted again, in the new elements.
     for (int d = 0; d < input.ndim(); ++d) {
       int64_t& count = d + 1 == input.ndim() ? shape[d] : strides[d];
       CHECK_OR_RETURN(!__builtin_mul_overflow(count, old_size, &count) && count % new_size == 0)
-          << "dimension " << d << " of " << input << " does not divide into elements of " << dtype;
+          << "dimension " << d << " of " << input << " does not divide into elements of "
+          << Given(dtype);
       count /= new_size;
     }
     strides.back() = 1;
@@ -100,7 +101,8 @@ Maybe<Tensor> Expand(const Tensor& input, Int64List size) {
     if (shape[d] == -1) shape[d] = existing;
     CHECK_OR_RETURN(shape[d] == existing || existing == 1)
         << "The expanded size of the tensor (" << shape[d] << ") must match the existing size ("
-        << existing << ") at non-singleton dimension " << d;
+        << existing << ") at non-singleton dimension " << d << About(input)
+        << About(ToString(size));
     if (shape[d] == existing) strides[d] = input.strides()[d - added];
   }
   return JUST(input.View(std::move(shape), std::move(strides)));
@@ -130,7 +132,7 @@ Maybe<Tensor> Unsqueeze(const Tensor& input, int32_t dim) {
 }
 
 Maybe<Tensor> Narrow(const Tensor& input, int32_t dim, int64_t start, int64_t length) {
-  CHECK_GT_OR_RETURN(input.ndim(), 0) << "a 0-d tensor cannot be narrowed";
+  CHECK_GT_OR_RETURN(input.ndim(), 0) << "a 0-d input cannot be narrowed";
   const int d = JUST(WrapDim(dim, input.ndim()));
   const int64_t size = input.shape()[d];
   CHECK_OR_RETURN(-size <= start && start <= size)
@@ -148,7 +150,7 @@ Maybe<Tensor> Narrow(const Tensor& input, int32_t dim, int64_t start, int64_t le
 
 Maybe<Tensor> Select(const Tensor& input, int32_t dim, int64_t index) {
   CHECK_GT_OR_RETURN(input.ndim(), 0)
-      << Error::IndexError() << "a 0-d tensor has no slices to select";
+      << Error::IndexError() << "a 0-d input has no slices to select";
   TensorIndex items(JUST(WrapDim(dim, input.ndim())), Slice());
   items.emplace_back(index);
   return JUST(functional::GetItem(input, items));

@@ -85,9 +85,12 @@ cudaError_t cudaDeviceSynchronize();
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
-// These two run what can run without waiting.
+// It runs what can run without waiting.
 cudaError_t cudaStreamQuery(cudaStream_t stream);
-cudaError_t cudaEventQuery(cudaEvent_t event);
+// From then on the stream runs by itself up to the callback, but slowly.
+cudaError_t cudaStreamAddCallback(cudaStream_t stream,
+                                  void (*callback)(cudaStream_t, cudaError_t, void*), void* data,
+                                  unsigned flags);
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags);
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
@@ -108,6 +111,12 @@ cudaError_t cudaMemcpyAsync(void* target, const void* source, size_t size, cudaM
                             cudaStream_t stream);
 cudaError_t cudaMemcpyPeerAsync(void* target, int target_device, const void* source,
                                 int source_device, size_t size, cudaStream_t stream);
+
+// From the driver's library.
+extern "C" int cuCtxGetCurrent(void** context);
+extern "C" int cuCtxSetCurrent(void* context);
+// Whether any thread has made the device current, which takes memory on a GPU.
+extern "C" int EmulatorHasContext(int device);
 
 namespace emulator {
 

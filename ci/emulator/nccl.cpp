@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cmath>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -19,6 +18,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "ci/emulator/cuda_runtime.h"
+#include "ci/emulator/faults.h"
 #include "oneflow/core/comm/cuda/nccl_abi.h"
 
 using namespace oneflow::nccl;
@@ -50,6 +50,8 @@ struct oneflow::nccl::Communicator {
   std::vector<int> sent;
   std::vector<int> received;
   std::atomic<bool> is_aborted{false};
+  bool is_launching = false;
+  bool was_polled = false;  // Since its state became kInProgress.
   Result state = kInProgress;
   std::function<Result()> advance;  // While the state is kInProgress.
   std::vector<Operation> group;
@@ -66,6 +68,8 @@ Result Refuse(Result result, const char* warning) {
   last_warning = warning;
   return result;
 }
+
+Result MadeToFail() { return Refuse(kSystemError, "a test has made this call fail"); }
 
 size_t SizeOf(DataType type) {
   return type <= kUInt8 ? 1 : type == kInt32 || type == kFloat32 ? 4 : 8;
@@ -159,6 +163,8 @@ void LaunchGroup(Comm comm) {
   const auto operations = std::make_shared<std::vector<Operation>>(std::exchange(comm->group, {}));
   const auto has_sent = std::make_shared<std::atomic<bool>>(false);
   comm->state = kInProgress;
+  comm->is_launching = true;
+  comm->was_polled = false;
   comm->advance = [=, is_queued = false]() mutable {
     if (!std::exchange(is_queued, true)) {
       emulator::Enqueue(comm->stream, [=] {
@@ -173,6 +179,7 @@ void LaunchGroup(Comm comm) {
     }
     cudaStreamQuery(comm->stream);
     if (!*has_sent) return kInProgress;
+    comm->is_launching = false;
     for (const Operation& operation : *operations) {
       emulator::Enqueue(
           comm->stream,
@@ -188,6 +195,7 @@ void LaunchGroup(Comm comm) {
 // `describe` adds the op's messages.
 Result Issue(Comm comm, cudaStream_t stream, int peer,
              const std::function<void(Operation&)>& describe) {
+  if (emulator::CountedCall().fails()) return comm->state = MadeToFail();
   int device = 0;
   cudaGetDevice(&device);
   if (comm->is_aborted || comm->state != kSuccess)
@@ -241,6 +249,7 @@ const char* ncclGetErrorString(Result /*result*/) { return "the emulator refused
 const char* ncclGetLastError(Comm /*comm*/) { return last_warning; }
 
 Result ncclGetUniqueId(UniqueId* id) {
+  if (emulator::CountedCall().fails()) return MadeToFail();
   *id = {};
   absl::StrCat("nccl-", getpid(), "-", std::random_device()())
       .copy(id->bytes, sizeof(id->bytes) - 1);
@@ -248,6 +257,7 @@ Result ncclGetUniqueId(UniqueId* id) {
 }
 
 Result ncclCommInitRankConfig(Comm* made, int size, UniqueId id, int rank, Config* config) {
+  if (emulator::CountedCall().fails()) return MadeToFail();
   if (config->magic != Config().magic || config->blocking != 0 || group_depth > 0)
     return Refuse(kInvalidArgument,
                   "only a communicator that does not block can be aborted safely");
@@ -258,6 +268,8 @@ Result ncclCommInitRankConfig(Comm* made, int size, UniqueId id, int rank, Confi
                                        std::vector<int>(size),
                                        std::vector<int>(size),
                                        {},
+                                       false,
+                                       false,
                                        kInProgress,
                                        {},
                                        {}};
@@ -281,12 +293,14 @@ Result ncclCommInitRankConfig(Comm* made, int size, UniqueId id, int rank, Confi
 
 Result ncclCommGetAsyncError(Comm comm, Result* state) {
   if (comm->is_aborted) return Refuse(kInvalidArgument, "the communicator has been freed");
+  const emulator::CountedCall call(/*counts=*/!std::exchange(comm->was_polled, true));
+  if (call.fails()) comm->state = MadeToFail();
   if (comm->state == kInProgress) comm->state = comm->advance();
   *state = comm->state;
   return kSuccess;
 }
 
-Result ncclCommFinalize(Comm comm) {
+Result ncclCommDestroy(Comm comm) {
   return comm->is_aborted || comm->state != kSuccess
              ? Refuse(kInvalidArgument, "the communicator is busy, or has failed")
              : kSuccess;
@@ -297,11 +311,14 @@ Result ncclCommAbort(Comm comm) {
   if (comm->is_aborted.exchange(true))
     return Refuse(kInvalidArgument, "the communicator has been freed");
   cudaSetDevice(comm->device);
+  // NCCL's own thread goes on with a launch, whatever has happened to the caller.
+  if (comm->is_launching) comm->advance();
   if (comm->stream != nullptr) cudaStreamSynchronize(comm->stream);
   return kSuccess;
 }
 
 Result ncclGroupStart() {
+  if (emulator::CountedCall().fails()) return MadeToFail();
   ++group_depth;
   return kSuccess;
 }
@@ -309,7 +326,10 @@ Result ncclGroupStart() {
 Result ncclGroupEnd() {
   if (group_depth == 0) return Refuse(kInvalidUsage, "no group has been started");
   if (--group_depth > 0 || group_comm == nullptr) return kSuccess;
-  LaunchGroup(std::exchange(group_comm, nullptr));
+  Comm comm = std::exchange(group_comm, nullptr);
+  if (emulator::CountedCall().fails()) comm->state = MadeToFail();
+  if (comm->state != kSuccess) return comm->state;
+  LaunchGroup(comm);
   return kInProgress;
 }
 

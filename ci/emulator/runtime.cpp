@@ -1,6 +1,7 @@
 // Devices, streams, events and pools. Queued work runs only when something waits for it.
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <deque>
 #include <mutex>
@@ -46,49 +47,55 @@ struct Device {
   DeviceMemory memory;
   CUmemPoolHandle_st pool;
   std::deque<CUstream_st> streams;
+  std::atomic<bool> has_context{false};
+};
+
+struct Callback {
+  cudaStream_t stream;
+  size_t position;
+  std::function<void(cudaError_t)> run;
 };
 
 struct Machine {
   std::mutex mutex;
   Device devices[kDevices];
   cudaError_t fatal_error = cudaSuccess;
+  std::deque<Callback> callbacks;
 };
 
 Machine& machine = *new Machine;
 thread_local int current_device = 0;
+thread_local bool has_context = false;
 thread_local cudaError_t last_error = cudaSuccess;
 
-thread_local int64_t calls_before_failure = -1;
-thread_local bool must_finish = false;
-
-// While it lives, a call that is made to fail does its work first.
-struct Finishing {
-  Finishing() { must_finish = true; }
-  ~Finishing() { must_finish = false; }
-};
+enum class IfMadeToFail { kSkip, kFinish };
 
 // Every call that touches a device goes through here.
 template <typename Body>
-cudaError_t Call(const Body& body) {
+cudaError_t Call(const Body& body, IfMadeToFail rule = IfMadeToFail::kSkip,
+                 cudaError_t failure = cudaErrorInvalidValue) {
+  const CountedCall call;
   const std::lock_guard lock(machine.mutex);
-  const bool fails = calls_before_failure-- == 0;
-  cudaError_t status =
-      machine.fatal_error == cudaSuccess && (!fails || must_finish) ? body() : machine.fatal_error;
-  if (fails) status = cudaErrorInvalidValue;
+  cudaError_t status = cudaSuccess;
+  if (machine.fatal_error == cudaSuccess && (!call.fails() || rule == IfMadeToFail::kFinish))
+    status = body();
+  if (call.fails()) status = failure;
   if (machine.fatal_error != cudaSuccess) status = machine.fatal_error;
   if (status != cudaSuccess && status != cudaErrorNotReady) last_error = status;
   return status;
 }
 
 // The same for a call that needs `stream` to be one of the current device's.
-template <typename Body>
-cudaError_t Call(cudaStream_t stream, const Body& body) {
-  return Call([&] {
-    const auto& streams = machine.devices[current_device].streams;
-    const bool is_known = std::any_of(streams.begin(), streams.end(),
-                                      [stream](const auto& known) { return &known == stream; });
-    return is_known ? body() : cudaErrorInvalidResourceHandle;
-  });
+template <typename Body, typename... Failing>
+cudaError_t Call(cudaStream_t stream, const Body& body, Failing... failing) {
+  return Call(
+      [&] {
+        const auto& streams = machine.devices[current_device].streams;
+        const bool is_known = std::any_of(streams.begin(), streams.end(),
+                                          [stream](const auto& known) { return &known == stream; });
+        return is_known ? body() : cudaErrorInvalidResourceHandle;
+      },
+      failing...);
 }
 
 size_t End(cudaStream_t stream) { return stream->done + stream->queue.size(); }
@@ -109,17 +116,28 @@ bool RunUntil(cudaStream_t stream, size_t position) {
 // Other threads may make calls meanwhile.
 template <typename Query>
 cudaError_t WaitFor(const Query& query) {
-  const Finishing finishing;
+  const CountedCall call;
   for (;; std::this_thread::sleep_for(std::chrono::microseconds(200))) {
-    if (const cudaError_t status = query(); status != cudaErrorNotReady) return status;
+    if (const cudaError_t status = query(); status != cudaErrorNotReady)
+      return call.fails() ? last_error = cudaErrorInvalidValue : status;
+  }
+}
+
+// Runs the streams up to their callbacks, and then those.
+[[noreturn]] void ServeCallbacks() {
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
+    const std::lock_guard lock(machine.mutex);
+    std::erase_if(machine.callbacks, [](const Callback& callback) {
+      if (!RunUntil(callback.stream, callback.position)) return false;
+      callback.run(machine.fatal_error);
+      return true;
+    });
   }
 }
 
 DeviceMemory& MemoryOf(int device) { return machine.devices[device].memory; }
 
 }  // namespace
-
-int64_t FailCall(int64_t count) { return std::exchange(calls_before_failure, count); }
 
 cudaError_t Launch(const cudaLaunchConfig_t& config, std::function<void()> thread) {
   return Call(config.stream, [&] {
@@ -202,8 +220,23 @@ cudaError_t cudaSetDevice(int device) {
   if (device < 0 || device >= emulator::kDevices)
     return emulator::last_error = cudaErrorInvalidDevice;
   current_device = device;
+  machine.devices[device].has_context = emulator::has_context = true;
   return cudaSuccess;
 }
+
+int cuCtxGetCurrent(void** context) {
+  *context = emulator::has_context ? &machine.devices[current_device] : nullptr;
+  return 0;
+}
+
+int cuCtxSetCurrent(void* context) {
+  emulator::has_context = context != nullptr;
+  if (context != nullptr)
+    current_device = static_cast<int>(static_cast<emulator::Device*>(context) - machine.devices);
+  return 0;
+}
+
+int EmulatorHasContext(int device) { return machine.devices[device].has_context ? 1 : 0; }
 
 cudaError_t cudaDeviceSynchronize() {
   return emulator::WaitFor([] {
@@ -234,11 +267,15 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return emulator::WaitFor([stream] { return cudaStreamQuery(stream); });
 }
 
-cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return Call([&] {
-    return event->stream == nullptr || emulator::RunUntil(event->stream, event->position)
-               ? cudaSuccess
-               : cudaErrorNotReady;
+cudaError_t cudaStreamAddCallback(cudaStream_t stream,
+                                  void (*callback)(cudaStream_t, cudaError_t, void*), void* data,
+                                  unsigned /*flags*/) {
+  static std::once_flag once;
+  std::call_once(once, [] { std::thread(emulator::ServeCallbacks).detach(); });
+  return Call(stream, [&] {
+    machine.callbacks.push_back({stream, emulator::End(stream),
+                                 [=](cudaError_t status) { callback(stream, status, data); }});
+    return cudaSuccess;
   });
 }
 
@@ -255,8 +292,10 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned /*flags*/) {
-  *event = new CUevent_st{current_device};
-  return cudaSuccess;
+  return Call([&] {
+    *event = new CUevent_st{current_device};
+    return cudaSuccess;
+  });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
@@ -297,24 +336,29 @@ cudaError_t cudaMemPoolTrimTo(cudaMemPool_t /*pool*/, size_t /*bytes*/) { return
 
 cudaError_t cudaMallocFromPoolAsync(void** data, size_t size, cudaMemPool_t pool,
                                     cudaStream_t stream) {
-  return Call(stream, [&] {
-    *data = MemoryOf(stream->device).Allocate(size);
-    if (*data == nullptr) return cudaErrorMemoryAllocation;
-    pool->used += size;
-    pool->peak = std::max(pool->peak, pool->used);
-    return cudaSuccess;
-  });
+  return Call(
+      stream,
+      [&] {
+        *data = MemoryOf(stream->device).Allocate(size);
+        if (*data == nullptr) return cudaErrorMemoryAllocation;
+        pool->used += size;
+        pool->peak = std::max(pool->peak, pool->used);
+        return cudaSuccess;
+      },
+      emulator::IfMadeToFail::kSkip, cudaErrorMemoryAllocation);
 }
 
 cudaError_t cudaFreeAsync(void* data, cudaStream_t stream) {
-  const emulator::Finishing finishing;
-  return Call(stream, [&] {
-    DeviceMemory& memory = MemoryOf(stream->device);
-    if (memory.SizeOf(data) == 0) return cudaErrorInvalidValue;
-    machine.devices[stream->device].pool.used -= memory.SizeOf(data);
-    stream->queue.emplace_back([&memory, data] { memory.Free(data); });
-    return cudaSuccess;
-  });
+  return Call(
+      stream,
+      [&] {
+        DeviceMemory& memory = MemoryOf(stream->device);
+        if (memory.SizeOf(data) == 0) return cudaErrorInvalidValue;
+        machine.devices[stream->device].pool.used -= memory.SizeOf(data);
+        stream->queue.emplace_back([&memory, data] { memory.Free(data); });
+        return cudaSuccess;
+      },
+      emulator::IfMadeToFail::kFinish);
 }
 
 cudaError_t cudaMalloc(void** data, size_t size) {

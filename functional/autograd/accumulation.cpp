@@ -72,7 +72,7 @@ bool CanAddInPlace(const Tensor& total) {
 
 Maybe<void> CheckGradient(const Tensor& grad, const TensorSpec& spec) {
   CHECK_OR_RETURN(grad.shape() == spec.shape && IsComplex(grad.dtype()) == IsComplex(spec.dtype))
-      << "expected a gradient like its tensor, " << spec << ", but got " << grad;
+      << "expected a gradient like its tensor, " << spec << ", but got " << grad << About(grad);
   return CheckPlacement(grad, spec);
 }
 
@@ -110,16 +110,23 @@ Maybe<void> MakeDeposits(std::vector<Deposit> deposits) {
     const BlockingRegion region;
     lock.lock();
   }
-  OptionalTensors totals;
+  OptionalTensors before;
+  std::vector<bool> adds_in_place;
   for (auto& [state, grad] : deposits) {
     std::optional<Tensor> total = state->grad;
-    if (total.has_value() && !CanAddInPlace(*total))
-      grad = JUST(functional::Add(*std::exchange(total, std::nullopt), grad));
-    totals.push_back(std::move(total));
+    adds_in_place.push_back(total.has_value() && CanAddInPlace(*total));
+    if (total.has_value() && !adds_in_place.back()) grad = JUST(functional::Add(*total, grad));
+    before.push_back(std::move(total));
   }
+  // Where another thread has assigned to `grad` meanwhile, that counts as having come later.
   for (size_t i = 0; i < deposits.size(); ++i) {
     const auto& [state, grad] = deposits[i];
-    state->grad = totals[i].has_value() ? JUST(functional::AddInPlace(*totals[i], grad)) : grad;
+    if (adds_in_place[i]) {
+      JUST(functional::AddInPlace(*before[i], grad));
+    } else if (state->grad.has_value() ? before[i].has_value() && state->grad->IsSameAs(*before[i])
+                                       : !before[i].has_value()) {
+      state->grad = grad;
+    }
   }
   return Ok();
 }

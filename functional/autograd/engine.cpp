@@ -27,7 +27,7 @@ class Engine {
       roots.push_back(JUST(EdgeOf(output)));
       CHECK_OR_RETURN(roots.back())
           << "element " << roots.size() - 1
-          << " of tensors does not require grad and does not have a grad_fn";
+          << " of tensors does not require grad and does not have a grad_fn" << About(output);
     }
     Collect(roots);
     if (pass_.inputs.has_value()) JUST(KeepPathsToInputs(allows_unused));
@@ -145,6 +145,8 @@ class Engine {
   }
 
   static Maybe<Step::Gradients> Apply(Task& task, absl::Span<const bool> needs) {
+    CHECK_OR_RETURN(task.node->backward != nullptr)
+        << "the op failed after it had written to this tensor, which so has no gradient";
     Step step(task.node, std::exchange(task.grads, {}), needs);
     if (Maybe<void> outcome = task.node->backward(step); !outcome.IsOk())
       return std::move(outcome).error();

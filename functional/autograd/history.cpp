@@ -1,6 +1,7 @@
 #include "functional/autograd/history.h"
 
 #include "functional/autograd/step.h"
+#include "functional/autograd/window.h"
 #include "oneflow/core/autograd/mode.h"
 
 namespace oneflow::autograd {
@@ -91,7 +92,7 @@ Maybe<void> SetRequiresGrad(const Tensor& tensor, bool requires_grad) {
                                      "for a tensor without its history, use detach()";
   CHECK_OR_RETURN(IsDifferentiable(tensor.dtype()))
       << "only Tensors of floating point and complex dtype can require gradients, but got "
-      << tensor.dtype();
+      << tensor.dtype() << ", so requires_grad must be False";
   if (StateOf(tensor).edge) {
     tensor.autograd()->is_frozen = !requires_grad;
     return Ok();
@@ -104,7 +105,7 @@ Maybe<void> SetRequiresGrad(const Tensor& tensor, bool requires_grad) {
 }
 
 void Sever(const Tensor& view, const Tensor& source) {
-  if (!view.IsSameAs(source) && &view.storage() == &source.storage())
+  if (!view.IsSameAs(source) && view.SharesStorageWith(source))
     view.view_kind() = ViewKind::kSevered;
 }
 
@@ -112,10 +113,12 @@ Maybe<Write> Write::To(const Tensor& target) {
   const std::optional<Tensor> base = target.base();
   const Tensor root = base.value_or(target);
   CHECK_OR_RETURN(!HasEdge(root) || !root.autograd()->edge.node->is_leaf())
-      << (base.has_value() ? "a view of a" : "a")
+      << About(target) << (base.has_value() ? "a view of a" : "a")
       << " leaf Variable that requires grad is being used in an in-place operation; write to it "
          "under flow.no_grad(), or to a clone()";
   Write write(target);
+  StateOf(target);
+  StateOf(root);
   if (!base.has_value()) return write;
   if (target.view_kind() == ViewKind::kSevered) {
     CHECK_OR_RETURN(!HasEdge(root) &&
@@ -126,21 +129,25 @@ Maybe<Write> Write::To(const Tensor& target) {
   CHECK_OR_RETURN(target.view_kind() != ViewKind::kOpaque)
       << "this tensor shares memory with another by way of to_global(), to_local() or a Function, "
          "so an in-place operation on it cannot be recorded; clone() it first";
-  if (IsDifferentiable(target.dtype())) write.window_ = JUST(Window::Of(target, root));
+  if (!IsDifferentiable(target.dtype())) return write;
+  const auto backward = [window = JUST(Window::Of(target, root))](Step& step) -> Maybe<void> {
+    const std::array<Tensor, 2> parts = JUST(window.Separate(JUST(step.Grad())));
+    step.Give({0, 1}, parts[0]);
+    step.Give({1, 2}, parts[1]);
+    return Ok();
+  };
+  write.base_.emplace(root, MakeEdge("copy_slices", root, {}, backward));
   return write;
 }
 
-void Write::Commit(const Edge& edge) const {
-  if (window_.has_value()) {
-    const Tensor base = *target_.base();
-    const auto backward = [window = *window_](Step& step) -> Maybe<void> {
-      const std::array<Tensor, 2> parts = JUST(window.Separate(JUST(step.Grad())));
-      step.Give({0, 1}, parts[0]);
-      step.Give({1, 2}, parts[1]);
-      return Ok();
-    };
-    SetEdge(base, MakeEdge("copy_slices", base,
-                           {HasEdge(base) ? base.autograd()->edge : Edge(), edge}, backward));
+void Write::Commit(const std::shared_ptr<Node>& node) {
+  const Edge edge{node, static_cast<int>(node->outputs.size())};
+  node->outputs.push_back({std::move(spec_)});
+  if (base_.has_value()) {
+    const auto& [base, copy] = *base_;
+    copy.node->edges = {HasEdge(base) ? base.autograd()->edge : Edge(), edge};
+    copy.node->TakeNumber();
+    SetEdge(base, copy);
     target_.view_kind() = ViewKind::kTracked;
   }
   SetEdge(target_, edge);

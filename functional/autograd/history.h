@@ -5,7 +5,6 @@
 
 #include <optional>
 
-#include "functional/autograd/window.h"
 #include "functional/tensors_in.h"
 #include "oneflow/core/autograd/node.h"
 
@@ -45,14 +44,22 @@ class Write {
   static Maybe<Write> To(const Tensor& target);
 
   const Tensor& target() const { return target_; }
-  // The target now holds the values whose gradient goes to `edge`.
-  void Commit(const Edge& edge) const;
+  // Whether the target's memory has been written to since.
+  bool IsMade() const { return target_.storage().version() != version_; }
+  // The target now holds the values of the next output of `node`. For a node's first output this
+  // allocates nothing, so that a write is never left with the history of the values before it.
+  void Commit(const std::shared_ptr<Node>& node);
 
  private:
-  explicit Write(Tensor target) : target_(std::move(target)) {}
+  explicit Write(const Tensor& target)
+      : target_(target), spec_(TensorSpec::Of(target)), version_(target.storage().version()) {}
 
   Tensor target_;
-  std::optional<Window> window_;  // If it is a view.
+  TensorSpec spec_;
+  uint64_t version_;
+  // For a view, which another thread may cut loose during the write: its base, and the base's
+  // history to be.
+  std::optional<std::pair<Tensor, Edge>> base_;
 };
 
 // After a write that has no gradient, makes any backward pass through `target` fail. A leaf just

@@ -3,9 +3,16 @@
 #include <algorithm>
 
 #include "functional/convert.yaml.h"
-#include "oneflow/core/autograd/mode.h"
 
 namespace oneflow::autograd {
+
+Recording::~Recording() {
+  if (!node_->outputs.empty() || writes_.empty() || !writes_[0].IsMade() ||
+      !IsDifferentiable(writes_[0].target().dtype()))
+    return;
+  node_->TakeNumber();
+  writes_[0].Commit(node_);
+}
 
 Maybe<void> Recording::WillWrite(const Tensor& target) {
   writes_.push_back(JUST(Write::To(target)));
@@ -26,10 +33,11 @@ bool Recording::Needs(Slot slot) const {
 Maybe<void> Recording::Save(const char* name, Tensor& tensor) {
   static const Tensor& placeholder =
       *new Tensor(Tensor::Empty({0}, DType::kBool, Device::Cpu()).value());
-  Saved saved{tensor.Alias(), tensor.storage().version(), name, JUST(EdgeOf(tensor))};
+  Edge edge = JUST(EdgeOf(tensor));
+  Saved saved{tensor.Alias(), tensor.storage().version(), name, std::move(edge)};
   if (saved.edge.node == node_) saved.own_output = std::exchange(saved.edge, {}).output;
   const auto overwrites = [&](const Write& write) {
-    return &write.target().storage() == &tensor.storage();
+    return write.target().SharesStorageWith(tensor);
   };
   if (std::any_of(writes_.begin(), writes_.end(), overwrites)) {
     saved.alias = JUST(functional::Clone(saved.alias));
@@ -42,22 +50,22 @@ Maybe<void> Recording::Save(const char* name, Tensor& tensor) {
 
 void Recording::Attach(const Tensor& result, ViewKind kind, bool is_differentiable) {
   if (node_->outputs.empty()) node_->TakeNumber();
-  const Edge edge{node_, static_cast<int>(node_->outputs.size())};
-  node_->outputs.push_back({TensorSpec::Of(result)});
-  if (!is_differentiable || !IsDifferentiable(result.dtype())) return;
-
+  is_differentiable &= IsDifferentiable(result.dtype());
   const auto write = std::find_if(writes_.begin(), writes_.end(), [&](const Write& each) {
     return each.target().IsSameAs(result);
   });
-  if (write != writes_.end()) {
-    write->Commit(edge);
+  if (is_differentiable && write != writes_.end()) {
+    write->Commit(node_);
     writes_.erase(write);
     return;
   }
+  const Edge edge{node_, static_cast<int>(node_->outputs.size())};
+  node_->outputs.push_back({TensorSpec::Of(result)});
+  if (!is_differentiable) return;
   const Tensor* viewed = nullptr;
   for (size_t i = 0; i < inputs_.size(); ++i) {
     if (result.IsSameAs(*inputs_[i])) return;
-    if (node_->edges[i] && &result.storage() == &inputs_[i]->storage()) viewed = inputs_[i];
+    if (node_->edges[i] && result.SharesStorageWith(*inputs_[i])) viewed = inputs_[i];
   }
   // What it was a view of inside the functor has no history.
   result.DropBase();

@@ -16,6 +16,9 @@ class Recording {
  public:
   // `op` must last for good.
   explicit Recording(const char* op) : node_(Node::Make(op)) {}
+  Recording(const Recording&) = delete;
+  // If the op has written and then failed, no gradient can pass through its target.
+  ~Recording();
 
   Maybe<void> WillWrite(const Tensor& target);
 

@@ -10,7 +10,7 @@ import yaml
 from .model import CatalogueError, Location, Text
 
 NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
-# Ten times the library's largest file.
+# Far more than any of the library's files.
 _MAX_BYTES = 128 << 10
 # Of a file with its aliases expanded, counting each character and each node.
 _MAX_EXPANDED_SIZE = 8 * _MAX_BYTES

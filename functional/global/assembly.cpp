@@ -40,12 +40,10 @@ Maybe<std::string> Describe(const Maybe<Tensor>& own, const Layout& layout, bool
 // `own` is this rank's tensor, or why it has none.
 Maybe<Census> TakeCensus(const Maybe<Tensor>& own, const Layout& layout, bool wants_grad) {
   const std::vector<int>& ranks = layout.placement.group().ranks();
-  const uint64_t fingerprint =
-      comm::MixInto(comm::MixInto(0, {layout.sbp.code(), layout.placement.is_cuda()}),
-                    Shape(ranks.begin(), ranks.end()));
+
   const std::vector<std::string> notes =
-      JUST(ShareNotes(JUST(comm::Group::World()), comm::Collective::kToGlobal, fingerprint,
-                      Describe(own, layout, wants_grad)));
+      JUST(ShareNotes(JUST(comm::Group::World()), comm::Collective::kToGlobal,
+                      Fingerprint(0, layout), Describe(own, layout, wants_grad)));
 
   Census census;
   Shape first;
@@ -111,12 +109,7 @@ Maybe<Assembly> Assemble(const Tensor& local, const Layout& layout, bool copy, b
   const bool is_written = layout.sbp.is_broadcast() && group.size() > 1;
   const bool shares = !copy && census.all_can_share &&
                       (census.writable == group.size() || (census.writable == 0 && !is_written));
-  Tensor piece =
-      shares
-          ? local
-          : JUST(functional::CopyInPlace(
-                JUST(Tensor::Empty(local.shape(), local.dtype(), JUST(DeviceOf(layout.placement)))),
-                local));
+  Tensor piece = shares ? local : JUST(RowMajorCopy(local, JUST(DeviceOf(layout.placement))));
   if (is_written)
     JUST(shares ? Overwrite(piece, group) : functional::Broadcast(piece, group.ranks()[0], group));
   if (is_even)

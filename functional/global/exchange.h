@@ -6,7 +6,6 @@
 
 #include "absl/functional/function_ref.h"
 #include "functional/signature_types.h"
-#include "oneflow/core/tensor/spec.h"
 
 namespace oneflow::global {
 

@@ -13,12 +13,6 @@
 namespace oneflow::global {
 namespace {
 
-uint64_t Fingerprint(uint64_t hash, const Layout& layout) {
-  const std::vector<int>& ranks = layout.placement.group().ranks();
-  return comm::MixInto(comm::MixInto(hash, {layout.sbp.code(), layout.placement.is_cuda()}),
-                       Shape(ranks.begin(), ranks.end()));
-}
-
 // The place of a rank in the placement, or -1.
 int MemberOf(Placement placement, int rank) {
   const std::vector<int>& ranks = placement.group().ranks();
@@ -70,6 +64,16 @@ Maybe<Tensor> MoveTo(const Layout& to, const Tensor& tensor) {
 }
 
 }  // namespace
+
+uint64_t Fingerprint(uint64_t hash, const Layout& layout) {
+  const std::vector<int>& ranks = layout.placement.group().ranks();
+  return comm::MixInto(comm::MixInto(hash, {layout.sbp.code(), layout.placement.is_cuda()}),
+                       Shape(ranks.begin(), ranks.end()));
+}
+
+Maybe<Tensor> RowMajorCopy(const Tensor& local, Device device) {
+  return functional::CopyInPlace(JUST(Tensor::Empty(local.shape(), local.dtype(), device)), local);
+}
 
 Maybe<Device> DeviceOf(Placement placement) {
   if (!placement.is_cuda()) return Device::Cpu();
@@ -163,12 +167,9 @@ Maybe<Tensor> Redistribute(const Tensor& tensor, const Layout& layout) {
   if (from.placement.group() == layout.placement.group()) {
     const Tensor piece = JUST(PieceAs(tensor, layout.sbp));
     const Device device = JUST(DeviceOf(layout.placement));
-    if (&piece.storage() != &tensor.global().piece.storage() && piece.device() == device)
+    if (!piece.SharesStorageWith(tensor.global().piece) && piece.device() == device)
       return MakeTensor(tensor.shape(), {layout, piece});
-    return MakeTensor(
-        tensor.shape(),
-        {layout, JUST(functional::CopyInPlace(
-                     JUST(Tensor::Empty(piece.shape(), piece.dtype(), device)), piece))});
+    return MakeTensor(tensor.shape(), {layout, JUST(RowMajorCopy(piece, device))});
   }
   const Sbp summed = tensor.ndim() > 0 ? Sbp::Split(0) : Sbp::Broadcast();
   const Tensor source =

@@ -7,6 +7,10 @@
 
 namespace oneflow::global {
 
+// Mixes the layout into a hash that the ranks compare.
+uint64_t Fingerprint(uint64_t hash, const Layout& layout);
+Maybe<Tensor> RowMajorCopy(const Tensor& local, Device device);
+
 // This rank's device of the placement's kind. A process keeps to one GPU.
 Maybe<Device> DeviceOf(Placement placement);
 Maybe<bool> SpansTheWorld(Placement placement);

@@ -15,8 +15,6 @@ namespace {
 
 constexpr int32_t kNoInput = -1;
 
-bool ShareStorage(const Tensor& a, const Tensor& b) { return &a.storage() == &b.storage(); }
-
 // Of a view of a split tensor. A short piece must have the stride that a longer one would need, so
 // every rank gives the same answer.
 bool IsRowMajorEverywhere(const Tensor& piece, const Shape& whole) {
@@ -39,12 +37,12 @@ Maybe<void> Plan::Check() {
                         })->whole;
   for (const Input& input : inputs_) {
     CHECK_OR_RETURN(input.whole.is_global())
-        << op_ << " cannot mix global and local tensors, but got " << model << " and "
-        << input.whole
+        << About(model) << About(ToString(input.whole.shape())) << op_
+        << " cannot mix global and local tensors, but got " << model << " and " << input.whole
         << "; call to_global(placement, sbp) on the local one, or to_local() on the global one";
     CHECK_OR_RETURN(input.whole.global().layout.placement == model.global().layout.placement)
-        << op_ << " needs tensors of one placement, but got " << model.global().layout.placement
-        << " and " << input.whole.global().layout.placement
+        << About(model) << About(input.whole) << op_ << " needs tensors of one placement, but got "
+        << model.global().layout.placement << " and " << input.whole.global().layout.placement
         << "; move one with to_global(placement=...)";
   }
   if (device_ != nullptr && device_->has_value())
@@ -97,7 +95,7 @@ Maybe<TensorTuple> Plan::RunOnPieces(Functor functor) {
     if (target_ != nullptr) {
       JUST(CheckWritable(target_->whole));
       // The tensor stays as it is until the op has succeeded everywhere.
-      if (compares_outcomes && ShareStorage(*target_->argument, target_->whole.global().piece))
+      if (compares_outcomes && target_->argument->SharesStorageWith(target_->whole.global().piece))
         *target_->argument = JUST(functional::Clone(*target_->argument));
     }
     Maybe<TensorTuple> made = functor();
@@ -137,19 +135,16 @@ Maybe<Tensor> Plan::Wrap(const Tensor& piece, std::shared_ptr<Mirror>& mirror) c
   const Layout layout{{group(), piece.device().is_cuda()}, results_.sbp};
   if (target_ != nullptr && piece.IsSameAs(*target_->argument)) return target_->whole;
   const auto viewed = std::find_if(inputs_.begin(), inputs_.end(), [&](const Input& input) {
-    return ShareStorage(piece, *input.argument);
+    return piece.SharesStorageWith(*input.argument);
   });
   if (viewed == inputs_.end())
     return MakeTensor(std::move(shape), {layout, JUST(functional::Contiguous(piece))});
   if (results_.are_copies)
-    return MakeTensor(
-        std::move(shape),
-        {layout, JUST(functional::CopyInPlace(
-                     JUST(Tensor::Empty(piece.shape(), piece.dtype(), piece.device())), piece))});
+    return MakeTensor(std::move(shape), {layout, JUST(RowMajorCopy(piece, piece.device()))});
   if (piece.IsSameAs(*viewed->argument)) return viewed->whole;
 
   const State& source = viewed->whole.global();
-  const bool is_gathered = !ShareStorage(piece, source.piece);
+  const bool is_gathered = !piece.SharesStorageWith(source.piece);
   if (is_gathered && mirror == nullptr)
     mirror = std::make_shared<Mirror>(viewed->whole.Alias(), *viewed->argument,
                                       viewed->whole.storage().version());
@@ -170,7 +165,7 @@ std::string Plan::Describe(const TensorTuple& outputs) const {
     const bool is_input = input != inputs_.end();
     if (!is_input)
       input = std::find_if(inputs_.begin(), inputs_.end(),
-                           [&](const Input& each) { return ShareStorage(output, each.whole); });
+                           [&](const Input& each) { return output.SharesStorageWith(each.whole); });
     const State& state = output.global();
     text +=
         comm::Encode(
@@ -205,8 +200,8 @@ Maybe<TensorTuple> Plan::Imitate(std::string_view description) const {
   return outputs;
 }
 
-Error RefuseGlobal(const char* op) {
-  return Error::RuntimeError() << op
+Error RefuseGlobal(const char* op, const Tensor& tensor) {
+  return Error::RuntimeError() << About(tensor) << op
                                << " takes local tensors, but got a global one; call to_local() for "
                                   "this rank's piece, or to_global() to change its sbp";
 }

@@ -120,7 +120,17 @@ class Plan {
 };
 
 // For an op that takes no global tensors.
-Error RefuseGlobal(const char* op);
+Error RefuseGlobal(const char* op, const Tensor& tensor);
+
+// Requires that one of the arguments holds a global tensor.
+template <typename... Values>
+Error RefuseAnyGlobal(const char* op, const Values&... values) {
+  const Tensor* found = nullptr;
+  (functional::ForEachTensor(
+       values, [&](const Tensor& tensor) { found = tensor.is_global() ? &tensor : found; }),
+   ...);
+  return RefuseGlobal(op, *found);
+}
 
 }  // namespace oneflow::global
 

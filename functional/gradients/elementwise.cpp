@@ -19,9 +19,7 @@ Maybe<Tensor> AsTensorLike(const Operand& operand, const Tensor& model) {
 
 Maybe<Tensor> Direction(const Tensor& input) {
   if (!IsComplex(input.dtype())) return Sign(input);
-  const Tensor size = JUST(Abs(input));
-  const Tensor is_zero = JUST(Equal(size, 0));
-  return Where(is_zero, 0, JUST(Div(input, JUST(Where(is_zero, 1, size)))));
+  return DivOrZero(input, JUST(Abs(input)));
 }
 
 Maybe<Tensor> PowBaseGrad(const Tensor& grad, const Operand& base, const Operand& exponent) {

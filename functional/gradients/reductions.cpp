@@ -23,8 +23,8 @@ Maybe<Tensor> InDoubles(const Tensor& input) {
 // The product of the elements before each one along `dim`. Requires that there are some.
 Maybe<Tensor> ProductsBefore(const Tensor& input, int32_t dim) {
   const Tensor ones = JUST(OnesLike(JUST(Narrow(input, dim, 0, 1))));
-  return CumProd(
-      JUST(Cat({ones, JUST(Narrow(input, dim, 0, JUST(SizeAlong(input, dim)) - 1))}, dim)), dim);
+  const Tensor all_but_last = JUST(Narrow(input, dim, 0, JUST(SizeAlong(input, dim)) - 1));
+  return CumProd(JUST(Cat({ones, all_but_last}, dim)), dim);
 }
 
 // For factors that may have overflowed on the way.
@@ -44,12 +44,6 @@ Maybe<Tensor> ScaledDistances(const Tensor& input, OptionalInt32List dim,
     distances = JUST(Sub(distances, JUST(ReduceMean(distances, dim, /*keepdim=*/true))));
   return Div(distances,
              std::max(JUST(CountAlong(input.shape(), dim)) - correction.value_or(1), 0.0));
-}
-
-// `numerator / divisor`, and 0 where the divisor is. No derivative of it divides by 0.
-Maybe<Tensor> DivOrZero(const Tensor& numerator, const Tensor& divisor) {
-  const Tensor is_zero = JUST(Equal(divisor, 0));
-  return Where(is_zero, 0, JUST(Div(numerator, JUST(Where(is_zero, 1, divisor)))));
 }
 
 }  // namespace
@@ -190,9 +184,9 @@ Maybe<Tensor> CumProdGrad(const Tensor& grad, const Tensor& input, int32_t dim) 
   const Tensor x = JUST(Conj(JUST(InDoubles(input))));
   const int64_t length = JUST(SizeAlong(x, dim));
   const auto shifted = [&](const Tensor& line, int64_t steps) -> Maybe<Tensor> {
-    return Cat({JUST(Narrow(line, dim, steps, length - steps)),
-                JUST(ZerosLike(JUST(Narrow(line, dim, 0, steps))))},
-               dim);
+    const Tensor rest = JUST(Narrow(line, dim, steps, length - steps));
+    const Tensor zeros = JUST(ZerosLike(JUST(Narrow(line, dim, 0, steps))));
+    return Cat({rest, zeros}, dim);
   };
   Tensor sums = JUST(InDoubles(grad));
   Tensor factors = JUST(shifted(x, 1));

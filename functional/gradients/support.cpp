@@ -4,24 +4,12 @@
 #include "functional/comparison.yaml.h"
 #include "functional/convert.yaml.h"
 #include "functional/create.yaml.h"
-#include "functional/global.yaml.h"
-#include "functional/global/notes.h"
 #include "functional/global/pieces.h"
+#include "functional/selection.yaml.h"
 #include "functional/unary.yaml.h"
 #include "functional/view.yaml.h"
 
 namespace oneflow::functional {
-namespace {
-
-Maybe<void> CheckAlike(const Tensor& own, const Tensor& first) {
-  CHECK_OR_RETURN(JUST(AllClose(own, first, 0, 0, /*equal_nan=*/true)))
-      << "the ranks hold copies of one tensor, but have given them different gradients; if those "
-         "are "
-         "to be added up, call to_local(grad_sbp=flow.sbp.partial_sum)";
-  return Ok();
-}
-
-}  // namespace
 
 std::vector<TensorSpec> SpecOf(TensorSpan tensors) {
   std::vector<TensorSpec> specs;
@@ -57,17 +45,9 @@ Maybe<Tensor> Scaled(const Tensor& grad, const Scalar& factor) {
   return factor.IsTheInteger(1) ? grad : Mul(grad, JUST(Conj(factor)));
 }
 
-Maybe<Tensor> ToLocalGrad(const Tensor& grad, const TensorSpec& input,
-                          std::optional<Sbp> grad_sbp) {
-  const auto& [placement, sbp] = *input.layout;
-  if (sbp.is_split()) return ToGlobal(grad, placement, sbp);
-  if (grad_sbp == Sbp::PartialSum()) return ToGlobal(grad, placement, grad_sbp);
-  Tensor first = JUST(ToGlobal(grad, placement, Sbp::Broadcast(), std::nullopt, /*check_meta=*/true,
-                               /*copy=*/true));
-  JUST(global::ShareOutcome(
-      JUST(comm::Group::World()), 0,
-      placement.has_this_rank() ? CheckAlike(grad.Alias(), first.global().piece) : Ok()));
-  return first;
+Maybe<Tensor> DivOrZero(const Tensor& numerator, const Tensor& divisor) {
+  const Tensor is_zero = JUST(Equal(divisor, 0));
+  return Where(is_zero, 0, JUST(Div(numerator, JUST(Where(is_zero, 1, divisor)))));
 }
 
 }  // namespace oneflow::functional

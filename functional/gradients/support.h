@@ -23,7 +23,8 @@ Maybe<Operand> Conj(const Operand& value);
 // `grad * conj(factor)`
 Maybe<Tensor> Scaled(const Tensor& grad, const Scalar& factor);
 
-Maybe<Tensor> ToLocalGrad(const Tensor& grad, const TensorSpec& input, std::optional<Sbp> grad_sbp);
+// `numerator / divisor`, and 0 where the divisor is. No derivative of it divides by 0.
+Maybe<Tensor> DivOrZero(const Tensor& numerator, const Tensor& divisor);
 
 }  // namespace oneflow::functional
 

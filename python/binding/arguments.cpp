@@ -108,8 +108,9 @@ std::string DescribeAtDepth(PyObject* object, int depth) {
   if ((PyList_Check(object) || PyTuple_Check(object)) && depth < 2) {
     std::string text;
     for (Py_ssize_t i = 0; i < std::min(PySequence_Fast_GET_SIZE(object), kMaxItems); ++i) {
-      absl::StrAppend(&text, i == 0 ? "" : ", ",
-                      DescribeAtDepth(PySequence_Fast_GET_ITEM(object, i), depth + 1));
+      absl::StrAppend(
+          &text, i == 0 ? "" : ", ",
+          DescribeAtDepth(PyRef::Borrow(PySequence_Fast_GET_ITEM(object, i)).get(), depth + 1));
     }
     return absl::StrCat("[", text, PySequence_Fast_GET_SIZE(object) > kMaxItems ? ", ...]" : "]");
   }

@@ -38,7 +38,7 @@ Maybe<DType> DTypeOfArray(PyObject* array, const ArrayInterface& interface) {
 
 Maybe<void> CheckNotMasked(PyObject* array) {
   if (Py_IS_TYPE(array, FindNumpyTypes()->ndarray)) return Ok();
-  const PyRef module = PyRef::Borrow(PyDict_GetItemString(PyImport_GetModuleDict(), "numpy.ma"));
+  const PyRef module = LoadedModule("numpy.ma");
   if (!module) return Ok();
   const PyRef masked_type = JUST(Own(PyObject_GetAttrString(module.get(), "MaskedArray")));
   const int is_masked = PyObject_IsInstance(array, masked_type.get());
@@ -97,17 +97,17 @@ Maybe<Tensor> ShareNumpyArray(PyObject* array) {
                   "cannot share this array, which flow.tensor() would copy");
 }
 
-bool IsArrayLike(PyObject* object) {
+Maybe<bool> IsArrayLike(PyObject* object) {
   if (IsTensor(object)) return true;
   if (PyList_CheckExact(object) || PyTuple_CheckExact(object)) return false;
-  return PyObject_HasAttrString(reinterpret_cast<PyObject*>(Py_TYPE(object)), "__array__") != 0 ||
-         PyObject_HasAttrString(reinterpret_cast<PyObject*>(Py_TYPE(object)), "__dlpack__") != 0;
+  auto* const type = reinterpret_cast<PyObject*>(Py_TYPE(object));
+  return JUST(HasAttribute(type, "__array__")) || JUST(HasAttribute(type, "__dlpack__"));
 }
 
 Maybe<Tensor> ReadArrayLike(PyObject* object, std::optional<DType> wanted) {
   if (IsTensor(object)) return TensorOf(object);
   if (IsNumpyArray(object)) return ReadNumpyArray(object, wanted);
-  if (!IsNumpyScalar(object) && PyObject_HasAttrString(object, "__dlpack__") != 0)
+  if (!IsNumpyScalar(object) && JUST(HasAttribute(object, "__dlpack__")))
     return ImportDlpack(object);
   const PyRef array = JUST(Own(PyObject_CallMethod(object, "__array__", nullptr)));
   CHECK_OR_RETURN(IsNumpyArray(array.get()))

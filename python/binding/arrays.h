@@ -14,7 +14,7 @@ namespace oneflow::python {
 Maybe<Tensor> ShareNumpyArray(PyObject* array);
 
 // Whether `object` is a tensor, a NumPy array or scalar, or has `__dlpack__` or `__array__`.
-bool IsArrayLike(PyObject* object);
+Maybe<bool> IsArrayLike(PyObject* object);
 
 // The values of an array-like object, in its own memory where that can be shared. `wanted` is the
 // dtype that the caller will convert to, if any: it lets in unsigned integers that we lack.

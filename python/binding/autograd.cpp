@@ -28,8 +28,9 @@ struct FunctionBackward {
     const auto arguments = [&]() -> Maybe<PyRef> {
       // The saved tensors have their histories, for a `backward` that differentiates them itself.
       const autograd::GradMode with_history(true);
-      return ToTuple(
-          std::array{JUST(ToPython(JUST(step.Load(saved)))), JUST(ToTuple(step.arrived()))});
+      const PyRef tensors = JUST(ToPython(JUST(step.Load(saved))));
+      const PyRef grads = JUST(ToTuple(step.arrived()));
+      return ToTuple(std::array{tensors, grads});
     };
     return CallBack(callable, arguments, [&](PyObject* grads) -> Maybe<void> {
       CHECK_OR_RETURN(PyTuple_Check(grads) && PyTuple_GET_SIZE(grads) == std::ssize(inputs))
@@ -104,7 +105,7 @@ Maybe<TensorTuple> RecordFunction(std::string_view name, PyObject* backward, Ten
     recording.Attach(results.back(), ViewKind::kOpaque, is_dirty || !IsAmong(output, constant));
     const Tensor& result = results.back();
     const auto twin = std::find_if(results.begin(), results.end(), [&](const Tensor& each) {
-      return &each.storage() == &result.storage() && autograd::RequiresGrad(each);
+      return each.SharesStorageWith(result) && autograd::RequiresGrad(each);
     });
     if (!is_dirty && autograd::RequiresGrad(result) && !twin->IsSameAs(result)) {
       result.view_kind() = ViewKind::kOpaque;
@@ -118,8 +119,9 @@ Maybe<TensorTuple> RecordFunction(std::string_view name, PyObject* backward, Ten
   }
   std::vector<TensorSpec> specs;
   for (const Tensor& input : inputs) specs.push_back(TensorSpec::Of(input));
+  auto outline = JUST(recording.Keep<TensorTuple>("tensor", kept, true));
   recording.Finish(FunctionBackward{ShareAcrossThreads(PyRef::Borrow(backward)), std::move(specs),
-                                    JUST(recording.Keep<TensorTuple>("tensor", kept, true))});
+                                    std::move(outline)});
   return results;
 }
 

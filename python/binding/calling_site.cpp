@@ -20,10 +20,9 @@ struct Answer {
 
 constexpr size_t kAnswers = 1024;
 
-// A path need not be valid Unicode.
 std::string TextOf(PyObject* text) {
-  const Maybe<PyRef> bytes = Own(PyUnicode_EncodeFSDefault(text));
-  return bytes.IsOk() ? PyBytes_AS_STRING(bytes.value().get()) : "?";
+  Maybe<std::string> path = PathText(text);
+  return path.IsOk() ? std::move(path).value() : "?";
 }
 
 bool IsOurs(PyFrameObject* frame) {
@@ -63,6 +62,7 @@ const StackFrame* CallingSite() {
     auto* const current = reinterpret_cast<PyFrameObject*>(frame.get());
     if (const StackFrame* const site = SiteOf(current)) return site;
     frame = PyRef::Steal(reinterpret_cast<PyObject*>(PyFrame_GetBack(current)));
+    if (!frame) PyErr_Clear();  // There may have been no memory for it.
   }
   return nullptr;
 }

@@ -1,19 +1,12 @@
 #include "python/binding/device_object.h"
 
 #include "python/binding/arguments.h"
-#include "python/binding/exceptions.h"
-#include "python/binding/results.h"
-#include "python/binding/type_spec.h"
+#include "python/binding/value_object.h"
 
 namespace oneflow::python {
 namespace {
 
-struct DeviceObject {
-  PyObject base;
-  Device device;
-};
-
-PyTypeObject* device_type = nullptr;
+using DeviceObject = ValueObject<Device>;
 
 Maybe<PyRef> MakeDevice(PyObject* type, PyObject* index) {
   CHECK_NE_OR_RETURN(KindOf(type) & (kind::kString | kind::kDevice | kind::kInt), 0)
@@ -39,20 +32,11 @@ PyObject* New(PyTypeObject* /*type*/, PyObject* arguments, PyObject* keywords) {
   return ReturnToPython([&] { return MakeDevice(type, index); });
 }
 
-PyObject* Str(PyObject* self) {
-  return ReturnToPython([&] { return ToPython(oneflow::detail::ToText(DeviceOf(self))); });
-}
-
 PyObject* Repr(PyObject* self) {
   const Device device = DeviceOf(self);
   return device.has_index() ? PyUnicode_FromFormat("device(type='%s', index=%d)",
                                                    device.type().data(), device.index())
                             : PyUnicode_FromFormat("device(type='%s')", device.type().data());
-}
-
-PyObject* Compare(PyObject* self, PyObject* other, int op) {
-  if (!IsDevice(other) || (op != Py_EQ && op != Py_NE)) return Py_NewRef(Py_NotImplemented);
-  return PyBool_FromLong((DeviceOf(self) == DeviceOf(other)) == (op == Py_EQ));
 }
 
 Py_hash_t Hash(PyObject* self) { return DeviceOf(self).is_cuda() ? DeviceOf(self).index() + 1 : 0; }
@@ -73,7 +57,9 @@ PyGetSetDef attributes[] = {
 
 PyMethodDef methods[] = {
     {"__reduce__",
-     [](PyObject* self, PyObject*) { return Py_BuildValue("O(N)", device_type, Str(self)); },
+     [](PyObject* self, PyObject*) {
+       return Py_BuildValue("O(N)", DeviceObject::type, DeviceObject::Print(self));
+     },
      METH_NOARGS, nullptr},
     {},
 };
@@ -81,24 +67,16 @@ PyMethodDef methods[] = {
 }  // namespace
 
 Maybe<void> AddDeviceType(PyObject* module) {
-  device_type = JUST(AddType<DeviceObject>(
-      module, "oneflow.device", Py_TPFLAGS_IMMUTABLETYPE,
+  return DeviceObject::Add(
+      module, "oneflow.device", 0,
       {Slot(Py_tp_doc,
             "device(type, index=None)\n--\n\nA place for tensors: 'cpu', 'cuda' or 'cuda:1'."),
-       Slot(Py_tp_new, New), Slot(Py_tp_str, Str), Slot(Py_tp_repr, Repr),
-       Slot(Py_tp_richcompare, Compare), Slot(Py_tp_hash, Hash), Slot(Py_tp_getset, attributes),
-       Slot(Py_tp_methods, methods)}));
-  return Ok();
+       Slot(Py_tp_new, New), Slot(Py_tp_str, DeviceObject::Print), Slot(Py_tp_repr, Repr),
+       Slot(Py_tp_hash, Hash), Slot(Py_tp_getset, attributes), Slot(Py_tp_methods, methods)});
 }
 
-bool IsDevice(PyObject* object) { return Py_IS_TYPE(object, device_type); }
-
-Device DeviceOf(PyObject* object) { return reinterpret_cast<DeviceObject*>(object)->device; }
-
-Maybe<PyRef> WrapDevice(Device device) {
-  PyRef object = JUST(Own(PyType_GenericAlloc(device_type, 0)));
-  reinterpret_cast<DeviceObject*>(object.get())->device = device;
-  return object;
-}
+bool IsDevice(PyObject* object) { return DeviceObject::Is(object); }
+Device DeviceOf(PyObject* object) { return DeviceObject::Of(object); }
+Maybe<PyRef> WrapDevice(Device device) { return DeviceObject::Wrap(device); }
 
 }  // namespace oneflow::python

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "oneflow/core/comm/attendance.h"
+#include "python/binding/culprits.h"
 #include "python/binding/exceptions.h"
 #include "python/binding/host_language.h"
 
@@ -87,6 +88,18 @@ class Matcher {
     if (!rank.IsOk()) return std::nullopt;
     return name == "dst" ? comm::Audience::OfDst(rank.value())
                          : comm::Audience::OfSrc(rank.value());
+  }
+
+  std::vector<GivenArgument> GivenArguments() const {
+    std::vector<GivenArgument> given;
+    for (size_t i = 0; i < arguments_.overload_.parameters.size(); ++i) {
+      if (parameter(i).is_variadic && !arguments_.variadic_.empty()) {
+        given.push_back({&parameter(i), arguments_.variadic_});
+      } else if (arguments_.values_[i] != nullptr) {
+        given.push_back({&parameter(i), {&arguments_.values_[i], 1}});
+      }
+    }
+    return given;
   }
 
   // "in sum(input=float32[2, 3] on cpu, dim=3)"
@@ -177,8 +190,7 @@ Error Arguments::NameArgument(Error error, size_t index) const {
                                             std::string(overload_.parameters[index].name), "'");
   if (error.kind() != ErrorKind::kForeign)
     return std::move(error).Within(Error::RuntimeError() << argument);
-  // KeyboardInterrupt and its like are not about the argument.
-  if (!Carries(error, PyExc_Exception)) return error;
+  if (IsInterruption(error)) return error;
   return std::move(error).Within(Error::TypeError() << argument << " could not be converted");
 }
 
@@ -225,7 +237,8 @@ PyObject* Dispatch(const Function& function, PyObject* self, PyObject* const* ar
     if (result.IsOk()) return result;
     if (const auto audience = attendance.has_value() ? matcher.FindAudience() : std::nullopt)
       attendance->Excuse(*audience, function.label(), result.error());
-    Raise(result.error(), matcher.DescribeCall());
+    const std::string pointer = PointAtCulprits(result.error(), matcher.GivenArguments());
+    Raise(std::move(result).error() << pointer, matcher.DescribeCall());
     return PyRef();
   });
 }

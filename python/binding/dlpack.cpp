@@ -1,5 +1,8 @@
 #include "python/binding/dlpack.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <memory>
 
 #include "functional/convert.yaml.h"
@@ -15,6 +18,7 @@ namespace {
 // What `stream` means when it is no pointer. CUDA's own handles 1 and 2 are its default streams.
 constexpr int64_t kNoSynchronisation = -1;
 constexpr int64_t kLegacyDefaultStream = 1;
+constexpr int64_t kPerThreadStream = 2;
 
 uint8_t TypeCodeOf(DType dtype) {
   if (dtype == DType::kUInt8) return dlpack::kUInt;
@@ -48,7 +52,12 @@ Maybe<Tensor> Consume(PyObject* capsule) {
                   (array.ndim > 0 && array.ndim <= kMaxDims && array.shape != nullptr))
       << Error::BufferError() << "a tensor has 0 to " << kMaxDims << " dimensions, but got "
       << array.ndim;
-  memory.data = static_cast<std::byte*>(array.data) + array.byte_offset;
+  intptr_t address = 0;
+  CHECK_OR_RETURN(
+      !__builtin_add_overflow(reinterpret_cast<intptr_t>(array.data), array.byte_offset, &address))
+      << Error::BufferError() << "a byte_offset of " << array.byte_offset
+      << " leads beyond all memory";
+  memory.data = array.data != nullptr ? reinterpret_cast<void*>(address) : nullptr;
   memory.dtype = JUST(DTypeOfArray(array));
   memory.device = JUST(FromDlpackDevice({array.device_type, array.device_index}));
   memory.shape.assign(array.shape, array.shape + array.ndim);
@@ -67,12 +76,13 @@ Maybe<Tensor> Consume(PyObject* capsule) {
   return JUST(Tensor::Borrow(std::move(memory)));
 }
 
-Maybe<PyRef> RequestCapsule(PyObject* object) {
-  CHECK_NE_OR_RETURN(PyObject_HasAttrString(object, "__dlpack__"), 0)
+Maybe<PyRef> RequestCapsule(PyObject* object, bool must_share) {
+  const bool is_producer = JUST(HasAttribute(object, "__dlpack__"));
+  CHECK_OR_RETURN(is_producer)
       << Error::TypeError() << "argument 'x' must have __dlpack__ or be a DLPack capsule, but got "
       << Describe(object);
   // PyTorch exports a lazily negated tensor without its sign.
-  if (PyObject_HasAttrString(object, "is_neg") != 0) {
+  if (JUST(HasAttribute(object, "is_neg"))) {
     const PyRef is_negated = JUST(Own(PyObject_CallMethod(object, "is_neg", nullptr)));
     CHECK_OR_RETURN(is_negated.get() != Py_True)
         << Error::BufferError() << "the tensor's negative bit is set; call resolve_neg() first";
@@ -83,13 +93,17 @@ Maybe<PyRef> RequestCapsule(PyObject* object) {
                            ? JUST(Own(PyLong_FromSize_t(JUST(cuda::StreamHandle(device.index())))))
                            : PyRef::Borrow(Py_None);
   const PyRef method = JUST(Own(PyObject_GetAttrString(object, "__dlpack__")));
-  const PyRef keywords = JUST(Own(
-      Py_BuildValue("{sOs(ii)}", "stream", stream.get(), "max_version", dlpack::kMajorVersion, 0)));
-  Maybe<PyRef> capsule = Own(PyObject_VectorcallDict(method.get(), nullptr, 0, keywords.get()));
+  const auto ask = [&](PyObject* made) -> Maybe<PyRef> {
+    const PyRef keywords = JUST(Own(made));
+    return Own(PyObject_VectorcallDict(method.get(), nullptr, 0, keywords.get()));
+  };
+  // Without `must_share`, the last two values go unread.
+  Maybe<PyRef> capsule =
+      ask(Py_BuildValue(must_share ? "{sOs(ii)sO}" : "{sOs(ii)}", "stream", stream.get(),
+                        "max_version", dlpack::kMajorVersion, 0, "copy", Py_False));
   if (capsule.IsOk() || !Carries(capsule.error(), PyExc_TypeError)) return capsule;
-  // A producer from before version 1.
-  JUST(CheckStatus(PyDict_DelItemString(keywords.get(), "max_version")));
-  return Own(PyObject_VectorcallDict(method.get(), nullptr, 0, keywords.get()));
+  // A producer from before version 1, which never copies.
+  return ask(Py_BuildValue("{sO}", "stream", stream.get()));
 }
 
 template <typename Managed>
@@ -133,6 +147,14 @@ Maybe<PyRef> Produce(const Tensor& tensor, uint64_t flags) {
   return capsule;
 }
 
+// CUDA follows any handle but those of its default streams, so it must at least be an address.
+bool MayBeAStream(int64_t handle) {
+  if (handle == kLegacyDefaultStream || handle == kPerThreadStream) return true;
+  const int64_t page = handle - handle % sysconf(_SC_PAGESIZE);
+  return handle > 0 && handle % alignof(void*) == 0 &&
+         msync(reinterpret_cast<void*>(page), 1, MS_ASYNC) == 0;
+}
+
 bool RunsBackwards(const Tensor& tensor) {
   for (int d = 0; d < tensor.ndim(); ++d) {
     if (tensor.strides()[d] < 0 && tensor.shape()[d] > 1) return true;
@@ -142,9 +164,9 @@ bool RunsBackwards(const Tensor& tensor) {
 
 }  // namespace
 
-Maybe<Tensor> ImportDlpack(PyObject* object) {
-  const PyRef capsule =
-      PyCapsule_CheckExact(object) ? PyRef::Borrow(object) : JUST(RequestCapsule(object));
+Maybe<Tensor> ImportDlpack(PyObject* object, bool must_share) {
+  const PyRef capsule = PyCapsule_CheckExact(object) ? PyRef::Borrow(object)
+                                                     : JUST(RequestCapsule(object, must_share));
   if (PyCapsule_IsValid(capsule.get(), dlpack::Versioned::kName) != 0)
     return Consume<dlpack::Versioned>(capsule.get());
   CHECK_NE_OR_RETURN(PyCapsule_IsValid(capsule.get(), dlpack::Unversioned::kName), 0)
@@ -156,7 +178,8 @@ Maybe<Tensor> ImportDlpack(PyObject* object) {
 Maybe<PyRef> ExportDlpack(const Tensor& tensor, const DlpackRequest& request) {
   const int64_t stream =
       request.stream.value_or(request.device.is_cuda() ? kLegacyDefaultStream : kNoSynchronisation);
-  CHECK_OR_RETURN(stream == kNoSynchronisation || (request.device.is_cuda() && stream > 0))
+  CHECK_OR_RETURN(stream == kNoSynchronisation ||
+                  (request.device.is_cuda() && MayBeAStream(stream)))
       << Error::ValueError() << "stream must be None"
       << (request.device.is_cuda() ? ", -1, 1, 2 or a CUDA stream" : " on the CPU") << ", but got "
       << stream;

@@ -10,8 +10,9 @@
 
 namespace oneflow::python {
 
-// From a capsule, or an object with `__dlpack__`.
-Maybe<Tensor> ImportDlpack(PyObject* object);
+// From a capsule, or an object with `__dlpack__`. That may hand over a copy, unless it
+// `must_share`.
+Maybe<Tensor> ImportDlpack(PyObject* object, bool must_share = false);
 
 struct DlpackRequest {
   std::optional<int64_t> stream;

@@ -131,7 +131,14 @@ void Raise(const Error& error, std::string_view note) {
   std::vector<PyRef> frames;
   frames.reserve(error.frames().size());
   for (const StackFrame& frame : error.frames()) frames.push_back(MakeFrame(frame));
-  PyErr_SetObject(reinterpret_cast<PyObject*>(Py_TYPE(exception.get())), exception.get());
+  auto* const type = reinterpret_cast<PyObject*>(Py_TYPE(exception.get()));
+  if (exception.get() == error.cause().get()) {
+    // It goes on as it was, with its own context.
+    PyErr_Restore(Py_NewRef(type), Py_NewRef(exception.get()),
+                  PyException_GetTraceback(exception.get()));
+  } else {
+    PyErr_SetObject(type, exception.get());
+  }
   for (const PyRef& frame : frames) {
     if (frame) PyTraceBack_Here(reinterpret_cast<PyFrameObject*>(frame.get()));
   }

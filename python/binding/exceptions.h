@@ -18,13 +18,23 @@ void Raise(const Error& error, std::string_view note = {});
 // Whether `error` carries a Python exception of class `type`.
 bool Carries(const Error& error, PyObject* type);
 
+// Whether it carries a KeyboardInterrupt, a MemoryError or the like, for which no argument is to
+// blame.
+inline bool IsInterruption(const Error& error) {
+  return error.kind() == ErrorKind::kForeign &&
+         (!Carries(error, PyExc_Exception) || Carries(error, PyExc_MemoryError));
+}
+
 // Runs `body`, which returns a Maybe<PyRef>, as a function that CPython calls.
 template <typename Body>
-PyObject* ReturnToPython(const Body& body) {
+PyObject* ReturnToPython(const Body& body) try {
   Maybe<PyRef> result = CatchExceptions(body);
   if (result.IsOk()) return std::move(result).value().release();
   Raise(result.error());
   return nullptr;
+} catch (const std::bad_alloc&) {
+  // Even the error could not be made.
+  return PyErr_NoMemory();
 }
 
 }  // namespace oneflow::python

@@ -19,7 +19,7 @@ namespace {
 
 Maybe<Tensor> FromData(PyObject* data, std::optional<DType> dtype, std::optional<Device> device,
                        bool copy) {
-  const bool is_array = IsArrayLike(data);
+  const bool is_array = JUST(IsArrayLike(data));
   const Tensor values = JUST(is_array ? ReadArrayLike(data, dtype) : FromNestedLists(data, dtype));
   return JUST(functional::To(values, device, dtype, /*non_blocking=*/false,
                              is_array && (copy || IsNumpyScalar(data))));
@@ -66,7 +66,7 @@ Maybe<PyRef> NonzeroInEitherForm(const Tensor& input, bool as_tuple) {
 Maybe<Tensor> FromNumpy(PyObject* ndarray) { return ShareNumpyArray(ndarray); }
 
 Maybe<Tensor> FromDlpack(PyObject* x, std::optional<Device> device, std::optional<bool> copy) {
-  const Tensor shared = JUST(ImportDlpack(x));
+  const Tensor shared = JUST(ImportDlpack(x, /*must_share=*/copy == false || IsTensor(x)));
   CHECK_OR_RETURN(copy.value_or(true) ||
                   device.value_or(shared.device()).Resolved() == shared.device())
       << Error::BufferError() << "data on " << shared.device() << " cannot reach " << *device
@@ -87,7 +87,11 @@ Maybe<PyRef> ToDlpack(const Tensor& input, std::optional<int64_t> stream,
   CHECK_OR_RETURN(!max_version.has_value() || max_version->size() == 2)
       << Error::ValueError() << "max_version must be (major, minor), but got "
       << ToString(*max_version);
-  const Device device = dl_device.has_value() ? JUST(FromDlpackDevice(*dl_device)) : input.device();
+  const Device device =
+      dl_device.has_value() ? JUST_MSG(FromDlpackDevice(*dl_device), "dl_device") : input.device();
+  CHECK_OR_RETURN(!dl_device.has_value() || dl_device->front() == ToDlpackDevice(device)[0])
+      << Error::BufferError() << "dl_device must be plain host or CUDA memory, but has type "
+      << dl_device->front();
   if (input.device().is_cuda()) JUST(FinishDeferredChecks());
   return ExportDlpack(input,
                       {stream, max_version.has_value() && max_version->front() >= 1, device, copy});

@@ -30,7 +30,36 @@ void AcquireOrPark(const Acquire& acquire) {
   guard.acquired = true;
 }
 
+// A reference that waits to be dropped.
+struct Held {
+  PyObject* object;
+  Held* next;
+};
+
+// An object may hold tensors that hold further objects, to any depth. So they go one after another.
+void DropInTurn(Held* held) {
+  thread_local Held* waiting = nullptr;
+  thread_local bool is_dropping = false;
+  held->next = std::exchange(waiting, held);
+  if (std::exchange(is_dropping, true)) return;
+  while (waiting != nullptr) {
+    const std::unique_ptr<Held> first(std::exchange(waiting, waiting->next));
+    WithGil([&] {
+      // A DLPack deleter may run Python code, while an exception is on its way.
+      PyObject* raised[3];
+      PyErr_Fetch(&raised[0], &raised[1], &raised[2]);
+      DropReference(first->object);
+      PyErr_Restore(raised[0], raised[1], raised[2]);
+    });
+  }
+  is_dropping = false;
+}
+
 }  // namespace
+
+[[gnu::noinline]] void DropReference(PyObject* object) {
+  if (!IsExiting()) AcquireOrPark([object] { Py_DECREF(object); });
+}
 
 void ReleaseGilWhenBlocking() {
   BlockingRegion::Install({
@@ -59,9 +88,8 @@ PyObject* CallOrPark(PyObject* callable, PyObject* arguments) {
 }
 
 std::shared_ptr<void> ShareAcrossThreads(PyRef object) {
-  return {object.release(), [](PyObject* released) {
-            AcquireOrPark([released] { WithGil([released] { Py_XDECREF(released); }); });
-          }};
+  auto* const held = new Held{object.get(), nullptr};
+  return {object.release(), [held](PyObject* /*object*/) { DropInTurn(held); }};
 }
 
 }  // namespace oneflow::python

@@ -1,31 +1,14 @@
 #include "python/binding/group_object.h"
 
-#include "python/binding/exceptions.h"
-#include "python/binding/results.h"
-#include "python/binding/type_spec.h"
+#include "python/binding/value_object.h"
 
 namespace oneflow::python {
 namespace {
 
-struct GroupObject {
-  PyObject base;
-  comm::Group group;
-};
-
-PyTypeObject* group_type = nullptr;
-
-PerDim<int64_t> RanksOf(PyObject* self) {
-  return PerDim<int64_t>(GroupOf(self).ranks().begin(), GroupOf(self).ranks().end());
-}
+using GroupObject = ValueObject<comm::Group>;
 
 PyObject* GetRanks(PyObject* self, void* /*closure*/) {
-  return ReturnToPython([self] { return ToPython(RanksOf(self)); });
-}
-
-PyObject* Repr(PyObject* self) {
-  return ReturnToPython([self] {
-    return ToPython(absl::StrCat("oneflow.comm.Group(ranks=", ToString(RanksOf(self)), ")"));
-  });
+  return ReturnToPython([self] { return ToPython(RanksOf(GroupOf(self))); });
 }
 
 PyGetSetDef attributes[] = {
@@ -34,22 +17,25 @@ PyGetSetDef attributes[] = {
 }  // namespace
 
 Maybe<void> AddGroupType(PyObject* module) {
-  group_type = JUST(AddType<GroupObject>(
+  const auto repr = [](PyObject* self) {
+    return ReturnToPython([self] {
+      return ToPython(
+          absl::StrCat("oneflow.comm.Group(ranks=", ToString(RanksOf(GroupOf(self))), ")"));
+    });
+  };
+  return GroupObject::Add(
       module, "oneflow.comm.Group", Py_TPFLAGS_DISALLOW_INSTANTIATION,
       {Slot(Py_tp_doc, "Some ranks that communicate, from flow.comm.new_group."),
-       Slot(Py_tp_repr, Repr), Slot(Py_tp_getset, attributes)}));
-  return Ok();
+       Slot(Py_tp_repr, repr), Slot(Py_tp_getset, attributes),
+       Slot(Py_tp_hash, [](PyObject* self) { return HashOf(GroupOf(self)); })});
 }
 
-bool IsGroup(PyObject* object) { return Py_IS_TYPE(object, group_type); }
+bool IsGroup(PyObject* object) { return GroupObject::Is(object); }
+comm::Group GroupOf(PyObject* object) { return GroupObject::Of(object); }
+Maybe<PyRef> WrapGroup(comm::Group group) { return GroupObject::Wrap(group); }
 
-comm::Group GroupOf(PyObject* object) { return reinterpret_cast<GroupObject*>(object)->group; }
+PerDim<int64_t> RanksOf(comm::Group group) { return {group.ranks().begin(), group.ranks().end()}; }
 
-Maybe<PyRef> WrapGroup(comm::Group group) {
-  GroupObject* const object = PyObject_New(GroupObject, group_type);
-  if (object == nullptr) return TakePythonError();
-  new (&object->group) comm::Group(group);
-  return PyRef::Steal(&object->base);
-}
+Py_hash_t HashOf(comm::Group group) { return static_cast<Py_hash_t>(group.state().channel >> 1); }
 
 }  // namespace oneflow::python

@@ -13,6 +13,9 @@ bool IsGroup(PyObject* object);
 comm::Group GroupOf(PyObject* object);
 Maybe<PyRef> WrapGroup(comm::Group group);
 
+PerDim<int64_t> RanksOf(comm::Group group);
+Py_hash_t HashOf(comm::Group group);
+
 }  // namespace oneflow::python
 
 #endif  // PYTHON_BINDING_GROUP_OBJECT_H_

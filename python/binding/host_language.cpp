@@ -7,12 +7,6 @@
 namespace oneflow::python {
 namespace {
 
-// A path need not be valid Unicode.
-Maybe<std::string> PathText(PyObject* path) {
-  const PyRef bytes = JUST(Own(PyUnicode_EncodeFSDefault(path)));
-  return std::string(PyBytes_AS_STRING(bytes.get()));
-}
-
 Maybe<std::vector<std::string>> AskForLibrary(const std::string& name) {
   const PyRef module = JUST(Own(PyImport_ImportModule("oneflow._libraries")));
   const PyRef found = JUST(Own(PyObject_CallMethod(module.get(), "find", "s", name.c_str())));
@@ -22,10 +16,10 @@ Maybe<std::vector<std::string>> AskForLibrary(const std::string& name) {
   return files;
 }
 
-std::vector<std::string> FindLibrary(std::string_view name) {
+Maybe<std::vector<std::string>> FindLibrary(std::string_view name) {
   Maybe<std::vector<std::string>> files = std::vector<std::string>();
   WithGil([&] { files = AskForLibrary(std::string(name)); });
-  return files.IsOk() ? std::move(files).value() : std::vector<std::string>();
+  return files;
 }
 
 Maybe<void> CheckInterrupt() {

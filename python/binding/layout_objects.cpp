@@ -2,9 +2,10 @@
 
 #include <numeric>
 
-#include "oneflow/core/comm/descriptor.h"
+#include "oneflow/core/comm/job.h"
 #include "python/binding/arguments.h"
 #include "python/binding/exceptions.h"
+#include "python/binding/group_object.h"
 #include "python/binding/results.h"
 #include "python/binding/value_object.h"
 
@@ -14,10 +15,7 @@ namespace {
 using PlacementObject = ValueObject<Placement>;
 using SbpObject = ValueObject<Sbp>;
 
-PerDim<int64_t> RanksOf(PyObject* self) {
-  const std::vector<int>& ranks = PlacementObject::Of(self).group().ranks();
-  return PerDim<int64_t>(ranks.begin(), ranks.end());
-}
+comm::Group MembersOf(PyObject* self) { return PlacementObject::Of(self).group(); }
 
 Maybe<PyRef> MakePlacement(const char* type, PyObject* ranks) {
   CHECK_NE_OR_RETURN(KindOf(ranks) & (kind::kSequence | kind::kIntListArray | kind::kIntListTensor),
@@ -59,8 +57,8 @@ PyObject* GetType(PyObject* self, void* /*closure*/) {
 PyObject* GetRanks(PyObject* self, void* /*closure*/) {
   return ReturnToPython([self]() -> Maybe<PyRef> {
     const PyRef numpy = JUST(Own(PyImport_ImportModule("numpy")));
-    return Own(
-        PyObject_CallMethod(numpy.get(), "array", "(O)", JUST(ToPython(RanksOf(self))).get()));
+    return Own(PyObject_CallMethod(numpy.get(), "array", "(O)",
+                                   JUST(ToPython(RanksOf(MembersOf(self)))).get()));
   });
 }
 
@@ -68,7 +66,7 @@ PyObject* ReducePlacement(PyObject* self, PyObject* /*unused*/) {
   return ReturnToPython([self]() -> Maybe<PyRef> {
     return Own(Py_BuildValue("O(sO)", PlacementObject::type,
                              PlacementObject::Of(self).type().data(),
-                             JUST(ToPython(RanksOf(self))).get()));
+                             JUST(ToPython(RanksOf(MembersOf(self)))).get()));
   });
 }
 
@@ -116,16 +114,15 @@ Maybe<void> AddLayoutTypes(PyObject* module) {
       {Slot(Py_tp_doc,
             "placement(type, ranks)\n--\n\nThe ranks that hold a global tensor, on 'cpu' or "
             "'cuda'."),
-       Slot(Py_tp_new, NewPlacement), Slot(Py_tp_getset, placement_attributes),
-       Slot(Py_tp_methods, placement_methods), Slot(Py_tp_hash, [](PyObject* self) {
-         return static_cast<Py_hash_t>(comm::MixInto(0, RanksOf(self)) >> 1);
-       })}));
-  JUST(SbpObject::Add(
-      module, "oneflow.sbp.sbp", Py_TPFLAGS_DISALLOW_INSTANTIATION,
-      {Slot(Py_tp_doc, "How the ranks' pieces make up a global tensor."), Slot(Py_tp_call, CallSbp),
-       Slot(Py_tp_methods, sbp_methods), Slot(Py_tp_hash, [](PyObject* self) {
-         return Py_hash_t{SbpObject::Of(self).code()} + 2;
-       })}));
+       Slot(Py_tp_new, NewPlacement), Slot(Py_tp_repr, PlacementObject::Print),
+       Slot(Py_tp_getset, placement_attributes), Slot(Py_tp_methods, placement_methods),
+       Slot(Py_tp_hash, [](PyObject* self) { return HashOf(MembersOf(self)); })}));
+  JUST(SbpObject::Add(module, "oneflow.sbp.sbp", Py_TPFLAGS_DISALLOW_INSTANTIATION,
+                      {Slot(Py_tp_doc, "How the ranks' pieces make up a global tensor."),
+                       Slot(Py_tp_call, CallSbp), Slot(Py_tp_repr, SbpObject::Print),
+                       Slot(Py_tp_methods, sbp_methods), Slot(Py_tp_hash, [](PyObject* self) {
+                         return Py_hash_t{SbpObject::Of(self).code()} + 2;
+                       })}));
   broadcast = JUST(SbpObject::Wrap(Sbp::Broadcast())).release();
   partial_sum = JUST(SbpObject::Wrap(Sbp::PartialSum())).release();
   JUST(CheckStatus(PyModule_AddObjectRef(module, "_broadcast", broadcast)));

@@ -16,6 +16,14 @@ namespace oneflow::python {
 namespace {
 
 Maybe<PyRef> CreateOwnModule() {
+  // Our types are global, and our use of the GIL suits only the main interpreter.
+  static bool is_loaded = false;
+  if (is_loaded || PyInterpreterState_Get() != PyInterpreterState_Main()) {
+    PyErr_SetString(PyExc_ImportError,
+                    "oneflow can be loaded only once in a process, by its main interpreter");
+    return TakePythonError();
+  }
+  is_loaded = true;
   // Python refers to these tables until the process ends.
   static auto& catalogue = *new Catalogue;
   AddAllFamilies(catalogue);

@@ -18,7 +18,7 @@ enum class Node { kNumber, kArray, kSequence };
 
 Maybe<Node> Classify(PyObject* object) {
   if (PyFloat_CheckExact(object) || PyLong_Check(object)) return Node::kNumber;
-  if (IsArrayLike(object)) return Node::kArray;
+  if (JUST(IsArrayLike(object))) return Node::kArray;
   if (PyFloat_Check(object) || PyComplex_Check(object)) return Node::kNumber;
   CHECK_OR_RETURN(PySequence_Check(object) != 0 && !PyUnicode_Check(object) &&
                   !PyBytes_Check(object))
@@ -118,11 +118,14 @@ Maybe<PyRef> ListAt(const Tensor& tensor, const std::byte* address, int depth) {
   if (depth == tensor.ndim()) return ToPython(Scalar::Load(address, tensor.dtype()));
   JUST(CheckStatus(PyErr_CheckSignals()));
   PyRef list = JUST(Own(PyList_New(tensor.shape()[depth])));
+  // Until it is full, no signal handler or finaliser may find it.
+  PyObject_GC_UnTrack(list.get());
   const int64_t stride = tensor.numel() == 0 ? 0 : tensor.strides()[depth] * SizeOf(tensor.dtype());
   for (int64_t i = 0; i < tensor.shape()[depth]; ++i) {
     PyObject* const item = JUST(ListAt(tensor, address + i * stride, depth + 1)).release();
     PyList_SET_ITEM(list.get(), i, item);
   }
+  PyObject_GC_Track(list.get());
   return list;
 }
 

@@ -7,7 +7,7 @@ namespace oneflow::python {
 const NumpyTypes* FindNumpyTypes() {
   static NumpyTypes types{};
   if (types.ndarray != nullptr) return &types;
-  const PyRef numpy = PyRef::Borrow(PyDict_GetItemString(PyImport_GetModuleDict(), "numpy"));
+  const PyRef numpy = LoadedModule("numpy");
   if (!numpy) return nullptr;
   constexpr std::array kNames = {"ndarray", "generic",  "bool_",
                                  "integer", "floating", "complexfloating"};

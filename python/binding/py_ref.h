@@ -3,11 +3,16 @@
 
 #include <Python.h>
 
+#include <string>
 #include <utility>
 
 #include "oneflow/core/common/maybe.h"
 
 namespace oneflow::python {
+
+// Py_DECREF, but the reference leaks once Python is exiting: CPython then unwinds the stacks of
+// daemon threads without the GIL.
+void DropReference(PyObject* object);
 
 // Owns one reference. It must be destroyed with the GIL held.
 class PyRef {
@@ -22,7 +27,9 @@ class PyRef {
     std::swap(object_, other.object_);
     return *this;
   }
-  ~PyRef() { Py_XDECREF(object_); }
+  ~PyRef() {
+    if (object_ != nullptr) DropReference(object_);
+  }
 
   PyObject* get() const { return object_; }
   PyObject* release() { return std::exchange(object_, nullptr); }
@@ -47,6 +54,26 @@ inline Maybe<PyRef> Own(PyObject* result) {
 inline Maybe<void> CheckStatus(Py_ssize_t status) {
   if (status < 0) return TakePythonError();
   return Ok();
+}
+
+// Unlike PyObject_HasAttrString, it passes on every error but AttributeError.
+inline Maybe<bool> HasAttribute(PyObject* object, const char* name) {
+  if (PyRef::Steal(PyObject_GetAttrString(object, name))) return true;
+  if (PyErr_ExceptionMatches(PyExc_AttributeError) == 0) return TakePythonError();
+  PyErr_Clear();
+  return false;
+}
+
+// Null unless it has been imported. Late in Python's exit, none has.
+inline PyRef LoadedModule(const char* name) {
+  PyObject* const modules = PySys_GetObject("modules");
+  return PyRef::Borrow(modules != nullptr ? PyDict_GetItemString(modules, name) : nullptr);
+}
+
+// A path need not be valid Unicode.
+inline Maybe<std::string> PathText(PyObject* path) {
+  const PyRef bytes = JUST(Own(PyUnicode_EncodeFSDefault(path)));
+  return std::string(PyBytes_AS_STRING(bytes.get()));
 }
 
 inline const char* TypeName(PyObject* object) { return Py_TYPE(object)->tp_name; }

@@ -56,6 +56,7 @@ Maybe<PyRef> NamedTuple::Make(absl::Span<const Tensor> tensors) const {
     PyObject* const object = JUST(WrapTensor(tensor)).release();
     PyStructSequence_SetItem(tuple.get(), index++, object);
   }
+  TrackForCollection(tuple.get());
   return tuple;
 }
 

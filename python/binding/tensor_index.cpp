@@ -2,6 +2,7 @@
 #include "functional/create.yaml.h"
 #include "python/binding/arguments.h"
 #include "python/binding/arrays.h"
+#include "python/binding/exceptions.h"
 #include "python/binding/nested_lists.h"
 #include "python/binding/numpy_types.h"
 #include "python/binding/tensor_object.h"
@@ -12,6 +13,12 @@ namespace {
 // Each dimension may be indexed, and as many made.
 constexpr Py_ssize_t kMaxItems = 2 * kMaxDims + 1;
 
+template <typename T>
+Maybe<T> AsIndex(Maybe<T> read) {
+  if (read.IsOk() || IsInterruption(read.error())) return read;
+  return std::move(read).error().Within(Error::IndexError() << "bad index");
+}
+
 // NumPy's unsigned integers are positions, but uint8 is left to be refused.
 Maybe<Tensor> ReadIndexArray(PyObject* array) {
   const ArrayDescription description = JUST(DescribeArray(array));
@@ -20,13 +27,13 @@ Maybe<Tensor> ReadIndexArray(PyObject* array) {
     // As int64 the largest would wrap, and count from the end.
     const PyRef largest =
         JUST(Own(PyObject_CallMethod(array, "max", "OOOi", Py_None, Py_None, Py_False, 0)));
-    JUST_MSG(FromPython<int64_t>(largest.get()), Error::IndexError() << "bad index");
+    JUST(AsIndex(FromPython<int64_t>(largest.get())));
   }
   return ReadArrayLike(array, is_unsigned ? std::optional(DType::kInt64) : std::nullopt);
 }
 
 Maybe<Tensor> ReadIndexList(PyObject* list) {
-  Tensor index = JUST_MSG(FromNestedLists(list, std::nullopt), Error::IndexError() << "bad index");
+  Tensor index = JUST(AsIndex(FromNestedLists(list, std::nullopt)));
   if (index.numel() > 0) return index;
   return Tensor::Empty(index.shape(), DType::kInt64, Device::Cpu());
 }
@@ -44,8 +51,7 @@ Maybe<IndexItem> ReadItem(PyObject* item) {
   switch (KindOf(item)) {
     case kind::kNone: return NewAxis();
     case kind::kInt:
-    case kind::kIndex:
-      return JUST_MSG(FromPython<int64_t>(item), Error::IndexError() << "bad index");
+    case kind::kIndex: return JUST(AsIndex(FromPython<int64_t>(item)));
     case kind::kBool: return JUST(functional::Full({}, JUST(FromPython<bool>(item))));
     case kind::kSequence: return JUST(ReadIndexList(item));
     case kind::kIntArray:

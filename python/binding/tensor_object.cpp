@@ -64,7 +64,7 @@ Maybe<PyRef> MakeSize(const Shape& shape) {
 }
 
 PyObject* GetShape(PyObject* self, void* /*closure*/) {
-  return ReturnToPython([self] { return MakeSize(TensorOf(self).shape()); });
+  return ReturnToPython([self] { return MakeSize(Tensor(TensorOf(self)).shape()); });
 }
 
 PyObject* GetDType(PyObject* self, void* /*closure*/) {
@@ -141,6 +141,12 @@ Maybe<PyRef> WrapTensor(Tensor tensor) {
                                                      spare.objects[--spare.count], tensor_type))
                                                : PyObject_GC_New(TensorObject, tensor_type);
   if (object == nullptr) return TakePythonError();
+  // The allocation may have run a finaliser that wrapped this tensor.
+  if (existing != nullptr) {
+    PyObject_GC_Del(object);
+    Py_DECREF(tensor_type);
+    return PyRef::Borrow(static_cast<PyObject*>(existing));
+  }
   object->weak_references = nullptr;
   existing = object;
   new (object->tensor) Tensor(std::move(tensor));

@@ -10,13 +10,12 @@
 
 namespace oneflow::python {
 
-// A Python type whose instances each hold one T, and compare and print as that does.
+// A Python type whose instances each hold one T, and compare as that does.
 template <typename T>
 struct ValueObject {
   static Maybe<void> Add(PyObject* module, const char* name, unsigned flags,
                          std::vector<PyType_Slot> slots) {
-    slots.insert(slots.end(), {Slot(Py_tp_dealloc, Deallocate), Slot(Py_tp_richcompare, Compare),
-                               Slot(Py_tp_repr, Repr)});
+    slots.insert(slots.end(), {Slot(Py_tp_dealloc, Deallocate), Slot(Py_tp_richcompare, Compare)});
     type = JUST(
         AddType<ValueObject>(module, name, flags | Py_TPFLAGS_IMMUTABLETYPE, std::move(slots)));
     return Ok();
@@ -46,7 +45,8 @@ struct ValueObject {
     return PyBool_FromLong((Of(self) == Of(other)) == (op == Py_EQ));
   }
 
-  static PyObject* Repr(PyObject* self) {
+  // For Py_tp_repr or Py_tp_str.
+  static PyObject* Print(PyObject* self) {
     return ReturnToPython([self] { return ToPython(oneflow::detail::ToText(Of(self))); });
   }
 

@@ -26,6 +26,6 @@ __version__ = "0.1.0"
 
 _tensor.add_methods()
 _missing.explain_missing_names(
-    _sys.modules[__name__], autograd, comm, cuda, env, linalg, nn, nn.functional, sbp
+    _sys.modules[__name__], autograd, comm, cuda, env, linalg, nn, nn.functional, return_types, sbp
 )
 _missing.explain_missing_methods()

@@ -11,7 +11,7 @@ class _Memory:
     """Shows a tensor's memory to NumPy, and keeps it alive as the array's base."""
 
     def __init__(self, tensor: Tensor, dtype: np.dtype[Any]) -> None:
-        self.tensor = tensor
+        self.tensor = tensor = tensor.detach()  # `x.data = y` would give x other memory.
         self.__array_interface__ = {
             "version": 3,
             "data": (tensor.data_ptr(), not _C._is_writable(tensor)),

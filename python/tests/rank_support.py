@@ -8,12 +8,31 @@ import time
 import numpy as np
 import oneflow as flow
 
-__all__ = ["DTYPES", "WORLD", "check", "device", "on_device", "raises", "rank", "values"]
+__all__ = [
+    "DTYPES",
+    "WORLD",
+    "check",
+    "device",
+    "emulator",
+    "on_device",
+    "raises",
+    "rank",
+    "values",
+]
 
 rank, WORLD = flow.env.get_rank(), flow.env.get_world_size()
 device = os.environ.get("TEST_DEVICE", "cpu")
 DTYPES = list(flow._C._dtypes)
 flow.comm.set_timeout(60)
+
+
+def emulator():
+    """The library, for the hooks that the emulator has in it."""
+    import ctypes
+
+    library = ctypes.CDLL(os.path.join(flow.__path__[0], "liboneflow_functional.so"))
+    library.EmulatorFailCall.argtypes = [ctypes.c_int64]
+    return library
 
 
 def values(seed, shape, dtype="float32"):

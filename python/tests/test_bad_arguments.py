@@ -5,24 +5,26 @@ import pytest
 
 pytest.importorskip("yaml")
 import bad_arguments
+import bad_values
+import calls
 import samples
 
 CALLS_PER_PARAMETER = 8
 
 
 def test_bad_arguments_give_documented_errors_and_do_no_harm(device):
-    calls = CALLS_PER_PARAMETER * len(bad_arguments.slots())
-    faults = [each for each in bad_arguments.sweep(calls, device=device) if each.level == "fault"]
+    count = CALLS_PER_PARAMETER * len(calls.slots())
+    faults = list(bad_arguments.sweep(count, device=device))
     assert not faults, bad_arguments.summary(faults)
 
 
 def test_only_ops_that_exist_are_left_out():
-    assert bad_arguments.LEFT_OUT <= {op.name for op in samples.catalogue()}
+    assert calls.LEFT_OUT <= {op.name for op in samples.catalogue()}
 
 
 def test_every_kind_of_argument_is_tried():
     parameter = samples.catalogue()[0].signatures[0].parameters[0]
-    assert set(bad_arguments.VALUES) == {kind.name for kind in type(parameter.exact)}
+    assert set(bad_values.VALUES) == {kind.name for kind in type(parameter.exact)}
 
 
 @pytest.mark.parametrize("data", [range(2**64), [10**400]], ids=["length", "value"])

@@ -120,6 +120,50 @@ def test_a_forked_child_is_refused_and_does_no_harm(job):
     job.run(forked, 2)
 
 
+def a_connection_breaks(delay):
+    import pathlib
+    import socket
+    import threading
+
+    def sockets():
+        return {
+            int(each.name) for each in pathlib.Path("/proc/self/fd").iterdir() if each.is_socket()
+        }
+
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    comm.barrier()
+    time.sleep(0.1)
+    before, x = sockets(), flow.ones(1 << 23)
+    comm.all_reduce(x, "max")
+    for each in sockets() - before if rank == 0 else []:
+        connection = socket.socket(fileno=os.dup(each))
+        threading.Timer(delay, connection.shutdown, [socket.SHUT_RDWR]).start()
+    with raises(comm.PeerError, "connection to rank . failed"):
+        while True:
+            comm.all_reduce(x, "max")
+
+
+@pytest.mark.parametrize("delay", [0.03, 0.05, 0.07, 0.09])
+def test_a_connection_that_breaks_between_live_ranks_is_noticed(delay, plain_job):
+    plain_job.shares_memory = False
+    plain_job.run(a_connection_breaks, 2, delay)
+
+
+def descriptors_run_out():
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_NOFILE, (40 + rank,) * 2)
+    with raises(RuntimeError, "Too many open files"):
+        while True:
+            comm.all_reduce(flow.ones(4), group=comm.new_group([0, 1]))
+    comm.barrier()
+
+
+def test_running_out_of_descriptors_is_an_error(plain_job):
+    plain_job.shares_memory = False
+    plain_job.run(descriptors_run_out, 2)
+
+
 def one_gpu_for_two():
     with raises(RuntimeError, "Duplicate GPU"):
         comm.all_reduce(flow.ones(1, device=device))

@@ -2,6 +2,7 @@ import numpy as np
 import oneflow as flow
 import pytest
 
+from ranks import clean_environment
 from support import assert_same, run_python
 
 needs_cuda = pytest.mark.skipif(not flow.cuda.is_available(), reason="needs a GPU or the emulator")
@@ -75,3 +76,20 @@ if os.fork() == 0:
     os._exit(0)
 os.wait()
 """)
+
+
+@pytest.mark.skipif(not flow._C._cuda_is_emulated(), reason="needs the emulator")
+def test_using_one_gpu_takes_no_memory_on_another():
+    code = """
+import oneflow as flow, rank_support
+assert flow.ones(3, device="cuda:1").sum().item() == 3
+print(*map(rank_support.emulator().EmulatorHasContext, [0, 1]))
+"""
+    assert run_python(code, env=clean_environment()) == "0 1"
+
+
+@needs_cuda
+@pytest.mark.parametrize("stream", [3, 4096, 2**62])
+def test_a_stream_that_is_no_address_is_refused(stream):
+    with pytest.raises(ValueError, match="stream must be"):
+        flow.ones(1, device="cuda").__dlpack__(stream=stream)

@@ -38,3 +38,20 @@ def test_out_of_memory_can_be_caught_and_gives_the_size(device):
         flow.empty(2**60, dtype=flow.int8, device=device)
     assert isinstance(caught.value, MemoryError) and isinstance(caught.value, RuntimeError)
     assert flow.ones(2, device=device).sum().item() == 2
+
+
+@pytest.mark.parametrize(
+    "call, ending",
+    [
+        (lambda x: x.transpose(0, 5), "but got 5) (see argument 'dim1')"),
+        (lambda x: flow.add(x, x.T), "dimension 0 (see arguments 'input' and 'other')"),
+        (lambda x: x.long().bitwise_and(0.5), "for float32 (see argument 'other')"),
+        (lambda x: x[0].expand(2, 3).copy_(x), "clone() it first (see argument 'input')"),
+        (lambda x: x.long().mean(1), "but got int64 (see argument 'input')"),
+        (lambda x: x.long().mean(), "but got int64"),
+    ],
+)
+def test_the_message_points_at_the_argument_unless_that_is_plain(call, ending):
+    with pytest.raises((IndexError, RuntimeError)) as caught:
+        call(flow.ones(2, 3))
+    assert str(caught.value).endswith(ending)

@@ -1,8 +1,10 @@
 """Programs that run for long, in several threads or processes, and end with things alive."""
 
+import contextlib
 import multiprocessing
 import subprocess
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import oneflow as flow
@@ -76,6 +78,64 @@ with ThreadPoolExecutor(2) as pool:
         handle.remove()
     for run in runs:
         run.result()
+""")
+
+
+def test_a_thread_may_cut_loose_a_view_that_another_writes_to():
+    run_python("""
+import threading, time, oneflow as flow
+weight = flow.ones(1 << 23, requires_grad=True)
+for _ in range(10):
+    view = flow.zeros((1 << 23) + 1)[1:]
+    cutter = threading.Timer(0.001, view.detach_)
+    cutter.start()
+    assert view.add_(weight).amin() == 1
+    cutter.join()
+""")
+
+
+def test_a_gradient_that_another_thread_clears_does_not_come_back(busy_threads):
+    leaf = flow.zeros(1 << 22, requires_grad=True)
+    for step in range(40):
+        leaf.grad = flow.full_like(leaf, 100)
+        run = busy_threads.submit(leaf.sum().backward)
+        time.sleep(step * 1e-4)
+        leaf.grad = None
+        run.result()
+        assert leaf.grad is None or leaf.grad[0] == 1
+
+
+def test_an_index_that_another_thread_changes_gives_elements_or_an_error(busy_threads):
+    x, index = flow.ones(2 * LARGE), flow.zeros(2 * LARGE, dtype=flow.int64)
+
+    def spoil_and_mend():
+        for value in (1 << 40, 0) * 500:
+            index[LARGE] = value
+            time.sleep(2e-4)
+
+    run = busy_threads.submit(spoil_and_mend)
+    while not run.done():
+        flow.full_like(x, 7)  # The result takes its memory.
+        with contextlib.suppress(IndexError):
+            assert (x[index] == 1).all()
+
+
+def test_a_child_that_is_forked_in_the_middle_of_products_can_multiply():
+    run_python("""
+import os, signal, threading, oneflow as flow
+flow.set_num_threads(1)
+many = flow.ones(20_000, 2, 2, dtype=flow.complex64)
+def work():
+    while True:
+        many @ many
+many @ many
+for _ in range(2):
+    threading.Thread(target=work, daemon=True).start()
+for _ in range(100):
+    if os.fork() == 0:
+        signal.alarm(5)
+        os._exit((many[:2] @ many[:2]).sum().item() != 16)
+    assert (status := os.wait()[1]) == 0, status
 """)
 
 
@@ -183,6 +243,13 @@ last = Last(); atexit.register(Last)""",
 x.register_hook(lambda grad: time.sleep(0.001)); forever(lambda: x.sum().backward())""",
     "daemons in a Function": "forever(lambda: Twice.apply(x).sum().backward())",
     "daemons in a conversion": "forever(lambda: x.sum(Slow()))",
+    "daemons in NumPy": "swapped = np.ones(1 << 18, '>f4'); forever(lambda: flow.tensor(swapped))",
+    "daemons that free an item": """
+class Lazy:
+    __len__, __getitem__ = lambda self: 1, lambda self, at: Item()
+class Item(Lazy, Slow):
+    __getitem__ = lambda self, at: 1.0
+forever(lambda: flow.tensor(Lazy()))""",
     "daemons that free a hook": "forever(lambda: (x[0] * 2).register_hook(Slow()))",
     "daemons in a product": "m = x.view(512, -1); forever(lambda: m @ m)",
 }
@@ -192,7 +259,7 @@ x.register_hook(lambda grad: time.sleep(0.001)); forever(lambda: x.sum().backwar
 def test_exit_is_quiet_with(ending, device):
     code = PRELUDE.format(large=LARGE, device=device) + ENDINGS[ending]
     child = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, timeout=60, check=False
+        [sys.executable, "-X", "dev", "-c", code], capture_output=True, timeout=60, check=False
     )
     assert (child.returncode, child.stderr.decode()) == (0, "")
 

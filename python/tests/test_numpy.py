@@ -193,3 +193,23 @@ def test_the_left_operand_decides_between_a_tensor_and_an_array():
     a += x
     x -= a
     assert (view.tolist(), x.tolist(), x.dtype) == ([11, 22], [-10, -20], flow.float32)
+
+
+def test_an_array_keeps_its_memory_when_the_tensor_is_given_other():
+    x = flow.ones(1000)
+    array = x.numpy()
+    x.data = flow.zeros(1000)
+    other = flow.full((1000,), 7.0)
+    assert array.sum() == 1000 and other.sum() == 7000
+
+
+@pytest.mark.parametrize("copy", [None, False])
+def test_from_dlpack_shares_a_tensor_that_runs_backwards(copy):
+    array = np.arange(3.0)
+    flow.from_dlpack(flow.from_numpy(array[::-1]), copy=copy).add_(10)
+    assert array.tolist() == [10, 11, 12]
+
+
+def test_pinned_memory_cannot_be_asked_for():
+    with pytest.raises(BufferError, match="dl_device"):
+        flow.ones(2).__dlpack__(dl_device=(3, 0))

@@ -3,7 +3,6 @@
 import os
 import random
 import signal
-import time
 
 import oneflow as flow
 import pytest
@@ -17,11 +16,11 @@ def work_until_a_death(victim, delay, length):
     import threading
 
     placement, total = flow.placement.all("cpu"), WORLD * (WORLD - 1) // 2
-    comm.barrier()
-    if rank == victim:
-        threading.Timer(delay, os.kill, (os.getpid(), signal.SIGKILL)).start()
-    # Whatever returns must be right.
+    # Whatever returns must be right. The victim may die while the others are still in the barrier.
     with raises(comm.PeerError, f"rank {victim} has exited"):
+        comm.barrier()
+        if rank == victim:
+            threading.Timer(delay, os.kill, (os.getpid(), signal.SIGKILL)).start()
         for step in itertools.count():
             x = flow.full((length,), rank + step)
             comm.all_reduce(x)
@@ -30,8 +29,6 @@ def work_until_a_death(victim, delay, length):
             check(pieces.sum(), (total + WORLD * step) * length)
             columns = pieces.to_global(sbp=flow.sbp.split(1)).to_local()
             assert (columns == flow.arange(step, step + WORLD)[:, None]).all()
-    # A survivor that exits at once may be named in place of the victim: see docs/reliability.md.
-    time.sleep(0.3)
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("ONEFLOW_TEST_DEATHS", "6"))))

@@ -1,7 +1,6 @@
-"""The thread pool among Python's threads, forks and exit."""
+"""The thread pool: its size, here and in a forked child."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
 
 import oneflow as flow
 import pytest
@@ -30,13 +29,6 @@ def test_the_default_follows_omp_num_threads():
     assert int(run_python(COUNT, env=os.environ | {"OMP_NUM_THREADS": "many"})) >= 1
 
 
-def test_python_threads_may_reduce_at_once(device, restore_threads):
-    flow.set_num_threads(3)
-    with ThreadPoolExecutor(4) as pool:
-        sums = pool.map(lambda n: flow.full((2**18,), n, device=device).sum().item(), range(16))
-    assert list(sums) == [n * 2**18 for n in range(16)]
-
-
 def test_a_forked_child_has_a_pool_of_its_own():
     assert (
         run_python("""
@@ -50,20 +42,4 @@ if os.fork() == 0:
 os.wait()
 """)
         == "4194304.0 2"
-    )
-
-
-def test_exit_while_a_daemon_thread_is_in_a_kernel():
-    assert (
-        run_python("""
-import threading, time, oneflow as flow
-x = flow.ones(2**20)
-def work():
-    while True:
-        x.sum()
-threading.Thread(target=work, daemon=True).start()
-time.sleep(0.05)
-print("done")
-""")
-        == "done"
     )

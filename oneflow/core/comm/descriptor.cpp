@@ -49,7 +49,8 @@ const char* MergeCall(Descriptor& merged, const Descriptor& call) {
   return nullptr;
 }
 
-// The rarest calls come first: they are the likeliest to be the mistake.
+// Where not all can be shown, the rarest calls come first: they are the likeliest to be the
+// mistake.
 Error Mismatch(const char* subject, absl::Span<const Descriptor* const> calls,
                absl::Span<const int> ranks) {
   std::map<std::string, std::vector<int>> callers;

@@ -4,6 +4,7 @@
 
 #include <gloo/transport/context.h>
 #include <gloo/transport/tcp/device.h>
+#include <sys/eventfd.h>
 
 #include <cstdlib>
 #include <future>
@@ -11,7 +12,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "oneflow/core/comm/call.h"
-#include "oneflow/core/common/catch_exceptions.h"
+#include "oneflow/core/common/background_thread.h"
 #include "oneflow/core/device/buffer.h"
 
 namespace oneflow::comm {
@@ -28,11 +29,17 @@ constexpr auto kNever = std::chrono::hours(24 * 365);
 // When a connection fails, the reason is usually another rank's failure, whose news follows.
 constexpr auto kTimeForNews = std::chrono::milliseconds(1200);
 
+// The other side may have closed after its last byte, and a tick can break off even a wait whose
+// transfer has ended.
+constexpr int kAlarmsToIgnore = 8;
+// Data goes through slot 0. Nothing is ever sent to this one.
+constexpr int kAlarmSlot = 1;
+
 Error Explain(Call& call, const std::vector<int>& ranks, const std::string& symptom) {
   Wait wait(call.board(), call.id());
   for (const auto deadline = Clock::now() + kTimeForNews; Clock::now() < deadline;
        std::this_thread::sleep_for(kTick)) {
-    if (Maybe<void> checked = wait.Check(ranks, ranks); !checked.IsOk())
+    if (Maybe<void> checked = wait.Check(ranks, call.group().ranks()); !checked.IsOk())
       return std::move(checked).error();
   }
   return Error(ErrorKind::kPeer) << "the connection to " << NameRanks(ranks)
@@ -46,7 +53,15 @@ class Gloo final : public Transport {
   }
 
   Gloo(std::shared_ptr<Context> context, Buffer staging)
-      : context_(std::move(context)), staging_(std::move(staging)) {}
+      : context_(std::move(context)), staging_(std::move(staging)), alarms_(context_->size) {
+    const SignalsBlocked blocked;
+    const absl::Cleanup forget = [&] { blocked.ForgetBrokenPipe(); };
+    for (int member = 0; member < context_->size; ++member) {
+      if (member == context_->rank) continue;
+      alarms_[member] = context_->createUnboundBuffer(staging_.data(), 1);
+      alarms_[member]->recv(member, kAlarmSlot);
+    }
+  }
 
   int64_t PieceBytes(bool /*is_shared*/) const override { return PieceBytesFor(context_->size); }
 
@@ -59,13 +74,7 @@ class Gloo final : public Transport {
     int member = 0;
     Maybe<void> result = Ok();
     try {
-      // Each starts with its next neighbour, so that they do not all write to the same one at once.
-      for (const bool is_send : {false, true}) {
-        for (int step = 1; step < call.size(); ++step) {
-          member = (call.index() + (is_send ? step : call.size() - step)) % call.size();
-          Start(member, is_send, (is_send ? round.sends : round.receives)[member], transfers);
-        }
-      }
+      StartAll(call, round, transfers, member);
       result = AwaitAll(call, transfers, member);
     } catch (const std::exception& exception) {
       result = Explain(call, {call.group().ranks()[member]}, exception.what());
@@ -83,6 +92,26 @@ class Gloo final : public Transport {
     std::unique_ptr<UnboundBuffer> buffer;
   };
 
+  void StartAll(Call& call, Round& round, std::vector<Transfer>& transfers, int& member) {
+    // Gloo writes on this thread too, in a way that raises SIGPIPE if the other side has gone.
+    const SignalsBlocked blocked;
+    const absl::Cleanup forget = [&] { blocked.ForgetBrokenPipe(); };
+    // Each starts with its next neighbour, so that they do not all write to the same one at once.
+    for (const bool is_send : {false, true}) {
+      for (int step = 1; step < call.size(); ++step) {
+        member = (call.index() + (is_send ? step : call.size() - step)) % call.size();
+        Start(member, is_send, (is_send ? round.sends : round.receives)[member], transfers);
+      }
+    }
+  }
+
+  // Gloo does not wake a transfer that is half done when its connection fails, but it does tell a
+  // receive that has not begun. This throws if it has.
+  void CheckAlarm(int member) const {
+    alarms_[member]->abortWaitRecv();
+    alarms_[member]->waitRecv(kNever);
+  }
+
   void Start(int member, bool is_send, Piece& piece, std::vector<Transfer>& transfers) {
     if (piece.size == 0) return;
     if (piece.data == nullptr) piece.data = Outbox(context_->size + member, false);
@@ -92,7 +121,7 @@ class Gloo final : public Transport {
 
   // Gloo has no wait that merely returns after a while, so the switchboard's thread breaks each
   // off.
-  static Maybe<void> AwaitAll(Call& call, const std::vector<Transfer>& transfers, int& member) {
+  Maybe<void> AwaitAll(Call& call, const std::vector<Transfer>& transfers, int& member) const {
     std::atomic<const Transfer*> current{nullptr};
     const auto set_ticker = [&](std::function<void()> ticker) {
       const std::lock_guard lock(call.board().mutex());
@@ -107,10 +136,15 @@ class Gloo final : public Transport {
       current = &transfer;
       member = transfer.member;
       Wait wait(call.board(), call.id());
-      while (!(transfer.is_send ? transfer.buffer->waitSend(kNever)
-                                : transfer.buffer->waitRecv(kNever))) {
+      for (int alarms = 0; !(transfer.is_send ? transfer.buffer->waitSend(kNever)
+                                              : transfer.buffer->waitRecv(kNever));) {
         const std::vector<int> ranks = {call.group().ranks()[member]};
         JUST(wait.Check(ranks, ranks));
+        try {
+          CheckAlarm(member);
+        } catch (const std::exception&) {
+          if (++alarms > kAlarmsToIgnore) throw;
+        }
       }
     }
     return Ok();
@@ -118,6 +152,7 @@ class Gloo final : public Transport {
 
   std::shared_ptr<Context> context_;
   Buffer staging_;
+  std::vector<std::unique_ptr<UnboundBuffer>> alarms_;
 };
 
 // It has a thread, and so is never destroyed.
@@ -129,6 +164,7 @@ Maybe<gloo::transport::Device*> SharedDevice(const Address& here) {
   if (const char* const interface = std::getenv("GLOO_SOCKET_IFNAME");
       interface != nullptr && !here.is_private())
     place.iface = interface;
+  const SignalsBlocked blocked;
   device = gloo::transport::tcp::CreateDevice(place);
   return device.get();
 }
@@ -149,9 +185,19 @@ std::string ConnectPairs(Context& context, const std::vector<std::string>& addre
   return "";
 }
 
+// Later versions of Gloo end the process if they cannot accept a connection.
+Maybe<void> CheckRoomForSockets(int count) {
+  std::vector<FileDescriptor> taken;
+  while (std::ssize(taken) < count)
+    CHECK_SYSTEM_OR_RETURN(taken.emplace_back(eventfd(0, EFD_CLOEXEC)).get());
+  return Ok();
+}
+
 }  // namespace
 
 Maybe<std::unique_ptr<Transport>> ConnectGloo(Call& call) {
+  // Its device takes a few of its own.
+  JUST(CheckRoomForSockets(call.size() + 8));
   Buffer staging =
       JUST(Buffer::Allocate(Device::Cpu(), 2 * call.size() * Gloo::PieceBytesFor(call.size())));
   const std::shared_ptr<Context> context =
@@ -174,10 +220,16 @@ Maybe<std::unique_ptr<Transport>> ConnectGloo(Call& call) {
     JUST(wait.Check(awaited(), awaited()));
   if (const std::string symptom = failure.get(); !symptom.empty())
     return Explain(call, awaited(), symptom);
+  std::unique_ptr<Transport> transport;
+  try {
+    transport = std::make_unique<Gloo>(context, std::move(staging));
+  } catch (const std::exception& exception) {
+    return Explain(call, call.group().ranks(), exception.what());
+  }
   // A member with nothing to move could otherwise exit before the others have connected to it.
   JUST(call.Gather(""));
   JUST(call.Spread(""));
-  return std::make_unique<Gloo>(context, std::move(staging));
+  return transport;
 }
 
 }  // namespace oneflow::comm

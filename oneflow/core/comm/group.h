@@ -18,7 +18,7 @@ class Transport;
 // A handle to some ranks that make their calls together. A group lasts until the process ends.
 class Group {
  public:
-  // What its calls have set up. Only the thread that is in a Call touches the last four.
+  // What its calls have set up. Only the thread that is in a Call writes the last four.
   struct State {
     uint64_t channel;
     std::vector<int> ranks;

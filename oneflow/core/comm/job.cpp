@@ -1,7 +1,6 @@
 #include "oneflow/core/comm/job.h"
 
 #include <cstdlib>
-#include <initializer_list>
 #include <optional>
 
 #include "absl/strings/match.h"

@@ -1,7 +1,5 @@
 #include "oneflow/core/comm/links.h"
 
-#include <algorithm>
-
 #include "oneflow/core/comm/greeting.h"
 #include "oneflow/core/comm/wire.h"
 

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "absl/types/span.h"
 #include "oneflow/core/comm/descriptor.h"
 #include "oneflow/core/comm/transport.h"
 

@@ -1,13 +1,11 @@
 #include "oneflow/core/comm/reactor.h"
 
-#include <pthread.h>
 #include <sys/epoll.h>
 
 #include <algorithm>
-#include <csignal>
-#include <thread>
 
 #include "oneflow/core/comm/wire.h"
+#include "oneflow/core/common/background_thread.h"
 #include "oneflow/core/common/catch_exceptions.h"
 
 namespace oneflow::comm {
@@ -21,22 +19,6 @@ constexpr size_t kMaxStrangers = 256;
 constexpr auto kGreetingTime = std::chrono::seconds(20);
 
 }  // namespace
-
-Maybe<void> StartBackgroundThread(const char* name, std::function<void()> body) {
-  sigset_t all;
-  sigset_t previous;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &previous);
-  Maybe<void> started = CatchExceptions([&] {
-    std::thread([name, body = std::move(body)] {
-      pthread_setname_np(pthread_self(), name);
-      body();
-    }).detach();
-    return Ok();
-  });
-  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-  return started;
-}
 
 Maybe<void> Reactor::Start(const char* name) {
   epoll_ = FileDescriptor(epoll_create1(EPOLL_CLOEXEC));

@@ -4,7 +4,6 @@
 
 #include <chrono>
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <mutex>
 #include <string>
@@ -19,9 +18,6 @@ using Clock = std::chrono::steady_clock;
 
 // How often the thread, and a rank that waits, look up from their work.
 inline constexpr auto kTick = std::chrono::milliseconds(25);
-
-// Starts a thread that takes no signals and is never joined.
-Maybe<void> StartBackgroundThread(const char* name, std::function<void()> body);
 
 // Once started, it lasts until the process ends. All its functions need mutex(), which is held
 // while a handler runs.

@@ -70,7 +70,7 @@ Maybe<void> Rendezvous::Admit(Id id, std::string_view message) {
   CHECK_OR_RETURN(!entries_[hello.rank].address.has_value())
       << "another process has already been its rank " << hello.rank;
   Trust(id);
-  members_[id] = hello.rank;
+  members_.insert(id);
   Send(id, EncodeWelcome());
   Publish(hello.rank, hello.address.bytes());
   return Ok();

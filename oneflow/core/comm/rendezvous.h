@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include <set>
 #include "oneflow/core/comm/job.h"
 #include "oneflow/core/comm/reactor.h"
 
@@ -41,7 +42,7 @@ class Rendezvous final : Reactor {
   Job job_;
   int port_ = 0;
   std::vector<Entry> entries_;
-  std::map<Id, int> members_;
+  std::set<Id> members_;
 };
 
 }  // namespace oneflow::comm

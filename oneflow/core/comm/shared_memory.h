@@ -6,16 +6,12 @@
 #include <string>
 #include <string_view>
 
-#include "oneflow/core/comm/descriptor.h"
+#include "oneflow/core/comm/lockstep.h"
 #include "oneflow/core/comm/socket.h"
 #include "oneflow/core/comm/transport.h"
 
 namespace oneflow::comm {
 
-// The members move in steps. In each, a member fills its own slot, stamps it, and waits for all the
-// others' stamps. It has two slots and uses them in turn, so that it may fill one while the others
-// still read the other.
-//
 // The memory is a file without a name, which the others open through the leader's entry in /proc.
 // So only the same user can, and nothing outlives the processes.
 class SharedMemory final : public Transport {
@@ -33,28 +29,19 @@ class SharedMemory final : public Transport {
 
   Maybe<Descriptor> Agree(Call& call, const Descriptor& descriptor);
 
-  int64_t PieceBytes(bool is_shared) const override;
+  int64_t PieceBytes(bool is_shared) const override { return steps_.PieceBytes(is_shared); }
   std::byte* Outbox(int member, bool is_shared) override {
-    return PieceIn(index_, member, is_shared);
+    return steps_.Outbox(member, is_shared);
   }
   Maybe<void> Exchange(Call& call, Round& round) override;
 
  private:
-  struct Header;
-  struct Slot;
+  SharedMemory(std::byte* memory, int members, int index)
+      : memory_(memory, Lockstep::BytesFor(members)), steps_(memory, members, index) {}
+  static std::unique_ptr<SharedMemory> Map(const FileDescriptor& file, int members, int index);
 
-  SharedMemory(int members, int index);
-  size_t TotalBytes() const;
-  bool Map(const FileDescriptor& file);
-  Slot& SlotOf(int member) const;
-  std::byte* PieceIn(int owner, int reader, bool is_shared) const;
-  Maybe<void> StampAndWait(Call& call);
-
-  int members_;
-  int index_;
-  int64_t data_bytes_;
-  std::byte* memory_ = nullptr;
-  uint64_t steps_ = 0;
+  absl::Span<std::byte> memory_;
+  Lockstep steps_;
   FileDescriptor file_;
   std::string locator_;
 };

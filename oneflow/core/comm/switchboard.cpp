@@ -7,6 +7,7 @@
 #include <numeric>
 #include <thread>
 
+#include "absl/strings/str_join.h"
 #include "oneflow/core/comm/rendezvous.h"
 
 namespace oneflow::comm {
@@ -15,6 +16,8 @@ namespace {
 constexpr ChannelId kPairBit = uint64_t{1} << 63;
 // So that many ranks which wait for many others do not all connect to each other.
 constexpr size_t kMaxProbed = 8;
+constexpr size_t kMaxWatched = 16;
+constexpr size_t kMaxNamedLosses = 8;
 // Three of the longest pauses between probes.
 constexpr auto kAnswerLife = std::chrono::milliseconds(1500);
 // How long a process that exits may wait to say why, to ranks that have yet to come.
@@ -154,8 +157,11 @@ void Switchboard::Break(CallId call, const Error& error) {
   channel.failure_kind =
       error.kind() == ErrorKind::kTimeout ? ErrorKind::kTimeout : ErrorKind::kPeer;
   channel.failure = error.message();
-  Announce(call.channel,
-           Encode(Note::kBroken, call.channel, call.number, channel.failure_kind, channel.failure));
+  Announce(call.channel, EncodeBreak(call.channel, channel));
+}
+
+std::string Switchboard::EncodeBreak(ChannelId id, const Channel& channel) {
+  return Encode(Note::kBroken, id, channel.broken_from, channel.failure_kind, channel.failure);
 }
 
 Maybe<void> Switchboard::CheckStands(CallId call) const {
@@ -181,17 +187,35 @@ void Switchboard::SayGoodbye() {
                             : channel.entered;
     if (descriptor_ != nullptr && current_.channel == id)
       finished = std::min(finished, current_.number - 1);
-    if (finished == 0) continue;
     for (const int rank : channel.members) {
-      if (IsLinkedTo(rank)) SendTo(rank, Encode(Note::kGoodbye, id, finished));
+      if (!IsLinkedTo(rank)) continue;
+      // The leader, which passes such news on, may be the one that has failed.
+      if (channel.broken_from != 0) SendTo(rank, EncodeBreak(id, channel));
+      if (finished != 0) SendTo(rank, Encode(Note::kGoodbye, id, finished));
     }
   }
 }
 
-std::optional<std::string> Switchboard::WhyLost(int rank, CallId call) const {
-  const auto& finished = channels_.at(call.channel).finished;
-  const auto last = finished.find(rank);
-  return last != finished.end() && last->second >= call.number ? std::nullopt : WhyGone(rank);
+void Switchboard::WatchSome(const std::vector<int>& ranks) {
+  for (const int rank : absl::MakeSpan(ranks).subspan(0, kMaxWatched)) Watch(rank);
+}
+
+std::optional<std::string> Switchboard::FindLosses(CallId call, const std::vector<int>& suspects) {
+  const Channel& channel = channels_.at(call.channel);
+  std::set<std::string> losses;
+  const auto look_at = [&](const std::vector<int>& ranks) {
+    for (const int rank : ranks) {
+      const auto last = channel.finished.find(rank);
+      if (last != channel.finished.end() && last->second >= call.number) continue;
+      if (const auto why = WhyGone(rank); why.has_value() && losses.size() < kMaxNamedLosses)
+        losses.insert(*why);
+    }
+  };
+  look_at(suspects);
+  if (losses.empty()) return std::nullopt;
+  WatchSome(channel.members);
+  look_at(channel.members);
+  return absl::StrJoin(losses, "; ");
 }
 
 std::vector<int> Switchboard::Blame(const std::vector<int>& awaited) const {

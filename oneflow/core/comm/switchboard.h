@@ -61,8 +61,12 @@ class Switchboard final : public Links {
   // For an orderly exit: says which calls this rank has finished, though its data may be on its
   // way.
   void SayGoodbye();
-  // WhyGone, unless the rank finished its part in the call first.
-  std::optional<std::string> WhyLost(int rank, CallId call) const;
+  // Nothing, unless one of `suspects` has gone before it finished its part in the call. That one
+  // may have given up because of another, so the text names every member that is known to be lost,
+  // and a moment later it is complete.
+  std::optional<std::string> FindLosses(CallId call, const std::vector<int>& suspects);
+  // Connects to the first few of them. In a larger group, the leader watches everyone.
+  void WatchSome(const std::vector<int>& ranks);
 
   // Asks the ranks that the current call waits for what they are doing. That reveals whom they wait
   // for in turn, and any ring of ranks that wait for each other, whose calls are then declined.
@@ -112,6 +116,7 @@ class Switchboard final : public Links {
   void Resolve(const Chain& ring, const std::string& reason);
   void DeclineCall(CallId call, const std::string& reason, const Chain& ring);
   void Announce(ChannelId channel, const std::string& message);
+  static std::string EncodeBreak(ChannelId id, const Channel& channel);
   void SendProbe(uint64_t round, Chain chain);
   Channel& ChannelOf(ChannelId id);
   bool IsWaitingIn(CallId call) const { return descriptor_ != nullptr && current_ == call; }

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <cmath>
 
-#include "absl/strings/str_join.h"
 #include "oneflow/core/common/host_language.h"
 
 namespace oneflow::comm {
@@ -14,8 +13,6 @@ constexpr auto kLongestPause = std::chrono::milliseconds(500);
 // A rank that has gone may have sent all that was needed, or a reason, which may still be on its
 // way.
 constexpr auto kLastWords = std::chrono::milliseconds(300);
-
-constexpr size_t kMaxWatched = 16;
 
 std::atomic<double> timeout_seconds{600};
 
@@ -40,23 +37,18 @@ Maybe<void> Wait::Check(const std::vector<int>& awaited, const std::vector<int>&
   const auto waited = now - start_;
   if (waited >= std::max<Clock::duration>(next_probe_, kTick)) {
     board_.Probe(awaited);
-    // In a larger group, the leader watches everyone.
-    for (const int rank : absl::MakeSpan(needed).subspan(0, kMaxWatched)) board_.Watch(rank);
+    board_.WatchSome(needed);
     next_probe_ = waited + std::min<Clock::duration>(waited / 2, kLongestPause);
   }
 
   std::vector<int> suspects = board_.Blame(awaited);
   const std::vector<int> blamed = suspects;
   suspects.insert(suspects.end(), needed.begin(), needed.end());
-  std::set<std::string> deaths;
-  for (const int rank : suspects) {
-    if (const auto why = board_.WhyLost(rank, call_); why.has_value() && deaths.size() < 8)
-      deaths.insert(*why);
-  }
-  first_death_ = deaths.empty() ? std::nullopt : std::optional(first_death_.value_or(now));
+  const std::optional<std::string> losses = board_.FindLosses(call_, suspects);
+  first_death_ = losses.has_value() ? std::optional(first_death_.value_or(now)) : std::nullopt;
   const bool is_late = waited >= Timeout();
-  CHECK_OR_RETURN(deaths.empty() || (now - *first_death_ < kLastWords && !is_late))
-      << Error(ErrorKind::kPeer) << absl::StrJoin(deaths, "; ");
+  CHECK_OR_RETURN(!losses.has_value() || (now - *first_death_ < kLastWords && !is_late))
+      << Error(ErrorKind::kPeer) << *losses;
   CHECK_OR_RETURN(!is_late) << Error(ErrorKind::kTimeout) << "timed out after " << Timeout().count()
                             << " s of waiting for "
                             << (blamed.empty() ? "a transport" : NameRanks(blamed))

@@ -8,7 +8,7 @@ Maybe<int> WrapDim(int64_t dim, int ndim) {
   const int extent = std::max(ndim, 1);
   CHECK_OR_RETURN(-extent <= dim && dim < extent)
       << Error::IndexError() << "Dimension out of range (expected to be in range of [" << -extent
-      << ", " << extent - 1 << "], but got " << dim << ")";
+      << ", " << extent - 1 << "], but got " << Given(dim) << ")";
   return static_cast<int>(dim < 0 ? dim + extent : dim);
 }
 

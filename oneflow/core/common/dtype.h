@@ -96,6 +96,11 @@ constexpr DType RealDType(DType dtype) {
   return dtype == DType::kComplex64 ? DType::kFloat32 : DType::kFloat64;
 }
 
+// The widest of its kind. A bool counts as an integer.
+constexpr DType WidestLike(DType dtype) {
+  return IsComplex(dtype) ? DType::kComplex128 : IsFloat(dtype) ? DType::kFloat64 : DType::kInt64;
+}
+
 // The dtype in which PyTorch combines the two.
 DType PromoteTypes(DType a, DType b);
 

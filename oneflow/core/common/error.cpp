@@ -1,6 +1,9 @@
 #include "oneflow/core/common/error.h"
 
 #include <charconv>
+#include <iterator>
+
+#include "absl/algorithm/container.h"
 
 namespace oneflow {
 
@@ -10,6 +13,7 @@ struct Error::Record {
   std::string failed_check;  // Stands in for an empty message.
   std::vector<StackFrame> frames;
   std::shared_ptr<void> cause;
+  std::vector<std::string> culprits;
 };
 
 std::string_view Name(ErrorKind kind) {
@@ -59,6 +63,8 @@ const std::vector<StackFrame>& Error::frames() const { return record_->frames; }
 
 const std::shared_ptr<void>& Error::cause() const { return record_->cause; }
 
+const std::vector<std::string>& Error::culprits() const { return record_->culprits; }
+
 Error&& Error::At(const StackFrame& frame) && {
   record_->frames.push_back(frame);
   return std::move(*this);
@@ -71,14 +77,23 @@ Error&& Error::CausedBy(std::shared_ptr<void> cause) && {
 
 Error&& Error::Within(const Error& context) && {
   if (context.kind() != ErrorKind::kRuntime) record_->kind = context.kind();
-  record_->message = absl::StrCat(context.message(), ": ", message());
+  if (!context.message().empty())
+    record_->message = absl::StrCat(context.message(), ": ", message());
+  absl::c_copy(context.culprits(), std::back_inserter(record_->culprits));
   return std::move(*this);
 }
 
 Error&& Error::operator<<(Error&& other) && {
   record_->kind = other.kind();
   record_->cause = std::move(other.record_->cause);
+  absl::c_copy(other.culprits(), std::back_inserter(record_->culprits));
   return std::move(*this).Append(other.record_->message);
+}
+
+Error&& Error::operator<<(Culprit&& culprit) && {
+  if (culprit.is_shown) record_->message += culprit.text;
+  record_->culprits.push_back(std::move(culprit.text));
+  return std::move(*this);
 }
 
 Error&& Error::Append(std::string_view text) && {

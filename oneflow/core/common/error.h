@@ -76,6 +76,23 @@ ABSL_ATTRIBUTE_COLD ABSL_ATTRIBUTE_NOINLINE std::string ToText(const T& value) {
 
 }  // namespace detail
 
+// A value that is at fault. Streamed into an error, it lets Python name the arguments that have it,
+// whatever the op that was called names them: a number, a shape, a dtype or a device.
+struct Culprit {
+  std::string text;
+  bool is_shown;  // In the message too.
+};
+
+template <typename T>
+Culprit Given(const T& value) {
+  return {detail::ToText(value), true};
+}
+
+template <typename T>
+Culprit About(const T& value) {
+  return {detail::ToText(value), false};
+}
+
 // What went wrong, and the way it came up. One pointer wide. Build it by streaming:
 //
 //   Error::IndexError() << "index " << i << " is out of range"
@@ -108,6 +125,8 @@ class [[nodiscard]] Error {
   const std::vector<StackFrame>& frames() const;
   // An exception of the host language that led to this error, or null. Opaque to C++.
   const std::shared_ptr<void>& cause() const;
+  // The texts of the Culprits that were streamed in.
+  const std::vector<std::string>& culprits() const;
 
   Error&& At(const StackFrame& frame) &&;
   Error&& CausedBy(std::shared_ptr<void> cause) &&;
@@ -116,6 +135,7 @@ class [[nodiscard]] Error {
 
   // Takes the kind, the text and the cause of `other`.
   Error&& operator<<(Error&& other) &&;
+  Error&& operator<<(Culprit&& culprit) &&;
   Error&& operator<<(const char* text) && { return std::move(*this).Append(text); }
   template <typename T>
   Error&& operator<<(const T& value) && {

@@ -19,7 +19,8 @@ struct HostLanguage {
   // Fails if the user has asked the program to stop.
   Maybe<void> (*check_interrupt)() = Ok;
   // The files in the language's installed packages that may be the shared library `name`.
-  std::vector<std::string> (*find_library)(std::string_view name) = [](std::string_view) {
+  Maybe<std::vector<std::string>> (*find_library)(std::string_view name) =
+      [](std::string_view) -> Maybe<std::vector<std::string>> {
     return std::vector<std::string>();
   };
 };

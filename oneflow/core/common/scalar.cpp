@@ -60,8 +60,8 @@ bool Scalar::Fits(DType dtype) const {
 }
 
 Maybe<void> Scalar::CheckFits(DType dtype) const {
-  CHECK_OR_RETURN(Fits(dtype)) << "value " << *this << " cannot be converted to type " << dtype
-                               << " without overflow";
+  CHECK_OR_RETURN(Fits(dtype)) << "value " << Given(*this) << " cannot be converted to type "
+                               << dtype << " without overflow";
   return Ok();
 }
 

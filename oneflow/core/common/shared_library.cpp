@@ -9,7 +9,7 @@ namespace oneflow {
 Maybe<SharedLibrary> SharedLibrary::Open(const std::string& name) {
   if (void* const loaded = dlopen(name.c_str(), RTLD_NOW | RTLD_NOLOAD))
     return SharedLibrary(loaded);
-  std::vector<std::string> files = Host().find_library(name);
+  std::vector<std::string> files = JUST(Host().find_library(name));
   files.push_back(name);
   std::string reasons;
   for (const std::string& file : files) {

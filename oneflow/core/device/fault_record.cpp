@@ -1,5 +1,7 @@
 #include "oneflow/core/device/fault_record.h"
 
+#include <pthread.h>
+
 #include <mutex>
 #include <set>
 #include <string>
@@ -10,9 +12,13 @@
 namespace oneflow {
 namespace {
 
+// A forked child has none of the threads that may hold it.
+std::mutex mutex;
+[[maybe_unused]] const int fork_handler =
+    pthread_atfork(nullptr, nullptr, [] { new (&mutex) std::mutex; });
+
 // A frame's strings must last for good. There are only as many as the kernels have checks.
 const char* Intern(const char* text) {
-  static auto& mutex = *new std::mutex;
   static auto& texts = *new std::set<std::string, std::less<>>;
   const std::lock_guard lock(mutex);
   return texts.emplace(text).first->c_str();

@@ -68,8 +68,8 @@ struct Layout {
 };
 
 // A split is as even as it can be, with the longer pieces first. `member` may be `members`.
-inline int64_t PieceStart(int64_t length, int members, int member) {
-  return member * (length / members) + std::min<int64_t>(member, length % members);
+inline int64_t PieceStart(int64_t length, int64_t members, int64_t member) {
+  return member * (length / members) + std::min(member, length % members);
 }
 
 inline int64_t PieceLength(int64_t length, int members, int member) {

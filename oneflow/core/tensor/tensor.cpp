@@ -2,6 +2,7 @@
 
 #include <ostream>
 
+#include <limits>
 #include "oneflow/core/tensor/spec.h"
 
 namespace oneflow {
@@ -64,7 +65,7 @@ Maybe<Tensor> Tensor::Allocate(Shape&& shape, Strides&& dense_strides, int64_t n
                                Device device) {
   int64_t size = 0;
   CHECK_OR_RETURN(!__builtin_mul_overflow(numel, SizeOf(dtype), &size))
-      << "shape " << ToString(shape) << " is too large: its size in bytes as " << dtype
+      << "shape " << Given(ToString(shape)) << " is too large: its size in bytes as " << dtype
       << " overflows int64";
   if (device.is_cpu() && size <= SmallStorage::kMaxBytes) {
     auto small = std::make_shared<SmallStorage>(size);
@@ -95,6 +96,10 @@ Maybe<Tensor> Tensor::Borrow(ForeignMemory memory) {
   if (numel == 0) return Empty(std::move(memory.shape), memory.dtype, memory.device);
   CHECK_NOTNULL_OR_RETURN(memory.data) << Error::ValueError() << "the data pointer is null";
   JUST(CheckAligned(memory.data, memory.dtype));
+  const auto address = reinterpret_cast<intptr_t>(memory.data);
+  CHECK_OR_RETURN(address > -extent.low &&
+                  address < std::numeric_limits<intptr_t>::max() - extent.high)
+      << Error::ValueError() << "the strides lead beyond all memory";
   // The stride of a size-1 dimension is arbitrary, and may be too large to compute with.
   for (int64_t& stride : memory.strides) {
     if (stride < -kMaxBytes || stride > kMaxBytes) stride = 1;
@@ -145,7 +150,7 @@ Maybe<Tensor> Tensor::View(Shape shape, Strides strides, DType dtype, int64_t of
 
 bool Tensor::MayShareMemoryWith(const Tensor& other) const {
   if (numel() == 0 || other.numel() == 0 || device() != other.device()) return false;
-  if (is_global() || other.is_global()) return &storage() == &other.storage();
+  if (is_global() || other.is_global()) return SharesStorageWith(other);
   const auto precedes = std::less_equal<const std::byte*>();
   if (precedes(storage().end(), other.storage().begin()) ||
       precedes(other.storage().end(), storage().begin()))
@@ -159,10 +164,10 @@ bool Tensor::MayShareMemoryWith(const Tensor& other) const {
 
 Maybe<void> Tensor::CheckWritable() const {
   CHECK_OR_RETURN(storage().access() == Access::kWritable)
-      << "cannot write to a tensor whose memory is read-only; clone() it first";
+      << About(*this) << "cannot write to a tensor whose memory is read-only; clone() it first";
   CHECK_OR_RETURN(!MayOverlapItself(shape(), strides()))
-      << "cannot write to a tensor whose elements share memory (shape " << ToString(shape())
-      << ", strides " << ToString(strides()) << "); clone() it first";
+      << About(*this) << "cannot write to a tensor whose elements share memory (shape "
+      << ToString(shape()) << ", strides " << ToString(strides()) << "); clone() it first";
   return Ok();
 }
 
@@ -186,6 +191,8 @@ bool Tensor::IsSoleOwner() const {
   return is_only_handle() && impl_->storage.use_count() == 1 && !is_global() &&
          !storage().is_shared_with_others();
 }
+
+Culprit About(const Tensor& tensor) { return About(static_cast<const void*>(tensor.impl_.get())); }
 
 std::ostream& operator<<(std::ostream& out, const Tensor& tensor) {
   return out << TensorSpec::Of(tensor);

@@ -86,6 +86,9 @@ class Tensor {
   }
 
   bool IsSameAs(const Tensor& other) const { return impl_ == other.impl_; }
+  bool SharesStorageWith(const Tensor& other) const {
+    return impl_->storage == other.impl_->storage;
+  }
 
   // Whether the ranges of addresses that the two span meet, whatever their storages.
   bool MayShareMemoryWith(const Tensor& other) const;
@@ -121,6 +124,8 @@ class Tensor {
   void*& host_object() const { return impl_->host_object; }
 
  private:
+  friend Culprit About(const Tensor& tensor);
+
   // All that is per tensor rather than per storage belongs here.
   struct Impl {
     std::shared_ptr<Storage> storage;
@@ -145,6 +150,9 @@ class Tensor {
 
   std::shared_ptr<Impl> impl_;
 };
+
+// This very tensor is at fault, and no other that is like it.
+Culprit About(const Tensor& tensor);
 
 // "float32[2, 3] on cpu"
 std::ostream& operator<<(std::ostream& out, const Tensor& tensor);

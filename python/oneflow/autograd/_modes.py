@@ -25,9 +25,10 @@ class _Mode:
 
     def __enter__(self) -> None:
         records, is_inference = self._wanted
-        if is_inference is None:
-            is_inference = _C.is_inference_mode_enabled()
-        self._before.append((_C._swap_grad_mode(records), _C._swap_inference_mode(is_inference)))
+        self._before.append((_C.is_grad_enabled(), _C.is_inference_mode_enabled()))
+        _C._swap_grad_mode(records)
+        if is_inference is not None:
+            _C._swap_inference_mode(is_inference)
 
     def __exit__(self, *exception: object) -> None:
         records, is_inference = self._before.pop()

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "oneflow/core/comm/nccl.h"
+#include "oneflow/core/common/background_thread.h"
 #include "oneflow/core/common/catch_exceptions.h"
 #include "oneflow/core/common/config.h"
 #include "oneflow/core/common/shared_library.h"
@@ -20,7 +21,7 @@ namespace {
 constexpr auto kTimeToFinish = std::chrono::milliseconds(800);
 // An aborted kernel lets its peers finish with stale data, so they must hear of the failure first.
 constexpr auto kTimeToTell = std::chrono::milliseconds(250);
-constexpr auto kTimeToFlush = std::chrono::seconds(5);
+constexpr auto kTimeToEnd = std::chrono::seconds(5);
 constexpr auto kPollingPause = std::chrono::microseconds(200);
 
 struct Watchlist {
@@ -29,6 +30,36 @@ struct Watchlist {
   pid_t process = 0;
 };
 Watchlist& watched = *new Watchlist;
+
+// NCCL's calls that free a communicator may block for good, so each has a thread of its own.
+std::atomic<int> endings{0};
+
+void EndInBackground(std::function<void()> end) {
+  ++endings;
+  const auto run = [end = std::move(end)] {
+    end();
+    --endings;
+  };
+  if (!StartBackgroundThread("oneflow-nccl", run).IsOk()) run();
+}
+
+void AwaitEndings() {
+  for (const auto deadline = Clock::now() + kTimeToEnd; endings > 0 && Clock::now() < deadline;)
+    std::this_thread::sleep_for(kPollingPause);
+}
+
+Maybe<cudaStream_t> CommunicationStream(int device) {
+  const cuda::DeviceScope scope = JUST(cuda::DeviceScope::Enter(device));
+  static std::mutex mutex;
+  static cudaStream_t streams[cuda::kMaxDevices];
+  const std::lock_guard lock(mutex);
+  if (streams[device] == nullptr) {
+    cudaStream_t stream = nullptr;
+    CHECK_CUDA_OR_RETURN(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    streams[device] = stream;
+  }
+  return streams[device];
+}
 
 }  // namespace
 
@@ -53,19 +84,6 @@ Maybe<void> LoadNccl() {
   return Ok();
 }
 
-Maybe<cudaStream_t> CommunicationStream(int device) {
-  const cuda::DeviceScope scope = JUST(cuda::DeviceScope::Enter(device));
-  static std::mutex mutex;
-  static cudaStream_t streams[cuda::kMaxDevices];
-  const std::lock_guard lock(mutex);
-  if (streams[device] == nullptr) {
-    cudaStream_t stream = nullptr;
-    CHECK_CUDA_OR_RETURN(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-    streams[device] = stream;
-  }
-  return streams[device];
-}
-
 Maybe<void> OrderBeforeCommunication(int device) {
   return cuda::OrderBefore(device, reinterpret_cast<uintptr_t>(JUST(CommunicationStream(device))));
 }
@@ -74,11 +92,14 @@ Maybe<Communicator*> Communicator::Connect(Call& call, int device) {
   std::unique_ptr<Communicator> made(
       new Communicator(*JUST(LoadOnce<NcclLibrary>()), call, device));
   const cuda::DeviceScope scope = JUST(cuda::DeviceScope::Enter(device));
-  Maybe<void> ready = made->Initialise(call);
-  if (ready.IsOk()) ready = KeepWatchOn(made.get());
-  if (ready.IsOk()) return made.release();
-  made->Abort(ready.error());
-  return std::move(ready).error();
+  JUST(StartWatching());
+  if (Maybe<void> ready = made->Initialise(call); !ready.IsOk()) {
+    made->Abort(ready.error(), call.id());
+    return std::move(ready).error();
+  }
+  const std::lock_guard lock(watched.mutex);
+  watched.communicators.push_back(made.get());
+  return made.release();
 }
 
 Maybe<void> Communicator::Initialise(Call& call) {
@@ -133,7 +154,12 @@ Maybe<void> Communicator::Launch(Call& call,
   const std::lock_guard lock(mutex_);
   if (failure_.has_value()) return *failure_;
   Maybe<void> result = Enqueue(call, issue);
-  if (!result.IsOk()) Abort(result.error());
+  if (result.IsOk()) return result;
+  Abort(result.error(), call.id());
+  // Until it is aborted, NCCL's own thread may yet launch the work, on memory that is about to be
+  // freed.
+  AwaitEndings();
+  JUST(cuda::OrderAfter(device_, reinterpret_cast<uintptr_t>(JUST(CommunicationStream(device_)))));
   return result;
 }
 
@@ -147,58 +173,56 @@ Maybe<void> Communicator::Enqueue(Call& call,
   JUST(std::move(issued));
   JUST(AwaitIdle(call));
 
-  cudaEvent_t created = nullptr;
-  CHECK_CUDA_OR_RETURN(cudaEventCreateWithFlags(&created, cudaEventDisableTiming));
-  Event done(created, cudaEventDestroy);
-  CHECK_CUDA_OR_RETURN(cudaEventRecord(done.get(), stream));
-  CHECK_CUDA_OR_RETURN(cudaStreamWaitEvent(
-      reinterpret_cast<cudaStream_t>(JUST(cuda::StreamHandle(device_))), done.get(), 0));
+  JUST(cuda::OrderAfter(device_, reinterpret_cast<uintptr_t>(stream)));
+  // Unlike a host function, a callback also runs after the device has failed.
+  const auto note_end = [](cudaStream_t /*stream*/, cudaError_t status, void* self) {
+    if (status != cudaSuccess) static_cast<Communicator*>(self)->cuda_failure_ = status;
+    ++static_cast<Communicator*>(self)->ended_;
+  };
+  CHECK_CUDA_OR_RETURN(cudaStreamAddCallback(stream, note_end, this, 0));
   if (queued_.empty()) last_progress_ = Clock::now();
-  queued_.push_back({std::move(done), call.id()});
+  queued_.push_back(call.id());
   return Ok();
 }
 
-// The abort has a thread of its own, since it waits for the communicator's kernels, which may be
-// queued behind those of another that has yet to be aborted.
-void Communicator::Abort(const Error& error) {
+// It does not wait: an abort waits for the communicator's kernels, which may be queued behind those
+// of another that has yet to be aborted.
+void Communicator::Abort(const Error& error, std::optional<CallId> current) {
   const bool is_shared = error.kind() == ErrorKind::kPeer || error.kind() == ErrorKind::kTimeout;
   failure_ = is_shared ? error
                        : Error(ErrorKind::kPeer) << "rank " << board_.job().rank
                                                  << " aborted NCCL, because of " << error.message();
-  if (!queued_.empty()) {
-    cuda::ReportFailure(device_, *failure_);
+  if (!queued_.empty()) cuda::ReportFailure(device_, *failure_);
+  if (!queued_.empty() || current.has_value()) {
     const std::lock_guard lock(board_.mutex());
-    board_.Break(queued_.front().call, *failure_);
+    board_.Break(queued_.empty() ? *current : queued_.front(), *failure_);
   }
   queued_.clear();
   if (comm_ == nullptr) return;
-  const auto abort = [&library = library_, comm = std::exchange(comm_, nullptr)] {
+  EndInBackground([&library = library_, comm = std::exchange(comm_, nullptr)] {
     std::this_thread::sleep_for(kTimeToTell);
     library.CommAbort(comm);
-  };
-  if (!StartBackgroundThread("oneflow-abort", abort).IsOk()) abort();
+  });
 }
 
+// It makes no CUDA call. Those may block while another thread loads a kernel, which waits for the
+// very work that must be aborted.
 Maybe<void> Communicator::CheckWork() {
   const auto now = Clock::now();
-  for (; !queued_.empty(); queued_.pop_front()) {
-    const cudaError_t status = cudaEventQuery(queued_.front().done.get());
-    if (status == cudaErrorNotReady) break;
-    CHECK_CUDA_OR_RETURN(status);
+  for (; !queued_.empty() && ended_ > 0; queued_.pop_front(), --ended_) {
+    CHECK_OR_RETURN(cuda_failure_ == cudaSuccess)
+        << "CUDA error: " << cudaGetErrorString(cuda_failure_);
     const std::lock_guard lock(board_.mutex());
-    JUST(board_.CheckStands(queued_.front().call));
+    JUST(board_.CheckStands(queued_.front()));
     last_progress_ = now;
     first_trouble_.reset();
   }
   if (queued_.empty()) return Ok();
-  cudaGetLastError();
 
   Maybe<bool> state = IsInProgress();
   const std::lock_guard lock(board_.mutex());
-  JUST(board_.CheckStands(queued_.front().call));
-  std::optional<std::string> death;
-  for (const int rank : group_.ranks())
-    death = death.has_value() ? death : board_.WhyLost(rank, queued_.front().call);
+  JUST(board_.CheckStands(queued_.front()));
+  const std::optional<std::string> death = board_.FindLosses(queued_.front(), group_.ranks());
   if (death.has_value() || !state.IsOk()) {
     if (!first_trouble_.has_value()) first_trouble_ = now;
     CHECK_OR_RETURN(now - *first_trouble_ < kTimeToFinish)
@@ -218,8 +242,7 @@ bool Communicator::WatchAll() {
     // One that is in use is being watched by its caller.
     const std::unique_lock turn(communicator->mutex_, std::try_to_lock);
     if (!turn.owns_lock() || communicator->queued_.empty()) continue;
-    const Maybe<cuda::DeviceScope> scope =
-        cuda::DeviceScope::Enter(communicator->device_, /*restores=*/false);
+
     if (const Maybe<void> checked = CatchExceptions([&] { return communicator->CheckWork(); });
         !checked.IsOk()) {
       communicator->Abort(checked.error());
@@ -230,33 +253,32 @@ bool Communicator::WatchAll() {
 }
 
 // The other ranks need this one's share of the work, even if it never reads the result. Over a
-// network, NCCL may still hold some of that when the kernel has ended.
+// network, NCCL may still hold some of that when the kernel has ended, and only destroying the
+// communicator waits for it. Nor may NCCL's threads still run when CUDA shuts down.
 void Communicator::FinishAll() {
   if (getpid() != watched.process) return;
   while (WatchAll()) std::this_thread::sleep_for(kTick / 5);
   const std::lock_guard lock(watched.mutex);
-  const auto deadline = Clock::now() + kTimeToFlush;
   for (Communicator* const communicator : watched.communicators) {
     const std::unique_lock turn(communicator->mutex_, std::try_to_lock);
     if (!turn.owns_lock() || communicator->comm_ == nullptr) continue;
-    communicator->library_.CommFinalize(communicator->comm_);
-    for (Maybe<bool> is_busy = true; is_busy.IsOk() && is_busy.value() && Clock::now() < deadline;
-         is_busy = communicator->IsInProgress()) {
-      std::this_thread::sleep_for(kPollingPause);
-    }
+    communicator->failure_ = Error::RuntimeError() << "the process is exiting";
+    EndInBackground(
+        [&library = communicator->library_, comm = std::exchange(communicator->comm_, nullptr)] {
+          library.CommDestroy(comm);
+        });
   }
+  AwaitEndings();
 }
 
-Maybe<void> Communicator::KeepWatchOn(Communicator* communicator) {
+Maybe<void> Communicator::StartWatching() {
   const std::lock_guard lock(watched.mutex);
-  if (watched.communicators.empty()) {
-    JUST(StartBackgroundThread("oneflow-watch", [] {
-      for (;; std::this_thread::sleep_for(kTick)) WatchAll();
-    }));
-    watched.process = getpid();
-    std::atexit(FinishAll);
-  }
-  watched.communicators.push_back(communicator);
+  if (watched.process != 0) return Ok();
+  JUST(StartBackgroundThread("oneflow-watch", [] {
+    for (;; std::this_thread::sleep_for(kTick)) WatchAll();
+  }));
+  watched.process = getpid();
+  std::atexit(FinishAll);
   return Ok();
 }
 

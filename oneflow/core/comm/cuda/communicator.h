@@ -3,8 +3,8 @@
 #ifndef ONEFLOW_CORE_COMM_CUDA_COMMUNICATOR_H_
 #define ONEFLOW_CORE_COMM_CUDA_COMMUNICATOR_H_
 
+#include <atomic>
 #include <deque>
-#include <memory>
 #include <mutex>
 #include <optional>
 
@@ -30,9 +30,6 @@ struct NcclLibrary {
          << "NCCL error: " << (library).GetErrorString(of_result)      \
          << ". Its last warning: " << (library).GetLastError(nullptr)
 
-// The device's stream for NCCL.
-Maybe<cudaStream_t> CommunicationStream(int device);
-
 // It lasts until the process ends.
 class Communicator {
  public:
@@ -45,16 +42,10 @@ class Communicator {
   Maybe<void> Launch(Call& call, absl::FunctionRef<Maybe<void>(nccl::Comm, cudaStream_t)> issue);
 
  private:
-  using Event = std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, decltype(&cudaEventDestroy)>;
-  struct Work {
-    Event done;
-    CallId call;
-  };
-
   Communicator(const NcclLibrary& library, Call& call, int device)
       : library_(library), board_(call.board()), group_(call.group()), device_(device) {}
 
-  static Maybe<void> KeepWatchOn(Communicator* communicator);
+  static Maybe<void> StartWatching();
   static bool WatchAll();
   static void FinishAll();
 
@@ -64,7 +55,7 @@ class Communicator {
   std::vector<int> Watched() const;
   Maybe<bool> IsInProgress();
   Maybe<void> CheckWork();
-  void Abort(const Error& error);
+  void Abort(const Error& error, std::optional<CallId> current = std::nullopt);
 
   const NcclLibrary& library_;
   Switchboard& board_;
@@ -73,7 +64,10 @@ class Communicator {
   std::mutex mutex_;  // NCCL allows one thread at a time.
   nccl::Comm comm_ = nullptr;
   std::optional<Error> failure_;
-  std::deque<Work> queued_;
+  std::deque<CallId> queued_;
+  // From CUDA's callbacks: how many of `queued_` have ended, and the error of any that has failed.
+  std::atomic<int64_t> ended_{0};
+  std::atomic<cudaError_t> cuda_failure_{cudaSuccess};
   Clock::time_point last_progress_;
   std::optional<Clock::time_point> first_trouble_;
 };

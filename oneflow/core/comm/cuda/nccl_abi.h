@@ -18,7 +18,6 @@ enum Result : int {
   kSystemError = 2,
   kInvalidArgument = 4,
   kInvalidUsage = 5,
-  kRemoteError = 6,
   kInProgress = 7
 };
 enum DataType : int { kInt8 = 0, kUInt8 = 1, kInt32 = 2, kInt64 = 4, kFloat32 = 7, kFloat64 = 8 };
@@ -49,7 +48,7 @@ using GetErrorString = const char*(Result result);
 using GetLastError = const char*(Comm comm);
 using CommInitRankConfig = Result(Comm* comm, int size, UniqueId id, int rank, Config* config);
 using CommGetAsyncError = Result(Comm comm, Result* state);
-using CommFinalize = Result(Comm comm);
+using CommDestroy = Result(Comm comm);
 using CommAbort = Result(Comm comm);
 using GroupStart = Result();
 using GroupEnd = Result();
@@ -71,7 +70,7 @@ using Reduce = Result(const void* input, void* output, size_t count, DataType ty
 // clang-format off
 #define OF_FOR_EACH_NCCL_FUNCTION(X)                                                       \
   X(GetVersion) X(GetUniqueId) X(GetErrorString) X(GetLastError) X(CommInitRankConfig)     \
-  X(CommGetAsyncError) X(CommFinalize) X(CommAbort) X(GroupStart) X(GroupEnd) X(Send)      \
+  X(CommGetAsyncError) X(CommDestroy) X(CommAbort) X(GroupStart) X(GroupEnd) X(Send)      \
   X(Recv) X(Broadcast) X(AllGather) X(AllReduce) X(ReduceScatter) X(Reduce)
 // clang-format on
 

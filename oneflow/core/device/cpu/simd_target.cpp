@@ -14,8 +14,6 @@ int64_t UsableTargets() {
   return targets;
 }
 
-int64_t forced_target = 0;
-
 }  // namespace
 
 std::vector<std::string> SimdTargets() {
@@ -26,15 +24,10 @@ std::vector<std::string> SimdTargets() {
   return names;
 }
 
-std::string SimdTarget() {
-  return hwy::TargetName(forced_target != 0 ? forced_target : BestOf(UsableTargets()));
-}
-
 Maybe<void> SetSimdTarget(std::string_view name) {
   for (int64_t rest = UsableTargets(); rest != 0; rest ^= BestOf(rest)) {
     if (name != hwy::TargetName(BestOf(rest))) continue;
-    forced_target = BestOf(rest);
-    hwy::SetSupportedTargetsForTest(forced_target);
+    hwy::SetSupportedTargetsForTest(BestOf(rest));
     return Ok();
   }
   RETURN_ERROR() << Error::ValueError() << "the SIMD target must be one of "

@@ -13,9 +13,6 @@ namespace oneflow::cpu {
 // Highway's names: "AVX3" is AVX-512.
 std::vector<std::string> SimdTargets();
 
-// The one in use: the best, unless another was set.
-std::string SimdTarget();
-
 // For tests and benchmarks. No kernel may be running.
 Maybe<void> SetSimdTarget(std::string_view name);
 

@@ -7,12 +7,13 @@
 #include <cfenv>
 #include <chrono>
 #include <condition_variable>
-#include <csignal>
 #include <limits>
 #include <mutex>
 #include <new>
 #include <thread>
 
+#include "absl/cleanup/cleanup.h"
+#include "oneflow/core/common/background_thread.h"
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/core/device/blocking_region.h"
 #include "oneflow/core/device/cpu/allocator.h"
@@ -57,6 +58,7 @@ class Pool {
   // False if the pool is in use.
   bool TryRun(int64_t tasks, int helpers, Body body) {
     if (busy_.exchange(true, std::memory_order_acquire)) return false;
+    const absl::Cleanup free = [this] { busy_.store(false, std::memory_order_release); };
     Grow(helpers);
     helpers = std::min(helpers, workers_);
     body_ = &body;
@@ -81,26 +83,14 @@ class Pool {
     if (!SpinUntil(all_finished)) {
       while (!all_finished()) std::this_thread::yield();
     }
-    busy_.store(false, std::memory_order_release);
     return true;
   }
 
  private:
   // If the system refuses a thread, the work is shared among fewer.
   void Grow(int count) {
-    if (workers_ >= count) return;
-    // Workers inherit a full signal mask, so that signals go to the program's own threads.
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    const auto start = [](void* pool) -> void* { static_cast<Pool*>(pool)->Serve(); };
-    for (pthread_t thread; workers_ < count; ++workers_) {
-      if (pthread_create(&thread, nullptr, start, this) != 0) break;
-      pthread_setname_np(thread, "oneflow-worker");
-      pthread_detach(thread);
-    }
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+    while (workers_ < count && StartBackgroundThread("oneflow-worker", [this] { Serve(); }).IsOk())
+      ++workers_;
   }
 
   [[noreturn]] void Serve() {
@@ -190,17 +180,23 @@ void ParallelFor(int64_t tasks, int threads, Body body) {
   for (int64_t task = 0; task < tasks; ++task) body(task, 0);
 }
 
+void ParallelForParts(int64_t count, int64_t tasks, int threads,
+                      absl::FunctionRef<void(int64_t, int64_t, int)> body) {
+  const int64_t step = CeilDiv(count, tasks);
+  ParallelFor(CeilDiv(count, step), threads, [&](int64_t task, int seat) {
+    const int64_t begin = task * step;
+    body(begin, begin + std::min(step, count - begin), seat);
+  });
+}
+
 void ParallelForRanges(int64_t count, int64_t work_each,
                        absl::FunctionRef<void(int64_t, int64_t)> body) {
   if (count == 0) return;
   const int64_t work = TotalWork(count, work_each);
   const BlockingRegion region(work >= kBlockingWork);
   const int threads = ThreadsFor(work);
-  const int64_t step = CeilDiv(count, TasksFor(work, threads));
-  ParallelFor(CeilDiv(count, step), threads, [&](int64_t task, int /*seat*/) {
-    const int64_t begin = task * step;
-    body(begin, begin + std::min(step, count - begin));
-  });
+  ParallelForParts(count, TasksFor(work, threads), threads,
+                   [&](int64_t begin, int64_t end, int /*seat*/) { body(begin, end); });
 }
 
 }  // namespace oneflow::cpu

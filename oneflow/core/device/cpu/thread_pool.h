@@ -30,6 +30,10 @@ int64_t TasksFor(int64_t work, int threads);
 // A call that is nested in another, or finds the pool busy, runs its tasks itself.
 void ParallelFor(int64_t tasks, int threads, absl::FunctionRef<void(int64_t task, int seat)> body);
 
+// The same for [0, count), which is not empty, cut into at most `tasks` parts.
+void ParallelForParts(int64_t count, int64_t tasks, int threads,
+                      absl::FunctionRef<void(int64_t begin, int64_t end, int seat)> body);
+
 // Covers [0, count) with calls of `body(begin, end)`: in parallel, and in a BlockingRegion, if
 // there is enough work.
 void ParallelForRanges(int64_t count, int64_t work_each,

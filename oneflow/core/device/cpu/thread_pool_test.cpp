@@ -28,6 +28,19 @@ TEST(ParallelForTest, MayBeNested) {
   EXPECT_EQ(count, 64);
 }
 
+TEST(ParallelForTest, ServesSeveralCallersWhileWorkersSleepAndWake) {
+  const auto call_often = [] {
+    std::vector<int64_t> counts(64);
+    for (int round = 0; round < 300; ++round) {
+      ParallelFor(std::ssize(counts), 2 + round % 3, [&](int64_t task, int) { ++counts[task]; });
+      if (round % 10 == 0) std::this_thread::sleep_for(std::chrono::microseconds(300));
+    }
+    EXPECT_THAT(counts, ::testing::Each(300));
+  };
+  const std::jthread callers[] = {std::jthread(call_often), std::jthread(call_often),
+                                  std::jthread(call_often)};
+}
+
 TEST(ParallelForTest, WorkersRoundAsTheCallerDoes) {
   std::fesetround(FE_UPWARD);
   ParallelFor(2000, 4, [](int64_t, int) {

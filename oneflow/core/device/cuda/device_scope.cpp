@@ -8,11 +8,29 @@
 #include <limits>
 #include <mutex>
 
+#include "oneflow/core/common/config.h"
+#include "oneflow/core/common/shared_library.h"
 #include "oneflow/core/device/cuda/check.h"
 #include "oneflow/core/device/cuda/runtime.h"
 
 namespace oneflow::cuda {
 namespace {
+
+// The runtime cannot go back to no device: setting device 0 would make a context on that GPU, which
+// takes hundreds of megabytes there.
+struct Driver {
+  static Maybe<Driver> Load() {
+    const SharedLibrary file =
+        JUST(SharedLibrary::Open(kCudaIsEmulated ? kOwnLibrary : "libcuda.so.1"));
+    Driver driver{};
+    JUST(file.Bind("cuCtxGetCurrent", driver.get_context));
+    JUST(file.Bind("cuCtxSetCurrent", driver.set_context));
+    return driver;
+  }
+
+  int (*get_context)(void** context);
+  int (*set_context)(void* context);
+};
 
 struct Resources {
   std::atomic<bool> ready{false};
@@ -74,16 +92,20 @@ Maybe<int> DeviceCount() {
   return count;
 }
 
-Maybe<DeviceScope> DeviceScope::Enter(int device, bool restores) {
+Maybe<DeviceScope> DeviceScope::Enter(int device) {
   const int count = JUST(DeviceCount());
   CHECK_OR_RETURN(0 <= device && device < count)
       << "there is no device cuda:" << device << ": the index must be in [0, " << count - 1 << "]";
   DeviceScope scope;
-  int current = 0;
-  CHECK_CUDA_OR_RETURN(cudaGetDevice(&current));
+  void* context = nullptr;
+  const int status = JUST(LoadOnce<Driver>())->get_context(&context);
+  CHECK_EQ_OR_RETURN(status, 0) << "the CUDA driver has failed, with code " << status;
+  int current = -1;
+  if (context != nullptr) CHECK_CUDA_OR_RETURN(cudaGetDevice(&current));
   if (current != device) {
+    // To any library, no context is as good as that of device 0.
+    if (context != nullptr || device != 0) scope.previous_ = context;
     CHECK_CUDA_OR_RETURN(cudaSetDevice(device));
-    if (restores) scope.previous_ = current;
   }
   Resources& resources = resources_of[device];
   if (!resources.ready.load(std::memory_order_acquire)) JUST(Create(device, resources));
@@ -92,12 +114,10 @@ Maybe<DeviceScope> DeviceScope::Enter(int device, bool restores) {
   return scope;
 }
 
-bool DeviceScope::WasEntered(int device) { return resources_of[device].ready; }
-
-bool WasUsed(int device) { return DeviceScope::WasEntered(device); }
+bool WasUsed(int device) { return resources_of[device].ready; }
 
 DeviceScope::~DeviceScope() {
-  if (previous_ >= 0 && cudaSetDevice(previous_) != cudaSuccess) cudaGetLastError();
+  if (previous_.has_value()) LoadOnce<Driver>().value()->set_context(*previous_);
 }
 
 }  // namespace oneflow::cuda

@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include <optional>
 #include <utility>
 
 #include "oneflow/core/common/maybe.h"
@@ -14,14 +15,12 @@ namespace oneflow::cuda {
 class DeviceScope {
  public:
   // The first scope of a device creates its stream and its pool, which last until exit.
-  // A thread of our own need not go back, which would make a context on device 0.
-  static Maybe<DeviceScope> Enter(int device, bool restores = true);
-
-  // Whether this process has entered `device` before.
-  static bool WasEntered(int device);
+  static Maybe<DeviceScope> Enter(int device);
 
   DeviceScope(DeviceScope&& other) noexcept
-      : stream_(other.stream_), pool_(other.pool_), previous_(std::exchange(other.previous_, -1)) {}
+      : stream_(other.stream_),
+        pool_(other.pool_),
+        previous_(std::exchange(other.previous_, std::nullopt)) {}
   DeviceScope& operator=(DeviceScope&&) = delete;
   ~DeviceScope();
 
@@ -33,7 +32,7 @@ class DeviceScope {
 
   cudaStream_t stream_ = nullptr;
   cudaMemPool_t pool_ = nullptr;
-  int previous_ = -1;  // Negative if there is nothing to restore.
+  std::optional<void*> previous_;  // The driver's context to go back to, which may be null.
 };
 
 // Beyond this, devices are not counted.

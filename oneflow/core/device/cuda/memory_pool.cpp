@@ -62,7 +62,7 @@ Maybe<void> ResetPeakMemoryUse(int device) {
 
 Maybe<void> EmptyCache() {
   for (int device = 0; device < kMaxDevices; ++device) {
-    if (DeviceScope::WasEntered(device)) JUST(Trim(device));
+    if (WasUsed(device)) JUST(Trim(device));
   }
   return Ok();
 }

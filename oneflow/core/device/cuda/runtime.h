@@ -1,6 +1,6 @@
 // The CUDA runtime, for code that is compiled without CUDA's headers. Each device has one stream,
 // on which all our work is ordered, and one memory pool. Nothing touches the driver before the
-// first call. In a build without CUDA every call fails, and says so.
+// first call. In a build without CUDA every call that needs a GPU fails, and says so.
 
 #ifndef ONEFLOW_CORE_DEVICE_CUDA_RUNTIME_H_
 #define ONEFLOW_CORE_DEVICE_CUDA_RUNTIME_H_
@@ -43,6 +43,8 @@ Maybe<uintptr_t> StreamHandle(int device);
 
 // Makes later work on `stream`, another library's cudaStream_t, wait for what is now on ours.
 Maybe<void> OrderBefore(int device, uintptr_t stream);
+// The other way round, for a stream of the same device.
+Maybe<void> OrderAfter(int device, uintptr_t stream);
 
 // A clear record on the device, for the kernels of one op.
 Maybe<FaultSink> TakeFaultSink(int device);

@@ -20,6 +20,17 @@ using Event = std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, decltype(&cuda
 std::mutex failures_mutex;
 auto* const failures = new std::optional<Error>[kMaxDevices];
 
+// Requires that `first` is of the current device.
+Maybe<void> Order(cudaStream_t first, cudaStream_t second) {
+  if (first == second) return Ok();
+  cudaEvent_t created = nullptr;
+  CHECK_CUDA_OR_RETURN(cudaEventCreateWithFlags(&created, cudaEventDisableTiming));
+  const Event event(created, cudaEventDestroy);
+  CHECK_CUDA_OR_RETURN(cudaEventRecord(event.get(), first));
+  CHECK_CUDA_OR_RETURN(cudaStreamWaitEvent(second, event.get(), 0));
+  return Ok();
+}
+
 Maybe<void> CopyBetweenGpus(void* target, int target_device, const void* source, int source_device,
                             size_t size) {
   // The copy runs on the target's stream: after the source is written, and before it is reused.
@@ -87,14 +98,12 @@ Maybe<uintptr_t> StreamHandle(int device) {
 
 Maybe<void> OrderBefore(int device, uintptr_t stream) {
   const DeviceScope scope = JUST(DeviceScope::Enter(device));
-  const auto waiter = reinterpret_cast<cudaStream_t>(stream);
-  if (waiter == scope.stream()) return Ok();
-  cudaEvent_t created = nullptr;
-  CHECK_CUDA_OR_RETURN(cudaEventCreateWithFlags(&created, cudaEventDisableTiming));
-  const Event event(created, cudaEventDestroy);
-  CHECK_CUDA_OR_RETURN(cudaEventRecord(event.get(), scope.stream()));
-  CHECK_CUDA_OR_RETURN(cudaStreamWaitEvent(waiter, event.get(), 0));
-  return Ok();
+  return Order(scope.stream(), reinterpret_cast<cudaStream_t>(stream));
+}
+
+Maybe<void> OrderAfter(int device, uintptr_t stream) {
+  const DeviceScope scope = JUST(DeviceScope::Enter(device));
+  return Order(reinterpret_cast<cudaStream_t>(stream), scope.stream());
 }
 
 }  // namespace oneflow::cuda

@@ -1,6 +1,5 @@
 #include "oneflow/user/kernels/comm/combiner.h"
 
-#include "oneflow/core/common/scalar.h"
 #include "oneflow/user/kernels/elementwise/ops/arithmetic.h"
 #include "oneflow/user/kernels/elementwise/ops/selection.h"
 

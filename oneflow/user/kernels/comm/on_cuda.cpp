@@ -3,7 +3,6 @@
 #include "oneflow/core/comm/nccl.h"
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/user/kernels/comm/collectives.h"
-#include "oneflow/user/kernels/copy/copy.h"
 #include "oneflow/user/kernels/reduce/reduce.h"
 
 namespace oneflow::kernels {

@@ -1,6 +1,7 @@
 #include "oneflow/user/kernels/copy/copy.h"
 
 #include "oneflow/core/common/config.h"
+#include "oneflow/core/device/cpu/thread_pool.h"
 #include "oneflow/core/device/cuda/runtime.h"
 
 namespace oneflow::kernels {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "oneflow/core/device/cpu/thread_pool.h"
 #include "oneflow/user/kernels/copy/copy.h"
 #include "oneflow/user/kernels/layout/blocks.h"
 

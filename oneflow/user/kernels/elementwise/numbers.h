@@ -28,6 +28,11 @@ template <Number T>
 using PartOf =
     std::conditional_t<ComplexElement<T>, std::conditional_t<sizeof(T) == 8, float, double>, T>;
 
+// What elements of T are added up as. A bool counts as 0 or 1.
+template <typename T>
+using Total = std::conditional_t<ComplexElement<T>, Complex<double>,
+                                 std::conditional_t<FloatElement<T>, double, int64_t>>;
+
 // Integers wrap.
 template <Real T>
 using Wrapped =

@@ -9,10 +9,7 @@
 
 namespace oneflow::kernels::detail {
 
-// What elements of T are added up as. A bool counts as 0 or 1.
-template <typename T>
-using Total = std::conditional_t<ComplexElement<T>, Complex<double>,
-                                 std::conditional_t<FloatElement<T>, double, int64_t>>;
+using ops::Total;
 
 struct Groups {
   // Requires that the selection is not empty. A bad index counts as 0.

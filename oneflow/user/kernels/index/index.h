@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "oneflow/core/common/maybe.h"
-#include "oneflow/core/device/fault_record.h"
 #include "oneflow/core/tensor/tensor.h"
 
 namespace oneflow::kernels {

@@ -7,8 +7,8 @@ namespace {
 
 using detail::Addressing;
 
-// Where the order of the writes cannot show, they need no sort: integers that are added, and one
-// value that is written everywhere.
+// Where the order of the writes cannot show, they need no sort: wide integers that are added, and
+// one value that is written everywhere.
 template <typename T, PutMode kMode>
 struct WriteInAnyOrder {
   __device__ __forceinline__ void operator()(int64_t position, const KernelContext& context) const {

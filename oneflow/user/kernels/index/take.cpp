@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "oneflow/core/common/config.h"
+#include "oneflow/core/device/cpu/thread_pool.h"
 #include "oneflow/user/kernels/index/addressing.h"
 #include "oneflow/user/kernels/layout/blocks.h"
 
@@ -98,7 +99,11 @@ Maybe<void> TakeOnCpu(const detail::Addressing& addressing, const Tensor& output
             is_good = false;
         });
       });
-  return is_good ? Ok() : detail::CheckIndices(addressing, sink);
+  if (is_good) return Ok();
+  JUST(detail::CheckIndices(addressing, sink));
+  CHECK_OR_RETURN(sink.failed()) << Error::IndexError()
+                                 << "an index was out of bounds, until another thread changed it";
+  return Ok();
 }
 
 }  // namespace

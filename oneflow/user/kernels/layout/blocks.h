@@ -8,7 +8,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "oneflow/core/device/cpu/thread_pool.h"
 #include "oneflow/core/tensor/tensor.h"
 #include "oneflow/user/kernels/layout/broadcast.h"
 

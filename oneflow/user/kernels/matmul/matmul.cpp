@@ -87,9 +87,7 @@ Maybe<void> MatMul(const Tensor& a, const Tensor& b, const Tensor& output) {
   const bool uses_blas = !IsIntegerOrBool(output.dtype()) && std::in_range<int>(longest);
   DType compute = output.dtype();
   if (!uses_blas) {
-    compute = IsComplex(compute) ? DType::kComplex128
-              : IsFloat(compute) ? DType::kFloat64
-                                 : DType::kInt64;
+    compute = WidestLike(compute);
   } else if (is_cpu) {
     compute = PromoteTypes(compute, DType::kFloat32);
   }

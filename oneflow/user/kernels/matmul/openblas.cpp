@@ -1,7 +1,10 @@
 // Products on the CPU. Our own threads call OpenBLAS on tiles that depend on the shapes alone, so
 // the number of threads changes no bit, and no second pool competes with ours.
+#include <pthread.h>
+
 #include <algorithm>
 
+#include "absl/cleanup/cleanup.h"
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/core/common/shared_library.h"
 #include "oneflow/core/device/blocking_region.h"
@@ -49,6 +52,8 @@ struct OpenBlas : Routines<float>,
   static Maybe<OpenBlas> Load() {
     OpenBlas blas{};
     Maybe<SharedLibrary> opened = SharedLibrary::Open("libscipy_openblas.so");
+    if (!opened.IsOk() && opened.error().kind() != ErrorKind::kRuntime)
+      return std::move(opened).error();
     // The system's library may be NumPy's too, so its threads are left as they are.
     blas.has_own_threads = !opened.IsOk();
     if (blas.has_own_threads) opened = SharedLibrary::Open("libopenblas.so.0");
@@ -120,6 +125,16 @@ void Multiply(const Routines<T>& blas, const MatMulPlan& plan, const T* a, const
   }
 }
 
+// A fork waits for the products that are under way. OpenBLAS has a lock that would stay held in the
+// child.
+pthread_rwlock_t in_blas = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+
+int HoldForksBack() {
+  return pthread_atfork([] { pthread_rwlock_wrlock(&in_blas); },
+                        [] { pthread_rwlock_unlock(&in_blas); },
+                        [] { in_blas = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP; });
+}
+
 template <typename T>
 void MultiplyTiles(const OpenBlas& blas, const MatMulPlan& plan) {
   const int64_t batch = CountSteps(plan.batch);
@@ -129,10 +144,13 @@ void MultiplyTiles(const OpenBlas& blas, const MatMulPlan& plan) {
   const int64_t tiles = batch * down * across;
   const int64_t work = cpu::TotalWork(batch * plan.m * plan.n, plan.k);
   const int threads = blas.has_own_threads ? 1 : std::min(cpu::ThreadsFor(work), kMaxThreads);
-  const int64_t step = CeilDiv(tiles, cpu::TasksFor(work, threads));
+  const int64_t tasks = cpu::TasksFor(work, threads);
   const BlockingRegion region(work >= cpu::kBlockingWork);
-  cpu::ParallelFor(CeilDiv(tiles, step), threads, [&](int64_t task, int /*seat*/) {
-    for (int64_t index = task * step; index < std::min(tiles, (task + 1) * step); ++index) {
+  cpu::ParallelForParts(tiles, tasks, threads, [&](int64_t begin, int64_t end, int /*seat*/) {
+    // Here, so that it is never held while this thread waits for the GIL.
+    pthread_rwlock_rdlock(&in_blas);
+    const absl::Cleanup unlock = [] { pthread_rwlock_unlock(&in_blas); };
+    for (int64_t index = begin; index < end; ++index) {
       const auto offsets = OffsetsAt(plan.batch, index / across / down);
       const int64_t row = index / across % down * tile.rows;
       const int64_t column = index % across * tile.columns;
@@ -151,6 +169,8 @@ void MultiplyTiles(const OpenBlas& blas, const MatMulPlan& plan) {
 
 Maybe<void> MultiplyWithOpenBlas(const MatMulPlan& plan) {
   const OpenBlas* const blas = JUST(LoadOnce<OpenBlas>());
+  // After the load, so that our handler runs before that of OpenBLAS.
+  [[maybe_unused]] static const int once = HoldForksBack();
   VisitDType(plan.dtype, [&]<typename T>() {
     if constexpr (ops::Inexact<T>) MultiplyTiles<T>(*blas, plan);
   });

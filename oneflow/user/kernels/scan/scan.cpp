@@ -6,6 +6,7 @@
 
 #include "oneflow/core/common/config.h"
 #include "oneflow/core/common/integer_math.h"
+#include "oneflow/core/device/cpu/thread_pool.h"
 #include "oneflow/user/kernels/copy/copy.h"
 #include "oneflow/user/kernels/layout/lines.h"
 #include "oneflow/user/kernels/scan/totals.h"
@@ -128,8 +129,8 @@ Maybe<void> Scan(ScanOp op, const Tensor& input, int dim, const Tensor& output) 
     if (input.device().is_cuda()) return ScanOnCuda(op, input, dim, output);
   }
   VisitDType(output.dtype(), [&]<typename T>() {
-    (op == ScanOp::kSum ? ScanOnCpu<ScanOp::kSum, TotalOf<T>>
-                        : ScanOnCpu<ScanOp::kProduct, TotalOf<T>>)(input, dim, output);
+    (op == ScanOp::kSum ? ScanOnCpu<ScanOp::kSum, ops::Total<T>>
+                        : ScanOnCpu<ScanOp::kProduct, ops::Total<T>>)(input, dim, output);
   });
   return Ok();
 }

@@ -36,7 +36,7 @@ struct ScanGrid {
 template <ScanOp kOp, typename T>
 __global__ void __launch_bounds__(cuda::kBlockSize, 2)
     ScanKernel(const __grid_constant__ ScanGrid grid) {
-  using Total = TotalOf<T>;
+  using Total = ops::Total<T>;
   auto* const totals = static_cast<Total*>(grid.totals);
   const int member = static_cast<int>(threadIdx.x) & (grid.team - 1);
   const int teams = cuda::kBlockSize / grid.team;
@@ -108,12 +108,12 @@ Maybe<void> Run(const Tensor& input, int dim, const Tensor& output, bool may_use
   if (grid.segments == 1) return launch();
 
   const Tensor totals =
-      JUST(Tensor::Empty({grid.segments, lines}, kDTypeOf<TotalOf<T>>, input.device()));
+      JUST(Tensor::Empty({grid.segments, lines}, kDTypeOf<ops::Total<T>>, input.device()));
   grid.totals = totals.data();
   grid.output = nullptr;
   JUST(launch());
   // Whether there is one line or many must not change the tree.
-  JUST(Run<kOp, TotalOf<T>>(totals, 0, totals, /*may_use_teams=*/false));
+  JUST(Run<kOp, ops::Total<T>>(totals, 0, totals, /*may_use_teams=*/false));
   grid.output = output.data();
   return launch();
 }

@@ -11,6 +11,7 @@
 #define HWY_TARGET_INCLUDE "oneflow/user/kernels/softmax/in_cache.cpp"
 #include "hwy/foreach_target.h"
 #include "hwy/highway.h"
+#include "oneflow/core/device/cpu/thread_pool.h"
 #include "oneflow/user/kernels/lanes/load-inl.h"
 #include "oneflow/user/kernels/lanes/math-inl.h"
 

@@ -77,12 +77,12 @@ Maybe<void> SortLines(const Tensor& keys, const Tensor& order) {
   const int64_t room = selects ? 4 * count + 8 : 2 * length;
   const int64_t work = cpu::TotalWork(keys.numel(), kWorkPerKey);
   const auto threads = static_cast<int>(std::min<int64_t>(cpu::ThreadsFor(work), lines));
-  const int64_t step = CeilDiv(lines, cpu::TasksFor(work, threads));
+  const int64_t tasks = cpu::TasksFor(work, threads);
   const Buffer scratch = JUST(Buffer::Allocate(Device::Cpu(), threads * room * sizeof(T)));
 
   const BlockingRegion region(work >= cpu::kBlockingWork);
-  cpu::ParallelFor(CeilDiv(lines, step), threads, [&](int64_t task, int seat) {
-    for (int64_t line = task * step; line < std::min(lines, (task + 1) * step); ++line) {
+  cpu::ParallelForParts(lines, tasks, threads, [&](int64_t begin, int64_t end, int seat) {
+    for (int64_t line = begin; line < end; ++line) {
       const Key* const line_keys = keys.data<Key>() + line * length;
       T* items = reinterpret_cast<T*>(scratch.data()) + seat * room;
       if (selects) {

@@ -1,7 +1,6 @@
 // Shares the tiles and leaves of a reduction among threads.
 
 #include <algorithm>
-#include <memory>
 
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/core/device/blocking_region.h"
@@ -74,10 +73,8 @@ Maybe<void> RunPlan(const ReduceCall& call, const ReducePlan& plan, const LeafKe
   };
 
   if (splits == 1) {
-    const int64_t step = CeilDiv(tiles, tasks);
-    cpu::ParallelFor(CeilDiv(tiles, step), threads, [&](int64_t task, int seat) {
-      for (int64_t tile = task * step; tile < std::min(tiles, (task + 1) * step); ++tile)
-        ReduceTile(job, scratch(seat), tile);
+    cpu::ParallelForParts(tiles, tasks, threads, [&](int64_t begin, int64_t end, int seat) {
+      for (int64_t tile = begin; tile < end; ++tile) ReduceTile(job, scratch(seat), tile);
     });
     return Ok();
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "oneflow/core/device/cpu/allocator.h"
 #include "oneflow/user/kernels/copy/copy.h"

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "oneflow/user/kernels/layout/blocks.h"
 #include "oneflow/user/kernels/reduce/cpu/schedule.h"
 
 namespace oneflow::kernels {

@@ -39,7 +39,8 @@ struct ReduceGrid {
   int64_t segments;
   int team;        // Threads; a power of two, up to a block.
   int64_t blocks;  // One for each segment of each block's worth of units.
-  // The states of the segments, by result and then by segment. Null if there is one segment.
+  // The states of the segments, by result and then by segment. Null if there is one segment and no
+  // other rank.
   void* partials = nullptr;
   int64_t first_result;
 
