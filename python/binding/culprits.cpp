@@ -16,6 +16,16 @@ constexpr Py_ssize_t kMaxItems = 1024;
 constexpr Kinds kNumbers = kind::kBool | kind::kInt | kind::kFloat | kind::kComplex;
 constexpr Kinds kLists = kind::kSequence | kind::kIntListTensor | kind::kIntListArray;
 
+// To read the values of a global tensor, every rank would have to.
+bool HoldsGlobal(PyObject* value) {
+  const auto is_global = [](PyObject* each) {
+    return IsTensor(each) && TensorOf(each).is_global();
+  };
+  if (!PyList_Check(value) && !PyTuple_Check(value)) return is_global(value);
+  return absl::c_any_of(
+      absl::MakeSpan(PySequence_Fast_ITEMS(value), PySequence_Fast_GET_SIZE(value)), is_global);
+}
+
 class Search {
  public:
   Search(const Error& error, const Parameter& parameter)
@@ -24,12 +34,13 @@ class Search {
         takes_any_number_((parameter.exact & kind::kComplex) != 0) {}
 
   bool FindsIn(absl::Span<PyObject* const> values) const {
-    if (values.size() > 1) return AreCulprits(IntsFromPython<int64_t>(values));
+    const bool may_read = absl::c_none_of(values, HoldsGlobal);
+    if (values.size() > 1) return may_read && AreCulprits(IntsFromPython<int64_t>(values));
     PyObject* const value = values[0];
     if ((KindOf(value) & kLists) == 0 || takes_tensors_) return IsCulprit(value);
     const Py_ssize_t length = PyObject_Length(value);
     if (!CheckStatus(length).IsOk() || length > kMaxItems) return false;
-    if (AreCulprits(FromPython<PerDim<int64_t>>(value))) return true;
+    if (may_read && AreCulprits(FromPython<PerDim<int64_t>>(value))) return true;
     // An item's own code may change the list.
     for (Py_ssize_t i = 0;
          (PyList_Check(value) || PyTuple_Check(value)) && i < PySequence_Fast_GET_SIZE(value);
@@ -63,7 +74,8 @@ class Search {
   bool IsCulprit(PyObject* value) const {
     const Kinds kinds = KindOf(value);
     if (kinds == kind::kIndex) return AreCulprits(IntsFromPython<int64_t>({value}));
-    if ((kinds & kNumbers) != 0 || (kinds == kind::kIntTensor && !takes_tensors_)) {
+    if ((kinds & kNumbers) != 0 ||
+        (kinds == kind::kIntTensor && !takes_tensors_ && !HoldsGlobal(value))) {
       const Maybe<Scalar> number = FromPython<Scalar>(value);
       if (number.IsOk() && (HasAny(number.value()) ||
                             (takes_any_number_ && HasDType(number.value().default_dtype()))))

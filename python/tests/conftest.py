@@ -54,3 +54,14 @@ def job(request, device, tmp_path):
 @pytest.fixture
 def plain_job(tmp_path):
     return Job(tmp_path, "cpu", shares_memory=True)
+
+
+# Two leaves, for the tests of gradients.
+@pytest.fixture
+def x(device):
+    return flow.tensor([1.0, 2.0, 3.0], device=device, requires_grad=True)
+
+
+@pytest.fixture
+def w(device):
+    return flow.tensor([4.0, 5.0, 6.0], device=device, requires_grad=True)

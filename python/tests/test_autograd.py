@@ -14,16 +14,6 @@ import pytest
 from support import run_python
 
 
-@pytest.fixture
-def x(device):
-    return flow.tensor([1.0, 2.0, 3.0], device=device, requires_grad=True)
-
-
-@pytest.fixture
-def w(device):
-    return flow.tensor([4.0, 5.0, 6.0], device=device, requires_grad=True)
-
-
 def test_a_result_requires_grad_if_an_input_does_and_it_is_a_float(x):
     y = x * x.detach()
     assert (x.is_leaf, x.grad_fn, x.grad) == (True, None, None)

@@ -4,16 +4,6 @@ import oneflow as flow
 import pytest
 
 
-@pytest.fixture
-def x(device):
-    return flow.tensor([1.0, 2.0, 3.0], device=device, requires_grad=True)
-
-
-@pytest.fixture
-def w(device):
-    return flow.tensor([4.0, 5.0, 6.0], device=device, requires_grad=True)
-
-
 def grads(output, *inputs):
     return [grad.tolist() for grad in flow.autograd.grad(output.sum(), inputs)]
 

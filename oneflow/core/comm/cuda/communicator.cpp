@@ -242,7 +242,6 @@ bool Communicator::WatchAll() {
     // One that is in use is being watched by its caller.
     const std::unique_lock turn(communicator->mutex_, std::try_to_lock);
     if (!turn.owns_lock() || communicator->queued_.empty()) continue;
-
     if (const Maybe<void> checked = CatchExceptions([&] { return communicator->CheckWork(); });
         !checked.IsOk()) {
       communicator->Abort(checked.error());
