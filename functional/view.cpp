@@ -44,7 +44,7 @@ Maybe<Tensor> ViewAsDType(const Tensor& input, DType dtype) {
     CHECK_OR_RETURN(input.ndim() > 0 && (strides.back() == 1 || shape.back() <= 1))
         << "viewing " << input.dtype() << " as " << dtype
         << " needs a last dimension of stride 1, but got strides " << ToString(strides)
-        << About(input);
+        << About(dtype);
     // The last size and the other strides are counted again, in the new elements.
     for (int d = 0; d < input.ndim(); ++d) {
       int64_t& count = d + 1 == input.ndim() ? shape[d] : strides[d];

@@ -74,8 +74,8 @@ class Search {
   bool IsCulprit(PyObject* value) const {
     const Kinds kinds = KindOf(value);
     if (kinds == kind::kIndex) return AreCulprits(IntsFromPython<int64_t>({value}));
-    if ((kinds & kNumbers) != 0 ||
-        (kinds == kind::kIntTensor && !takes_tensors_ && !HoldsGlobal(value))) {
+    if ((kinds & kNumbers) != 0 || ((kinds & (kind::kIntTensor | kind::kScalarTensor)) != 0 &&
+                                    !takes_tensors_ && !HoldsGlobal(value))) {
       const Maybe<Scalar> number = FromPython<Scalar>(value);
       if (number.IsOk() && (HasAny(number.value()) ||
                             (takes_any_number_ && HasDType(number.value().default_dtype()))))

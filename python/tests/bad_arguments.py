@@ -50,7 +50,7 @@ def _names_an_argument(call, error):
         or call.sample.op.name.startswith("_")  # No user sees the names of its parameters.
         or is_about_data  # The message describes the item that cannot be read.
         or isinstance(error, NO_ARGUMENT_IS_TO_BLAME)
-        or re.match(NO_ARGUMENT_IS_TO_BLAME_FOR, str(error))
+        or re.search(NO_ARGUMENT_IS_TO_BLAME_FOR, str(error))
     )
 
 

@@ -1,5 +1,6 @@
 """Ranks that exit, never come, are cut off or are interrupted."""
 
+import contextlib
 import os
 import signal
 import subprocess
@@ -210,11 +211,11 @@ def hosts():
     """Three network namespaces, whose first has a bridge to the others."""
     names = [f"oneflow-{os.getpid()}-{number}" for number in range(3)]
     try:
-        ip("netns", "add", names[0])
-    except (OSError, subprocess.CalledProcessError):
-        pytest.skip("needs network namespaces")
-    try:
-        ip("-n", names[0], "link", "add", "wire", "type", "bridge")
+        try:
+            ip("netns", "add", names[0])
+            ip("-n", names[0], "link", "add", "wire", "type", "bridge")
+        except (OSError, subprocess.CalledProcessError):
+            pytest.skip("needs network namespaces and bridges")
         for number, name in enumerate(names):
             if number > 0:
                 ip("netns", "add", name)
@@ -238,7 +239,8 @@ def hosts():
         yield names
     finally:
         for name in names:
-            subprocess.run(["ip", "netns", "delete", name], capture_output=True, check=False)
+            with contextlib.suppress(OSError, subprocess.CalledProcessError):
+                ip("netns", "delete", name)
 
 
 def across_hosts():

@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import traceback
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,10 @@ PAGES = [
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples(page):
+def test_examples(page, monkeypatch):
+    # Before Python 3.11.7, doctest compares only an exception's last line, which is our note.
+    lines_of = traceback.format_exception_only
+    monkeypatch.setattr(traceback, "format_exception_only", lambda *a: ["".join(lines_of(*a))])
     text = "\n".join(re.findall(r"```pycon\n(.*?)```", page.read_text(), re.DOTALL))
     test = doctest.DocTestParser().get_doctest(
         text, {"flow": flow, "np": np}, page.name, str(page), 0

@@ -24,7 +24,7 @@ def run_every_op(device, **extra):
         command, env=environment, capture_output=True, text=True, timeout=900, check=False
     )
     assert (child.returncode, child.stderr) == (0, "")
-    assert int(child.stdout.split()[0]) > 1000, "hardly any call was made to fail"
+    assert int(child.stdout.splitlines()[-1].split()[0]) > 1000, "hardly any call was made to fail"
 
 
 def test_every_op_with_each_host_allocation(device, tmp_path):
