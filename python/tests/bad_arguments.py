@@ -39,7 +39,7 @@ NO_ARGUMENT_IS_TO_BLAME_FOR = r"CUDA is not available|shape .* is too large|a te
 
 
 def _names_an_argument(call, error):
-    """A value may be bad only beside another, as a `dim` is beside its tensor. So either will do."""
+    """A value may be bad only beside another, as a `dim` is beside its tensor: either will do."""
     names = {p.name for name in call.arguments for p in call.receivers(name)}
     words = re.findall(r"\w+", str(error))
     words += [SYNONYMS.get(word) for word in words]

@@ -2,7 +2,7 @@
 
 import oneflow as flow
 
-# Arguments are kept as source, so that a report can show them. `calls.Scope` has the names that they use.
+# Arguments are kept as source, so that a report can show them. calls.py has the names they use.
 DTYPES = [f"flow.{name}" for name in flow._C._dtypes]
 SBPS = ["flow.sbp.broadcast", "flow.sbp.partial_sum", "flow.sbp.split(0)", "flow.sbp.split(1)"]
 INTS = [
