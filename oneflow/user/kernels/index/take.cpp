@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "oneflow/core/common/config.h"
+#include "oneflow/core/device/cpu/allocator.h"
 #include "oneflow/core/device/cpu/thread_pool.h"
 #include "oneflow/user/kernels/index/addressing.h"
 #include "oneflow/user/kernels/layout/blocks.h"
@@ -14,6 +15,11 @@ using detail::IndexBounds;
 
 // A read from an unforeseeable place takes about as long as reading this many bytes in order.
 constexpr int64_t kScatteredWork = 32;
+
+// The processor cannot foresee where a row starts, but follows it by itself after a few lines.
+// Asking further ahead would evict rows before their turn.
+constexpr int64_t kRowsAhead = 4;
+constexpr int64_t kBytesAhead = 512;
 
 // For a short row, a call of memcpy would take longer than the copy.
 template <int kPiece>
@@ -33,6 +39,13 @@ bool TakeRows(const Block output, const Block places, const Block index, int64_t
     if (!bounds.Holds(value)) return false;
     const std::byte* const from = places.At(row, 0).data + bounds.Offset(value);
     if constexpr (kPiece == 0) {
+      if (row + kRowsAhead < rows) {
+        const int64_t later = IndexAt(index.At(row + kRowsAhead, 0).data);
+        const std::byte* const start =
+            places.At(row + kRowsAhead, 0).data + (bounds.Holds(later) ? bounds.Offset(later) : 0);
+        for (int64_t at = 0; at < std::min(bytes, kBytesAhead); at += cpu::kCacheLine)
+          __builtin_prefetch(start + at);
+      }
       std::memcpy(output.At(row, 0).data, from, bytes);
     } else {
       CopyShort<kPiece>(output.At(row, 0).data, from, bytes);
