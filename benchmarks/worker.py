@@ -27,6 +27,15 @@ def sample(result: Any) -> Any:
     return flat[:: flat.size >> 20 | 1].astype(np.float64)
 
 
+def _calls_per_timing(runner: Runner) -> int:
+    """One call may be shorter than the clock's tick, so it is no measure."""
+    runner.seconds(1)
+    calls = 1
+    while runner.seconds(calls) < _TIMING_SECONDS:
+        calls *= 2
+    return calls
+
+
 def _serve(library: str, device: str, threads: int, pipe: Connection) -> None:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:threads])
     warnings.simplefilter("ignore")
@@ -39,8 +48,7 @@ def _serve(library: str, device: str, threads: int, pipe: Connection) -> None:
                 results = result if isinstance(result, tuple) else (result,)
                 reply: Any = [sample(runner.to_numpy(r)) for r in results if r is not None]
                 del result, results
-                runner.seconds(1)
-                calls = max(int(_TIMING_SECONDS / runner.seconds(1)), 1)
+                calls = _calls_per_timing(runner)
             else:
                 deadline = time.perf_counter() + _ROUND_SECONDS
                 reply = runner.seconds(calls) / calls
