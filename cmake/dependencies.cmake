@@ -49,6 +49,8 @@ endif()
 set(simd_definitions "HWY_DISABLED_TARGETS=(~(${simd_targets}))")
 target_compile_options(oneflow_simd INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${simd_flags}>")
 target_compile_definitions(oneflow_simd INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${simd_definitions}>")
+# Otherwise GCC moves an unrolled chain of additions behind all of its loads, and spills them.
+target_compile_options(oneflow_simd INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-tree-ter>)
 
 # glibc has all the vector functions that we use from 2.35 on.
 include(CheckLibraryExists)

@@ -150,6 +150,22 @@ def test_a_product_in_range_survives_factors_that_are_not(dtype, factor, device,
     assert flow.tensor([factor, 1 / factor] * 5000, dtype=dtype, device=device).prod().item() == 1
 
 
+@pytest.mark.parametrize("length", [2, 19, 700])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_product_of_two_special_factors(dtype, length, device, simd_target):
+    limits = np.finfo(dtype)
+    sizes = [0, limits.smallest_subnormal, 1, limits.max, INF]
+    factors = [NAN, *sizes, *(-float(size) for size in sizes)]
+    array = np.ones((len(factors) ** 2, length), dtype)
+    array[:, [0, -1]] = [(a, b) for a in factors for b in factors]
+    with np.errstate(all="ignore"):
+        exact = array[:, 0] * array[:, -1]
+    x = flow.tensor(array, device=device)
+    for product in map(values_of, (x.prod(1), x.T.contiguous().prod(0))):
+        np.testing.assert_array_equal(product, exact)
+        assert (np.signbit(product) == np.signbit(exact))[~np.isnan(exact)].all()
+
+
 @pytest.mark.parametrize("dtype, lowest", [("float32", -87), ("float64", -708)])
 def test_softmax_is_accurate_over_the_whole_range(dtype, lowest, device, simd_target):
     gaps = np.linspace(lowest, 0, 20_001).astype(dtype)

@@ -94,6 +94,7 @@ template <OneLane T> OF_HOST_DEVICE bool Lt(T a, T b) { return a < b; }
 template <std::floating_point T> OF_HOST_DEVICE bool Le(T a, T b) { return a <= b; }
 template <std::floating_point T> OF_HOST_DEVICE bool IsNaN(T a) { return a != a; }
 template <OneLane T> OF_HOST_DEVICE T IfThenElse(bool mask, T a, T b) { return mask ? a : b; }
+template <OneLane T> OF_HOST_DEVICE T IfThenElseZero(bool mask, T a) { return mask ? a : T(0); }
 
 // For integers and for masks.
 template <std::integral T> OF_HOST_DEVICE T And(T a, T b) { return T(a & b); }
@@ -108,8 +109,11 @@ template <bool kLarger, typename V>
 OF_HOST_DEVICE V ExtremeOrNan(V a, V b) {
 #if defined(HWY_NAMESPACE) && defined(__x86_64__)
   // With a NaN, x86 gives the second operand. A mask of all ones is a NaN too.
-  if constexpr (!OneLane<V>)
-    return Or(kLarger ? Max(b, a) : Min(b, a), hn::VecFromMask(hn::DFromV<V>(), IsNaN(b)));
+  if constexpr (!OneLane<V>) {
+    const V extreme = kLarger ? Max(b, a) : Min(b, a);
+    if constexpr (HWY_TARGET <= HWY_AVX3) return IfThenElse(Eq(b, b), extreme, b);
+    return Or(extreme, hn::VecFromMask(hn::DFromV<V>(), IsNaN(b)));
+  }
 #endif
   return IfThenElse(AndNot(kLarger ? Le(b, a) : Le(a, b), Eq(a, a)), b, a);
 }

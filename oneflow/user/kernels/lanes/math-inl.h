@@ -64,8 +64,15 @@ OF_HOST_DEVICE V PowerOfTwo(V n) {
 }
 
 // For doubles: {x / 2^n, n}, where 2^n is the leading digit, kept within 2^-1022 and 2^1022.
+// AVX-512 does not keep it so, and gives 0 and infinity as 1 with an infinite n.
 template <typename V>
 OF_HOST_DEVICE Parts<V, 2> SplitOffExponent(V x) {
+#if defined(HWY_NAMESPACE) && defined(__x86_64__) && HWY_TARGET <= HWY_AVX3
+  if constexpr (sizeof(V) == 64) {
+    return {{V{_mm512_maskz_getmant_pd(0xFF, x.raw, _MM_MANT_NORM_1_2, _MM_MANT_SIGN_src)},
+             V{_mm512_maskz_getexp_pd(0xFF, x.raw)}}};
+  }
+#endif
   const V digit = Reinterpret<double>(
       And(Reinterpret<uint64_t>(x), Reinterpret<uint64_t>(Splat<V>(kHighest<double>))));
   const auto power =

@@ -76,7 +76,11 @@ struct FloatProduct : Reducer {
     // Two factors reach every exponent that does not end at 0 or infinity.
     const double exponent = Min(Max(product[1], -2044.0), 2044.0);
     const double half = exponent / 2 + kRounder<double> - kRounder<double>;
-    return MakeElement<T>(product[0] * PowerOfTwo(half) * PowerOfTwo(exponent - half));
+    // An exponent that is not finite stands for a factor of 0, infinity or NaN.
+    const double limit = product[1] < 0 ? 0 : product[1];
+    return MakeElement<T>(Abs(product[1]) < kHighest<double>
+                              ? product[0] * PowerOfTwo(half) * PowerOfTwo(exponent - half)
+                              : product[0] * limit);
   }
 
   template <typename V>

@@ -54,11 +54,13 @@ struct FloatSum : Additive<kComponents<T> + (kSkipsNans ? 1 : 0)> {
     const auto parts = ComponentsOf(x);
     if constexpr (kSkipsNans) {
       using V = std::remove_cvref_t<decltype(parts[0])>;
+      auto counts = Eq(parts[0], parts[0]);
+      if constexpr (ComplexElement<T>) counts = And(counts, Eq(parts[1], parts[1]));
       Parts<V, kParts> chain;
       OF_UNROLL
-      for (int k = 0; k < kParts; ++k) chain[k] = k < kComponents<T> ? parts[k] : Splat<V>(1);
-      return Choose(Or(IsNaN(parts[0]), IsNaN(parts[kComponents<T> - 1])), Zeros<V, kParts>(),
-                    chain);
+      for (int k = 0; k < kParts; ++k)
+        chain[k] = IfThenElseZero(counts, k < kComponents<T> ? parts[k] : Splat<V>(1));
+      return chain;
     } else {
       return parts;
     }
