@@ -1,5 +1,7 @@
 """One case for each way in which the engines cut up a reduction."""
 
+import numpy as np
+import oneflow as flow
 import pytest
 
 import oracles
@@ -43,3 +45,15 @@ def test_matches_numpy(case, dtype, device, simd_target):
         checks += [oracles.check_moments, oracles.check_exponentials]
     for check in checks:
         check(array, tensor, dims)
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+def test_short_rows_take_nothing_from_between_them(dtype, device, simd_target):
+    values = np.random.default_rng(0).integers(-9, 9, (37, 17)).astype(dtype)
+    for pitch in range(2, 18):
+        for length in range(max(2, pitch - 3), pitch + 1):
+            array = values[:, :pitch].copy()
+            array[:, length:] = np.nan
+            tensor = flow.tensor(array, device=device)[:, :length]
+            oracles.check_sum(array[:, :length], tensor, [1])
+            oracles.check_extrema(array[:, :length], tensor, [1])

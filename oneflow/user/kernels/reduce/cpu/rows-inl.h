@@ -37,7 +37,9 @@ class RowReducer {
   using Wide = typename R::Wide;
   using V = Vector<Lane>;
   using D = hn::ScalableTag<Lane>;
+  using Index = SignedOfSize<sizeof(Lane)>;
 
+  static constexpr bool kCanShuffle = sizeof(Lane) >= 4 && !ComplexElement<Input>;
   static constexpr int64_t kN = kLanes<Lane>;
   // For a reducer that rounds, a span is four chains of eight vectors. Longer rows merge their
   // spans as states.
@@ -64,26 +66,35 @@ class RowReducer {
   RowReducer(const ReduceParameters& parameters, const Leaf& leaf, States states)
       : reducer_(MakeReducer<R>(parameters)), leaf_(leaf), states_(states) {}
 
-  // Rows that fit in a vector are padded to a power of two.
+  // Rows that fit in a vector are padded to a power of two. If they lie no further apart than that,
+  // one load takes as many as a vector has room for.
   HWY_INLINE void ReduceShortRows() const {
     const int64_t lanes = CeilPowerOfTwo(leaf_.columns);
-    const bool is_packed =
-        leaf_.columns == lanes && leaf_.row_stride == lanes * int64_t{sizeof(Input)};
+    const int shift = std::countr_zero(static_cast<uint64_t>(lanes));
+    const int64_t pitch = leaf_.row_stride / int64_t{sizeof(Input)};
+    const bool is_shuffled = kCanShuffle && 0 <= pitch && pitch < lanes && lanes < kN;
+    const int64_t rows_per_load = is_shuffled || pitch == lanes ? kN >> shift : 1;
     Lane offsets[kN];
-    for (int64_t i = 0; i < kN; ++i) offsets[i] = static_cast<Lane>(i & (lanes - 1));
+    Index sources[kN];
+    for (int64_t i = 0; i < kN; ++i) {
+      offsets[i] = static_cast<Lane>(i & (lanes - 1));
+      sources[i] = static_cast<Index>((i >> shift) * (is_shuffled ? pitch : 0) + (i & (lanes - 1)));
+    }
     const V offset = hn::LoadU(D(), offsets);
-    const auto inside = hn::FirstN(D(), is_packed ? kN : leaf_.columns);
+    const auto inside = Lt(offset, Splat<V>(leaf_.columns));
     const Chains<R> padding = Identities<R, Lane>();
-    const int64_t step = is_packed ? kN : lanes;
-    const int64_t stride = is_packed ? kN * int64_t{sizeof(Input)} : leaf_.row_stride;
-    const int64_t batch =
-        int64_t{kBatchBytes / sizeof(Lane)} >> std::countr_zero(static_cast<uint64_t>(lanes));
+    const int64_t step = rows_per_load * lanes;
+    const int64_t stride = rows_per_load * leaf_.row_stride;
+    const int64_t batch = int64_t{kBatchBytes / sizeof(Lane)} >> shift;
     Buffer buffer;
     for (int64_t first = 0; first < leaf_.rows; first += batch) {
       const int64_t rows = std::min(batch, leaf_.rows - first);
       const std::byte* from = leaf_.data + first * leaf_.row_stride;
       for (int64_t i = 0; i < rows * lanes; i += step, from += stride) {
-        const auto x = LoadBefore<R>(reinterpret_cast<const Input*>(from), leaf_.limit);
+        auto x = LoadBefore<R>(reinterpret_cast<const Input*>(from), leaf_.limit);
+        if constexpr (kCanShuffle) {
+          if (is_shuffled) x = hn::TableLookupLanes(x, hn::SetTableIndices(D(), sources));
+        }
         StoreChains(Choose(inside, StartChain(reducer_, x, offset), padding), buffer.states(), i);
       }
       MergeLanes<Lane>(reducer_, buffer.states(), rows, lanes);
