@@ -15,6 +15,24 @@ HWY_BEFORE_NAMESPACE();
 namespace oneflow::kernels::HWY_NAMESPACE {
 namespace {
 
+// For a few vectors, a call of memcpy takes longer than the copy.
+HWY_INLINE void MoveBytes(const std::byte* source, std::byte* target, int64_t size) {
+  constexpr int64_t kN = kLanes<uint8_t>;
+  const hn::ScalableTag<uint8_t> d;
+  const auto* const from = reinterpret_cast<const uint8_t*>(source);
+  auto* const to = reinterpret_cast<uint8_t*>(target);
+  if (size < kN || size > 8 * kN) {
+    std::memcpy(to, from, size);
+    return;
+  }
+  OF_UNROLL
+  for (int64_t i = 0; i < 7 * kN; i += kN) {
+    if (i >= size - kN) break;
+    hn::StoreU(hn::LoadU(d, from + i), d, to + i);
+  }
+  hn::StoreU(hn::LoadU(d, from + size - kN), d, to + size - kN);
+}
+
 // kStep is the source's column stride in elements, for a target without gaps.
 template <int kSize, int kStep>
 HWY_INLINE void MoveEvenly(const std::byte* HWY_RESTRICT from, std::byte* HWY_RESTRICT to,
@@ -62,7 +80,7 @@ HWY_INLINE void MoveRows(Block source, Block target, int64_t rows, int64_t colum
     const std::byte* const from = source.data + row * source.row_stride;
     std::byte* const to = target.data + row * target.row_stride;
     if (packs && source.column_stride == kSize) {
-      std::memcpy(to, from, columns * kSize);
+      MoveBytes(from, to, columns * kSize);
     } else if (packs && source.column_stride == 0) {
       MoveEvenly<kSize, 0>(from, to, columns);
     } else if (packs && source.column_stride == -kSize) {

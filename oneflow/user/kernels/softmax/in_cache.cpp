@@ -25,26 +25,27 @@ constexpr int64_t kMinWidth = 32;
 constexpr int64_t kWorkPerElement = 32;
 
 // `count` vectors that lie `step` elements apart; the last is at `last`. If kIsRow, they are one
-// line, and the last may overlap the one before. Otherwise each lane is a line.
-template <typename T, bool kIsRow>
-void NormaliseVectors(bool takes_log, const T* from, T* to, int64_t count, int64_t step,
-                      int64_t last) {
+// line, and the last may overlap the one before. Otherwise each lane is a line. `to` may be
+// `from`.
+template <typename T, bool kIsRow, bool kTakesLog>
+void NormaliseVectors(const T* from, T* to, int64_t count, int64_t step, int64_t last) {
   using V = Vector<T>;
   const hn::ScalableTag<T> d;
-  V largest = hn::LoadU(d, from + last);
+  const V last_vector = hn::LoadU(d, from + last);
+  V largest = last_vector;
   for (int64_t i = 0; i < last; i += step) largest = Max(largest, hn::LoadU(d, from + i));
   if (kIsRow) largest = hn::MaxOfLanes(d, largest);
 
   // A NaN or an infinite largest element reaches the sum through its term. The sum is compensated
   // after every few terms.
-  const V last_term = ExpOfNonPositive(Sub(hn::LoadU(d, from + last), largest));
+  const V last_term = ExpOfNonPositive(Sub(last_vector, largest));
   V sum = kIsRow ? IfThenZeroElse(hn::FirstN(d, (count - 1) * step - last), last_term) : last_term;
   V lost = Splat<V>(0);
   for (int64_t begin = 0; begin < last; begin += 4 * step) {
     V terms = lost;
     for (int64_t i = begin; i < std::min(begin + 4 * step, last); i += step) {
       const V term = ExpOfNonPositive(Sub(hn::LoadU(d, from + i), largest));
-      hn::StoreU(term, d, to + i);
+      if (!kTakesLog) hn::StoreU(term, d, to + i);
       terms = Add(terms, term);
     }
     const V next = Add(sum, terms);
@@ -55,17 +56,18 @@ void NormaliseVectors(bool takes_log, const T* from, T* to, int64_t count, int64
 
   const auto is_nan = IsNaN(sum);
   const V nan = Splat<V>(std::numeric_limits<T>::quiet_NaN());
-  const V total = takes_log ? LogOfNonNegative(sum) : Div(Splat<V>(1), sum);
-  for (int64_t i = 0; i < last + step; i += step) {
-    const int64_t at = std::min(i, last);
-    const V share = takes_log ? Sub(Sub(hn::LoadU(d, from + at), largest), total)
-                              : Mul(i < last ? hn::LoadU(d, to + i) : last_term, total);
+  const V total = kTakesLog ? LogOfNonNegative(sum) : Div(Splat<V>(1), sum);
+  const auto store_share = [&](V x, int64_t at) HWY_ATTR {
+    const V share = kTakesLog ? Sub(Sub(x, largest), total) : Mul(x, total);
     hn::StoreU(IfThenElse(is_nan, nan, share), d, to + at);
-  }
+  };
+  for (int64_t i = 0; i < last; i += step)
+    store_share(hn::LoadU(d, (kTakesLog ? from : to) + i), i);
+  store_share(kTakesLog ? last_vector : last_term, last);
 }
 
-template <typename T>
-void NormaliseTiles(bool takes_log, const Tensor& input, LinePlan plan, const Tensor& output) {
+template <typename T, bool kTakesLog>
+void NormaliseTiles(const Tensor& input, LinePlan plan, const Tensor& output) {
   constexpr int64_t kN = kLanes<T>;
   const Axis<2> across = plan.lines[0];
   const int64_t length = plan.along.size;
@@ -76,7 +78,7 @@ void NormaliseTiles(bool takes_log, const Tensor& input, LinePlan plan, const Te
   cpu::ParallelForRanges(
       CountSteps(plan.lines), tile * length * kWorkPerElement,
       [&](int64_t begin, int64_t end) HWY_ATTR {
-        alignas(64) T staging[2][kTileElements];
+        alignas(64) T staging[kTileElements];
         for (int64_t index = begin; index < end; ++index) {
           const auto offsets = OffsetsAt(plan.lines, index);
           const int64_t width = std::min(tile, across.size - index % plan.lines[0].size * tile);
@@ -92,7 +94,7 @@ void NormaliseTiles(bool takes_log, const Tensor& input, LinePlan plan, const Te
                          down.strides[k], along.strides[k]};
             const bool is_ready = input.dtype() == kDTypeOf<T> && padded == columns &&
                                   blocks[k].IsDense(rows, columns);
-            dense[k] = Block::Dense(is_ready ? static_cast<void*>(blocks[k].data) : staging[k],
+            dense[k] = Block::Dense(is_ready ? static_cast<void*>(blocks[k].data) : staging,
                                     kDTypeOf<T>, padded);
           }
           if (dense[0].data != blocks[0].data) CopyBlock(blocks[0], dense[0], rows, columns);
@@ -100,12 +102,12 @@ void NormaliseTiles(bool takes_log, const Tensor& input, LinePlan plan, const Te
           auto* const to = reinterpret_cast<T*>(dense[1].data);
           if (plan.by_rows) {
             for (int64_t i = 0; i < rows * length; i += length)
-              NormaliseVectors<T, true>(takes_log, from + i, to + i, CeilDiv(length, kN), kN,
-                                        length - kN);
+              NormaliseVectors<T, true, kTakesLog>(from + i, to + i, CeilDiv(length, kN), kN,
+                                                   length - kN);
           } else {
             for (int64_t i = 0; i < padded; i += kN)
-              NormaliseVectors<T, false>(takes_log, from + i, to + i, length, padded,
-                                         (length - 1) * padded);
+              NormaliseVectors<T, false, kTakesLog>(from + i, to + i, length, padded,
+                                                    (length - 1) * padded);
           }
           if (dense[1].data != blocks[1].data) CopyBlock(dense[1], blocks[1], rows, columns);
         }
@@ -114,8 +116,11 @@ void NormaliseTiles(bool takes_log, const Tensor& input, LinePlan plan, const Te
 
 void NormaliseLines(bool takes_log, const Tensor& input, const LinePlan& plan,
                     const Tensor& output) {
-  (input.dtype() == DType::kFloat64 ? NormaliseTiles<double>
-                                    : NormaliseTiles<float>)(takes_log, input, plan, output);
+  if (input.dtype() == DType::kFloat64) {
+    (takes_log ? NormaliseTiles<double, true> : NormaliseTiles<double, false>)(input, plan, output);
+  } else {
+    (takes_log ? NormaliseTiles<float, true> : NormaliseTiles<float, false>)(input, plan, output);
+  }
 }
 
 }  // namespace oneflow::kernels::HWY_NAMESPACE
