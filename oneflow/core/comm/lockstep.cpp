@@ -101,7 +101,7 @@ Maybe<void> Lockstep::Exchange(const Occasion& occasion, Round& round) {
     const Piece& piece = round.sends[member];
     if (piece.size == 0) continue;
     std::byte* const outbox = Outbox(member, round.is_shared);
-    if (piece.data != outbox) std::memcpy(outbox, piece.data, piece.size);
+    if (piece.data != outbox) writer_.Write(outbox, piece.data, piece.size);
     if (round.is_shared) break;
   }
   JUST(StampAndWait(occasion));

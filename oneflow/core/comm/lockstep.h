@@ -7,6 +7,7 @@
 #include "absl/container/inlined_vector.h"
 #include "absl/functional/function_ref.h"
 #include "oneflow/core/comm/descriptor.h"
+#include "oneflow/core/comm/outbox_writer.h"
 #include "oneflow/core/comm/transport.h"
 
 namespace oneflow::comm {
@@ -49,6 +50,7 @@ class Lockstep {
   int index_;
   int64_t data_bytes_;
   uint64_t steps_ = 0;
+  OutboxWriter writer_;
 };
 
 }  // namespace oneflow::comm
