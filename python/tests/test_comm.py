@@ -121,6 +121,19 @@ def test_large_tensors(size, job):
     job.run(more_than_the_staging_holds, size)
 
 
+def around_the_size_of_a_letter():
+    for length in (1024, 1025, 1023):
+        data = np.stack([values(r, length, "float32") for r in range(WORLD)])
+        comm.all_reduce(x := on_device(data[rank]), "max")
+        check(x, data.max(0))
+        comm.reduce(x := on_device(data[rank], 1), WORLD - 1, "min")
+        check(x, data.min(0) if rank == WORLD - 1 else data[rank])
+
+
+def test_the_largest_reduction_by_letters_and_the_next(job):
+    job.run(around_the_size_of_a_letter, 4)
+
+
 def pairs():
     if rank == 0:
         for dtype in DTYPES:
@@ -199,9 +212,9 @@ def one_rank_cannot_share():
 
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
-    comm.all_reduce(x := flow.ones(3))
+    comm.all_reduce(x := flow.ones(4096))
     with open("/proc/self/maps") as maps:
-        assert (x.tolist(), "memfd:oneflow" in maps.read()) == ([2, 2, 2], False)
+        assert (x.tolist(), "memfd:oneflow" in maps.read()) == ([2] * 4096, False)
 
 
 def test_gloo_takes_over_when_shared_memory_cannot_be_had(plain_job):

@@ -156,7 +156,7 @@ def descriptors_run_out():
     resource.setrlimit(resource.RLIMIT_NOFILE, (40 + rank,) * 2)
     with raises(RuntimeError, "Too many open files"):
         while True:
-            comm.all_reduce(flow.ones(4), group=comm.new_group([0, 1]))
+            comm.all_reduce(flow.ones(4096), group=comm.new_group([0, 1]))
     comm.barrier()
 
 

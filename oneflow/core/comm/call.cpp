@@ -15,10 +15,6 @@
 namespace oneflow::comm {
 namespace {
 
-// Up to this size each member writes to every other, which takes one hop. A larger group goes
-// through its leader, which takes two hops and far fewer letters.
-constexpr int kMaxDirectGroup = 4;
-
 std::timed_mutex turn;
 thread_local bool has_turn = false;
 

@@ -16,6 +16,10 @@ namespace oneflow::comm {
 // Members are numbered by their place in the group. Member 0 is the leader.
 class Call {
  public:
+  // Up to this size each member writes to every other, which takes one hop. A larger group goes
+  // through its leader, which takes two hops and far fewer letters.
+  static constexpr int kMaxDirectGroup = 4;
+
   // Waits until every member has made a call that agrees with `descriptor`, and then runs `body`.
   // A MismatchError leaves the group as it was. Any other failure breaks it, for every member.
   // This rank must be a member. The calls of its threads take turns.
@@ -36,7 +40,7 @@ class Call {
   Maybe<Transport*> TransportForCpu();
   Maybe<Nccl*> TransportForCuda(int device);
 
-  // For setting up. Every member makes the same steps in the same order.
+  // For setting up, and for small data. Every member makes the same steps in the same order.
   // Sends each other member its own letter, and returns theirs.
   Maybe<std::vector<std::string>> Swap(absl::FunctionRef<std::string(int member)> write);
   // The leader gets every member's letter, and the others nothing.

@@ -1,4 +1,5 @@
 // The collectives on host memory, as rounds of pieces that fit a transport's staging.
+#include "oneflow/core/comm/letter_transport.h"
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/user/kernels/comm/collectives.h"
 #include "oneflow/user/kernels/comm/combiner.h"
@@ -147,8 +148,13 @@ Maybe<void> detail::MoveOnCpu(Call& call, const Route& route, DType dtype) {
 
 Maybe<void> detail::ReduceAcrossOnCpu(Call& call, const Tensor& tensor, comm::ReduceOp op,
                                       std::optional<int> root) {
-  Transport& transport = *JUST(call.TransportForCpu());
   const Combiner combiner(tensor.dtype(), op, call.size());
+  if (comm::LetterTransport::Suits(call, tensor.numel() * SizeOf(tensor.dtype()))) {
+    comm::LetterTransport letters;
+    return ReduceWhole(call, Rounds(call, letters, tensor.dtype(), /*is_shared=*/true), combiner,
+                       tensor, root);
+  }
+  Transport& transport = *JUST(call.TransportForCpu());
   // Two ranks move as many bytes either way. Over sockets, slices halve the adding and reuse the
   // cache.
   const bool is_near_pair = call.size() == 2 && call.group().state().shared_memory != nullptr;
