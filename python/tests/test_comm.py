@@ -128,9 +128,13 @@ def around_the_size_of_a_letter():
         check(x, data.max(0))
         comm.reduce(x := on_device(data[rank], 1), WORLD - 1, "min")
         check(x, data.min(0) if rank == WORLD - 1 else data[rank])
+        comm.broadcast(x := on_device(data[rank], 1), 1)
+        check(x, data[1])
+        comm.reduce_scatter_tensor(x, on_device(data), op="max")
+        check(x, data[rank])
 
 
-def test_the_largest_reduction_by_letters_and_the_next(job):
+def test_the_largest_call_by_letters_and_the_next(job):
     job.run(around_the_size_of_a_letter, 4)
 
 

@@ -5,6 +5,7 @@
 
 #include "oneflow/core/comm/attendance.h"
 #include "oneflow/core/comm/gloo.h"
+#include "oneflow/core/comm/letter_transport.h"
 #include "oneflow/core/comm/nccl.h"
 #include "oneflow/core/comm/shared_memory.h"
 #include "oneflow/core/common/catch_exceptions.h"
@@ -71,14 +72,17 @@ Maybe<void> Call::Attend(const Descriptor& descriptor, absl::FunctionRef<Maybe<v
   return body(*this);
 }
 
+Error Call::DamagedLetter(int member) const {
+  return Error(ErrorKind::kPeer) << "rank " << group_.ranks()[member] << " sent a damaged message";
+}
+
 Maybe<Descriptor> Call::Judge(const std::vector<std::string>& letters) const {
   std::vector<Descriptor> calls;
   std::vector<const Descriptor*> pointers;
   calls.reserve(letters.size());
   for (const std::string& letter : letters) {
     const std::optional<Descriptor> call = Descriptor::FromBytes(letter);
-    CHECK_OR_RETURN(call.has_value()) << Error(ErrorKind::kPeer) << "rank "
-                                      << group_.ranks()[calls.size()] << " sent a damaged message";
+    CHECK_OR_RETURN(call.has_value()) << DamagedLetter(static_cast<int>(calls.size()));
     pointers.push_back(&calls.emplace_back(*call));
   }
   return Reconcile(pointers, group_.ranks());
@@ -100,8 +104,7 @@ Maybe<Descriptor> Call::AgreeByLetters(const Descriptor& descriptor) {
   const std::string_view mismatch = decoder.ReadText();
   CHECK_OR_RETURN(mismatch.empty()) << Error(ErrorKind::kMismatch) << mismatch;
   const std::optional<Descriptor> agreed = Descriptor::FromBytes(decoder.ReadText());
-  CHECK_OR_RETURN(agreed.has_value())
-      << Error(ErrorKind::kPeer) << "rank " << group_.ranks()[0] << " sent a damaged message";
+  CHECK_OR_RETURN(agreed.has_value()) << DamagedLetter(0);
   return *agreed;
 }
 
@@ -158,9 +161,13 @@ Maybe<std::string> Call::SpreadAddresses(std::string letter) {
   return head;
 }
 
-Maybe<Transport*> Call::TransportForCpu() {
+Maybe<Transport*> Call::TransportForCpu(int64_t most_bytes) {
   Group::State& state = group_.state();
   if (state.shared_memory != nullptr) return state.shared_memory;
+  if (size() <= kMaxDirectGroup && most_bytes <= LetterTransport::kPieceBytes) {
+    static auto* const letters = new LetterTransport;  // Calls take turns, so one serves them all.
+    return letters;
+  }
   if (state.gloo == nullptr) state.gloo = JUST(ConnectGloo(*this)).release();
   return state.gloo;
 }

@@ -36,8 +36,9 @@ class Call {
   CallId id() const { return id_; }
   Switchboard& board() const { return *board_; }
 
-  // Each is set up by the first call that needs it.
-  Maybe<Transport*> TransportForCpu();
+  // Each is set up by the first call that needs it. Every member gives the same `most_bytes`: the
+  // most that one of them has for another in this call.
+  Maybe<Transport*> TransportForCpu(int64_t most_bytes);
   Maybe<Nccl*> TransportForCuda(int device);
 
   // For setting up, and for small data. Every member makes the same steps in the same order.
@@ -47,6 +48,7 @@ class Call {
   Maybe<std::vector<std::string>> Gather(std::string_view letter);
   // Everyone gets the leader's.
   Maybe<std::string> Spread(std::string_view letter);
+  Error DamagedLetter(int member) const;
 
  private:
   Call(Group group, Switchboard* board) : group_(group), board_(board) {}

@@ -10,8 +10,8 @@ namespace oneflow::comm {
 
 class LetterTransport final : public Transport {
  public:
-  // Whether it is the better transport for pieces of that size. Every member gets the same answer.
-  static bool Suits(const Call& call, int64_t piece_bytes);
+  // A letter is copied several times on its way, and should fit in a socket's buffer.
+  static constexpr int64_t kPieceBytes = 4 << 10;
 
   int64_t PieceBytes(bool /*is_shared*/) const override { return kPieceBytes; }
   std::byte* Outbox(int member, bool is_shared) override {
@@ -20,9 +20,6 @@ class LetterTransport final : public Transport {
   Maybe<void> Exchange(Call& call, Round& round) override;
 
  private:
-  // A letter is copied several times on its way, and should fit in a socket's buffer.
-  static constexpr int64_t kPieceBytes = 4 << 10;
-
   alignas(64) std::byte outboxes_[Call::kMaxDirectGroup][kPieceBytes];
   alignas(64) std::byte inboxes_[Call::kMaxDirectGroup][kPieceBytes];
 };

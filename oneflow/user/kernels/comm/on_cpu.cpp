@@ -1,5 +1,4 @@
 // The collectives on host memory, as rounds of pieces that fit a transport's staging.
-#include "oneflow/core/comm/letter_transport.h"
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/user/kernels/comm/collectives.h"
 #include "oneflow/user/kernels/comm/combiner.h"
@@ -127,7 +126,7 @@ Maybe<void> ReduceBySlices(Call& call, Transport& transport, const Combiner& com
 }  // namespace
 
 Maybe<void> detail::MoveOnCpu(Call& call, const Route& route, DType dtype) {
-  Rounds rounds(call, *JUST(call.TransportForCpu()), dtype,
+  Rounds rounds(call, *JUST(call.TransportForCpu(call.agreed().longest * SizeOf(dtype))), dtype,
                 route.pattern != Route::Pattern::kPairs);
   std::vector<Elements> sources(call.size());
   std::vector<Elements> targets(call.size());
@@ -148,13 +147,8 @@ Maybe<void> detail::MoveOnCpu(Call& call, const Route& route, DType dtype) {
 
 Maybe<void> detail::ReduceAcrossOnCpu(Call& call, const Tensor& tensor, comm::ReduceOp op,
                                       std::optional<int> root) {
+  Transport& transport = *JUST(call.TransportForCpu(tensor.numel() * SizeOf(tensor.dtype())));
   const Combiner combiner(tensor.dtype(), op, call.size());
-  if (comm::LetterTransport::Suits(call, tensor.numel() * SizeOf(tensor.dtype()))) {
-    comm::LetterTransport letters;
-    return ReduceWhole(call, Rounds(call, letters, tensor.dtype(), /*is_shared=*/true), combiner,
-                       tensor, root);
-  }
-  Transport& transport = *JUST(call.TransportForCpu());
   // Two ranks move as many bytes either way. Over sockets, slices halve the adding and reuse the
   // cache.
   const bool is_near_pair = call.size() == 2 && call.group().state().shared_memory != nullptr;
@@ -169,7 +163,8 @@ Maybe<void> detail::ReduceAcrossOnCpu(Call& call, const Tensor& tensor, comm::Re
 
 Maybe<void> detail::ReduceScatterOnCpu(Call& call, absl::Span<const Tensor> inputs,
                                        const Tensor& output, comm::ReduceOp op) {
-  Rounds rounds(call, *JUST(call.TransportForCpu()), output.dtype(), /*is_shared=*/false);
+  Transport& transport = *JUST(call.TransportForCpu(output.numel() * SizeOf(output.dtype())));
+  Rounds rounds(call, transport, output.dtype(), /*is_shared=*/false);
   const Combiner combiner(output.dtype(), op, call.size());
   const std::vector<Elements> sources(inputs.begin(), inputs.end());
   const Elements target(output);
