@@ -16,6 +16,7 @@ VIEWS = {
     "x.T": lambda x: x.T,
     "x[:, 1:-1]": lambda x: x[:, 1:-1],
     "x[:, ::2]": lambda x: x[:, ::2],
+    "x[1:]": lambda x: x[1:],
 }
 
 
@@ -94,7 +95,7 @@ CASES = [
     Case("sum", "float32", (4, N), 0),
     Case("sum", "float32", (N, 64), 1),
     *(Case("sum", "float32", IMAGES, dim) for dim in ((0, 2, 3), (0, 1, 2), 1)),
-    *(case for view in list(VIEWS)[1:] for case in _both_ways("sum", view=view)),
+    *(case for view in ("x.T", "x[:, 1:-1]", "x[:, ::2]") for case in _both_ways("sum", view=view)),
     *(case for dtype in ("float16", "bfloat16", "float64") for case in _both_ways("sum", dtype)),
     Case("sum", "int32", MATRIX, 1),
     Case("sum", "uint8", MATRIX, 0),

@@ -9,18 +9,18 @@ extern "C" double SecondsToRead(const char* /*host_data*/, int64_t size, int /*t
   void* scratch = nullptr;
   size_t scratch_size = 0;
   cudaMalloc(&input, size + 4);
-  cudaMemset(input, 0, size);
+  cudaMemsetAsync(input, 0, size);
   cub::DeviceReduce::Sum(scratch, scratch_size, input, input + count, count);
   cudaMalloc(&scratch, scratch_size);
 
   cudaEvent_t start;
   cudaEvent_t end;
-  cudaEventCreate(&start);
-  cudaEventCreate(&end);
-  for (int call = -1; call < calls; ++call) {
-    if (call == 0) cudaEventRecord(start);
+  cudaEventCreateWithFlags(&start, cudaEventDefault);
+  cudaEventCreateWithFlags(&end, cudaEventDefault);
+  cub::DeviceReduce::Sum(scratch, scratch_size, input, input + count, count);
+  cudaEventRecord(start);
+  for (int call = 0; call < calls; ++call)
     cub::DeviceReduce::Sum(scratch, scratch_size, input, input + count, count);
-  }
   cudaEventRecord(end);
   cudaEventSynchronize(end);
   float milliseconds = 0;

@@ -54,23 +54,21 @@ def array_op(xp: Any, op: str, x: Any, dim: Dim) -> Any:
     )
 
 
-def _tensor_call(library: Any, case: Case, x: Any) -> Callable[[], Any]:
+def tensor_call(library: Any, case: Case, x: Any) -> Callable[[], Any]:
     """The op in the spelling of PyTorch, which is ours too."""
     function, dim = getattr(library, case.op), case.dim
     return (lambda: function(x)) if dim is None else (lambda: function(x, dim=dim))
 
 
-def event_timer(call: Callable[[], Any], stream: int) -> Callable[[int], float]:
-    import torch
-
-    queue = torch.cuda.ExternalStream(stream) if stream else torch.cuda.default_stream()
-    start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
+def event_timer(call: Callable[[], Any], library: Any) -> Callable[[int], float]:
+    """On the current stream of the library, which is ours or PyTorch. CuPy's is PyTorch's."""
+    start, end = (library.cuda.Event(enable_timing=True) for _ in range(2))
 
     def timer(calls: int) -> float:
-        start.record(queue)
+        start.record()
         for _ in range(calls):
             call()
-        end.record(queue)
+        end.record()
         end.synchronize()
         return float(start.elapsed_time(end)) / 1000
 
@@ -82,13 +80,9 @@ def _oneflow(case: Case, array: Any, device: str, threads: int) -> Runner:
 
     flow.set_num_threads(threads)
     if device == "cpu":
-        return Runner(_tensor_call(flow, case, flow.from_numpy(VIEWS[case.view](array))))
-    call = _tensor_call(flow, case, flow.from_dlpack(_torch_input(case, array, device)))
-    return Runner(
-        call,
-        lambda t: t.numpy(force=True),
-        event_timer(call, flow.cuda.current_stream().cuda_stream),
-    )
+        return Runner(tensor_call(flow, case, flow.from_numpy(VIEWS[case.view](array))))
+    call = tensor_call(flow, case, VIEWS[case.view](flow.tensor(array, device=device)))
+    return Runner(call, lambda t: t.numpy(force=True), event_timer(call, flow))
 
 
 def _torch_input(case: Case, array: Any, device: str) -> Any:
@@ -102,9 +96,11 @@ def _torch(case: Case, array: Any, device: str, threads: int) -> Runner:
     import torch
 
     torch.set_num_threads(threads)
-    call = _tensor_call(torch, case, _torch_input(case, array, device))
+    call = tensor_call(torch, case, _torch_input(case, array, device))
     return Runner(
-        call, lambda t: t.double().cpu().numpy(), None if device == "cpu" else event_timer(call, 0)
+        call,
+        lambda t: t.double().cpu().numpy(),
+        None if device == "cpu" else event_timer(call, torch),
     )
 
 
@@ -125,13 +121,14 @@ def _jax(case: Case, array: Any, device: str, threads: int) -> Runner:
 
 def _cupy(case: Case, array: Any, device: str, threads: int) -> Runner:
     import cupy
+    import torch
 
     x = VIEWS[case.view](cupy.asarray(array))
 
     def call() -> Any:
         return array_op(cupy, case.op, x, case.dim)
 
-    return Runner(call, cupy.asnumpy, event_timer(call, 0))
+    return Runner(call, cupy.asnumpy, event_timer(call, torch))
 
 
 def _limit(case: Case, array: Any, device: str, threads: int) -> Runner:

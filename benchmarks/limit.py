@@ -1,12 +1,16 @@
 """The most that the hardware gives: a plain read loop on the CPU, and CUB's sum on a GPU."""
 
+import atexit
 import ctypes
 import functools
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+from benchmarks import emulator
 
 _COMMANDS = {
     "cpu": ["c++", "-O3", "-march=native", "-fopenmp", "-shared", "-fPIC", "read_loop.cpp"],
@@ -16,10 +20,16 @@ _COMMANDS = {
 
 @functools.cache
 def _compile(device: str) -> Any:
-    with tempfile.TemporaryDirectory() as directory:
-        library = f"{directory}/limit.so"
-        subprocess.run([*_COMMANDS[device], "-o", library], cwd=Path(__file__).parent, check=True)
-        function = ctypes.CDLL(library).SecondsToRead
+    # The emulator reads the PTX beside the library later, so the folder lasts until exit.
+    directory = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, directory)
+    library = f"{directory}/limit.so"
+    here = Path(__file__).parent
+    if device == "cuda" and emulator.interprets_ptx():
+        emulator.build_library(here / "cub_sum.cu", Path(library))
+    else:
+        subprocess.run([*_COMMANDS[device], "-o", library], cwd=here, check=True)
+    function = ctypes.CDLL(library).SecondsToRead
     function.argtypes = [ctypes.c_void_p, ctypes.c_int64, ctypes.c_int, ctypes.c_int]
     function.restype = ctypes.c_double
     return function

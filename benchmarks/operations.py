@@ -90,7 +90,7 @@ def make_runner(case: Expression, exponent: int, name: str, device: str, threads
     call = _bind(case, exponent, library, device, case.dtype)
     timer = None
     if device == "cuda":
-        timer = event_timer(call, library.cuda.current_stream().cuda_stream)
+        timer = event_timer(call, library)
     return Runner(call, lambda result: result.double().cpu().numpy(), timer)
 
 

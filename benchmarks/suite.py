@@ -110,7 +110,9 @@ def run_suite(
     parser = _parser(name)
     arguments = parser.parse_args()
     if arguments.device == "cuda" and flow._C._cuda_is_emulated():
-        parser.error("the emulator is no source of timings")
+        if arguments.output or arguments.chart:
+            parser.error("the emulator is no source of timings")
+        print("This is a rehearsal under the emulator. Its figures mean nothing.\n")
     peers = default_peers[arguments.device] if arguments.peers is None else arguments.peers
 
     tables: list[str] = []

@@ -1,5 +1,9 @@
-# Decides what compiles the CUDA code: nvcc, the test emulator or nothing. Defines
-# add_cuda_objects(), whose targets it lists in CUDA_OBJECT_LIBRARIES.
+# Decides what compiles the CUDA code, and what runs it. Defines add_cuda_objects(), whose targets it
+# lists in CUDA_OBJECT_LIBRARIES.
+#
+#   ON        nvcc compiles it, and a GPU runs it
+#   PTX       nvcc compiles it, and the emulator interprets its PTX
+#   EMULATED  the C++ compiler compiles it, against the emulator
 
 if(ONEFLOW_CUDA STREQUAL "AUTO")
   include(CheckLanguage)
@@ -13,18 +17,21 @@ message(STATUS "CUDA: ${ONEFLOW_CUDA}")
 
 set(with_cuda true)
 set(cuda_is_emulated false)
-set(CUDA_OBJECT_LIBRARIES oneflow_core_cuda oneflow_kernels_cuda)
+set(CUDA_OBJECT_LIBRARIES oneflow_core_cuda oneflow_kernels_cuda oneflow_reductions_cuda)
 add_library(oneflow_cuda INTERFACE)
-if(ONEFLOW_CUDA STREQUAL "EMULATED")
+if(ONEFLOW_CUDA MATCHES "^(EMULATED|PTX)$")
   set(cuda_is_emulated true)
   add_subdirectory(ci/emulator)
-  target_link_libraries(oneflow_cuda INTERFACE oneflow_emulator)
   list(APPEND CUDA_OBJECT_LIBRARIES oneflow_emulator)
+endif()
+if(ONEFLOW_CUDA STREQUAL "EMULATED")
+  target_include_directories(oneflow_cuda INTERFACE ci/emulator)
 elseif(ONEFLOW_CUDA)
-  # Its PTX serves every later GPU too; `ci/wheel` adds their machine code.
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  if(cuda_is_emulated)
+    list(APPEND CUDA_OBJECT_LIBRARIES oneflow_ptx)
     set(CMAKE_CUDA_ARCHITECTURES 75)
   endif()
+  oneflow_choose_cuda_architectures()
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_RUNTIME_LIBRARY None)
   enable_language(CUDA)
@@ -35,7 +42,10 @@ elseif(ONEFLOW_CUDA)
     list(APPEND cuda_flags --Werror=all-warnings)
   endif()
   target_compile_options(oneflow_cuda INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
-  target_link_libraries(oneflow_cuda INTERFACE CUDA::cudart_static)
+  target_link_libraries(oneflow_cuda INTERFACE CUDA::toolkit)
+  if(NOT cuda_is_emulated)
+    list(APPEND CUDA_OBJECT_LIBRARIES CUDA::cudart_static)
+  endif()
 else()
   set(with_cuda false)
   set(CUDA_OBJECT_LIBRARIES "")
@@ -48,7 +58,7 @@ function(add_cuda_objects target)
   endif()
   add_library(${target} OBJECT ${ARGN})
   target_link_libraries(${target} PRIVATE oneflow_options oneflow_cuda)
-  if(cuda_is_emulated)
+  if(ONEFLOW_CUDA STREQUAL "EMULATED")
     # Optimising further would take longer than it saves in the tests.
     set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS "-O1;-fno-strict-aliasing")
   endif()

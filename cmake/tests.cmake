@@ -4,14 +4,14 @@ set(INSTALL_GTEST OFF)
 find_or_fetch(GTest libgmock-dev https://github.com/google/googletest.git v1.15.2)
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS oneflow/*_test.cpp functional/*_test.cpp)
-if(cuda_is_emulated)
+if(ONEFLOW_CUDA STREQUAL "EMULATED")
   list(APPEND tests ci/emulator/emulator_test.cpp oneflow/core/device/cuda/kernel_test.cu)
   set_source_files_properties(oneflow/core/device/cuda/kernel_test.cu PROPERTIES LANGUAGE CXX)
 endif()
 add_executable(oneflow_tests ${tests})
 target_link_libraries(oneflow_tests PRIVATE oneflow GTest::gmock_main)
 target_compile_options(oneflow_tests PRIVATE -O0)
-if(cuda_is_emulated)
+if(ONEFLOW_CUDA STREQUAL "EMULATED")
   target_include_directories(oneflow_tests PRIVATE ci/emulator)
 endif()
 add_dependencies(oneflow_tests oneflow_codegen)
@@ -24,12 +24,26 @@ if(NOT with_cuda)
   target_compile_options(oneflow_core_tests PRIVATE -O0)
 endif()
 
+if(with_cuda AND NOT ONEFLOW_CUDA STREQUAL "EMULATED")
+  find_program(CUOBJDUMP cuobjdump HINTS ${Python_SITELIB}/nvidia/cu13/bin ${CUDAToolkit_BIN_DIR} REQUIRED)
+endif()
+if(ONEFLOW_CUDA STREQUAL "PTX")
+  # The emulator reads a library's PTX from the file beside it.
+  add_custom_command(TARGET oneflow POST_BUILD
+    COMMAND ${CUOBJDUMP} --dump-ptx $<TARGET_FILE:oneflow> > $<TARGET_FILE:oneflow>.ptx)
+endif()
+
 enable_testing()
 add_test(NAME unit COMMAND oneflow_tests --gtest_brief)
 
-if(with_cuda AND NOT cuda_is_emulated)
+if(with_cuda AND NOT ONEFLOW_CUDA STREQUAL "EMULATED")
+  set(reductions "$<FILTER:$<TARGET_OBJECTS:oneflow_reductions_cuda>,INCLUDE,\\.cu\\.o$>")
   add_test(NAME every_kernel_has_device_code
-    COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/ci/device_code.py $<TARGET_OBJECTS:oneflow_kernels_cuda>
+    COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/ci/device_code.py
+      $<TARGET_OBJECTS:oneflow_kernels_cuda> ${reductions}
+    COMMAND_EXPAND_LISTS)
+  add_test(NAME reduction_kernels_stay_in_registers
+    COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/ci/kernel_resources.py ${CUOBJDUMP} ${reductions}
     COMMAND_EXPAND_LISTS)
 endif()
 

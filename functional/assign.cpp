@@ -6,12 +6,12 @@
 
 namespace oneflow::functional::impl {
 
-Maybe<Tensor> CopyInPlace(const Tensor& input, const Operand& src, bool /*non_blocking*/) {
+Maybe<Tensor> CopyInPlace(const Tensor& input, const Operand& src, bool non_blocking) {
   if (src.number() != nullptr) return JUST(functional::FillInPlace(input, *src.number()));
   const Tensor& source = *src.tensor();
   JUST(CheckBroadcastsTo(source.shape(), input.shape()));
   if (source.dtype() == input.dtype() && AreSameElements(source, input)) return input;
-  JUST(kernels::Copy(JUST(ApartFrom(input, source)), input));
+  JUST(kernels::Copy(JUST(ApartFrom(input, source)), input, non_blocking));
   return input;
 }
 

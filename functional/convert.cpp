@@ -1,15 +1,16 @@
 #include "functional/convert.yaml.h"
+#include "oneflow/core/device/cuda/runtime.h"
 #include "oneflow/user/kernels/copy/copy.h"
 
 namespace oneflow::functional::impl {
 
 Maybe<Tensor> To(const Tensor& input, std::optional<Device> device, std::optional<DType> dtype,
-                 bool /*non_blocking*/, bool copy) {
+                 bool non_blocking, bool copy) {
   const Device new_device = device.value_or(input.device()).Resolved();
   const DType new_dtype = dtype.value_or(input.dtype());
   if (!copy && new_device == input.device() && new_dtype == input.dtype()) return input;
   Tensor output = JUST(Tensor::EmptyLike(input, new_dtype, new_device));
-  JUST(kernels::Copy(input, output));
+  JUST(kernels::Copy(input, output, non_blocking));
   return output;
 }
 
@@ -28,6 +29,29 @@ Maybe<Tensor> ToCuda(const Tensor& input, std::optional<Device> device, bool non
     device = input.device().is_cuda() ? input.device() : JUST(Device::Cuda());
   CHECK_OR_RETURN(device->is_cuda()) << "device must be a CUDA device, but got " << *device;
   return JUST(functional::To(input, device, std::nullopt, non_blocking));
+}
+
+Maybe<bool> IsPinned(const Tensor& input) {
+  return input.device().is_cpu() && cuda::IsPinned(input.storage().begin());
+}
+
+Maybe<Tensor> PinMemory(const Tensor& input) {
+  CHECK_OR_RETURN(input.device().is_cpu())
+      << "only a tensor on the CPU can be pinned, but got " << input;
+  if (JUST(impl::IsPinned(input))) return input;
+  int64_t size = 0;
+  CHECK_OR_RETURN(!__builtin_mul_overflow(input.numel(), SizeOf(input.dtype()), &size))
+      << input << " is too large: its size in bytes overflows int64";
+  auto buffer = std::make_shared<Buffer>(JUST(cuda::AllocatePinned(size)));
+  ForeignMemory memory;
+  memory.data = buffer->data();
+  memory.dtype = input.dtype();
+  memory.shape = input.shape();
+  memory.strides = DenseStridesLike(input.shape(), input.strides());
+  memory.owner = std::move(buffer);
+  Tensor output = JUST(Tensor::Borrow(std::move(memory)));
+  JUST(kernels::Copy(input, output));
+  return output;
 }
 
 Maybe<Tensor> Clone(const Tensor& input) {

@@ -2,6 +2,7 @@
 
 #include "functional/assign.yaml.h"
 #include "functional/autograd/history.h"
+#include "functional/convert.yaml.h"
 #include "functional/global/assembly.h"
 #include "functional/global/pieces.h"
 #include "oneflow/core/autograd/mode.h"
@@ -62,7 +63,15 @@ Maybe<Tensor> CreateGlobal(const Creation& creation, const Layout& layout,
 Maybe<Tensor> Create(const Creation& creation, absl::FunctionRef<Maybe<Tensor>()> functor) {
   const autograd::GradMode paused(false);
   const std::optional<Layout> layout = JUST(LayoutFor(creation));
+  if (creation.pin_memory) {
+    const Device device = creation.device.value_or(
+        creation.model != nullptr ? creation.model->device() : Device::Cpu());
+    CHECK_OR_RETURN(!layout.has_value() && device.is_cpu())
+        << "pin_memory is only for a local tensor on the CPU";
+  }
   Maybe<Tensor> output = layout.has_value() ? CreateGlobal(creation, *layout, functor) : functor();
+  if (output.IsOk() && creation.pin_memory)
+    output = JUST_MSG(PinMemory(output.value()), "pin_memory");
   if (output.IsOk() && creation.requires_grad)
     JUST(autograd::SetRequiresGrad(output.value(), true));
   return output;

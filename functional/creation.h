@@ -1,4 +1,5 @@
-// What `placement=`, `sbp=` and `requires_grad=` do, for every op that makes a tensor.
+// What `placement=`, `sbp=`, `requires_grad=` and `pin_memory=` do, for every op that makes a
+// tensor.
 #ifndef FUNCTIONAL_CREATION_H_
 #define FUNCTIONAL_CREATION_H_
 
@@ -20,6 +21,7 @@ struct Creation {
   // If every element is the same, each rank makes only its piece. Otherwise each makes the whole,
   // and the values are those of the placement's first rank.
   bool is_constant = false;
+  bool pin_memory = false;
 };
 
 Maybe<Tensor> Create(const Creation& creation, absl::FunctionRef<Maybe<Tensor>()> functor);

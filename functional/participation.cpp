@@ -25,6 +25,7 @@ Maybe<void> CheckUsable(comm::Group group, Device device) {
 
 Maybe<Device> OwnGpu(comm::Group group) {
   if (group.state().nccl != nullptr) return Device::Cuda(group.state().nccl->device());
+  if (ChosenGpu().has_value()) return Device::Cuda(ChosenGpu());
   const int count = JUST(cuda::DeviceCount());
   const int local = JUST(comm::ThisJob())->local_rank % count;
   for (int step = 0; step < count; ++step) {

@@ -11,7 +11,7 @@ namespace oneflow::functional::impl {
 namespace {
 
 Maybe<int> CudaIndex(std::optional<Device> device) {
-  if (!device.has_value()) return 0;
+  if (!device.has_value()) return ChosenGpu().value_or(0);
   CHECK_OR_RETURN(device->is_cuda())
       << Error::ValueError() << "expected a CUDA device, but got " << *device;
   return device->index();
@@ -25,7 +25,7 @@ Maybe<std::vector<std::string>> SimdTargets() { return cpu::SimdTargets(); }
 Maybe<void> SetSimdTarget(std::string_view name) { return cpu::SetSimdTarget(name); }
 
 Maybe<int64_t> CudaDeviceCount() { return JUST(cuda::DeviceCount()); }
-Maybe<bool> CudaIsEmulated() { return kCudaIsEmulated; }
+Maybe<bool> CudaIsEmulated() { return cuda::IsEmulated(); }
 Maybe<void> CudaEmptyCache() { return cuda::EmptyCache(); }
 
 Maybe<void> CudaSynchronize(std::optional<Device> device) {
@@ -47,9 +47,29 @@ Maybe<void> BeginDeferring() {
 
 Maybe<void> EndDeferring() { return EndDeferringChecks(); }
 
-Maybe<int64_t> CudaStream(std::optional<Device> device) {
-  const int index = JUST(CudaIndex(device));
-  return static_cast<int64_t>(JUST(cuda::StreamHandle(index)));
+Maybe<int64_t> CudaCurrentDevice() {
+  JUST(cuda::DeviceCount());
+  return JUST(CudaIndex(std::nullopt));
+}
+
+Maybe<int64_t> CudaChooseDevice(std::optional<Device> device) {
+  std::optional<int> index;
+  if (device.has_value()) {
+    index = JUST(CudaIndex(device));
+    const int count = JUST(cuda::DeviceCount());
+    CHECK_LT_OR_RETURN(*index, count)
+        << "there is no device " << *device << ": the index must be in [0, " << count - 1 << "]";
+  }
+  const int previous = ChosenGpu().value_or(-1);
+  ChooseGpu(index);
+  return previous;
+}
+
+Maybe<void> CudaUseOnAnyStream(const Tensor& input) {
+  CHECK_OR_RETURN(input.device().is_cuda())
+      << "only a tensor on a GPU is used on a stream, but got " << input;
+  input.storage().MarkSharedAcrossStreams();
+  return Ok();
 }
 
 Maybe<PerDim<int64_t>> CudaMemoryUse(std::optional<Device> device) {

@@ -95,11 +95,8 @@ Maybe<Tensor> VectorNorm(const Tensor& x, double ord, OptionalInt32List dim, boo
   Reducing reducing(x, dims, keepdim);
   const DType result = RealDType(read_as);
   if (ord == 0) return JUST(reducing.First(Reduction::kCountNonzero, result));
-  reducing.With(ord);
-  if (kernels::HasQuickNorm(ord, read_as))
-    return JUST(reducing.ReadAs(read_as).First(Reduction::kQuickNorm, result));
-  return JUST(
-      reducing.ReadAs(PromoteTypes(read_as, DType::kFloat64)).First(Reduction::kAnyNorm, result));
+  const kernels::NormMethod method = kernels::ChooseNorm(ord, read_as, x.device());
+  return JUST(reducing.With(ord).ReadAs(method.read_as).First(method.reduction, result));
 }
 
 Maybe<Tensor> Norm(const Tensor& input, std::optional<double> p, OptionalInt32List dim,

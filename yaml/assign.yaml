@@ -7,7 +7,9 @@
     input: ZerosLike(grad)
     src: grad
   sbp: elementwise
-  doc: Writes `src`, broadcast and converted as by `to`, from any device.
+  doc: |
+    Writes `src`, broadcast and converted as by `to`, from any device. With `non_blocking`, a copy
+    between a GPU and pinned memory is only queued: synchronise before you use the pinned tensor.
 
 - name: fill_
   signature:

@@ -15,7 +15,8 @@
     - composite
   doc: |
     The tensor with another dtype or on another device; itself if nothing changes, unless `copy`.
-    `non_blocking` has no effect: a copy to or from the host always waits.
+    With `non_blocking`, a copy from pinned memory to a GPU is only queued: synchronise before you
+    write to the pinned tensor. Any other copy to or from the host waits.
 
     Floats round to nearest, and integers wrap. A float becomes an integer by truncating and then
     saturating at the limits of int32 (of int64 for int64), and a NaN becomes 0. A complex number
@@ -36,7 +37,25 @@
   function: false
   method: true
   grad: composite
-  doc: The tensor on a GPU, by default the one that it is on or else the first.
+  doc: The tensor on a GPU, by default the one that it is on or else the current one.
+
+- name: pin_memory
+  signature: "Tensor (Tensor input) => PinMemory"
+  function: false
+  method: true
+  grad:
+    input: grad
+  sbp: local
+  doc: |
+    A copy of a CPU tensor in pinned memory, which a GPU can read and write while the host goes on;
+    the tensor itself if it is pinned already. It needs a GPU.
+
+- name: is_pinned
+  signature: "Bool (Tensor input) => IsPinned"
+  function: false
+  method: true
+  sbp: composite
+  doc: Whether the tensor's memory is from `pin_memory`. A tensor with no elements is never pinned.
 
 - name: clone
   signature: "Tensor (Tensor input) => Clone"

@@ -1,7 +1,7 @@
 # These functors handle Python objects, so they are in python/binding/.
 
 - name: tensor
-  signature: "Tensor (Object data, *, DataType dtype=None, Device device=None, Placement placement=None, Sbp sbp=None, Bool requires_grad=False) => CopyData"
+  signature: "Tensor (Object data, *, DataType dtype=None, Device device=None, Placement placement=None, Sbp sbp=None, Bool requires_grad=False, Bool pin_memory=False) => CopyData"
   binding: true
   doc: |
     A new tensor with a copy of `data`: a number, nested sequences, a NumPy array of any layout, or
@@ -14,7 +14,9 @@
 - name: as_tensor
   signature: "Tensor (Object data, DataType dtype=None, Device device=None) => ShareData"
   binding: true
-  doc: Like `tensor`, but shares the memory of `data` where it can.
+  doc: |
+    Like `tensor`, but shares the memory of `data` where it can. That includes any object with
+    `__dlpack__` or `__cuda_array_interface__`.
 
 - name: from_numpy
   signature: "Tensor (Object ndarray) => FromNumpy"
@@ -56,6 +58,12 @@
   binding: true
   doc: The device, as DLPack numbers it.
 
+- name: _cuda_array_interface
+  signature: "Object (Tensor input) => ToCudaArrayInterface"
+  binding: true
+  grad: manual
+  doc: See Tensor.__cuda_array_interface__.
+
 - name: nonzero
   signature: "Object (Tensor input, *, Bool as_tuple=False) => NonzeroInEitherForm"
   method: true
@@ -69,7 +77,7 @@
     (tensor([0, 1]), tensor([1, 0]))
 
 - name: new_tensor
-  signature: "Tensor (Tensor input, Object data, *, DataType dtype=None, Device device=None, Placement placement=None, Sbp sbp=None, Bool requires_grad=False) => NewTensor"
+  signature: "Tensor (Tensor input, Object data, *, DataType dtype=None, Device device=None, Placement placement=None, Sbp sbp=None, Bool requires_grad=False, Bool pin_memory=False) => NewTensor"
   function: false
   method: true
   binding: true

@@ -32,9 +32,18 @@
   signature: "Void (Device? device) => CudaSynchronize"
   doc: See flow.cuda.synchronize.
 
-- name: _cuda_stream
-  signature: "Int64 (Device? device) => CudaStream"
-  doc: See flow.cuda.current_stream.
+- name: _cuda_current_device
+  signature: "Int64 () => CudaCurrentDevice"
+  doc: See flow.cuda.current_device.
+
+- name: _cuda_choose_device
+  signature: "Int64 (Device? device) => CudaChooseDevice"
+  doc: Sets this thread's GPU, or with None unsets it. Returns the index before, or -1 for none.
+
+- name: _cuda_use_on_any_stream
+  signature: "Void (Tensor input) => CudaUseOnAnyStream"
+  sbp: composite
+  doc: See Tensor.record_stream.
 
 - name: _cuda_memory_use
   signature: "Int64List (Device? device) => CudaMemoryUse"

@@ -22,7 +22,7 @@ class EmulatorDeathTest : public ::testing::Test {
   }
 
   cudaError_t Launch(void (*kernel)(unsigned*), unsigned blocks = 1) const {
-    const cudaLaunchConfig_t config{blocks, kThreads, stream_};
+    const cudaLaunchConfig_t config{blocks, kThreads, 0, stream_};
     return cudaLaunchKernelEx(&config, kernel, data_);
   }
 
@@ -43,6 +43,22 @@ TEST_F(EmulatorDeathTest, WorkWaitsUntilSomethingSynchronises) {
   EXPECT_EQ(copy[40], 0);
   EXPECT_EQ(cudaStreamSynchronize(stream_), cudaSuccess);
   EXPECT_EQ(copy[40], 41);
+}
+
+TEST_F(EmulatorDeathTest, OnlyABlockingStreamWaitsForStreamZero) {
+  cudaStream_t blocking = nullptr;
+  cudaStreamCreateWithFlags(&blocking, cudaStreamDefault);
+  const auto first_on = [&](cudaStream_t stream) {
+    unsigned first = 0;
+    cudaMemcpyAsync(&first, data_, sizeof(first), cudaMemcpyDeviceToHost, stream);
+    cudaStreamSynchronize(stream);
+    return first;
+  };
+  cudaMemsetAsync(data_, 1, sizeof(unsigned), nullptr);
+  EXPECT_NE(first_on(stream_), 0x01010101U);
+  EXPECT_EQ(first_on(blocking), 0x01010101U);
+  cudaMemsetAsync(data_, 2, sizeof(unsigned), blocking);
+  EXPECT_EQ(first_on(nullptr), 0x02020202U);
 }
 
 TEST_F(EmulatorDeathTest, RefusesAnEmptyGrid) {

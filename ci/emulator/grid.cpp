@@ -1,4 +1,4 @@
-#include "ci/emulator/grid.h"
+// Runs a kernel's threads as fibers. Not thread-safe.
 
 #include <algorithm>
 #include <boost/context/fiber.hpp>
@@ -8,8 +8,11 @@
 #include <random>
 #include <vector>
 
+#include "ci/emulator/machine.h"
+
 dim3 threadIdx;
 dim3 blockIdx;
+dim3 blockDim;
 dim3 gridDim;
 
 namespace emulator {
@@ -28,6 +31,7 @@ struct Thread {
   unsigned offered = 0;
   unsigned source = 0;
   unsigned received = 0;
+  unsigned ballot = 0;  // Which threads of the warp have offered something other than 0.
 };
 
 struct Faulted {
@@ -37,6 +41,7 @@ struct Faulted {
 // Never destroyed: that would unwind the fibers at exit.
 auto& threads = *new std::vector<Thread>(kMaxBlockSize);
 auto& scheduler = *new context::fiber;
+auto& dynamic_shared = *new std::vector<uint4>;
 const std::function<void()>* kernel = nullptr;
 cudaError_t status = cudaSuccess;
 std::minstd_rand shuffler;  // NOLINT: a fixed seed makes a failure repeat.
@@ -77,7 +82,13 @@ void RunWarp(unsigned begin, unsigned end) {
   while (true) {
     for (unsigned i = 0; i < end - begin; ++i) Resume(begin + (turn + i) % (end - begin));
     if (end - begin < kWarpSize || !AllAt(Stop::kAtShuffle, begin, end)) return;
-    for (unsigned i = begin; i < end; ++i) threads[i].received = threads[threads[i].source].offered;
+    unsigned ballot = 0;
+    for (unsigned i = begin; i < end; ++i)
+      ballot |= unsigned{threads[i].offered != 0} << (i - begin);
+    for (unsigned i = begin; i < end; ++i) {
+      threads[i].received = threads[threads[i].source].offered;
+      threads[i].ballot = ballot;
+    }
   }
 }
 
@@ -103,15 +114,19 @@ void RunBlock(unsigned size) {
 
 }  // namespace
 
-cudaError_t RunGrid(unsigned blocks, unsigned block_size, const std::function<void()>& thread) {
+cudaError_t RunOnFibers(const cudaLaunchConfig_t& config, const std::function<void()>& thread) {
   kernel = &thread;
-  gridDim = blocks;
-  for (const unsigned block : Shuffled(blocks)) {
+  gridDim = config.gridDim;
+  blockDim = config.blockDim;
+  for (const unsigned block : Shuffled(gridDim.x)) {
     blockIdx = block;
-    if (status == cudaSuccess) RunBlock(block_size);
+    dynamic_shared.assign((config.dynamicSmemBytes + 15) / 16, {~0U, ~0U, ~0U, ~0U});
+    if (status == cudaSuccess) RunBlock(blockDim.x);
   }
   return status;
 }
+
+void* DynamicSharedMemory() { return dynamic_shared.data(); }
 
 void Fault(cudaError_t error, const char* cause) {
   std::fprintf(stderr, "CUDA emulator: %s, in block %u, thread %u\n", cause, blockIdx.x,
@@ -132,4 +147,9 @@ unsigned __shfl_xor_sync(unsigned mask, unsigned value, int lane_mask) {
   thread.source = threadIdx.x ^ static_cast<unsigned>(lane_mask);
   emulator::Yield(emulator::Stop::kAtShuffle);
   return thread.received;
+}
+
+unsigned __ballot_sync(unsigned mask, int predicate) {
+  __shfl_xor_sync(mask, static_cast<unsigned>(predicate), 0);
+  return emulator::threads[threadIdx.x].ballot;
 }

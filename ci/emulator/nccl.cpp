@@ -69,6 +69,19 @@ Result Refuse(Result result, const char* warning) {
   return result;
 }
 
+// As in NCCL, going back to the caller's device makes a context there if it had none.
+class OnDevice {
+ public:
+  explicit OnDevice(int device) {
+    cudaGetDevice(&previous_);
+    cudaSetDevice(device);
+  }
+  ~OnDevice() { cudaSetDevice(previous_); }
+
+ private:
+  int previous_ = 0;
+};
+
 Result MadeToFail() { return Refuse(kSystemError, "a test has made this call fail"); }
 
 size_t SizeOf(DataType type) {
@@ -301,6 +314,7 @@ Result ncclCommGetAsyncError(Comm comm, Result* state) {
 }
 
 Result ncclCommDestroy(Comm comm) {
+  const OnDevice there(comm->device);
   return comm->is_aborted || comm->state != kSuccess
              ? Refuse(kInvalidArgument, "the communicator is busy, or has failed")
              : kSuccess;
@@ -310,7 +324,7 @@ Result ncclCommDestroy(Comm comm) {
 Result ncclCommAbort(Comm comm) {
   if (comm->is_aborted.exchange(true))
     return Refuse(kInvalidArgument, "the communicator has been freed");
-  cudaSetDevice(comm->device);
+  const OnDevice there(comm->device);
   // NCCL's own thread goes on with a launch, whatever has happened to the caller.
   if (comm->is_launching) comm->advance();
   if (comm->stream != nullptr) cudaStreamSynchronize(comm->stream);

@@ -12,6 +12,7 @@
 #include "functional/view.yaml.h"
 #include "oneflow/core/autograd/mode.h"
 #include "oneflow/core/device/blocking_region.h"
+#include "oneflow/core/device/cuda/streams.h"
 
 namespace oneflow::autograd {
 namespace {
@@ -110,6 +111,8 @@ Maybe<void> MakeDeposits(std::vector<Deposit> deposits) {
     const BlockingRegion region;
     lock.lock();
   }
+  // The lock orders the threads, but not their streams.
+  if (cuda::UsesSideStream()) JUST(cuda::OrderAfterAllWork());
   OptionalTensors before;
   std::vector<bool> adds_in_place;
   for (auto& [state, grad] : deposits) {
@@ -128,7 +131,7 @@ Maybe<void> MakeDeposits(std::vector<Deposit> deposits) {
       state->grad = grad;
     }
   }
-  return Ok();
+  return cuda::UsesSideStream() ? cuda::OrderBeforeAllWork() : Ok();
 }
 
 }  // namespace oneflow::autograd

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <queue>
+#include <tuple>
 #include <vector>
 
 #include "functional/autograd/accumulation.h"
@@ -10,6 +11,7 @@
 #include "oneflow/core/autograd/mode.h"
 #include "oneflow/core/common/catch_exceptions.h"
 #include "oneflow/core/common/host_language.h"
+#include "oneflow/core/device/cuda/streams.h"
 
 namespace oneflow::autograd {
 namespace {
@@ -19,6 +21,12 @@ constexpr size_t kNodesBetweenInterrupts = 1024;
 class Engine {
  public:
   Engine(const Pass& pass, bool accumulates) : pass_(pass), accumulates_(accumulates) {}
+  Engine(const Engine&) = delete;
+  // The forward pass's streams must not overwrite what this pass has yet to read, even if it has
+  // failed. If this call fails, so does any later work on that GPU.
+  ~Engine() {
+    if (crosses_streams_) std::ignore = CatchExceptions(cuda::OrderBeforeAllWork);
+  }
 
   // Finds the nodes, and every fault that shows before one has run.
   Maybe<void> Prepare(bool allows_unused) {
@@ -30,6 +38,11 @@ class Engine {
           << " of tensors does not require grad and does not have a grad_fn" << About(output);
     }
     Collect(roots);
+    // The pass runs on this thread's streams, whichever the forward pass has used.
+    const auto is_apart = [](const Task& task) { return task.node->ran_on_side_stream; };
+    crosses_streams_ =
+        cuda::UsesSideStream() || std::any_of(tasks_.begin(), tasks_.end(), is_apart);
+    if (crosses_streams_) JUST(cuda::OrderAfterAllWork());
     if (pass_.inputs.has_value()) JUST(KeepPathsToInputs(allows_unused));
     for (const Task& task : tasks_) {
       if (Maybe<void> whole = task.runs ? task.node->CheckSaved() : Ok(); !whole.IsOk())
@@ -180,6 +193,7 @@ class Engine {
 
   const Pass& pass_;
   bool accumulates_;
+  bool crosses_streams_ = false;
   std::vector<Task> tasks_;
   OptionalTensors captured_;
   std::vector<Deposit> deposits_;

@@ -18,6 +18,7 @@ _CREATION_PARAMETERS = tuple(
         ("placement", "Placement", "None"),
         ("sbp", "Sbp", "None"),
         ("requires_grad", "Bool", "False"),
+        ("pin_memory", "Bool", "False"),
     ]
 )
 
@@ -91,6 +92,8 @@ def with_creation(signature: Signature, location: Location) -> Signature:
     devices = [p for p in signature.parameters if p.name == "device" and p.nullable]
     if signature.result != RESULT_TYPES["Tensor"] or not devices:
         raise CatalogueError(location, "'creates' needs 'Device device=None', and a Tensor result")
-    if taken := names & {p.name for p in _CREATION_PARAMETERS}:
+    # An extension's op may have a `pin_memory` of its own.
+    added = tuple(p for p in _CREATION_PARAMETERS if p.name not in names & {"pin_memory"})
+    if taken := names & {p.name for p in added}:
         raise CatalogueError(location, f"'creates' adds the parameter '{taken.pop()}' itself")
-    return replace(signature, parameters=signature.parameters + _CREATION_PARAMETERS)
+    return replace(signature, parameters=signature.parameters + added)

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "python/binding/arguments.h"
+#include "python/binding/cuda_array.h"
 #include "python/binding/dlpack.h"
 #include "python/binding/gil.h"
 #include "python/binding/numpy_types.h"
@@ -15,12 +16,6 @@ Maybe<std::string> DTypeName(PyObject* array) {
   const PyRef dtype = JUST(Own(PyObject_GetAttrString(array, "dtype")));
   const PyRef name = JUST(Own(PyObject_GetAttrString(dtype.get(), "name")));
   return std::string(JUST(FromPython<std::string_view>(name.get())));
-}
-
-// NumPy's letter for the dtype's kind.
-char KindLetter(DType dtype) {
-  if (dtype == DType::kUInt8) return 'u';
-  return dtype == DType::kBFloat16 ? '\0' : "bifc"[static_cast<int>(CategoryOf(dtype))];
 }
 
 Maybe<DType> DTypeOfArray(PyObject* array, const ArrayInterface& interface) {
@@ -69,6 +64,11 @@ Maybe<Tensor> ReadNumpyArray(PyObject* array, std::optional<DType> wanted) {
 
 }  // namespace
 
+char KindLetter(DType dtype) {
+  if (dtype == DType::kUInt8) return 'u';
+  return dtype == DType::kBFloat16 ? '\0' : "bifc"[static_cast<int>(CategoryOf(dtype))];
+}
+
 Maybe<Tensor> ShareNumpyArray(PyObject* array) {
   CHECK_OR_RETURN(IsNumpyArray(array))
       << Error::TypeError() << "argument 'ndarray' must be a NumPy array, but got "
@@ -99,9 +99,12 @@ Maybe<Tensor> ShareNumpyArray(PyObject* array) {
 
 Maybe<bool> IsArrayLike(PyObject* object) {
   if (IsTensor(object)) return true;
-  if (PyList_CheckExact(object) || PyTuple_CheckExact(object)) return false;
+  if (PyList_CheckExact(object) || PyTuple_CheckExact(object) || PyFloat_CheckExact(object) ||
+      PyLong_CheckExact(object))
+    return false;
   auto* const type = reinterpret_cast<PyObject*>(Py_TYPE(object));
-  return JUST(HasAttribute(type, "__array__")) || JUST(HasAttribute(type, "__dlpack__"));
+  return JUST(HasAttribute(type, "__array__")) || JUST(HasAttribute(type, "__dlpack__")) ||
+         JUST(HasAttribute(object, "__cuda_array_interface__"));
 }
 
 Maybe<Tensor> ReadArrayLike(PyObject* object, std::optional<DType> wanted) {
@@ -109,6 +112,7 @@ Maybe<Tensor> ReadArrayLike(PyObject* object, std::optional<DType> wanted) {
   if (IsNumpyArray(object)) return ReadNumpyArray(object, wanted);
   if (!IsNumpyScalar(object) && JUST(HasAttribute(object, "__dlpack__")))
     return ImportDlpack(object);
+  if (JUST(HasAttribute(object, "__cuda_array_interface__"))) return ImportCudaArray(object);
   const PyRef array = JUST(Own(PyObject_CallMethod(object, "__array__", nullptr)));
   CHECK_OR_RETURN(IsNumpyArray(array.get()))
       << Error::TypeError() << "__array__ must return a NumPy array, but gave "

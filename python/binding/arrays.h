@@ -10,6 +10,9 @@
 
 namespace oneflow::python {
 
+// NumPy's letter for the dtype's kind, or 0 if it has none.
+char KindLetter(DType dtype);
+
 // Shares the memory of a NumPy array, or says why it cannot.
 Maybe<Tensor> ShareNumpyArray(PyObject* array);
 

@@ -1,12 +1,10 @@
 #include "python/binding/dlpack.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <memory>
 
 #include "functional/convert.yaml.h"
 #include "oneflow/core/device/cuda/runtime.h"
+#include "oneflow/core/device/cuda/streams.h"
 #include "python/binding/arguments.h"
 #include "python/binding/dlpack_abi.h"
 #include "python/binding/exceptions.h"
@@ -15,10 +13,8 @@
 namespace oneflow::python {
 namespace {
 
-// What `stream` means when it is no pointer. CUDA's own handles 1 and 2 are its default streams.
+// As a `stream`. DLPack forbids 0.
 constexpr int64_t kNoSynchronisation = -1;
-constexpr int64_t kLegacyDefaultStream = 1;
-constexpr int64_t kPerThreadStream = 2;
 
 uint8_t TypeCodeOf(DType dtype) {
   if (dtype == DType::kUInt8) return dlpack::kUInt;
@@ -39,7 +35,7 @@ Maybe<DType> DTypeOfArray(const dlpack::Array& array) {
 }
 
 template <typename Managed>
-Maybe<Tensor> Consume(PyObject* capsule) {
+Maybe<Tensor> Consume(PyObject* capsule, bool is_bare) {
   auto* const managed = static_cast<Managed*>(PyCapsule_GetPointer(capsule, Managed::kName));
   ForeignMemory memory;
   if constexpr (std::same_as<Managed, dlpack::Versioned>) {
@@ -65,6 +61,10 @@ Maybe<Tensor> Consume(PyObject* capsule) {
   memory.strides = array.strides != nullptr ? Strides(array.strides, array.strides + array.ndim)
                                             : ContiguousStrides(memory.shape);
 
+  // A bare capsule does not say which stream has written its data. Most likely that was stream 0.
+  if (is_bare && memory.device.is_cuda())
+    JUST(cuda::OrderAfter(memory.device.index(), cuda::kLegacyStream));
+
   // The producer's deleter may run Python code, so it is called from a capsule, under the GIL.
   const auto release = [](PyObject* owner) {
     auto* const owned = static_cast<Managed*>(PyCapsule_GetPointer(owner, nullptr));
@@ -89,9 +89,11 @@ Maybe<PyRef> RequestCapsule(PyObject* object, bool must_share) {
   }
   const PyRef pair = JUST(Own(PyObject_CallMethod(object, "__dlpack_device__", nullptr)));
   const Device device = JUST(FromDlpackDevice(JUST(FromPython<PerDim<int64_t>>(pair.get()))));
-  const PyRef stream = device.is_cuda()
-                           ? JUST(Own(PyLong_FromSize_t(JUST(cuda::StreamHandle(device.index())))))
-                           : PyRef::Borrow(Py_None);
+  PyRef stream = PyRef::Borrow(Py_None);
+  if (device.is_cuda()) {
+    const uintptr_t handle = JUST(cuda::StreamHandle(device.index()));
+    stream = JUST(Own(PyLong_FromSize_t(handle != 0 ? handle : cuda::kLegacyStream)));
+  }
   const PyRef method = JUST(Own(PyObject_GetAttrString(object, "__dlpack__")));
   const auto ask = [&](PyObject* made) -> Maybe<PyRef> {
     const PyRef keywords = JUST(Own(made));
@@ -147,14 +149,6 @@ Maybe<PyRef> Produce(const Tensor& tensor, uint64_t flags) {
   return capsule;
 }
 
-// CUDA follows any handle but those of its default streams, so it must at least be an address.
-bool MayBeAStream(int64_t handle) {
-  if (handle == kLegacyDefaultStream || handle == kPerThreadStream) return true;
-  const int64_t page = handle - handle % sysconf(_SC_PAGESIZE);
-  return handle > 0 && handle % alignof(void*) == 0 &&
-         msync(reinterpret_cast<void*>(page), 1, MS_ASYNC) == 0;
-}
-
 bool RunsBackwards(const Tensor& tensor) {
   for (int d = 0; d < tensor.ndim(); ++d) {
     if (tensor.strides()[d] < 0 && tensor.shape()[d] > 1) return true;
@@ -165,21 +159,21 @@ bool RunsBackwards(const Tensor& tensor) {
 }  // namespace
 
 Maybe<Tensor> ImportDlpack(PyObject* object, bool must_share) {
-  const PyRef capsule = PyCapsule_CheckExact(object) ? PyRef::Borrow(object)
-                                                     : JUST(RequestCapsule(object, must_share));
+  const bool is_bare = PyCapsule_CheckExact(object);
+  const PyRef capsule = is_bare ? PyRef::Borrow(object) : JUST(RequestCapsule(object, must_share));
   if (PyCapsule_IsValid(capsule.get(), dlpack::Versioned::kName) != 0)
-    return Consume<dlpack::Versioned>(capsule.get());
+    return Consume<dlpack::Versioned>(capsule.get(), is_bare);
   CHECK_NE_OR_RETURN(PyCapsule_IsValid(capsule.get(), dlpack::Unversioned::kName), 0)
       << "expected a DLPack capsule that has not been used yet, but got "
       << Describe(capsule.get());
-  return Consume<dlpack::Unversioned>(capsule.get());
+  return Consume<dlpack::Unversioned>(capsule.get(), is_bare);
 }
 
 Maybe<PyRef> ExportDlpack(const Tensor& tensor, const DlpackRequest& request) {
-  const int64_t stream =
-      request.stream.value_or(request.device.is_cuda() ? kLegacyDefaultStream : kNoSynchronisation);
+  const int64_t stream = request.stream.value_or(
+      request.device.is_cuda() ? int64_t{cuda::kLegacyStream} : kNoSynchronisation);
   CHECK_OR_RETURN(stream == kNoSynchronisation ||
-                  (request.device.is_cuda() && MayBeAStream(stream)))
+                  (request.device.is_cuda() && stream != 0 && cuda::MayBeAStream(stream)))
       << Error::ValueError() << "stream must be None"
       << (request.device.is_cuda() ? ", -1, 1, 2 or a CUDA stream" : " on the CPU") << ", but got "
       << stream;

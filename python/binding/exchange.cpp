@@ -8,6 +8,7 @@
 #include "functional/selection.yaml.h"
 #include "oneflow/core/device/kernel_checks.h"
 #include "python/binding/arrays.h"
+#include "python/binding/cuda_array.h"
 #include "python/binding/dlpack.h"
 #include "python/binding/nested_lists.h"
 #include "python/binding/numpy_types.h"
@@ -41,8 +42,13 @@ Maybe<Tensor> CreateFromData(PyObject* data, std::optional<DType> dtype,
 
 Maybe<Tensor> CopyData(PyObject* data, std::optional<DType> dtype, std::optional<Device> device,
                        std::optional<Placement> placement, std::optional<Sbp> sbp,
-                       bool requires_grad) {
-  return CreateFromData(data, dtype, {placement, sbp, requires_grad, device});
+                       bool requires_grad, bool pin_memory) {
+  return CreateFromData(data, dtype,
+                        {.placement = placement,
+                         .sbp = sbp,
+                         .requires_grad = requires_grad,
+                         .device = device,
+                         .pin_memory = pin_memory});
 }
 
 Maybe<Tensor> ShareData(PyObject* data, std::optional<DType> dtype, std::optional<Device> device) {
@@ -51,12 +57,17 @@ Maybe<Tensor> ShareData(PyObject* data, std::optional<DType> dtype, std::optiona
 
 Maybe<Tensor> NewTensor(const Tensor& input, PyObject* data, std::optional<DType> dtype,
                         std::optional<Device> device, std::optional<Placement> placement,
-                        std::optional<Sbp> sbp, bool requires_grad) {
+                        std::optional<Sbp> sbp, bool requires_grad, bool pin_memory) {
   Tensor model = input;
   if (input.is_global() && !sbp.has_value()) sbp = Sbp::Broadcast();
   if (!placement.has_value() && !device.has_value()) device = input.device();
   return CreateFromData(data, dtype.value_or(input.dtype()),
-                        {placement, sbp, requires_grad, device, &model});
+                        {.placement = placement,
+                         .sbp = sbp,
+                         .requires_grad = requires_grad,
+                         .device = device,
+                         .model = &model,
+                         .pin_memory = pin_memory});
 }
 
 Maybe<PyRef> NonzeroInEitherForm(const Tensor& input, bool as_tuple) {
@@ -95,6 +106,15 @@ Maybe<PyRef> ToDlpack(const Tensor& input, std::optional<int64_t> stream,
   if (input.device().is_cuda()) JUST(FinishDeferredChecks());
   return ExportDlpack(input,
                       {stream, max_version.has_value() && max_version->front() >= 1, device, copy});
+}
+
+Maybe<PyRef> ToCudaArrayInterface(const Tensor& input) {
+  CHECK_OR_RETURN(input.device().is_cuda() && !input.is_global())
+      << "only a local tensor on a GPU has a CUDA array interface, but got " << input;
+  CHECK_OR_RETURN(!autograd::RequiresGrad(input))
+      << "a tensor that requires grad cannot be exported; use detach()";
+  JUST(FinishDeferredChecks());
+  return ExportCudaArray(input);
 }
 
 Maybe<PerDim<int64_t>> DlpackDevice(const Tensor& input) { return ToDlpackDevice(input.device()); }

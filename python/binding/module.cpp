@@ -1,5 +1,6 @@
 // The extension module, oneflow._C.
 
+#include "python/binding/cuda_streams.h"
 #include "python/binding/device_object.h"
 #include "python/binding/dispatch.h"
 #include "python/binding/dtype_object.h"
@@ -34,6 +35,7 @@ Maybe<PyRef> CreateOwnModule() {
   JUST(AddNodeType(module.get()));
   JUST(AddDTypeType(module.get()));
   JUST(AddDeviceType(module.get()));
+  JUST(AddStreamTypes(module.get()));
   JUST(AddTensorType(module.get(), catalogue.methods, catalogue.attributes));
   ReleaseGilWhenBlocking();
   InstallAsHostLanguage();

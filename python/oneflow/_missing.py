@@ -33,10 +33,10 @@ _TENSOR_NAMES = """
     as_strided asin asinh atan atan2 atanh baddbmm bernoulli bernoulli_ cholesky copysign corrcoef
     cosh cov cross cummax cummin deg2rad det diag_embed diff digamma dist dsplit erfc erfinv exp2
     exponential_ fill_diagonal_ fliplr flipud fmax fmin frac gcd get_device histc hypot index_copy
-    index_copy_ index_fill index_fill_ index_reduce inner inverse is_pinned is_sparse itemsize kron
+    index_copy_ index_fill index_fill_ index_reduce inner inverse is_sparse itemsize kron
     kthvalue layout lerp lerp_ lgamma log10 log2 logaddexp logcumsumexp logit mH mT masked_scatter
     masked_scatter_ matrix_power median mode multinomial mv names nan_to_num nan_to_num_ nanmedian
-    nbytes new outer pin_memory put_ qr quantile rad2deg random_ ravel record_stream renorm
+    nbytes new outer put_ qr quantile rad2deg random_ ravel renorm
     register_post_accumulate_grad_hook repeat_interleave resize_ resize_as_ roll rot90
     scatter_reduce scatter_reduce_ set_ sgn share_memory_ signbit sinc sinh squeeze_ storage
     storage_offset sum_to_size svd swapaxes swapdims t_ take tan tile to_dense to_sparse trace

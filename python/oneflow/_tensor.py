@@ -79,6 +79,24 @@ class _Methods:
             raise ValueError(f"{self.dtype} cannot become {np.dtype(dtype)} without a copy")
         return np.array(array, dtype) if copy else np.asarray(array, dtype)
 
+    @property
+    def __cuda_array_interface__(self: Any) -> Any:
+        """Describes the memory of a tensor on a GPU to CuPy, Numba and PyTorch."""
+        if not self.is_cuda or self.is_global:
+            raise AttributeError("only a local tensor on a GPU has __cuda_array_interface__")
+        # PyTorch would end the process on such a stride.
+        if any(step < 0 and size > 1 for size, step in zip(self.shape, self.stride(), strict=True)):
+            raise AttributeError(
+                "a tensor with a negative stride has no __cuda_array_interface__; "
+                "call contiguous() first"
+            )
+        return _C._cuda_array_interface(self)
+
+    def record_stream(self: Any, stream: Any) -> None:
+        """Says that `stream` uses the tensor, so its memory is not reused until that is done."""
+        _C._as_stream(stream)
+        _C._cuda_use_on_any_stream(self)
+
     def __array_function__(self: Any, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
         from oneflow._numpy import with_arrays
 

@@ -16,6 +16,7 @@ from samples import Array, Sample, X, real
 LEFT_OUT = {
     "set_num_threads", "_set_simd_target", "set_timeout", "_swap_grad_mode", "_swap_inference_mode",
     "_begin_deferring_checks", "_end_deferring_checks", "_serve_rendezvous", "_report_exit",
+    "_cuda_choose_device",
 }  # fmt: skip
 
 

@@ -1,3 +1,5 @@
+import zlib
+
 import oneflow as flow
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,6 +18,14 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--device", default="cpu", help="where the tests put their tensors")
+    parser.addoption(
+        "--slice", type=int, default=1, metavar="N", help="runs a fixed choice of one test in N"
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    share = config.getoption("--slice")
+    items[:] = [item for item in items if zlib.crc32(item.nodeid.encode()) % share == 0]
 
 
 def pytest_ignore_collect(collection_path):

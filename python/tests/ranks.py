@@ -39,11 +39,22 @@ def clean_environment(**extra):
     }
 
 
-def run_example(name, ranks, *arguments):
+def nccl_on_one_gpu(rank):
+    """To NCCL, ranks that share one GPU must look like different hosts, here on loopback."""
+    return {
+        "NCCL_HOSTID": f"rank{rank}", "NCCL_SOCKET_IFNAME": "=lo", "NCCL_IB_DISABLE": 1,
+        "NCCL_RAS_ENABLE": 0,
+    }  # fmt: skip
+
+
+def run_example(name, ranks, *arguments, **extra):
     """What the example prints under our launcher."""
     launch = [sys.executable, "-m", "oneflow.distributed.launch", "--nproc_per_node", str(ranks)]
-    command = [*launch, EXAMPLES / name, *arguments]
-    return subprocess.check_output(command, env=clean_environment(), text=True, timeout=120)
+    # Only the launcher knows a worker's rank.
+    name_host = ["--no_python", "sh", "-c", 'NCCL_HOSTID=rank$RANK exec "$@"', "sh"]
+    command = [*launch, *name_host, sys.executable, EXAMPLES / name, *arguments]
+    environment = clean_environment(**nccl_on_one_gpu(0), **extra)
+    return subprocess.check_output(command, env=environment, text=True, timeout=120)
 
 
 def write_script(folder, function, *arguments):
@@ -60,13 +71,11 @@ class Job:
     shares_memory: bool
 
     def environment(self, rank, size, port, **extra):
-        # To NCCL, ranks that share one GPU must look like different hosts.
         return clean_environment(
             **{
                 "RANK": rank, "WORLD_SIZE": size, "MASTER_ADDR": "127.0.0.1", "MASTER_PORT": port,
                 "ONEFLOW_COMM_SHARED_MEMORY": int(self.shares_memory), "TEST_DEVICE": self.device,
-                "TMPDIR": self.folder, "NCCL_HOSTID": f"rank{rank}", "NCCL_IB_DISABLE": 1,
-                "NCCL_RAS_ENABLE": 0, **extra,
+                "TMPDIR": self.folder, **nccl_on_one_gpu(rank), **extra,
             }
         )  # fmt: skip
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import ml_dtypes
 import numpy as np
 import oneflow as flow
+import pytest
 from hypothesis import strategies as st
 
 INTEGERS = ["bool", "uint8", "int8", "int16", "int32", "int64"]
@@ -15,6 +16,10 @@ FLOATS = ["float16", "bfloat16", "float32", "float64"]
 COMPLEX = ["complex64", "complex128"]
 ORDERED = INTEGERS + FLOATS
 DTYPES = ORDERED + COMPLEX
+
+needs_cuda = pytest.mark.skipif(not flow.cuda.is_available(), reason="needs a GPU or the emulator")
+needs_two_gpus = pytest.mark.skipif(flow.cuda.device_count() < 2, reason="needs two GPUs")
+needs_emulator = pytest.mark.skipif(not flow._C._cuda_is_emulated(), reason="needs the emulator")
 
 
 def run_python(code, **options):

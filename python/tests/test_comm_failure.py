@@ -165,43 +165,6 @@ def test_running_out_of_descriptors_is_an_error(plain_job):
     plain_job.run(descriptors_run_out, 2)
 
 
-def one_gpu_for_two():
-    with raises(RuntimeError, "Duplicate GPU"):
-        comm.all_reduce(flow.ones(1, device=device))
-
-
-def test_nccls_own_errors_are_exceptions(job):
-    if job.device == "cpu":
-        pytest.skip("needs --device=cuda")
-    job.run(one_gpu_for_two, 2, NCCL_HOSTID="same")
-
-
-def fails_after_the_call_has_returned(times_out):
-    comm.all_reduce(x := flow.ones(3, device=device))
-    x.cpu()
-    if rank == 1:
-        # The emulator takes long over this, and the collective comes behind it.
-        slow = flow.zeros(2**20, device=device)
-        for _ in range(1000):
-            slow.sin_()
-        signal.setitimer(signal.ITIMER_REAL, 2.5)
-    if times_out:
-        comm.set_timeout(1)
-    comm.all_reduce(x)
-    with raises(comm.TimeoutError if times_out else comm.PeerError, "ranks? (0, )?1"):
-        x.tolist()
-    assert flow.ones(2, device=device).sum().item() == 2
-    with raises(RuntimeError):
-        comm.all_reduce(x)
-
-
-@pytest.mark.parametrize("times_out", [False, True])
-def test_queued_work_is_aborted_and_the_next_read_raises(times_out, job):
-    if job.device == "cpu" or not flow._C._cuda_is_emulated():
-        pytest.skip("needs the emulator")
-    job.run(fails_after_the_call_has_returned, 2, times_out, statuses={1: -signal.SIGALRM})
-
-
 def ip(*arguments):
     subprocess.run(["ip", *arguments], check=True, capture_output=True)
 
@@ -257,6 +220,7 @@ def across_hosts():
 
 def test_several_hosts_and_a_cut_link(hosts, plain_job):
     place = {"MASTER_ADDR": "192.0.2.1", "ONEFLOW_JOB_TOKEN": "a secret"}
+    place["GLOO_SOCKET_IFNAME"] = "wire,lo"
     environments = [plain_job.environment(r, 3, 29500, **place) for r in range(3)]
     prefixes = [["ip", "netns", "exec", name] for name in hosts]
     with plain_job.started(

@@ -1,17 +1,21 @@
+import threading
+
 import numpy as np
 import oneflow as flow
 import pytest
 
 from ranks import clean_environment
-from support import assert_same, run_python
-
-needs_cuda = pytest.mark.skipif(not flow.cuda.is_available(), reason="needs a GPU or the emulator")
+from support import assert_same, needs_cuda, needs_emulator, needs_two_gpus, run_python
 
 
 @pytest.mark.skipif(flow.cuda.is_available(), reason="needs a machine without CUDA")
 def test_without_cuda_the_error_says_why():
     assert flow.cuda.device_count() == 0
-    for call in (flow.ones(1).cuda, flow.cuda.synchronize, lambda: flow.empty(0, device="cuda")):
+    for call in (
+        flow.ones(1).cuda, flow.cuda.synchronize, lambda: flow.empty(0, device="cuda"),
+        flow.ones(1).pin_memory, flow.cuda.Stream, flow.cuda.Event().record,
+        flow.cuda.current_device, lambda: flow.cuda.set_device(0),
+    ):  # fmt: skip
         with pytest.raises(RuntimeError, match="CUDA is not available"):
             call()
 
@@ -36,7 +40,7 @@ def test_tensors_on_different_devices_do_not_mix():
         flow.maximum(flow.ones(2, device="cuda"), flow.ones(2))
 
 
-@pytest.mark.skipif(flow.cuda.device_count() < 2, reason="needs two GPUs")
+@needs_two_gpus
 def test_a_copy_between_gpus_is_ordered_with_both_streams():
     x = flow.arange(6, device="cuda:0").view(2, 3)
     y = x.T.cuda(1)
@@ -78,14 +82,83 @@ os.wait()
 """)
 
 
-@pytest.mark.skipif(not flow._C._cuda_is_emulated(), reason="needs the emulator")
+@needs_two_gpus
 def test_using_one_gpu_takes_no_memory_on_another():
     code = """
-import oneflow as flow, rank_support
-assert flow.ones(3, device="cuda:1").sum().item() == 3
-print(*map(rank_support.emulator().EmulatorHasContext, [0, 1]))
+import oneflow as flow, cuda_driver
+flow.cuda.set_device(1)
+x = flow.ones(3).pin_memory().cuda(non_blocking=True)
+with flow.cuda.Stream() as stream:
+    stream.wait_stream(flow.cuda.default_stream())
+    assert x.sum().item() == 3
+print(*map(cuda_driver.has_context, [0, 1]))
 """
-    assert run_python(code, env=clean_environment()) == "0 1"
+    assert run_python(code, env=clean_environment()) == "False True"
+
+
+@needs_cuda
+def test_another_librarys_context_on_the_same_gpu_is_left_as_it_was():
+    code = """
+import oneflow as flow, cuda_driver
+x = flow.ones(3, device="cuda")
+theirs = cuda_driver.enter_new_context(0)
+print(x.sum().item(), cuda_driver.current_context() == theirs)
+"""
+    assert run_python(code, env=clean_environment()) == "3.0 True"
+
+
+@needs_two_gpus
+def test_plain_cuda_is_the_threads_current_gpu():
+    def where():
+        return flow.cuda.current_device(), flow.ones(1, device="cuda").device.index
+
+    with flow.cuda.device(1):
+        assert where() == (1, 1) and flow.ones(1).cuda().device.index == 1
+        assert flow.cuda.current_stream().device == flow.device("cuda:1")
+        assert flow.ones(1, device="cuda:0").cuda().device.index == 0
+        with flow.cuda.device(-1), flow.cuda.device(None):
+            assert where() == (1, 1)
+        seen = []
+        thread = threading.Thread(target=lambda: seen.append(where()))
+        thread.start()
+        thread.join()
+        assert seen == [(0, 0)]
+        flow.cuda.set_device("cuda:0")
+        assert where() == (0, 0)
+        flow.cuda.set_device(1)
+    assert where() == (0, 0)
+
+
+@needs_cuda
+def test_a_refused_device_leaves_the_current_one():
+    with pytest.raises(RuntimeError, match="there is no device"):
+        flow.cuda.set_device(flow.cuda.device_count())
+    with pytest.raises(ValueError, match="expected a CUDA device"):
+        flow.cuda.set_device("cpu")
+    with pytest.raises(TypeError):
+        flow.cuda.set_device(0.0)
+    assert flow.cuda.current_device() == 0
+
+
+@needs_emulator
+@pytest.mark.parametrize(
+    "setting, call, message",
+    [
+        ("GPUS=1", "flow.ones(1).cuda(1)", "the index must be in [0, 0]"),
+        ("POOLS=0", "flow.ones(1).cuda()", "no stream-ordered memory pools"),
+        ("KERNELS=0", "flow.ones(1).cuda().sum()", "Build it again with CUDAARCHS=90"),
+    ],
+)
+def test_what_another_machine_lacks_is_named(setting, call, message):
+    code = f"""
+import oneflow as flow
+try:
+    {call}
+except RuntimeError as error:
+    print(error)
+"""
+    name, value = setting.split("=")
+    assert message in run_python(code, env=clean_environment(**{f"ONEFLOW_EMULATED_{name}": value}))
 
 
 @needs_cuda

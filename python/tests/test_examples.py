@@ -18,7 +18,8 @@ def test_the_classifier_learns_the_digits(mode, ranks, device):
     elif ranks == 2:
         # The emulator is too slow to finish, so a few steps must give what the CPU does.
         options = ["train_digits.py", ranks, "--mode", mode, "--steps", "3"]
-        assert run_example(*options, "--device", "cuda") == run_example(*options)
+        on_one_gpu = run_example(*options, "--device", "cuda", ONEFLOW_EMULATED_GPUS=1)
+        assert on_one_gpu == run_example(*options)
     else:
         pytest.skip("one job is enough on a GPU")
 

@@ -11,9 +11,9 @@ from oneflow import comm
 
 from rank_support import check, device, emulator, rank
 from ranks import Job, clean_environment
+from support import needs_emulator
 
 HERE = Path(__file__).parent
-needs_emulator = pytest.mark.skipif(not flow._C._cuda_is_emulated(), reason="needs the emulator")
 
 
 def run_every_op(device, **extra):

@@ -5,7 +5,7 @@ import oneflow as flow
 import pytest
 
 import oracles
-from support import Axis, Layout
+from support import COMPLEX, DTYPES, FLOATS, Axis, Layout, assert_near
 
 CASES = {
     "whole": ([600_011], [0]),
@@ -31,6 +31,9 @@ CASES = {
     "backwards": ([Axis(70, step=-1), Axis(900, step=-1)], [1]),
     "backwards columns": ([Axis(700, step=-1), Axis(9, step=-1)], [0]),
     "repeated": ([Axis(500, step=0), 100], [0]),
+    "rows of one batch": ([700, 13], [1]),
+    "many axes": ([3, 2, 2, 3, 2, 2, 2, 3, 2, 2, 2, 5], [0, 2, 4, 6, 8, 10]),
+    "many axes, by rows": ([3, 2, 2, 3, 2, 2, 2, 3, 2, 2, 2, 5], [1, 3, 5, 7, 9, 11]),
 }
 
 
@@ -45,6 +48,61 @@ def test_matches_numpy(case, dtype, device, simd_target):
         checks += [oracles.check_moments, oracles.check_exponentials]
     for check in checks:
         check(array, tensor, dims)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize(
+    "axes, dims",
+    [
+        ((Axis(2), Axis(16_400)), [1]),
+        ((Axis(9), Axis(101, margin=1)), [1]),
+        ((Axis(300), Axis(3)), [1]),
+        ((Axis(50), Axis(11)), [1]),
+        ((Axis(1100), Axis(13)), [0]),
+        ((Axis(30), Axis(3), Axis(6, step=-2)), [0, 2]),
+    ],
+    ids=["long rows", "unaligned rows", "short rows", "one batch", "columns", "several axes"],
+)
+def test_every_reducer_on_each_kind_of_layout(axes, dims, dtype, device):
+    checks = [oracles.check_sum, oracles.check_truth, oracles.check_product]
+    checks += [oracles.check_extrema] * (dtype not in COMPLEX)
+    checks += [oracles.check_moments, oracles.check_norms] * (dtype in FLOATS + COMPLEX)
+    checks += [oracles.check_exponentials] * (dtype in FLOATS)
+    for special in (False, True):
+        array, tensor = Layout(axes, tuple(range(len(axes)))).make(dtype, device, 3, special)
+        for check in checks:
+            check(array, tensor, dims)
+
+
+@pytest.mark.parametrize("scale", [1e-42, 1e-30, 1e-15, 1e15, 1e30])
+@pytest.mark.parametrize("length", [3, 13, 300])
+def test_float32_far_from_one(scale, length, device):
+    rng = np.random.default_rng(0)
+    array = (rng.standard_normal((20, length)) * scale).astype(np.float32)
+    array[::2, 1::2] = rng.standard_normal((10, length // 2))
+    tensor, exact = flow.tensor(array, device=device), array.astype(np.float64)
+    oracles.check_product(array, tensor, [1])
+    assert_near(tensor.std(1), exact.std(1, ddof=1), 1e-6 * exact.std(1, ddof=1))
+    for order in (2, 3, 0.5, -0.5, 0.25):
+        with np.errstate(divide="ignore"):
+            norm = (abs(exact) ** order).sum(1) ** (1 / order)
+        assert_near(tensor.norm(order, 1), norm, 2e-6 * norm)
+
+
+def test_terms_that_rise_slowly_do_not_drift(device):
+    """Each batch of terms rescales the sum of those before it."""
+    array = np.linspace(1, 2, 40_000, dtype=np.float32)[:, None]
+    tensor, exact = flow.tensor(array, device=device).expand(-1, 40), array.astype(np.float64)
+    assert_near(tensor.logsumexp(0), np.full(40, np.log(np.exp(exact).sum())), 2e-6)
+    norm = (exact**1.5).sum() ** (1 / 1.5)
+    assert_near(tensor.norm(1.5, 0), np.full(40, norm), 3e-7 * norm)
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "float32", "float64"])
+@pytest.mark.parametrize("length", [129, 1025, 8193, 28_672, 57_344, 57_345])
+def test_softmax_of_rows_around_the_limits_of_a_gpu(length, dtype, device):
+    array, tensor = Layout((Axis(3), Axis(length)), (0, 1)).make(dtype, device)
+    oracles.check_exponentials(array, tensor, [1])
 
 
 @pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])

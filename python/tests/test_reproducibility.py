@@ -4,7 +4,8 @@ import numpy as np
 import oneflow as flow
 import pytest
 
-from support import values_of
+from ranks import clean_environment
+from support import needs_emulator, run_python, values_of
 
 OPS = {
     **{
@@ -72,3 +73,27 @@ def test_a_row_alone_or_in_any_batch(op, dtype, length, device, simd_target):
         )
     wider = flow.tensor(np.pad(values_of(batch), [(0, 0), (1, 2)]), device=device)
     assert bits(OPS[op](wider.narrow(1, 1, length), -1)) == bits(together)
+
+
+@needs_emulator
+def test_a_softmax_on_a_gpu_with_less_shared_memory():
+    code = """
+import hashlib, oneflow as flow
+x = flow.arange(40_000, device="cuda").sin().view(2, -1)
+print(hashlib.sha256(x.softmax(1).numpy(force=True)).hexdigest())
+"""
+    smaller = clean_environment(ONEFLOW_EMULATED_SHARED_BYTES=64 << 10)
+    assert run_python(code, env=smaller) == run_python(code)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64", "complex128"])
+@pytest.mark.parametrize("shape, bins", [((70_001,), 3), ((3000, 5), 2), ((5000,), 100)])
+def test_sums_into_few_bins(shape, bins, dtype, device):
+    rng = np.random.default_rng(0)
+    values, index = rng.standard_normal(shape).astype(dtype), rng.integers(bins, size=shape[0])
+    exact = np.ones((bins, *shape[1:]), np.clongdouble if "complex" in dtype else np.longdouble)
+    np.add.at(exact, index, values)
+    source, where = flow.tensor(values, device=device), flow.tensor(index, device=device)
+    first, second = (source.new_ones(exact.shape).index_add(0, where, source) for _ in range(2))
+    assert bits(first) == bits(second)
+    np.testing.assert_allclose(values_of(first), exact, rtol=np.finfo(dtype).eps, atol=1e-11)

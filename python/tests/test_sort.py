@@ -4,7 +4,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from support import ORDERED, assert_same, layouts, widened
+from support import ORDERED, assert_same, layouts, random_values, widened
 
 
 def stable_order(a, dim, descending):
@@ -33,6 +33,17 @@ def test_sorting_is_stable_and_puts_nans_last(layout, dtype, data, device):
 
 def test_topk_of_a_rising_line(device):
     assert flow.arange(5000, device=device).topk(3).values.tolist() == [4999, 4998, 4997]
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int64", "float32", "float64"])
+@pytest.mark.parametrize("shape", [(20_011,), (3, 9000), (7, 300)])
+@pytest.mark.parametrize("special", [False, True])
+def test_topk_of_long_lines_takes_the_first_of_equal_elements(dtype, shape, special, device):
+    array = random_values(np.random.default_rng(1), shape, dtype, special)
+    x = flow.tensor(array, device=device)
+    for k, largest in ((1, True), (40, False), (150, True)):
+        expected = stable_order(array, -1, largest)[..., :k]
+        assert_same(x.topk(k, largest=largest).indices, expected)
 
 
 def test_zero_dimensions(device):

@@ -126,6 +126,13 @@ def test_a_norm_neither_overflows_nor_underflows_on_the_way(
     assert math.ldexp(x.norm(order).item(), -exponent) == pytest.approx(result, rel=1e-14)
 
 
+def test_a_complex_logsumexp_of_large_angles(device):
+    angles = np.random.default_rng(0).uniform(-2, 2, (1023, 1)) * 2.0 ** np.arange(1023)[:, None]
+    z = np.hstack([1j * angles, np.full_like(angles, -1)])
+    result = flow.tensor(z, device=device).logsumexp(1).numpy(force=True)
+    np.testing.assert_allclose(np.exp(result), np.exp(z).sum(1), rtol=1e-14)
+
+
 @pytest.mark.parametrize("dim", [0, 1])
 def test_a_complex_logsumexp(dim, device, simd_target):
     z = np.random.default_rng(0).uniform(-1, 1, (70, 600)).view(np.complex128) + 1e6j

@@ -5,6 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "oneflow/core/common/host_language.h"
+#include "oneflow/core/device/cuda/streams.h"
 
 namespace oneflow::autograd {
 namespace {
@@ -31,6 +32,7 @@ State::~State() {
 std::shared_ptr<Node> Node::Make(const char* op) {
   std::shared_ptr<Node> node(new Node, Free);
   node->op = op;
+  node->ran_on_side_stream = op != nullptr && cuda::UsesSideStream();
   if (op != nullptr) {
     node->outer_op = Host().running_op();
     node->site = Host().calling_site();

@@ -89,6 +89,7 @@ struct Node {
   absl::InlinedVector<Output, 1> outputs;
   absl::InlinedVector<Saved, 2> saved;
   bool is_released = false;
+  bool ran_on_side_stream = false;  // Whether the op may have been queued on one.
   std::function<Maybe<void>(Step&)> backward;
   Node* next_to_free = nullptr;
 };

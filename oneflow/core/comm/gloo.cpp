@@ -7,6 +7,7 @@
 #include <sys/eventfd.h>
 
 #include <cstdlib>
+#include <cstring>
 #include <future>
 #include <thread>
 
@@ -163,7 +164,7 @@ Maybe<gloo::transport::Device*> SharedDevice(const Address& here) {
   place.hostname = here.host();
   if (const char* const interface = std::getenv("GLOO_SOCKET_IFNAME");
       interface != nullptr && !here.is_private())
-    place.iface = interface;
+    place.iface.assign(interface, std::strcspn(interface, ","));  // The first of a list.
   const SignalsBlocked blocked;
   device = gloo::transport::tcp::CreateDevice(place);
   return device.get();

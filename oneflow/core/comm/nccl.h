@@ -11,7 +11,7 @@
 
 namespace oneflow::comm {
 
-// Each function queues work that follows all earlier work on the device's stream, and that all
+// Each function queues work that follows all earlier work on the current stream, and that all
 // later work there follows. If it then fails, the next read or synchronisation raises the error.
 class Nccl {
  public:
@@ -50,7 +50,7 @@ class Nccl {
 Maybe<void> LoadNccl();
 // Every member calls it in the same call. The result lasts until the process ends.
 Maybe<Nccl*> ConnectNccl(Call& call, int device);
-// Makes the stream on which NCCL runs wait for the work that is now on the device's own.
+// Makes the stream on which NCCL runs wait for the work that is now on the current one.
 Maybe<void> OrderBeforeCommunication(int device);
 
 }  // namespace oneflow::comm

@@ -5,6 +5,14 @@
 #include <ostream>
 
 namespace oneflow {
+namespace {
+
+thread_local std::optional<int> chosen_gpu;
+
+}  // namespace
+
+std::optional<int> ChosenGpu() { return chosen_gpu; }
+void ChooseGpu(std::optional<int> index) { chosen_gpu = index; }
 
 Maybe<Device> Device::Cuda(std::optional<int64_t> index) {
   if (!index.has_value()) return Device(-1);

@@ -10,6 +10,11 @@
 
 namespace oneflow {
 
+// The calling thread's current GPU, if it has chosen one. It is apart from CUDA's own current
+// device, which other libraries set.
+std::optional<int> ChosenGpu();
+void ChooseGpu(std::optional<int> index);
+
 // The name of a device, which need not exist. The default is the CPU.
 class Device {
  public:
@@ -26,8 +31,8 @@ class Device {
 
   // A tensor's CUDA device always has an index; the CPU never has.
   bool has_index() const { return index_ >= 0; }
-  int index() const { return has_index() ? index_ : 0; }
-  // The device that this name stands for: plain "cuda" is "cuda:0".
+  int index() const { return has_index() ? index_ : is_cuda_ ? ChosenGpu().value_or(0) : 0; }
+  // The device that this name stands for: plain "cuda" is the calling thread's current GPU.
   Device Resolved() const { return is_cuda_ ? Device(index()) : Cpu(); }
 
   bool operator==(const Device&) const = default;

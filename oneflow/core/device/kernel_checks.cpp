@@ -8,6 +8,7 @@
 #include "oneflow/core/common/catch_exceptions.h"
 #include "oneflow/core/common/host_language.h"
 #include "oneflow/core/device/cuda/runtime.h"
+#include "oneflow/core/device/cuda/streams.h"
 
 namespace oneflow {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 constexpr size_t kMaxDeferred = 1024;
 
 struct Deferred {
-  int device;
+  cuda::Stream stream;
   FaultSink sink;
   std::string call;
 };
@@ -42,13 +43,14 @@ Maybe<void> RunChecked(Device device, absl::FunctionRef<Maybe<void>(FaultSink)> 
     return Ok();
   }
   if (deferred.size() >= kMaxDeferred) JUST(FinishDeferredChecks());
+  const cuda::Stream stream = JUST(cuda::CurrentStream(device.index()));
   const FaultSink sink = JUST(cuda::TakeFaultSink(device.index()));
   Maybe<void> launched = CatchExceptions([&] { return launch(sink); });
   if (launched.IsOk() && deferring_depth > 0) {
     const std::string line = CallingLine();
     const char* const op = Host().running_op();
     deferred.push_back(
-        {device.index(), sink,
+        {stream, sink,
          absl::StrCat(op != nullptr ? op : "an op", line.empty() ? "" : " at ", line)});
     return Ok();
   }
@@ -67,11 +69,15 @@ Maybe<void> EndDeferringChecks() {
 
 Maybe<void> FinishDeferredChecks() {
   std::optional<Error> first;
-  int idle_device = -1;
+  std::optional<cuda::Stream> idle;
   for (const Deferred& check : std::exchange(deferred, {})) {
-    if (std::exchange(idle_device, check.device) != check.device)
-      JUST(cuda::SynchronizeStream(check.device));
-    Maybe<void> collected = Collect(check.device, check.sink);
+    const int device = check.stream.device;
+    if (std::exchange(idle, check.stream) != check.stream) {
+      // Another library's stream that is no longer current may no longer exist.
+      const bool is_current = check.stream == JUST(cuda::CurrentStream(device));
+      JUST(is_current ? cuda::Synchronize(check.stream) : cuda::SynchronizeDevice(device));
+    }
+    Maybe<void> collected = Collect(device, check.sink);
     // Later faults are likely to follow from the first.
     if (!collected.IsOk() && !first.has_value())
       first = std::move(collected).error() << " (a deferred check of " << check.call << ")";

@@ -30,7 +30,8 @@ class Storage {
   uint64_t version() const { return version_.load(std::memory_order_relaxed); }
   void CountWrite() { version_.fetch_add(1, std::memory_order_relaxed); }
 
-  // Another library's CUDA streams may use this memory, so releasing it must wait for the device.
+  // Another library, or any CUDA stream, may use this memory. On a GPU it is then released only
+  // after all the work that is queued when the storage is destroyed.
   void MarkSharedAcrossStreams() { shared_across_streams_ = true; }
   // That holds for all borrowed memory, on any device.
   bool is_shared_with_others() const { return shared_across_streams_; }

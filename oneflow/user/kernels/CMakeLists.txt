@@ -1,5 +1,8 @@
 glob_sources(sources *.cpp)
 glob_sources(cuda_sources *.cu)
+glob_sources(reduction_sources "reduce/cuda/*.cpp;reduce/cuda/*.cu;softmax/rows.cu")
+list(REMOVE_ITEM sources ${reduction_sources})
+list(REMOVE_ITEM cuda_sources ${reduction_sources})
 
 # Each header of reducers is a family, with a source file of its own for each device.
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} reduce/reducers/*-inl.h)
@@ -7,7 +10,7 @@ list(FILTER headers EXCLUDE REGEX "/reducer-inl.h$")
 foreach(header IN LISTS headers)
   oneflow_write_reducer_sources(${PROJECT_SOURCE_DIR} ${header} ${PROJECT_SOURCE_DIR} ${GENERATED_DIR} oneflow/user/kernels/reduce)
   list(PREPEND sources ${reducer_cpu_source})
-  list(PREPEND cuda_sources ${reducer_cuda_source})
+  list(PREPEND reduction_sources ${reducer_cuda_source})
 endforeach()
 
 # So is each header of elementwise ops.
@@ -25,3 +28,8 @@ endforeach()
 add_library(oneflow_kernels OBJECT ${sources})
 target_link_libraries(oneflow_kernels PRIVATE oneflow_options oneflow_simd)
 add_cuda_objects(oneflow_kernels_cuda ${cuda_sources})
+add_cuda_objects(oneflow_reductions_cuda ${reduction_sources})
+# They are tuned for sm_90. The other objects are the dev build's, which the compiler cache has.
+if(ONEFLOW_CUDA STREQUAL "PTX")
+  set_target_properties(oneflow_reductions_cuda PROPERTIES CUDA_ARCHITECTURES 90)
+endif()

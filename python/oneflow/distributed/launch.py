@@ -73,6 +73,9 @@ def _job_environment(options: argparse.Namespace) -> dict[str, str]:
     }
     # Each rank would otherwise start a thread for every core.
     defaults = {"OMP_NUM_THREADS": "1"} if options.nproc_per_node > 1 else {}
+    if is_one_host:
+        # NCCL would otherwise listen on a network interface. It has no other way to be told.
+        defaults["NCCL_SOCKET_IFNAME"] = "=lo"
     return {**defaults, **os.environ, **{name: str(value) for name, value in values.items()}}
 
 

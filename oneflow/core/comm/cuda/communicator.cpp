@@ -8,10 +8,9 @@
 #include "oneflow/core/comm/nccl.h"
 #include "oneflow/core/common/background_thread.h"
 #include "oneflow/core/common/catch_exceptions.h"
-#include "oneflow/core/common/config.h"
-#include "oneflow/core/common/shared_library.h"
 #include "oneflow/core/device/cuda/check.h"
 #include "oneflow/core/device/cuda/device_scope.h"
+#include "oneflow/core/device/cuda/libraries.h"
 #include "oneflow/core/device/cuda/runtime.h"
 
 namespace oneflow::comm {
@@ -34,9 +33,12 @@ Watchlist& watched = *new Watchlist;
 // NCCL's calls that free a communicator may block for good, so each has a thread of its own.
 std::atomic<int> endings{0};
 
-void EndInBackground(std::function<void()> end) {
+void EndInBackground(int device, std::function<void()> end) {
   ++endings;
-  const auto run = [end = std::move(end)] {
+  const auto run = [device, end = std::move(end)] {
+    // NCCL ends by going back to its caller's device. Were none set, that would make a context on
+    // GPU 0.
+    const Maybe<cuda::DeviceScope> scope = cuda::DeviceScope::Enter(device);
     end();
     --endings;
   };
@@ -65,7 +67,7 @@ Maybe<cudaStream_t> CommunicationStream(int device) {
 
 Maybe<NcclLibrary> NcclLibrary::Load() {
   const SharedLibrary file =
-      JUST_MSG(SharedLibrary::Open(kCudaIsEmulated ? kOwnLibrary : "libnccl.so.2"),
+      JUST_MSG(cuda::OpenLibrary("libnccl.so.2"),
                "collectives on a GPU need NCCL, which `pip install nvidia-nccl-cu"
                    << CUDART_VERSION / 1000 << "` provides");
   NcclLibrary library{};
@@ -75,7 +77,7 @@ Maybe<NcclLibrary> NcclLibrary::Load() {
   int version = 0;
   CHECK_NCCL_OR_RETURN(library, library.GetVersion(&version));
   CHECK_GE_OR_RETURN(version, nccl::kOldestVersion)
-      << "NCCL must be version 2.18 or later, but its version code is " << version;
+      << "NCCL must be version 2.24 or later, but its version code is " << version;
   return library;
 }
 
@@ -103,8 +105,6 @@ Maybe<Communicator*> Communicator::Connect(Call& call, int device) {
 }
 
 Maybe<void> Communicator::Initialise(Call& call) {
-  // NCCL listens on a network interface if it finds one.
-  if (board_.address()->is_private()) setenv("NCCL_SOCKET_IFNAME", "=lo", /*overwrite=*/0);
   nccl::UniqueId id{};
   if (call.index() == 0) CHECK_NCCL_OR_RETURN(library_, library_.GetUniqueId(&id));
   JUST(call.Spread({id.bytes, sizeof(id.bytes)})).copy(id.bytes, sizeof(id.bytes));
@@ -199,7 +199,7 @@ void Communicator::Abort(const Error& error, std::optional<CallId> current) {
   }
   queued_.clear();
   if (comm_ == nullptr) return;
-  EndInBackground([&library = library_, comm = std::exchange(comm_, nullptr)] {
+  EndInBackground(device_, [&library = library_, comm = std::exchange(comm_, nullptr)] {
     std::this_thread::sleep_for(kTimeToTell);
     library.CommAbort(comm);
   });
@@ -262,10 +262,10 @@ void Communicator::FinishAll() {
     const std::unique_lock turn(communicator->mutex_, std::try_to_lock);
     if (!turn.owns_lock() || communicator->comm_ == nullptr) continue;
     communicator->failure_ = Error::RuntimeError() << "the process is exiting";
-    EndInBackground(
-        [&library = communicator->library_, comm = std::exchange(communicator->comm_, nullptr)] {
-          library.CommDestroy(comm);
-        });
+    EndInBackground(communicator->device_, [&library = communicator->library_,
+                                            comm = std::exchange(communicator->comm_, nullptr)] {
+      library.CommDestroy(comm);
+    });
   }
   AwaitEndings();
 }

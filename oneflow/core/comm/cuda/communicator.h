@@ -1,5 +1,6 @@
 // An NCCL communicator that never blocks, and the thread that aborts it when its work cannot
-// finish.
+// finish. In this mode NCCL starts a thread for each launch. A blocking communicator would spare
+// that, but aborting one frees memory that the blocked call still uses.
 #ifndef ONEFLOW_CORE_COMM_CUDA_COMMUNICATOR_H_
 #define ONEFLOW_CORE_COMM_CUDA_COMMUNICATOR_H_
 
@@ -38,7 +39,7 @@ class Communicator {
   const NcclLibrary& library() const { return library_; }
   int device() const { return device_; }
 
-  // Runs `issue` as one NCCL group, in order with the device's own stream.
+  // Runs `issue` as one NCCL group, in order with the current stream and with no other.
   Maybe<void> Launch(Call& call, absl::FunctionRef<Maybe<void>(nccl::Comm, cudaStream_t)> issue);
 
  private:

@@ -9,7 +9,9 @@
 
 namespace oneflow::nccl {
 
-inline constexpr int kOldestVersion = 21800;
+// In older versions, NCCL's own thread makes a context on GPU 0, and an abort may hang or free what
+// a launch still uses.
+inline constexpr int kOldestVersion = 22400;
 
 using Comm = struct Communicator*;
 
@@ -31,7 +33,7 @@ struct UniqueId {
 struct Config {
   size_t size = sizeof(Config);
   unsigned magic = 0xCAFEBEEF;
-  unsigned version = kOldestVersion;
+  unsigned version = 21800;  // Whose fields these are.
   int blocking = 0;
   int cga_cluster_size = INT_MIN;
   int min_ctas = INT_MIN;

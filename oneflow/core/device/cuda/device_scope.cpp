@@ -4,52 +4,67 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cstdint>
+#include <cstdlib>
 #include <limits>
 #include <mutex>
+#include <thread>
 
-#include "oneflow/core/common/config.h"
-#include "oneflow/core/common/shared_library.h"
 #include "oneflow/core/device/cuda/check.h"
+#include "oneflow/core/device/cuda/libraries.h"
 #include "oneflow/core/device/cuda/runtime.h"
+#include "oneflow/core/device/cuda/streams.h"
 
 namespace oneflow::cuda {
 namespace {
 
-// The runtime cannot go back to no device: setting device 0 would make a context on that GPU, which
-// takes hundreds of megabytes there.
-struct Driver {
-  static Maybe<Driver> Load() {
-    const SharedLibrary file =
-        JUST(SharedLibrary::Open(kCudaIsEmulated ? kOwnLibrary : "libcuda.so.1"));
-    Driver driver{};
-    JUST(file.Bind("cuCtxGetCurrent", driver.get_context));
-    JUST(file.Bind("cuCtxSetCurrent", driver.set_context));
-    return driver;
-  }
+// How long the exit waits for other threads to leave CUDA. One may be in a wait that never ends.
+constexpr auto kTimeToLeave = std::chrono::seconds(1);
 
-  int (*get_context)(void** context);
-  int (*set_context)(void* context);
-};
-
-struct Resources {
-  std::atomic<bool> ready{false};
-  cudaStream_t stream = nullptr;
-  cudaMemPool_t pool = nullptr;
-};
-
-Resources resources_of[kMaxDevices];
+DeviceResources resources_of[kMaxDevices];
+std::atomic<bool> is_ready[kMaxDevices];
 std::mutex creation_mutex;
 std::atomic<int> known_count{0};
 std::atomic<bool> forked_after_use{false};
+std::atomic<int> open_scopes{0};
+std::atomic<bool> is_exiting{false};
+
+// Empty for the default stream.
+thread_local std::optional<cudaStream_t> side_streams[kMaxDevices];
+thread_local int side_stream_count = 0;
+
+// It runs before the runtime's own exit handlers, which free what a daemon thread may be using.
+void CloseForExit() {
+  is_exiting = true;
+  const auto deadline = std::chrono::steady_clock::now() + kTimeToLeave;
+  while (!forked_after_use && open_scopes > 0 && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
+
+Maybe<void*> CurrentContext() {
+  void* context = nullptr;
+  JUST(CheckDriverStatus(JUST(LoadOnce<Driver>())->get_context(&context)));
+  return context;
+}
 
 // Requires `device` to be current. After a failure, the next call goes on where this one stopped.
-Maybe<void> Create(int device, Resources& resources) {
+Maybe<void> Create(int device, DeviceResources& resources) {
+  void* const context = JUST(CurrentContext());
   const std::lock_guard lock(creation_mutex);
-  if (resources.stream == nullptr) {
+  if (is_ready[device]) return Ok();
+  int has_pools = 0;
+  CHECK_CUDA_OR_RETURN(cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported, device));
+  CHECK_NE_OR_RETURN(has_pools, 0)
+      << "cuda:" << device << " cannot be used: its driver has no stream-ordered memory pools. "
+      << "A virtual GPU needs unified memory enabled for them";
+  CHECK_CUDA_OR_RETURN(cudaDeviceGetAttribute(&resources.max_shared_bytes,
+                                              cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+  if (resources.default_stream == nullptr) {
     cudaStream_t stream = nullptr;
-    CHECK_CUDA_OR_RETURN(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-    resources.stream = stream;
+    // With this flag, CUDA orders the stream with stream 0, in both directions.
+    CHECK_CUDA_OR_RETURN(cudaStreamCreateWithFlags(&stream, cudaStreamDefault));
+    resources.default_stream = stream;
   }
   if (resources.pool == nullptr) {
     cudaMemPoolProps properties{};
@@ -64,7 +79,8 @@ Maybe<void> Create(int device, Resources& resources) {
   uint64_t keep_all = std::numeric_limits<uint64_t>::max();
   CHECK_CUDA_OR_RETURN(
       cudaMemPoolSetAttribute(resources.pool, cudaMemPoolAttrReleaseThreshold, &keep_all));
-  resources.ready.store(true, std::memory_order_release);
+  resources.context = context;
+  is_ready[device].store(true, std::memory_order_release);
   return Ok();
 }
 
@@ -88,36 +104,49 @@ Maybe<int> DeviceCount() {
   count = std::min(count, kMaxDevices);
   if (known_count.exchange(count) == 0) {
     pthread_atfork(nullptr, nullptr, [] { forked_after_use = true; });
+    std::atexit(CloseForExit);
   }
   return count;
 }
+
+bool WasUsed(int device) { return is_ready[device]; }
 
 Maybe<DeviceScope> DeviceScope::Enter(int device) {
   const int count = JUST(DeviceCount());
   CHECK_OR_RETURN(0 <= device && device < count)
       << "there is no device cuda:" << device << ": the index must be in [0, " << count - 1 << "]";
-  DeviceScope scope;
-  void* context = nullptr;
-  const int status = JUST(LoadOnce<Driver>())->get_context(&context);
-  CHECK_EQ_OR_RETURN(status, 0) << "the CUDA driver has failed, with code " << status;
-  int current = -1;
-  if (context != nullptr) CHECK_CUDA_OR_RETURN(cudaGetDevice(&current));
-  if (current != device) {
+  DeviceResources& resources = resources_of[device];
+  DeviceScope scope(resources);
+  CHECK_OR_RETURN(!is_exiting) << "CUDA is not available: the process is exiting";
+  void* const context = JUST(CurrentContext());
+  // Another library may have a context of its own on the same device.
+  if (!is_ready[device].load(std::memory_order_acquire) || context != resources.context) {
     // To any library, no context is as good as that of device 0.
     if (context != nullptr || device != 0) scope.previous_ = context;
     CHECK_CUDA_OR_RETURN(cudaSetDevice(device));
+    if (!is_ready[device]) JUST(Create(device, resources));
   }
-  Resources& resources = resources_of[device];
-  if (!resources.ready.load(std::memory_order_acquire)) JUST(Create(device, resources));
-  scope.stream_ = resources.stream;
-  scope.pool_ = resources.pool;
+  scope.stream_ = side_streams[device].value_or(resources.default_stream);
   return scope;
 }
 
-bool WasUsed(int device) { return resources_of[device].ready; }
+DeviceScope::DeviceScope(const DeviceResources& resources) : resources_(&resources) {
+  ++open_scopes;
+}
 
 DeviceScope::~DeviceScope() {
   if (previous_.has_value()) LoadOnce<Driver>().value()->set_context(*previous_);
+  if (resources_ != nullptr) --open_scopes;
 }
+
+Maybe<void> SetCurrentStream(Stream stream) {
+  const bool is_side = stream != JUST(DefaultStream(stream.device));
+  std::optional<cudaStream_t>& current = side_streams[stream.device];
+  side_stream_count += int{is_side} - int{current.has_value()};
+  current = is_side ? std::optional(reinterpret_cast<cudaStream_t>(stream.handle)) : std::nullopt;
+  return Ok();
+}
+
+bool UsesSideStream() { return side_stream_count > 0; }
 
 }  // namespace oneflow::cuda

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <vector>
 
+#include "oneflow/core/device/blocking_region.h"
 #include "oneflow/core/device/cuda/check.h"
 #include "oneflow/core/device/cuda/device_scope.h"
 #include "oneflow/core/device/cuda/runtime.h"
@@ -24,12 +25,15 @@ IdleSinks& IdleOn(int device) {
 }
 
 Maybe<void> Grow(const DeviceScope& scope, std::vector<FaultSink>& sinks) {
+  const BlockingRegion region;
   void* memory = nullptr;
   CHECK_CUDA_OR_RETURN(cudaMalloc(&memory, kSinksAtOnce * sizeof(FaultRecord)));
   std::unique_ptr<FaultRecord, decltype(&cudaFree)> records(static_cast<FaultRecord*>(memory),
                                                             cudaFree);
   CHECK_CUDA_OR_RETURN(
       cudaMemsetAsync(records.get(), 0, kSinksAtOnce * sizeof(FaultRecord), scope.stream()));
+  // A record may be lent to the kernels of any stream.
+  CHECK_CUDA_OR_RETURN(cudaStreamSynchronize(scope.stream()));
   // With unified addressing, which 64-bit Linux always has, a GPU uses the host's own pointer.
   CHECK_CUDA_OR_RETURN(cudaHostAlloc(&memory, kSinksAtOnce * sizeof(int), cudaHostAllocMapped));
   auto* const flags = static_cast<int*>(memory);
@@ -44,8 +48,14 @@ Maybe<void> Grow(const DeviceScope& scope, std::vector<FaultSink>& sinks) {
 Maybe<FaultSink> TakeFaultSink(int device) {
   const DeviceScope scope = JUST(DeviceScope::Enter(device));
   IdleSinks& idle = IdleOn(device);
-  const std::lock_guard lock(idle.mutex);
-  if (idle.sinks.empty()) JUST(Grow(scope, idle.sinks));
+  std::unique_lock lock(idle.mutex);
+  if (idle.sinks.empty()) {
+    lock.unlock();
+    std::vector<FaultSink> more;
+    JUST(Grow(scope, more));
+    lock.lock();
+    idle.sinks.insert(idle.sinks.end(), more.begin(), more.end());
+  }
   const FaultSink sink = idle.sinks.back();
   idle.sinks.pop_back();
   return sink;
@@ -56,8 +66,9 @@ Maybe<void> ReturnFaultSink(int device, FaultSink sink, FaultRecord& record) {
     const DeviceScope scope = JUST(DeviceScope::Enter(device));
     CHECK_CUDA_OR_RETURN(cudaMemcpyAsync(&record, sink.record, sizeof(record),
                                          cudaMemcpyDeviceToHost, scope.stream()));
+    const cudaError_t cleared = cudaMemsetAsync(sink.record, 0, sizeof(record), scope.stream());
     JUST(SynchronizeStream(device));
-    CHECK_CUDA_OR_RETURN(cudaMemsetAsync(sink.record, 0, sizeof(record), scope.stream()));
+    CHECK_CUDA_OR_RETURN(cleared);
     *sink.raised = 0;
   }
   IdleSinks& idle = IdleOn(device);

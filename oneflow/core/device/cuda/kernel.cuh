@@ -18,24 +18,77 @@
 #include "oneflow/core/device/cuda/device_scope.h"
 #include "oneflow/core/device/kernel_assert.h"
 
+// Keeps the next loop a loop, where copies of its body would only make the kernel larger.
+#ifdef __CUDA_ARCH__
+#define OF_DO_NOT_UNROLL _Pragma("unroll 1")
+#else
+#define OF_DO_NOT_UNROLL
+#endif
+
 namespace oneflow::cuda {
 
 // Many times what any card runs at once, and far below CUDA's limit.
 inline constexpr int64_t kMaxBlocks = int64_t{1} << 20;
 
-// Queues `kernel` on the device's stream, with one-dimensional blocks of kBlockSize threads. The
-// grid may be smaller than `blocks`, so a kernel strides over its work by gridDim.x.
+// The shared memory that a block may use without its kernel having asked for more.
+inline constexpr int kPlainSharedBytes = 48 << 10;
+
+struct LaunchShape {
+  int64_t blocks;
+  int threads = kBlockSize;
+  int shared_bytes = 0;  // Of DynamicSharedMemory, up to DeviceResources::max_shared_bytes.
+};
+
+// Queues `kernel` on the device's current stream, with a one-dimensional grid and blocks. The grid
+// has at most kMaxBlocks, so a kernel strides over its work by gridDim.x.
 template <typename... Parameters, typename... Arguments>
-Maybe<void> Launch(int device, void (*kernel)(Parameters...), int64_t blocks,
+Maybe<void> Launch(int device, void (*kernel)(Parameters...), LaunchShape shape,
                    const Arguments&... arguments) {
-  if (blocks == 0) return Ok();
+  if (shape.blocks == 0) return Ok();
   const DeviceScope scope = JUST(DeviceScope::Enter(device));
+  if (shape.shared_bytes > kPlainSharedBytes) {
+    // Always the same limit, so that no thread lowers it under another.
+    CHECK_CUDA_OR_RETURN(cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel),
+                                              cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                              scope.resources().max_shared_bytes));
+  }
   cudaLaunchConfig_t config{};
-  config.gridDim = dim3(static_cast<unsigned>(std::min(blocks, kMaxBlocks)));
-  config.blockDim = dim3(kBlockSize);
+  config.gridDim = dim3(static_cast<unsigned>(std::min(shape.blocks, kMaxBlocks)));
+  config.blockDim = dim3(shape.threads);
+  config.dynamicSmemBytes = shape.shared_bytes;
   config.stream = scope.stream();
   CHECK_CUDA_OR_RETURN(cudaLaunchKernelEx(&config, kernel, arguments...));
   return Ok();
+}
+
+// The same with blocks of kBlockSize threads.
+template <typename... Parameters, typename... Arguments>
+Maybe<void> Launch(int device, void (*kernel)(Parameters...), int64_t blocks,
+                   const Arguments&... arguments) {
+  return Launch(device, kernel, LaunchShape{blocks}, arguments...);
+}
+
+// Aligned to 16 bytes. A kernel that takes more than kPlainSharedBytes may have no other.
+__device__ __forceinline__ void* DynamicSharedMemory() {
+#ifdef __CUDACC__
+  extern __shared__ uint4 dynamic_shared_memory[];
+  return dynamic_shared_memory;
+#else
+  return emulator::DynamicSharedMemory();
+#endif
+}
+
+// An element of global memory that the running kernel does not write.
+template <typename T>
+__device__ __forceinline__ T LoadElement(const void* address) {
+  using Word = std::conditional_t<std::floating_point<T>, T, SignedOfSize<alignof(T)>>;
+  Word words[sizeof(T) / alignof(T)];
+  OF_UNROLL
+  for (size_t i = 0; i < sizeof(T) / alignof(T); ++i)
+    words[i] = __ldg(static_cast<const Word*>(address) + i);
+  T element;
+  memcpy(&element, words, sizeof(T));
+  return element;
 }
 
 __device__ __forceinline__ int64_t GridThreadIndex() {
@@ -69,8 +122,9 @@ template <typename T, int kCount>
 struct Pack {
   static constexpr int kBytes = sizeof(T) * kCount;
   static_assert(kBytes >= 2 && kBytes <= 16 && std::has_single_bit(unsigned{kBytes}));
-  using Words = std::conditional_t<kBytes == 16, uint4,
-                                   std::conditional_t<kBytes == 8, uint2, SignedOfSize<kBytes>>>;
+  using Words =
+      std::conditional_t<kBytes == 16, std::conditional_t<std::same_as<T, float>, float4, uint4>,
+                         std::conditional_t<kBytes == 8, uint2, SignedOfSize<kBytes>>>;
 
   __device__ __forceinline__ static bool IsAligned(const void* address) {
     return reinterpret_cast<uintptr_t>(address) % kBytes == 0;

@@ -28,6 +28,16 @@ TEST(CudaKernelTest, AFailedAssertionStrandsNoBlockAndSpoilsNoLaterKernel) {
   EXPECT_THAT(AssertInFourBlocks(4 * kBlockSize), Succeeds());
 }
 
+// What runs this late may run beside the CUDA runtime's own teardown.
+TEST(CudaKernelDeathTest, NoCallReachesCudaOnceTheProcessIsExiting) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto use_and_exit = [] {
+    std::atexit([] { std::cerr << Allocate(0, 64).error(); });
+    std::exit(Allocate(0, 64).IsOk() ? 0 : 1);
+  };
+  EXPECT_EXIT(use_and_exit(), ::testing::ExitedWithCode(0), "the process is exiting");
+}
+
 TEST(CudaKernelDeathTest, AFaultThatCudaMakesFatalSaysSo) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto fault = [] {

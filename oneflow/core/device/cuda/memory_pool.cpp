@@ -4,20 +4,40 @@
 
 #include "oneflow/core/device/cuda/check.h"
 #include "oneflow/core/device/cuda/device_scope.h"
+#include "oneflow/core/device/cuda/libraries.h"
+#include "oneflow/core/device/cuda/pending_releases.h"
+#include "oneflow/core/device/cuda/pinned_memory.h"
 #include "oneflow/core/device/cuda/runtime.h"
+#include "oneflow/core/device/cuda/streams.h"
 
 namespace oneflow::cuda {
 namespace {
 
-Maybe<void> Free(int device, void* data) {
+// Freeing fails only when the context is gone (at exit, after a fork or a fatal error), and the
+// memory has gone with it.
+Maybe<void> FreeOnCurrentStream(int device, void* data) {
   const DeviceScope scope = JUST(DeviceScope::Enter(device));
   CHECK_CUDA_OR_RETURN(cudaFreeAsync(data, scope.stream()));
   return Ok();
 }
 
+// `home` is the stream that the block was allocated on. If another is current now, both may be
+// using the block, and `home` may no longer exist.
+Maybe<void> Free(Stream home, void* data, int64_t size) {
+  if (home == JUST(CurrentStream(home.device)) && home.handle != kPerThreadStream)
+    return FreeOnCurrentStream(home.device, data);
+  const auto free = [device = home.device, data] {
+    std::ignore = FreeOnCurrentStream(device, data);
+  };
+  ReleaseAfterAllWork(home.device, Buffer(data, size, free));
+  return Ok();
+}
+
+// The pool gives back only the blocks whose frees the host has seen done.
 Maybe<void> Trim(int device) {
+  ReleaseAllPending(device);
+  JUST(SynchronizeDevice(device));
   const DeviceScope scope = JUST(DeviceScope::Enter(device));
-  JUST(SynchronizeStream(device));
   CHECK_CUDA_OR_RETURN(cudaMemPoolTrimTo(scope.pool(), 0));
   return Ok();
 }
@@ -38,13 +58,30 @@ Maybe<Buffer> Allocate(int device, int64_t size) {
     status = allocate();
   }
   CHECK_CUDA_OR_RETURN(status) << ": tried to allocate " << size << " bytes on cuda:" << device;
-  // Freeing fails only when the context is gone (at exit, after a fork or a fatal error), and the
-  // memory has gone with it.
-  return Buffer(data, size, [device, data] { std::ignore = Free(device, data); });
+  const Stream home{device, reinterpret_cast<uintptr_t>(scope.stream())};
+  return Buffer(data, size, [home, data, size] { std::ignore = Free(home, data, size); });
+}
+
+Maybe<int> DeviceHolding(const void* address) {
+  JUST(DeviceCount());
+  // The driver's numbers for the kind of memory and for its device, and for the kind that a GPU
+  // has.
+  int attributes[] = {2, 9};
+  constexpr int kDeviceMemory = 2;
+  int kind = 0;
+  int device = 0;
+  void* values[] = {&kind, &device};
+  JUST(CheckDriverStatus(
+      JUST(LoadOnce<Driver>())->get_pointer_attributes(2, attributes, values, address)));
+  CHECK_EQ_OR_RETURN(kind, kDeviceMemory)
+      << Error::ValueError() << "the address " << reinterpret_cast<uintptr_t>(address)
+      << " is not in the memory of a GPU";
+  return device;
 }
 
 Maybe<MemoryUse> GetMemoryUse(int device) {
   const DeviceScope scope = JUST(DeviceScope::Enter(device));
+  ReleaseFinished(device);
   uint64_t current = 0;
   uint64_t peak = 0;
   CHECK_CUDA_OR_RETURN(
@@ -64,7 +101,7 @@ Maybe<void> EmptyCache() {
   for (int device = 0; device < kMaxDevices; ++device) {
     if (WasUsed(device)) JUST(Trim(device));
   }
-  return Ok();
+  return FreeIdlePinnedMemory();
 }
 
 }  // namespace oneflow::cuda

@@ -15,12 +15,19 @@ bool HaveSameDenseLayout(const Tensor& a, const Tensor& b) {
          (a.strides() == b.strides() && IsDense(a.shape(), a.strides()));
 }
 
-// Only dense bytes cross between devices. What else is needed happens on the side that needs it.
-Maybe<void> CopyBetweenDevices(const Tensor& source, const Tensor& target) {
-  if (HaveSameDenseLayout(source, target)) {
-    return cuda::CopyBytes(target.data(), target.device(), source.data(), source.device(),
-                           source.numel() * SizeOf(source.dtype()));
+Maybe<void> CopyDenseBytes(const Tensor& source, const Tensor& target, bool non_blocking) {
+  const int64_t size = source.numel() * SizeOf(source.dtype());
+  const Tensor& host = source.device().is_cpu() ? source : target;
+  if (non_blocking && host.device().is_cpu() && cuda::IsPinned(host.data())) {
+    return cuda::QueueCopy(target.data(), target.device(), source.data(), source.device(), size,
+                           Buffer(host.data(), size, [kept = host.Alias()] {}));
   }
+  return cuda::CopyBytes(target.data(), target.device(), source.data(), source.device(), size);
+}
+
+// Only dense bytes cross between devices. What else is needed happens on the side that needs it.
+Maybe<void> CopyBetweenDevices(const Tensor& source, const Tensor& target, bool non_blocking) {
+  if (HaveSameDenseLayout(source, target)) return CopyDenseBytes(source, target, non_blocking);
   const Tensor arrived = JUST(Tensor::EmptyLike(source, source.dtype(), target.device()));
   Tensor packed = source;
   if (!HaveSameDenseLayout(source, arrived)) {
@@ -28,15 +35,15 @@ Maybe<void> CopyBetweenDevices(const Tensor& source, const Tensor& target) {
     JUST(Copy(source, packed));
   }
   const Tensor& landing = HaveSameDenseLayout(packed, target) ? target : arrived;
-  JUST(CopyBetweenDevices(packed, landing));
+  JUST(CopyDenseBytes(packed, landing, non_blocking));
   return landing.IsSameAs(target) ? Ok() : Copy(landing, target);
 }
 
 }  // namespace
 
-Maybe<void> Copy(const Tensor& source, const Tensor& target) {
+Maybe<void> Copy(const Tensor& source, const Tensor& target, bool non_blocking) {
   if (target.numel() == 0) return Ok();
-  if (source.device() != target.device()) return CopyBetweenDevices(source, target);
+  if (source.device() != target.device()) return CopyBetweenDevices(source, target, non_blocking);
   if constexpr (kWithCuda) {
     if (target.device().is_cuda()) return detail::CopyOnCuda(source, target);
   }

@@ -8,8 +8,9 @@
 namespace oneflow::kernels {
 
 // Writes `source`, broadcast and converted as ElementCast does, to `target`. They may be on
-// different devices, and must not overlap.
-Maybe<void> Copy(const Tensor& source, const Tensor& target);
+// different devices, and must not overlap. With `non_blocking`, a copy between a GPU and pinned
+// memory is only queued.
+Maybe<void> Copy(const Tensor& source, const Tensor& target, bool non_blocking = false);
 
 // The same for one block in host memory.
 void CopyBlock(const Block& source, const Block& target, int64_t rows, int64_t columns);

@@ -34,29 +34,63 @@ struct FindKey {
   FixedAxes<2> axes;  // Strides: {places, index}.
 };
 
+// The entries in their sorted order, for a kernel.
+class SortedEntries {
+ public:
+  SortedEntries(const Groups& groups, const Tensor& values)
+      : values_(values.data()),
+        keys_(groups.keys.data<int64_t>()),
+        order_(groups.order.data<int64_t>()),
+        count_(groups.order.numel()),
+        axes_(groups.entries) {}
+
+  OF_HOST_DEVICE int64_t count() const { return count_; }
+  OF_HOST_DEVICE int64_t KeyAt(int64_t entry) const { return keys_[order_[entry]]; }
+  OF_HOST_DEVICE const std::byte* SliceAt(int64_t entry) const {
+    return values_ + axes_.At(order_[entry])[0];
+  }
+
+  // These take the entry's key.
+  OF_HOST_DEVICE bool EndsGroup(int64_t entry, int64_t key) const {
+    return entry + 1 == count_ || KeyAt(entry + 1) != key;
+  }
+  // Steps that double and then halve, so that a short group takes few.
+  OF_HOST_DEVICE int64_t FirstOfGroup(int64_t entry, int64_t key) const {
+    int64_t step = 1;
+    for (; step <= entry && KeyAt(entry - step) == key; step *= 2) entry -= step;
+    while ((step /= 2) > 0) {
+      if (step <= entry && KeyAt(entry - step) == key) entry -= step;
+    }
+    return entry;
+  }
+
+ private:
+  const std::byte* values_;
+  const int64_t* keys_;
+  const int64_t* order_;
+  int64_t count_;
+  FixedAxes<1> axes_;
+};
+
 // A position is a sorted entry, and up to kWidth neighbours in its slice.
 template <typename T, PutMode kMode, int kWidth>
 class WriteGroup {
  public:
   WriteGroup(const Groups& groups, const Tensor& places, const Tensor& values)
       : places_(places.data()),
-        values_(values.data()),
-        keys_(groups.keys.data<int64_t>()),
-        order_(groups.order.data<int64_t>()),
-        entry_count_(groups.order.numel()),
         inner_(groups.slice[0]),
-        entries_(groups.entries),
+        entries_(groups, values),
         pieces_(groups.slice) {
     pieces_.axes[0] = Pieces(inner_, kWidth);
     piece_count_ = CountSteps(groups.slice) / inner_.size * pieces_.axes[0].size;
   }
 
-  int64_t count() const { return entry_count_ * piece_count_; }
+  int64_t count() const { return entries_.count() * piece_count_; }
 
   OF_HOST_DEVICE void operator()(int64_t position, const KernelContext& context) const {
     const int64_t last = position / piece_count_;
-    const int64_t key = KeyAt(last);
-    if (context.sink.failed() || (last + 1 < entry_count_ && KeyAt(last + 1) == key)) return;
+    const int64_t key = entries_.KeyAt(last);
+    if (context.sink.failed() || !entries_.EndsGroup(last, key)) return;
     const int64_t piece = position - last * piece_count_;
     const auto offsets = pieces_.At(piece);
     const int64_t left = kWidth == 1 ? 1 : inner_.size - piece % pieces_.axes[0].size * kWidth;
@@ -69,12 +103,12 @@ class WriteGroup {
     };
 
     if constexpr (kMode == PutMode::kAssign) {
-      for (int i = 0; i < width; ++i) target(i) = value(SliceAt(last), i);
+      for (int i = 0; i < width; ++i) target(i) = value(entries_.SliceAt(last), i);
     } else {
       Total<T> totals[kWidth];
       for (int i = 0; i < width; ++i) totals[i] = ElementCast<Total<T>>(target(i));
-      for (int64_t entry = FirstOfGroup(last, key); entry <= last; ++entry) {
-        const std::byte* const slice = SliceAt(entry);
+      for (int64_t entry = entries_.FirstOfGroup(last, key); entry <= last; ++entry) {
+        const std::byte* const slice = entries_.SliceAt(entry);
         for (int i = 0; i < width; ++i)
           totals[i] = ops::Plus(totals[i], ElementCast<Total<T>>(value(slice, i)));
       }
@@ -83,29 +117,10 @@ class WriteGroup {
   }
 
  private:
-  OF_HOST_DEVICE int64_t KeyAt(int64_t entry) const { return keys_[order_[entry]]; }
-  OF_HOST_DEVICE const std::byte* SliceAt(int64_t entry) const {
-    return values_ + entries_.At(order_[entry])[0];
-  }
-
-  // Steps that double and then halve, so that a short group takes few.
-  OF_HOST_DEVICE int64_t FirstOfGroup(int64_t entry, int64_t key) const {
-    int64_t step = 1;
-    for (; step <= entry && KeyAt(entry - step) == key; step *= 2) entry -= step;
-    while ((step /= 2) > 0) {
-      if (step <= entry && KeyAt(entry - step) == key) entry -= step;
-    }
-    return entry;
-  }
-
   std::byte* places_;
-  const std::byte* values_;
-  const int64_t* keys_;
-  const int64_t* order_;
-  int64_t entry_count_;
   int64_t piece_count_ = 0;
   Axis<2> inner_;
-  FixedAxes<1> entries_;
+  SortedEntries entries_;
   FixedAxes<2> pieces_;
 };
 

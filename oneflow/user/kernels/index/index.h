@@ -37,7 +37,7 @@ Maybe<Tensor> Take(const Tensor& source, const Selection& selection);
 
 enum class PutMode {
   kAssign,  // Of the writes to one element, the last in row-major order stays.
-  kAdd,     // They are added in that order, as 64-bit numbers, and rounded once.
+  kAdd,     // They are added as 64-bit numbers, in a fixed order, and rounded once.
 };
 
 // `values` has the target's dtype and device, and broadcasts to the selection's shape. Neither it

@@ -1,4 +1,4 @@
-#include "oneflow/user/kernels/index/groups.h"
+#include "oneflow/user/kernels/index/group_sums.cuh"
 #include "oneflow/user/kernels/layout/broadcast.h"
 #include "oneflow/user/kernels/layout/positions.cuh"
 
@@ -43,8 +43,12 @@ Maybe<void> PutInAnyOrder(const Addressing& addressing, const Tensor& values, Fa
 template <typename T, PutMode kMode>
 Maybe<void> PutByGroups(const Addressing& addressing, const Tensor& values, FaultSink gate) {
   const detail::Groups groups = JUST(detail::Groups::Find(addressing, values));
-  const detail::WriteGroup<T, kMode, 1> body(groups, addressing.places, values);
-  return ForEachPositionOnCuda(values.device().index(), body.count(), body, gate);
+  if constexpr (kMode == PutMode::kAdd) {
+    return detail::GroupSums<T>::AddTo(addressing.places, groups, values, gate);
+  } else {
+    const detail::WriteGroup<T, kMode, 1> body(groups, addressing.places, values);
+    return ForEachPositionOnCuda(values.device().index(), body.count(), body, gate);
+  }
 }
 
 }  // namespace

@@ -115,7 +115,21 @@ OF_HOST_DEVICE V ExtremeOrNan(V a, V b) {
     return Or(extreme, hn::VecFromMask(hn::DFromV<V>(), IsNaN(b)));
   }
 #endif
+#ifdef __CUDA_ARCH__
+  // Both forms put -0 below 0, so every GPU gives the same bits.
+#if __CUDA_ARCH__ >= 800
+  if constexpr (std::same_as<V, float>) {
+    float extreme;
+    if constexpr (kLarger) asm("max.NaN.f32 %0, %1, %2;" : "=f"(extreme) : "f"(a), "f"(b));
+    if constexpr (!kLarger) asm("min.NaN.f32 %0, %1, %2;" : "=f"(extreme) : "f"(a), "f"(b));
+    return extreme;
+  }
+#endif
+  if (a != a || b != b) return std::numeric_limits<V>::quiet_NaN();
+  return kLarger ? std::fmax(a, b) : std::fmin(a, b);
+#else
   return IfThenElse(AndNot(kLarger ? Le(b, a) : Le(a, b), Eq(a, a)), b, a);
+#endif
 }
 
 // A few numbers, or vectors, that belong together.

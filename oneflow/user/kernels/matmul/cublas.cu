@@ -1,8 +1,9 @@
 // Products on a GPU.
+#include <map>
 #include <mutex>
 
 #include "oneflow/core/common/scalar.h"
-#include "oneflow/core/common/shared_library.h"
+#include "oneflow/core/device/cuda/libraries.h"
 #include "oneflow/user/kernels/layout/positions.cuh"
 #include "oneflow/user/kernels/matmul/cublas_abi.h"
 #include "oneflow/user/kernels/matmul/plan.h"
@@ -15,10 +16,8 @@ constexpr int64_t kMaxBatch = 65535;
 
 struct Cublas {
   static Maybe<Cublas> Load() {
-    const std::string file =
-        kCudaIsEmulated ? kOwnLibrary : absl::StrCat("libcublas.so.", CUDART_VERSION / 1000);
     const SharedLibrary library = JUST_MSG(
-        SharedLibrary::Open(file),
+        cuda::OpenLibrary(absl::StrCat("libcublas.so.", CUDART_VERSION / 1000)),
         "matrix products on a GPU need cuBLAS, which `pip install nvidia-cublas` provides");
     Cublas blas{};
     JUST(library.Bind("cublasCreate_v2", blas.create));
@@ -43,14 +42,21 @@ struct Cublas {
              .At(OF_STACK_FRAME(#__VA_ARGS__))                                         \
          << "cuBLAS error: " << (blas).get_status_string(of_status)
 
-// A device's handle lasts until exit. One thread at a time uses it.
+// A stream has a handle of its own, since a handle has one workspace. It lasts until exit, and one
+// thread at a time uses it.
 struct Session {
   std::mutex mutex;
   cublas::Handle handle = nullptr;
-  bool is_ready = false;
 };
-Session sessions[cuda::kMaxDevices];
 
+Session& SessionOf(int device, cudaStream_t stream) {
+  static std::mutex mutex;
+  static auto& sessions = *new std::map<std::pair<int, cudaStream_t>, Session>;
+  const std::lock_guard lock(mutex);
+  return sessions[{device, stream}];
+}
+
+// A new stream may have the address of one that is gone, so the stream is set for each product.
 Maybe<void> MakeReady(const Cublas& blas, Session& session, cudaStream_t stream) {
   if (session.handle == nullptr) {
     cublas::Handle handle = nullptr;
@@ -60,7 +66,6 @@ Maybe<void> MakeReady(const Cublas& blas, Session& session, cudaStream_t stream)
   CHECK_CUBLAS_OR_RETURN(blas, blas.set_stream(session.handle, stream));
   CHECK_CUBLAS_OR_RETURN(blas,
                          blas.set_math_mode(session.handle, cublas::kNoReducedPrecisionReduction));
-  session.is_ready = true;
   return Ok();
 }
 
@@ -84,9 +89,9 @@ OF_INSTANTIATE_ON_CUDA(detail::MultiplyOne<Complex<double>>);
 Maybe<void> detail::MultiplyWithCublas(const MatMulPlan& plan) {
   const cuda::DeviceScope scope = JUST(cuda::DeviceScope::Enter(plan.device.index()));
   const Cublas& blas = *JUST(LoadOnce<Cublas>());
-  Session& session = sessions[plan.device.index()];
+  Session& session = SessionOf(plan.device.index(), scope.stream());
   const std::lock_guard lock(session.mutex);
-  if (!session.is_ready) JUST(MakeReady(blas, session, scope.stream()));
+  JUST(MakeReady(blas, session, scope.stream()));
 
   const DType factor_dtype = PromoteTypes(plan.dtype, DType::kFloat32);
   alignas(16) Complex<double> one{};

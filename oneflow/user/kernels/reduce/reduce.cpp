@@ -20,11 +20,16 @@ OF_FOR_EACH_REDUCER_FAMILY(OF_DEFINE)
 
 }  // namespace
 
-bool HasQuickNorm(double order, DType dtype) {
-  if (order == 2) return true;
-  if (IsComplex(dtype)) return false;
+NormMethod ChooseNorm(double order, DType dtype, Device device) {
+  if (order == 2 || (!IsComplex(dtype) && (order == 1 || std::isinf(order))))
+    return {Reduction::kQuickNorm, dtype};
+  // Most GPUs are slow in float64. A lower order would magnify float32's rounding errors.
+  if (device.is_cuda() && dtype == DType::kFloat32 && std::abs(order) >= 0.5)
+    return {Reduction::kAnyNorm, dtype};
   const bool is_small = order > 2 && order <= kMaxSmallNorm && order == std::floor(order);
-  return order == 1 || std::isinf(order) || (is_small && dtype != DType::kFloat64);
+  if (is_small && !IsComplex(dtype) && dtype != DType::kFloat64)
+    return {Reduction::kQuickNorm, dtype};
+  return {Reduction::kAnyNorm, PromoteTypes(dtype, DType::kFloat64)};
 }
 
 Maybe<void> Reduce(const ReduceCall& call) {

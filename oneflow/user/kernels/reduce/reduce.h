@@ -27,14 +27,20 @@ enum class Reduction : uint8_t {
   kLogSumExp,     // Complex numbers must be read as complex128.
   kSoftmax,       // The largest element m; 1 / sum(exp(x - m)).
   kLogSoftmax,    // m; log(sum(exp(x - m))).
-  kQuickNorm,     // The norm of order `scalar`, where HasQuickNorm.
-  kAnyNorm,       // The norm of any order but 0, of float64 or complex128.
+  kQuickNorm,     // The norm of order `scalar`, where ChooseNorm says so.
+  kAnyNorm,       // The same, for the other orders.
 };
 
 // Up to this whole order, float64 holds the powers of any float32.
 inline constexpr int kMaxSmallNorm = 6;
 
-bool HasQuickNorm(double order, DType dtype);
+struct NormMethod {
+  Reduction reduction;
+  DType read_as;
+};
+
+// For any order but 0, and a floating-point or complex dtype.
+NormMethod ChooseNorm(double order, DType dtype, Device device);
 
 // Says that the input is one piece of a tensor that is split along a reduced dimension.
 struct ReducedPiece {

@@ -9,11 +9,15 @@ namespace oneflow::kernels {
 
 Maybe<void> Softmax(bool takes_log, const Tensor& input, DimSet dims, const Tensor& output) {
   if (input.numel() == 0) return Ok();
-  if (input.device().is_cpu() && dims.count() == 1) {
+  if (dims.count() == 1) {
     const LinePlan plan(input, std::countr_zero(dims.to_ullong()), output);
-    if (detail::FitsInCache(plan)) {
+    if (input.device().is_cpu() && detail::FitsInCache(plan)) {
       detail::SoftmaxInCache(takes_log, input, plan, output);
       return Ok();
+    }
+    if constexpr (kWithCuda) {
+      if (input.device().is_cuda() && detail::FitsOnChip(plan, input.dtype()))
+        return detail::SoftmaxOnChip(takes_log, input, plan, output);
     }
   }
 

@@ -32,6 +32,11 @@ bool FitsInCache(const LinePlan& plan);
 void SoftmaxInCache(bool takes_log, const Tensor& input, const LinePlan& plan,
                     const Tensor& output);
 
+// Rows that fit in a GPU's shared memory are read only once.
+bool FitsOnChip(const LinePlan& plan, DType dtype);
+Maybe<void> SoftmaxOnChip(bool takes_log, const Tensor& input, const LinePlan& plan,
+                          const Tensor& output);
+
 }  // namespace detail
 }  // namespace oneflow::kernels
 

@@ -14,6 +14,10 @@ namespace detail {
 // `keys` is int32 or int64, and `order` is int64. Both are contiguous and not empty.
 Maybe<void> SortKeysOnCpu(const Tensor& keys, const Tensor& order);
 Maybe<void> SortKeysOnCuda(const Tensor& keys, const Tensor& order);
+
+// Fills each line of `chosen` with the smallest keys of that line of `keys`, and `positions` with
+// where they are. They keep their order, and of equal keys the first are taken.
+Maybe<void> SelectKeysOnCuda(const Tensor& keys, const Tensor& chosen, const Tensor& positions);
 }  // namespace detail
 }  // namespace oneflow::kernels
 

@@ -1,5 +1,6 @@
-// SortKeysOnCuda. All the lines go through CUB's stable radix sort together, by key and then by
-// line.
+// SortKeysOnCuda. If only the first few of a long line are wanted, those are selected first. Short
+// lines are then ranked directly. Long ones all go through CUB's stable radix sort together, by key
+// and then by line.
 #include <bit>
 #include <cub/device/device_radix_sort.cuh>
 
@@ -8,6 +9,39 @@
 
 namespace oneflow::kernels {
 namespace {
+
+// Up to this length, comparing every pair of a line takes less than a radix sort's passes.
+constexpr int64_t kMaxRankedLength = 128;
+
+// An element's place in the order is the number of elements that come before it.
+template <typename Key>
+struct Rank {
+  __device__ __forceinline__ void operator()(int64_t i, const KernelContext& /*context*/) const {
+    const int64_t line = i / length;
+    const Key* const others = keys + line * length;
+    const auto own = static_cast<int>(i - line * length);
+    const Key key = others[own];
+    int rank = 0;
+    for (int k = 0; k < length; ++k) rank += others[k] < key || (others[k] == key && k < own);
+    if (rank < count) order[line * count + rank] = own;
+  }
+
+  const Key* keys;
+  int length;
+  int count;
+  int64_t* order;
+};
+
+// From positions among the selected keys to positions in the line.
+struct UndoSelection {
+  __device__ __forceinline__ void operator()(int64_t i, const KernelContext& /*context*/) const {
+    order[i] = positions[i - i % count + order[i]];
+  }
+
+  int64_t count;
+  const int64_t* positions;
+  int64_t* order;
+};
 
 // A narrow key leaves room for its line above it, so that one sort does both.
 struct MakePairs {
@@ -62,9 +96,14 @@ Maybe<void> SortPairs(Device device, cub::DoubleBuffer<uint64_t>& digits,
   return Ok();
 }
 
-}  // namespace
+template <typename Key>
+Maybe<void> RankLines(const Tensor& keys, const Tensor& order) {
+  const Rank<Key> body{keys.data<Key>(), static_cast<int>(keys.shape().back()),
+                       static_cast<int>(order.shape().back()), order.data<int64_t>()};
+  return ForEachPositionOnCuda(keys.device().index(), keys.numel(), body, {});
+}
 
-Maybe<void> detail::SortKeysOnCuda(const Tensor& keys, const Tensor& order) {
+Maybe<void> SortLines(const Tensor& keys, const Tensor& order) {
   const Device device = keys.device();
   const int64_t total = keys.numel();
   const int64_t length = keys.shape().back();
@@ -92,6 +131,25 @@ Maybe<void> detail::SortKeysOnCuda(const Tensor& keys, const Tensor& order) {
   return ForEachPositionOnCuda(
       device.index(), order.numel(),
       KeepFirst{length, order.shape().back(), positions.Current(), order.data<int64_t>()}, {});
+}
+
+}  // namespace
+
+Maybe<void> detail::SortKeysOnCuda(const Tensor& keys, const Tensor& order) {
+  const int64_t length = keys.shape().back();
+  const int64_t count = order.shape().back();
+  if (length <= kMaxRankedLength)
+    return (keys.dtype() == DType::kInt64 ? RankLines<int64_t> : RankLines<int32_t>)(keys, order);
+  // Selecting more would spare the sort less than it costs.
+  if (count > length / 2) return SortLines(keys, order);
+
+  const Tensor chosen = JUST(Tensor::Empty(order.shape(), keys.dtype(), keys.device()));
+  const Tensor positions = JUST(Tensor::Empty(order.shape(), DType::kInt64, keys.device()));
+  JUST(SelectKeysOnCuda(keys, chosen, positions));
+  JUST(SortKeysOnCuda(chosen, order));
+  return ForEachPositionOnCuda(
+      keys.device().index(), order.numel(),
+      UndoSelection{count, positions.data<int64_t>(), order.data<int64_t>()}, {});
 }
 
 }  // namespace oneflow::kernels

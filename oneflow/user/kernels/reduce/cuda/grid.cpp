@@ -5,68 +5,161 @@
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/core/device/cuda/block.h"
 
-namespace oneflow::kernels {
+namespace oneflow::kernels::cuda_reduce {
 namespace {
 
-// Enough blocks to fill the largest cards about twice. More would add to the second pass.
-constexpr int64_t kWantedBlocks = 2048;
-// A thread that shares a unit with other blocks takes at least this many items, to pay for merging.
-constexpr int64_t kMinItemsPerThread = 2 * kLoadsInFlight;
-// A row is shared by more than a warp, or by more than a block, only if each thread would have more
-// items than this. No loads are in flight while a team merges.
-constexpr int64_t kMaxItemsPerThread = 8 * kLoadsInFlight;
-// Segments are this long, which keeps their states under 1% of the input, unless that leaves fewer
-// states than kFewStates.
-constexpr int64_t kSegmentBytesPerResult = 4096;
-constexpr int64_t kFewStates = 1 << 14;
+// Two for each multiprocessor of an H100. An input of kLargeInput elements gets at least this many.
+constexpr int64_t kFewestBlocks = 264;
+constexpr int64_t kLargeInput = 1 << 22;
+// Enough to fill the largest cards a few times. More would only add to the second pass.
+constexpr int64_t kWantedBlocks = 4096;
+// Until there are kWantedBlocks, a block takes at most this many elements, which is a little under
+// kLargeInput / kFewestBlocks. Fewer would leave a thread less work to pay for its start and for
+// merging.
+constexpr int64_t kElementsPerBlock = 14 << 10;
+// By rows a block has only this many threads, so that each has more to do, and so that one warp
+// takes a row of a few thousand elements without any barrier.
+constexpr int64_t kThreadsForRows = 128;
+// A block reads runs of about this many bytes, so that the 32-byte sectors at their ends, which it
+// may only half use, hardly count.
+constexpr int64_t kRunBytes = 512;
+// A row is shared by this many threads even if each then has only one batch. Their loads together
+// cover a cache line.
+constexpr int64_t kLineTeam = 8;
+// The segments' states take at most this much, or this share of the input.
+constexpr int64_t kStateBytes = 832 << 10;
+constexpr int64_t kInputBytesPerStateByte = 128;
+
+// How many neighbouring results a block must take to read runs of kRunBytes.
+int64_t ResultsPerRun(const ReducePlan& plan) {
+  int64_t results = 1;
+  int64_t bytes = SizeOf(plan.input_dtype);
+  auto reduced = plan.reduced.begin();
+  for (const Axis<2>& kept : plan.kept) {
+    for (; reduced != plan.reduced.end() && Spacing(*reduced) <= Spacing(kept); ++reduced)
+      bytes *= std::clamp<int64_t>(reduced->size, 1, kRunBytes / bytes + 1);
+    if (bytes >= kRunBytes) break;
+    // A long axis is cut into equal parts, of whole sectors.
+    const int64_t most = std::min(CeilDiv(kRunBytes, bytes), cuda::kBlockSize / results);
+    if (kept.size > most) {
+      const int64_t part = CeilDiv(kept.size, CeilDiv(kept.size, most));
+      return results * std::min(RoundUp(part, CeilDiv(32, bytes)), most);
+    }
+    results *= kept.size;
+    bytes *= kept.size;
+  }
+  return results;
+}
+
+// The most packs that a thread takes before more threads are called in.
+int64_t PacksPerThread(bool by_rows, const ReducerShape& reducer) {
+  return kElementsPerBlock / (by_rows ? kThreadsForRows : cuda::kBlockSize) / reducer.pack_length;
+}
+
+// With one reduced axis, nothing here depends on the number of rows, so neither do a row's bits.
+Teams TeamsForRows(const ReducePlan& plan, const ReducerShape& reducer, int64_t packs) {
+  const int64_t for_line = reducer.merges_cheaply ? CeilPowerOfTwo(CeilDiv(packs, kPacksPerBatch))
+                                                  : FloorPowerOfTwo(packs / kPacksPerBatch);
+  const int64_t for_work = CeilPowerOfTwo(CeilDiv(packs, PacksPerThread(true, reducer)));
+  const int64_t fewest_teams =
+      plan.reduced.size() > 1 ? std::min(CeilPowerOfTwo(ResultsPerRun(plan)), kThreadsForRows) : 1;
+  const int64_t size =
+      std::min(std::max(std::min(for_line, kLineTeam), for_work), kThreadsForRows / fewest_teams);
+  return Teams::Of(static_cast<int>(size), static_cast<int>(kThreadsForRows / size),
+                   /*members_are_neighbours=*/true);
+}
+
+Teams TeamsForColumns(int64_t run, const ReducerShape& reducer, int64_t packs) {
+  const int64_t for_work = CeilPowerOfTwo(CeilDiv(packs, PacksPerThread(false, reducer)));
+  const int64_t size = std::min(for_work, cuda::kBlockSize / run);
+  return Teams::Of(static_cast<int>(size), static_cast<int>(cuda::kBlockSize / size / run * run),
+                   /*members_are_neighbours=*/false);
+}
+
+// Narrower blocks need fewer segments, and so fewer states, to fill the card.
+Teams TeamsForColumns(const ReducePlan& plan, const ReducerShape& reducer, int64_t packs) {
+  const int64_t results = CountSteps(plan.kept);
+  for (int64_t run = ResultsPerRun(plan);; run = RoundUp(run * 5 / 8, 8)) {
+    const Teams teams = TeamsForColumns(run, reducer, packs);
+    const int64_t segments = CeilDiv(kFewestBlocks, CeilDiv(results, teams.count));
+    if (segments == 1 || segments * results * reducer.state_bytes <= kStateBytes ||
+        run <= cuda::kWarpSize) {
+      return teams;
+    }
+  }
+}
+
+bool IsAligned(const ReducePlan& plan, int pack_length) {
+  const int64_t element_size = SizeOf(plan.input_dtype);
+  auto address_bits = reinterpret_cast<int64_t>(plan.input);
+  for (const Axis<2>& axis : plan.kept) address_bits |= axis.strides[0];
+  for (size_t d = 1; d < plan.reduced.size(); ++d) address_bits |= plan.reduced[d].strides[0];
+  return plan.reduced[0].strides[0] == element_size &&
+         address_bits % (pack_length * element_size) == 0;
+}
 
 }  // namespace
 
-ReduceGrid::ReduceGrid(const ReducePlan& plan, int pack_length)
-    : input(plan.input),
-      input_dtype(plan.input_dtype),
-      outputs(plan.outputs),
-      results(CountSteps(plan.kept)),
-      first_result(plan.first_result),
-      kept(plan.kept),
-      reduced(plan.reduced) {
-  const bool by_rows = plan.layout == ReducePlan::Case::kRows;
-  const int64_t element_size = SizeOf(plan.input_dtype);
-  Axis<2>& packed = by_rows ? reduced.axes[0] : kept.axes[0];
-  inner = packed;
-  packed = Pieces(inner, pack_length);
-  packs = packed.size;
-  is_packed = plan.read_as == plan.input_dtype && inner.strides[0] == element_size;
-  auto address_bits = reinterpret_cast<int64_t>(input);
-  for (const FixedAxes<2>* nest : {&kept, &reduced}) {
-    for (int d = 0; d < nest->count; ++d) address_bits |= nest->axes[d].strides[0];
-  }
-  is_whole = is_packed && inner.size % pack_length == 0 &&
-             address_bits % (pack_length * element_size) == 0;
-
-  units = by_rows ? results : results / inner.size * packs;
-  items = by_rows ? CountSteps(plan.reduced) / inner.size * packs : CountSteps(plan.reduced);
-  if (by_rows) {
-    // Nothing here may depend on the number of rows.
-    const int64_t within_warp = std::min<int64_t>(CeilDiv(items, kLoadsInFlight), cuda::kWarpSize);
-    team = static_cast<int>(
-        std::min<int64_t>(CeilPowerOfTwo(std::max(within_warp, CeilDiv(items, kMaxItemsPerThread))),
-                          cuda::kBlockSize));
-    items_per_segment = items <= team * kMaxItemsPerThread ? items : CeilDiv(items, kWantedBlocks);
-  } else {
-    // Neighbouring threads take neighbouring packs, as far as a warp reaches.
-    const int64_t side_by_side = std::min<int64_t>(CeilPowerOfTwo(packs), cuda::kWarpSize);
-    team = static_cast<int>(
-        std::min(FloorPowerOfTwo(items / kMinItemsPerThread), cuda::kBlockSize / side_by_side));
-    const int64_t wanted_segments = CeilDiv(kWantedBlocks, CeilDiv(units, cuda::kBlockSize / team));
-    const int64_t affordable = std::min(kSegmentBytesPerResult / element_size,
-                                        CeilDiv(items, std::max<int64_t>(kFewStates / results, 1)));
-    items_per_segment = std::max(affordable, CeilDiv(items, wanted_segments));
-  }
-  items_per_segment = RoundUp(std::max(items_per_segment, team * kMinItemsPerThread),
-                              int64_t{team} * kLoadsInFlight);
-  segments = std::max<int64_t>(CeilDiv(items, items_per_segment), 1);
-  blocks = CeilDiv(units, cuda::kBlockSize / team) * segments;
+Teams Teams::Of(int size, int count, bool members_are_neighbours) {
+  const int width = members_are_neighbours ? size : count;
+  return {size, count, members_are_neighbours, width, static_cast<int>(CeilDiv(1 << 16, width))};
 }
 
-}  // namespace oneflow::kernels
+Partition Partition::Of(const ReducePlan& plan, const ReducerShape& reducer) {
+  const int64_t results = CountSteps(plan.kept);
+  const int64_t length = CountSteps(plan.reduced);
+  const int64_t inner = plan.reduced[0].size;
+  const int64_t packs = length == 0 ? 0 : length / inner * CeilDiv(inner, reducer.pack_length);
+  const bool by_rows = plan.layout == ReducePlan::Case::kRows;
+  const Teams teams =
+      by_rows ? TeamsForRows(plan, reducer, packs) : TeamsForColumns(plan, reducer, packs);
+  const int64_t groups = CeilDiv(results, teams.count);
+  const int64_t per_thread = PacksPerThread(by_rows, reducer);
+  if (packs <= teams.size * per_thread) return {teams, packs, packs, 1, groups};
+
+  // Where it can be, a segment is a whole number of rounds, in which each member takes a batch.
+  const int64_t round = int64_t{teams.size} * kPacksPerBatch;
+  const auto cut_into = [&](int64_t most) {
+    const int64_t shortest = std::max<int64_t>(per_thread / kPacksPerBatch, 1) * round;
+    return RoundUp(CeilDiv(packs, std::min(CeilDiv(packs, shortest), most)), round);
+  };
+  int64_t each = cut_into(kWantedBlocks);
+  if (!by_rows || plan.reduced.size() > 1) {
+    const int64_t share = length / kInputBytesPerStateByte * SizeOf(plan.input_dtype);
+    const int64_t affordable = std::max(kStateBytes / results, share) / reducer.state_bytes;
+    const int64_t fewest = CeilDiv(kFewestBlocks, groups);
+    each = cut_into(std::max(std::min(CeilDiv(kWantedBlocks, groups), affordable), fewest));
+    // Rounding up may have left too few.
+    if (CeilDiv(packs, each) < fewest && length >= CeilDiv(kLargeInput, results)) {
+      const auto in_steps_of = [&](int64_t step) {
+        return std::max(packs / fewest / step * step, round);
+      };
+      each = in_steps_of(CeilDiv(packs, in_steps_of(round)) <= affordable ? round : teams.size);
+    }
+  }
+  return {teams, packs, each, CeilDiv(packs, each), groups};
+}
+
+Maybe<Grid> Grid::Of(const ReducePlan& plan, const ReducerShape& reducer, Device device,
+                     std::array<Buffer, 2>& tables) {
+  const Partition partition = Partition::Of(plan, reducer);
+  const Axis<2> inner = plan.reduced[0];
+  Axes<2> packs = plan.reduced;
+  packs[0] = Pieces(inner, reducer.pack_length);
+  const GridAxes kept = JUST(GridAxes::Of(plan.kept, device, tables[0]));
+  const GridAxes reduced = JUST(GridAxes::Of(packs, device, tables[1]));
+  return Grid{.input = plan.input,
+              .input_dtype = plan.input_dtype,
+              .is_aligned = IsAligned(plan, reducer.pack_length),
+              .inner = inner,
+              .regular_packs = packs.size() == 1 ? inner.size / reducer.pack_length : 0,
+              .results = CountSteps(plan.kept),
+              .partition = partition,
+              .blocks_side_by_side = Divisor::Of(
+                  partition.teams.members_are_neighbours ? partition.segments : partition.groups),
+              .destination = {.outputs = plan.outputs, .first_result = plan.first_result},
+              .kept = kept,
+              .reduced = reduced};
+}
+
+}  // namespace oneflow::kernels::cuda_reduce

@@ -36,6 +36,8 @@ struct CountNonzero : Additive<1> {
 };
 
 struct CountFamily {
+  static constexpr bool kNeverConverts = true;
+
   template <typename T, typename Engine>
   static Maybe<void> Run(const ReduceCall& call) {
     if constexpr (sizeof(T) == 1) {

@@ -105,6 +105,8 @@ struct BothExtrema : Reducer {
 };
 
 struct ExtremumFamily {
+  static constexpr bool kNeverConverts = true;
+
   template <typename T, typename Engine>
   static Maybe<void> Run(const ReduceCall& call) {
     if constexpr (ComplexElement<T>) {

@@ -116,6 +116,8 @@ struct Moments : Reducer {
 };
 
 struct MomentsFamily {
+  static constexpr bool kNeverConverts = true;
+
   template <typename T, typename Engine>
   static Maybe<void> Run(const ReduceCall& call) {
     if constexpr (IsIntegerOrBool(kDTypeOf<T>)) {
@@ -128,5 +130,9 @@ struct MomentsFamily {
 
 }  // namespace oneflow::kernels::OF_LANES
 OF_AFTER_LANES();
+
+#ifndef HWY_NAMESPACE
+#include "oneflow/user/kernels/reduce/cuda/float32/moments.cuh"
+#endif
 
 #endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_MOMENTS_INL_H_

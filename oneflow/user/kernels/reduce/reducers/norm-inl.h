@@ -151,7 +151,10 @@ struct NormFamily {
       if (p == 1) return Engine::template Run<OneNorm<T>>(call);
       if (p == kHighest<double>) return Engine::template Run<InfinityNorm<T, true>>(call);
       if (p == kLowest<double>) return Engine::template Run<InfinityNorm<T, false>>(call);
-      if constexpr (sizeof(T) < 8) return Engine::template Run<SmallNorm<T>>(call);
+#ifdef HWY_NAMESPACE
+      if constexpr (sizeof(T) == 4) return Engine::template Run<SmallNorm<T>>(call);
+#endif
+      if constexpr (sizeof(T) == 2) return Engine::template Run<SmallNorm<T>>(call);
     }
     return NoReducerFor(call);
   }
@@ -159,5 +162,9 @@ struct NormFamily {
 
 }  // namespace oneflow::kernels::OF_LANES
 OF_AFTER_LANES();
+
+#ifndef HWY_NAMESPACE
+#include "oneflow/user/kernels/reduce/cuda/float32/norm.cuh"
+#endif
 
 #endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_NORM_INL_H_

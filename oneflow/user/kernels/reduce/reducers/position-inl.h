@@ -61,6 +61,8 @@ struct PositionOfExtremum : Reducer {
 };
 
 struct PositionFamily {
+  static constexpr bool kNeverConverts = true;
+
   template <typename T, typename Engine>
   static Maybe<void> Run(const ReduceCall& call) {
     if constexpr (ComplexElement<T>) {

@@ -142,4 +142,8 @@ struct ProductFamily {
 }  // namespace oneflow::kernels::OF_LANES
 OF_AFTER_LANES();
 
+#ifndef HWY_NAMESPACE
+#include "oneflow/user/kernels/reduce/cuda/float32/product.cuh"
+#endif
+
 #endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_PRODUCT_INL_H_

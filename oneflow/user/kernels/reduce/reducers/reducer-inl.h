@@ -20,6 +20,8 @@
 //   IsDecided(chain)       A mask of the chains that no other element can change. The rest of a row
 //                          may then go unread.
 //   LiftFourVectors(from)  On the CPU, a cheaper way to fold four vectors of one row into one.
+//
+// cuda/batch.cuh describes how a reducer may have a faster form for a GPU.
 
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_REDUCER_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_REDUCER_INL_H_

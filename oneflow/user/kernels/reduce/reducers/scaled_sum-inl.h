@@ -168,7 +168,12 @@ struct ScaledSumFamily {
       if (call.reduction == Reduction::kLogSumExp)
         return Engine::template Run<ComplexLogSumExp>(call);
     }
-    if constexpr (std::same_as<RealOf<T>, double>) {
+#ifdef HWY_NAMESPACE
+    constexpr bool kHasAnyNorm = std::same_as<RealOf<T>, double>;
+#else
+    constexpr bool kHasAnyNorm = std::same_as<RealOf<T>, double> || std::same_as<T, float>;
+#endif
+    if constexpr (kHasAnyNorm) {
       if (call.reduction == Reduction::kAnyNorm) {
         return call.scalar < 0 ? Engine::template Run<AnyNorm<T, true>>(call)
                                : Engine::template Run<AnyNorm<T, false>>(call);
@@ -180,5 +185,10 @@ struct ScaledSumFamily {
 
 }  // namespace oneflow::kernels::OF_LANES
 OF_AFTER_LANES();
+
+#ifndef HWY_NAMESPACE
+#include "oneflow/user/kernels/reduce/cuda/complex_logsumexp.cuh"
+#include "oneflow/user/kernels/reduce/cuda/float32/scaled_sum.cuh"
+#endif
 
 #endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_SCALED_SUM_INL_H_

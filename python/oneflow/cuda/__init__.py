@@ -1,6 +1,16 @@
-"""GPUs. Each has one stream, on which all ops run in order, and one pool of memory."""
+"""GPUs: choosing one, its streams and its pool of memory."""
 
 from oneflow import _C
+from oneflow.cuda._devices import current_device as current_device
+from oneflow.cuda._devices import device as device
+from oneflow.cuda._devices import set_device as set_device
+from oneflow.cuda._streams import Event as Event
+from oneflow.cuda._streams import ExternalStream as ExternalStream
+from oneflow.cuda._streams import Stream as Stream
+from oneflow.cuda._streams import current_stream as current_stream
+from oneflow.cuda._streams import default_stream as default_stream
+from oneflow.cuda._streams import set_stream as set_stream
+from oneflow.cuda._streams import stream as stream
 
 _Device = _C.device | str | int | None
 
@@ -39,18 +49,6 @@ class deferred_checks:
         _C._end_deferring_checks()
 
 
-class Stream:
-    """A device's stream. `cuda_stream` is its `cudaStream_t`, for other libraries."""
-
-    def __init__(self, cuda_stream: int) -> None:
-        self.cuda_stream = cuda_stream
-
-
-def current_stream(device: _Device = None) -> Stream:
-    """The stream on which the device's ops run."""
-    return Stream(_C._cuda_stream(device))
-
-
 def memory_allocated(device: _Device = None) -> int:
     """The bytes that are in use from the device's pool."""
     return _C._cuda_memory_use(device)[0]
@@ -67,5 +65,5 @@ def reset_peak_memory_stats(device: _Device = None) -> None:
 
 
 def empty_cache() -> None:
-    """Returns the pools' idle memory to the driver."""
+    """Returns the pools' idle memory, and idle pinned memory, to the driver."""
     _C._cuda_empty_cache()

@@ -1,0 +1,124 @@
+// The elements that a thread holds in its registers at once, and how they become a state. Every
+// index into them is known when they are compiled: any other would move them to local memory.
+#ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_BATCH_CUH_
+#define ONEFLOW_USER_KERNELS_REDUCE_CUDA_BATCH_CUH_
+
+#include "oneflow/core/device/cuda/kernel.cuh"
+#include "oneflow/user/kernels/lanes/math-inl.h"
+#include "oneflow/user/kernels/reduce/reducers/reducer-inl.h"
+
+namespace oneflow::kernels::cuda_reduce {
+
+using one_lane::Chain;
+using one_lane::Parts;
+using one_lane::State;
+
+// Elements past a pack's length mean nothing. The first pack is never empty.
+template <typename T, int kPacks, int kLength>
+struct Batch {
+  __device__ __forceinline__ float count() const {
+    int total = 0;
+    OF_UNROLL
+    for (const int length : lengths) total += length;
+    return static_cast<float>(total);
+  }
+
+  __device__ __forceinline__ float first() const { return ElementCast<float>(elements[0][0]); }
+
+  // Calls `visit(x)` with each element as a float, and may call it with `padding` too.
+  template <typename Visit>
+  __device__ __forceinline__ void ForEach(float padding, const Visit& visit) const {
+    OF_UNROLL
+    for (int j = 0; j < kPacks; ++j) {
+      if (j > 0 && lengths[j] == 0) continue;
+      OF_UNROLL
+      for (int i = 0; i < kLength; ++i)
+        visit(i == 0 || i < lengths[j] ? ElementCast<float>(elements[j][i]) : padding);
+    }
+  }
+
+  T elements[kPacks][kLength];
+  int lengths[kPacks];
+  int64_t positions[kPacks];  // Of each pack's first element.
+};
+
+// The reducer that the CUDA engine runs in place of R.
+//
+// Most GPUs do float64 arithmetic 64 times more slowly than float32. So the folder float32/ gives
+// some reducers a form that takes a whole batch in float32. It derives from R, and adds:
+//
+//   Narrow                    Parts of floats that sum up one batch.
+//   LiftBatch(batch, narrow)  Makes them. It returns false if the elements need float64's range.
+//   WidenBatch(narrow)        Their state, unless that is each part as a double.
+//   Finish(narrow)            The result of one batch alone; FinishSecond likewise.
+template <typename R>
+struct FormOnCuda {
+  using Type = R;
+};
+
+template <typename R>
+concept TakesBatches = requires { typename R::Narrow; };
+
+template <typename T>
+concept Float32OrHalf = FloatElement<T> && sizeof(T) <= 4;
+
+template <typename R, typename Narrow>
+__device__ __forceinline__ State<R> Widen(const Narrow& narrow) {
+  if constexpr (requires { R::WidenBatch(narrow); }) {
+    return R::WidenBatch(narrow);
+  } else {
+    State<R> state;
+    OF_UNROLL
+    for (int k = 0; k < R::kParts; ++k) state[k] = static_cast<typename R::Wide>(narrow[k]);
+    return state;
+  }
+}
+
+template <bool kIsFull, typename R, typename T, int kLength>
+__device__ __forceinline__ Chain<R> FoldPack(const R& reducer, const T (&elements)[kLength],
+                                             int length) {
+  using Lane = typename R::Lane;
+  Chain<R> chain = StartChain(reducer, one_lane::ToLane<Lane>(elements[0]), Lane{0});
+  OF_UNROLL
+  for (int i = 1; i < kLength; ++i) {
+    if (kIsFull || i < length)
+      chain =
+          ExtendChain(reducer, chain, one_lane::ToLane<Lane>(elements[i]), static_cast<Lane>(i));
+  }
+  return chain;
+}
+
+// Neighbours in a pack are `step` positions apart. kIsFull says that all the packs are.
+template <bool kIsFull, typename R, typename T, int kPacks, int kLength>
+__device__ __forceinline__ State<R> FoldBatch(const R& reducer,
+                                              const Batch<T, kPacks, kLength>& batch,
+                                              int64_t step) {
+  constexpr int kLast = R::kParts - 1;
+  Chain<R> all = FoldPack<kIsFull>(reducer, batch.elements[0], batch.lengths[0]);
+  int64_t position = 0;
+  if constexpr (R::kPositional) position = batch.positions[0] + static_cast<int>(all[kLast]) * step;
+  OF_UNROLL
+  for (int j = 1; j < kPacks; ++j) {
+    if (!kIsFull && batch.lengths[j] == 0) continue;
+    Chain<R> next = FoldPack<kIsFull>(reducer, batch.elements[j], batch.lengths[j]);
+    if constexpr (R::kPositional) {
+      // A lane cannot hold a position, so the reducer sees only which of the two comes first.
+      const int64_t other = batch.positions[j] + static_cast<int>(next[kLast]) * step;
+      all[kLast] = 1;
+      next[kLast] = other < position ? 0 : 2;
+      all = reducer.Merge(all, next);
+      if (all[kLast] != 1) position = other;
+    } else {
+      all = reducer.Merge(all, next);
+    }
+  }
+  State<R> state;
+  OF_UNROLL
+  for (int k = 0; k < R::kParts; ++k) state[k] = static_cast<typename R::Wide>(all[k]);
+  if constexpr (R::kPositional) state[kLast] = static_cast<typename R::Wide>(position);
+  return state;
+}
+
+}  // namespace oneflow::kernels::cuda_reduce
+
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_CUDA_BATCH_CUH_

@@ -1,0 +1,54 @@
+// The form of Moments that batch.cuh describes. moments-inl.h includes it.
+#ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_MOMENTS_CUH_
+#define ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_MOMENTS_CUH_
+
+#include "oneflow/user/kernels/reduce/cuda/float32/squares.cuh"
+
+namespace oneflow::kernels::cuda_reduce {
+
+// A batch is in registers, so it can be read twice: once for its mean, which becomes its pivot.
+template <typename T>
+struct BatchMoments : one_lane::Moments<T> {
+  using Base = one_lane::Moments<T>;
+  using Narrow = Parts<float, Base::kParts>;
+
+  template <typename Elements>
+  static __device__ __forceinline__ bool LiftBatch(const Elements& batch, Narrow& narrow) {
+    const float first = batch.first();
+    float lead = 0;
+    batch.ForEach(first, [&](float x) { lead += x - first; });
+    const float pivot = first + lead / batch.count();
+    float distances = 0;
+    Squares squares;
+    batch.ForEach(pivot, [&](float x) {
+      distances += x - pivot;
+      squares.Add(x - pivot);
+    });
+    narrow = {{pivot, distances, squares.sum, batch.count()}};
+    return squares.IsAccurate();
+  }
+
+  using Base::Finish;
+  __device__ __forceinline__ T Finish(const Narrow& batch) const {
+    const float shift = batch[Base::kSum] / batch[Base::kCount];
+    const float squares = one_lane::Max(batch[Base::kSquares] - batch[Base::kSum] * shift, 0.0F);
+    const float variance =
+        squares / static_cast<float>(one_lane::Max(this->count - this->scalar, 0.0));
+    return ElementCast<T>(one_lane::WithPlainNan(
+        this->reduction == Reduction::kDeviation ? std::sqrt(variance) : variance));
+  }
+
+  using Base::FinishSecond;
+  __device__ __forceinline__ T FinishSecond(const Narrow& batch) const {
+    return ElementCast<T>(batch[0] + batch[Base::kSum] / batch[Base::kCount]);
+  }
+};
+
+template <Float32OrHalf T>
+struct FormOnCuda<one_lane::Moments<T>> {
+  using Type = BatchMoments<T>;
+};
+
+}  // namespace oneflow::kernels::cuda_reduce
+
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_MOMENTS_CUH_

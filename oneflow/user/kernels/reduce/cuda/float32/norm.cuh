@@ -1,0 +1,34 @@
+// The form of TwoNorm that batch.cuh describes. norm-inl.h includes it.
+#ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_NORM_CUH_
+#define ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_NORM_CUH_
+
+#include "oneflow/user/kernels/reduce/cuda/float32/squares.cuh"
+
+namespace oneflow::kernels::cuda_reduce {
+
+template <typename T>
+struct BatchTwoNorm : one_lane::TwoNorm<T> {
+  using Narrow = Parts<float, 1>;
+
+  template <typename Elements>
+  static __device__ __forceinline__ bool LiftBatch(const Elements& batch, Narrow& narrow) {
+    Squares squares;
+    batch.ForEach(0, [&](float x) { squares.Add(x); });
+    narrow = {{squares.sum}};
+    return squares.IsAccurate();
+  }
+
+  using one_lane::TwoNorm<T>::Finish;
+  static __device__ __forceinline__ T Finish(const Narrow& squares) {
+    return ElementCast<T>(std::sqrt(squares[0]));
+  }
+};
+
+template <Float32OrHalf T>
+struct FormOnCuda<one_lane::TwoNorm<T>> {
+  using Type = BatchTwoNorm<T>;
+};
+
+}  // namespace oneflow::kernels::cuda_reduce
+
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_NORM_CUH_

@@ -1,0 +1,48 @@
+#include <bit>
+
+#include "oneflow/core/device/cuda/kernel.cuh"
+#include "oneflow/user/kernels/reduce/cuda/grid_axes.h"
+
+namespace oneflow::kernels::cuda_reduce {
+namespace {
+
+struct AxisTable {
+  int count;
+  GridAxis axes[kMaxDims];
+};
+
+// Unlike a copy from the host, this waits for nothing.
+__global__ void StoreAxesKernel(const __grid_constant__ AxisTable table, GridAxis* target) {
+  if (static_cast<int>(threadIdx.x) < table.count) target[threadIdx.x] = table.axes[threadIdx.x];
+}
+
+}  // namespace
+
+Divisor Divisor::Of(int64_t value) {
+  const auto divisor = static_cast<uint64_t>(value);
+  const auto shift = static_cast<int>(std::bit_width(divisor - 1));
+  const __uint128_t excess = (uint64_t{1} << shift) - divisor;
+  return {value, static_cast<uint64_t>((excess << 64) / divisor + 1), shift};
+}
+
+Maybe<GridAxes> GridAxes::Of(const Axes<2>& axes, Device device, Buffer& table) {
+  GridAxes nest{};
+  nest.outer_strides[0] = axes.back().strides[0];
+  nest.outer_strides[1] = axes.back().strides[1];
+  nest.inner_count = static_cast<int>(axes.size()) - 1;
+  const auto axis = [&](int d) -> GridAxis {
+    return {Divisor::Of(axes[d].size), {axes[d].strides[0], axes[d].strides[1]}};
+  };
+  for (int d = 0; d < std::min(nest.inner_count, kNearAxes); ++d) nest.near[d] = axis(d);
+  if (nest.inner_count <= kNearAxes) return nest;
+
+  AxisTable far{};
+  for (int d = kNearAxes; d < nest.inner_count; ++d) far.axes[far.count++] = axis(d);
+  table = JUST(Buffer::Allocate(device, far.count * sizeof(GridAxis)));
+  auto* const target = reinterpret_cast<GridAxis*>(table.data());
+  JUST(cuda::Launch(device.index(), StoreAxesKernel, 1, far, target));
+  nest.far = target;
+  return nest;
+}
+
+}  // namespace oneflow::kernels::cuda_reduce

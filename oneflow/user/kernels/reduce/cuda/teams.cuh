@@ -1,0 +1,75 @@
+// How the members of a team merge their states.
+#ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_TEAMS_CUH_
+#define ONEFLOW_USER_KERNELS_REDUCE_CUDA_TEAMS_CUH_
+
+#include "oneflow/user/kernels/reduce/cuda/batch.cuh"
+#include "oneflow/user/kernels/reduce/cuda/grid.h"
+
+namespace oneflow::kernels::cuda_reduce {
+
+template <typename R>
+inline constexpr bool kMergesCheaply = R::kCost == 1 && !TakesBatches<R>;
+
+// A thread's place in its block. A few threads may be left over, and are in no team.
+struct Seat {
+  __device__ __forceinline__ explicit Seat(const Teams& teams) {
+    const int slow = static_cast<int>(threadIdx.x) * teams.inverse >> 16;
+    const int fast = static_cast<int>(threadIdx.x) - slow * teams.width;
+    team = teams.members_are_neighbours ? slow : fast;
+    member = teams.members_are_neighbours ? fast : slow;
+  }
+
+  int team;
+  int member;
+};
+
+// Merges each team's states. Returns the team whose total this thread then has in `state`, or -1.
+// The whole block must call it, once.
+template <typename R>
+__device__ __forceinline__ int MergeTeams(const R& reducer, const Teams& teams, Seat seat,
+                                          State<R>& state) {
+  int size = teams.size;
+  bool has_state = seat.member < size;
+  if (kMergesCheaply<R> && teams.members_are_neighbours) {
+    OF_UNROLL
+    for (int distance = 1; distance < cuda::kWarpSize; distance *= 2) {
+      if (distance >= size) break;
+      state = reducer.Merge(state, cuda::ShuffleXor(state, distance));
+    }
+    has_state = (seat.member & (cuda::kWarpSize - 1)) == 0;
+    seat.member >>= 5;
+    size = (size + cuda::kWarpSize - 1) >> 5;
+  }
+  if (size == 1) return has_state && seat.member == 0 ? seat.team : -1;
+
+  // The first threads of the block merge the states pairwise. Unlike with shuffles, the other warps
+  // then spend nothing on a merge.
+  __shared__ typename R::Wide shared[R::kParts][cuda::kBlockSize];
+  const auto store = [&](int slot) {
+    OF_UNROLL
+    for (int k = 0; k < R::kParts; ++k) shared[k][slot] = state[k];
+  };
+  const auto load = [&](int slot) {
+    State<R> loaded;
+    OF_UNROLL
+    for (int k = 0; k < R::kParts; ++k) loaded[k] = shared[k][slot];
+    return loaded;
+  };
+  const auto thread = static_cast<int>(threadIdx.x);
+  if (has_state) store(seat.member * teams.count + seat.team);
+  OF_DO_NOT_UNROLL
+  while (size > 1) {
+    const int pairs = size >> 1;
+    size -= pairs;
+    __syncthreads();
+    if (thread < pairs * teams.count) {
+      state = reducer.Merge(load(thread), load(thread + size * teams.count));
+      store(thread);
+    }
+  }
+  return thread < teams.count ? thread : -1;
+}
+
+}  // namespace oneflow::kernels::cuda_reduce
+
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_CUDA_TEAMS_CUH_
