@@ -12,6 +12,7 @@ nav:
   - Using it:
       - Semantics: semantics.md
       - Errors: errors.md
+      - Using a GPU: cuda.md
       - Gradients: autograd.md
       - Distributed use: distributed.md
       - Global tensors: global.md
@@ -26,3 +27,4 @@ nav:
       - Performance: performance.md
       - Reductions: benchmarks.md
       - Other ops: operations.md
+      - Instruction counts on CUDA: instructions.md
