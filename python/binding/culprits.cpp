@@ -26,6 +26,13 @@ bool HoldsGlobal(PyObject* value) {
       absl::MakeSpan(PySequence_Fast_ITEMS(value), PySequence_Fast_GET_SIZE(value)), is_global);
 }
 
+// Whether it is a list with an item whose own code runs when it is read as an int.
+bool MayChangeItself(PyObject* value) {
+  return PyList_Check(value) &&
+         absl::c_any_of(absl::MakeSpan(PySequence_Fast_ITEMS(value), PyList_GET_SIZE(value)),
+                        [](PyObject* item) { return KindOf(item) == kind::kIndex; });
+}
+
 class Search {
  public:
   Search(const Error& error, const Parameter& parameter)
@@ -109,6 +116,13 @@ std::string PointAtCulprits(const Error& error, absl::Span<const GivenArgument> 
   for (const auto& [parameter, values] : arguments) {
     if (!Search(error, *parameter).FindsIn(values)) continue;
     if (Names(error.message(), names.emplace_back(parameter->name))) return "";
+  }
+  // The ints at fault may be those of a list that has changed since it was read.
+  const auto is_list = [](const std::string& culprit) { return culprit.starts_with('['); };
+  if (names.empty() && absl::c_any_of(error.culprits(), is_list)) {
+    for (const auto& [parameter, values] : arguments) {
+      if (values.size() == 1 && MayChangeItself(values[0])) names.emplace_back(parameter->name);
+    }
   }
   if (names.empty()) return "";
   return absl::StrCat(" (see argument", names.size() > 1 ? "s '" : " '",

@@ -260,6 +260,6 @@ def samples():
         and signature.sbp != "refused"
         and not op.binding
         and op.location.file.stem != "global"
-        and signature.functor not in ("ToCuda", "ToCpu")
+        and signature.functor not in ("ToCuda", "ToCpu", "CudaUseOnAnyStream")
         for sample in samples_of(op, signature)
     ]

@@ -11,7 +11,8 @@ import pytest
 from oneflow import cuda
 
 from cuda_driver import STREAM_ZERO, delay, held
-from support import assert_same, needs_cuda, needs_two_gpus
+from ranks import clean_environment
+from support import assert_same, needs_cuda, needs_two_gpus, run_python
 
 
 def late_ones(stream, size=4):
@@ -270,6 +271,22 @@ def test_pinned_memory_is_not_reused_before_its_copy():
     x = flow.ones(1000, pin_memory=True).to("cuda", non_blocking=True)
     other = flow.zeros(1000, pin_memory=True)
     assert (x.sum().item(), other.sum().item()) == (1000, 0)
+
+
+@needs_cuda
+def test_many_queued_copies_are_released_on_a_small_stack():
+    code = """
+import threading, oneflow as flow, cuda_driver
+def work():
+    sources, x = [flow.ones(1, pin_memory=True) for _ in range(300)], flow.zeros(1, device="cuda")
+    with cuda_driver.held(flow.cuda.current_stream()):
+        while sources:
+            x.copy_(sources.pop(), non_blocking=True)
+    print(x.item())
+threading.stack_size(64 << 10)
+threading.Thread(target=work).start()
+"""
+    assert run_python(code, env=clean_environment()) == "1.0"
 
 
 @needs_cuda

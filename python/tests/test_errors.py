@@ -33,6 +33,17 @@ def test_a_failed_call_changes_nothing(device):
     assert x.sum().item() == 3
 
 
+def test_a_list_that_changes_as_it_is_read_is_still_named():
+    class Grows:
+        def __index__(self):
+            sizes.append(1)
+            return 1
+
+    sizes = [2, Grows()]
+    with pytest.raises(RuntimeError, match="see argument 'split_size_or_sections'"):
+        flow.ones(9).split(sizes)
+
+
 def test_out_of_memory_can_be_caught_and_gives_the_size(device):
     with pytest.raises(flow.OutOfMemoryError, match=f"{2**60} bytes") as caught:
         flow.empty(2**60, dtype=flow.int8, device=device)

@@ -146,3 +146,13 @@ def test_signals_are_passed_on(number, tmp_path):
 )
 def test_mistakes(arguments, status, message):
     assert message in finish([launch(*arguments)], {0: status})[0]
+
+
+@pytest.mark.parametrize("given, expected", [({}, "=lo"), ({"NCCL_SOCKET_IFNAME": "ib0"}, "ib0")])
+def test_on_one_host_nccl_is_kept_to_loopback(given, expected):
+    launch = [sys.executable, "-m", "oneflow.distributed.launch", "--no_python"]
+    environment = {k: v for k, v in clean_environment().items() if not k.startswith("NCCL_")}
+    printed = subprocess.check_output(
+        [*launch, "printenv", "NCCL_SOCKET_IFNAME"], env=environment | given, text=True
+    )
+    assert printed.strip() == expected

@@ -126,6 +126,12 @@ def test_a_norm_neither_overflows_nor_underflows_on_the_way(
     assert math.ldexp(x.norm(order).item(), -exponent) == pytest.approx(result, rel=1e-14)
 
 
+@pytest.mark.parametrize("size, correction", [(5e17, 1.999), (1e-13, -1e20), (1e17, -1e39)])
+def test_a_deviation_whose_variance_is_out_of_range(size, correction, device):
+    deviation = flow.tensor([size, -size], device=device).std(correction=correction).item()
+    assert deviation == pytest.approx(size * (2 / (2 - correction)) ** 0.5, rel=1e-6, abs=0)
+
+
 def test_a_complex_logsumexp_of_large_angles(device):
     angles = np.random.default_rng(0).uniform(-2, 2, (1023, 1)) * 2.0 ** np.arange(1023)[:, None]
     z = np.hstack([1j * angles, np.full_like(angles, -1)])

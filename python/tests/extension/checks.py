@@ -24,3 +24,12 @@ def test_numbers_in_a_formula_keep_their_precision(weight, is_global):
 
 def test_a_named_tuple_can_be_pickled():
     assert pickle.loads(pickle.dumps(my_ops.bounds(flow.arange(3)))).high.item() == 2
+
+
+@pytest.mark.parametrize("dtype", [flow.float32, flow.float64])
+@pytest.mark.parametrize("position", [0, 5, 777, 1000])
+def test_a_reducer_with_a_position_for_none(dtype, position):
+    # This is built without nvcc, so only the emulator has its CUDA code.
+    for device in ["cpu", "cuda"][: 1 + flow._C._cuda_is_emulated()]:
+        x = (flow.arange(1000, device=device) >= position).to(dtype)
+        assert my_ops.first_positive(x).item() == (position if position < 1000 else float("inf"))

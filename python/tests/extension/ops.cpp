@@ -5,6 +5,12 @@ Maybe<Tensor> Add(const Tensor& a, const Tensor& b) { return functional::Add(a, 
 Maybe<Tensor> Twice(const Tensor& x) { return Mul(x, 2); }
 Maybe<std::array<Tensor, 2>> Bounds(const Tensor& x) { return ReduceMinAndMax(x); }
 
+Maybe<Tensor> FindFirstPositive(const Tensor& x) {
+  return Reducing(x, JUST(WrapDims(std::nullopt, x.ndim())), false)
+      .ReadAs(DType::kFloat64)
+      .First(kernels::ReduceFirstPositive, DType::kFloat64);
+}
+
 Maybe<Tensor> Power(const Tensor& x, double step, const std::optional<Tensor>& weight) {
   const Tensor power = JUST(Pow(x, step / 3));
   return weight.has_value() ? Mul(power, *weight) : power;

@@ -24,3 +24,8 @@
   signature: "(Tensor low, Tensor high) (Tensor x) => Bounds"
   grad: composite
   doc: The extremes.
+
+- name: first_positive
+  signature: "Tensor (Tensor x) => FindFirstPositive"
+  grad: none
+  doc: The position of the first positive element, or infinity.

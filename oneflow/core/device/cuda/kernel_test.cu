@@ -28,12 +28,18 @@ TEST(CudaKernelTest, AFailedAssertionStrandsNoBlockAndSpoilsNoLaterKernel) {
   EXPECT_THAT(AssertInFourBlocks(4 * kBlockSize), Succeeds());
 }
 
-// What runs this late may run beside the CUDA runtime's own teardown.
+bool allocates_at_exit = false;
+
+// It runs after every exit handler, and so after the CUDA runtime's own teardown.
+[[gnu::destructor]] void AllocateAtExit() {
+  if (allocates_at_exit) std::cerr << Allocate(0, 64).error();
+}
+
 TEST(CudaKernelDeathTest, NoCallReachesCudaOnceTheProcessIsExiting) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto use_and_exit = [] {
-    std::atexit([] { std::cerr << Allocate(0, 64).error(); });
-    std::exit(Allocate(0, 64).IsOk() ? 0 : 1);
+    allocates_at_exit = Allocate(0, 64).IsOk();
+    std::exit(0);
   };
   EXPECT_EXIT(use_and_exit(), ::testing::ExitedWithCode(0), "the process is exiting");
 }

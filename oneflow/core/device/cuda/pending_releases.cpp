@@ -9,6 +9,7 @@
 #include <thread>
 #include <tuple>
 
+#include "absl/cleanup/cleanup.h"
 #include "oneflow/core/common/background_thread.h"
 #include "oneflow/core/common/catch_exceptions.h"
 #include "oneflow/core/device/blocking_region.h"
@@ -41,6 +42,7 @@ struct Queue {
 
 // Null until the device has had a pending release.
 std::atomic<Queue*> queues[kMaxDevices];
+thread_local int releasing_depth = 0;
 
 Queue& QueueOf(int device) {
   Queue* queue = queues[device];
@@ -98,10 +100,13 @@ void ReleaseAfter(Event event, Buffer&& buffer) {
     queue.entries.emplace_back(Pending{std::move(event), {}}).buffer = std::move(buffer);
     queue.bytes += size;
   }
-  ReleaseFinished(device);
-  WaitWhile(device, [](const Queue& held) {
-    return held.bytes - held.entries.back().buffer.size() > kMaxPendingBytes;
-  });
+  // One buffer may own another. The loop that is destroying the first goes on to the second.
+  if (releasing_depth == 0) {
+    ReleaseFinished(device);
+    WaitWhile(device, [](const Queue& held) {
+      return held.bytes - held.entries.back().buffer.size() > kMaxPendingBytes;
+    });
+  }
   const std::lock_guard lock(queue.mutex);
   if (!queue.is_watched && !queue.entries.empty())
     queue.is_watched = StartBackgroundThread("oneflow-release", [device] { Watch(device); }).IsOk();
@@ -117,6 +122,8 @@ void ReleaseFinished(int device) {
     const BlockingRegion region;
     if (!lock.try_lock_for(kTimeForReleasing)) return;
   }
+  ++releasing_depth;
+  const absl::Cleanup leave = [] { --releasing_depth; };
   while (TakeOldestIfOver(*queue).has_value()) {
   }
 }

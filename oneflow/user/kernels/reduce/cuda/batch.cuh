@@ -47,6 +47,7 @@ struct Batch {
 // Most GPUs do float64 arithmetic 64 times more slowly than float32. So the folder float32/ gives
 // some reducers a form that takes a whole batch in float32. It derives from R, and adds:
 //
+//   kTakesBatches             true
 //   Narrow                    Parts of floats that sum up one batch.
 //   LiftBatch(batch, narrow)  Makes them. It returns false if the elements need float64's range.
 //   WidenBatch(narrow)        Their state, unless that is each part as a double.
@@ -57,7 +58,7 @@ struct FormOnCuda {
 };
 
 template <typename R>
-concept TakesBatches = requires { typename R::Narrow; };
+concept TakesBatches = requires { R::kTakesBatches; };
 
 template <typename T>
 concept Float32OrHalf = FloatElement<T> && sizeof(T) <= 4;
@@ -88,9 +89,26 @@ __device__ __forceinline__ Chain<R> FoldPack(const R& reducer, const T (&element
   return chain;
 }
 
-// Neighbours in a pack are `step` positions apart. kIsFull says that all the packs are.
+// For a positional reducer that may compute with its positions.
 template <bool kIsFull, typename R, typename T, int kPacks, int kLength>
-__device__ __forceinline__ State<R> FoldBatch(const R& reducer,
+__device__ __forceinline__ State<R> WidenEachPack(const R& reducer,
+                                                  const Batch<T, kPacks, kLength>& batch,
+                                                  int64_t step) {
+  using Wide = typename R::Wide;
+  State<R> all = R::template Identity<Wide>();
+  OF_UNROLL
+  for (int j = 0; j < kPacks; ++j) {
+    if (!kIsFull && batch.lengths[j] == 0) continue;
+    State<R> next = Widen<R>(FoldPack<kIsFull>(reducer, batch.elements[j], batch.lengths[j]));
+    Wide& position = next[R::kParts - 1];
+    position = static_cast<Wide>(batch.positions[j]) + position * static_cast<Wide>(step);
+    all = reducer.Merge(all, next);
+  }
+  return all;
+}
+
+template <bool kIsFull, typename R, typename T, int kPacks, int kLength>
+__device__ __forceinline__ State<R> WidenOnce(const R& reducer,
                                               const Batch<T, kPacks, kLength>& batch,
                                               int64_t step) {
   constexpr int kLast = R::kParts - 1;
@@ -117,6 +135,17 @@ __device__ __forceinline__ State<R> FoldBatch(const R& reducer,
   for (int k = 0; k < R::kParts; ++k) state[k] = static_cast<typename R::Wide>(all[k]);
   if constexpr (R::kPositional) state[kLast] = static_cast<typename R::Wide>(position);
   return state;
+}
+
+// Neighbours in a pack are `step` positions apart. kIsFull says that all the packs are.
+template <bool kIsFull, typename R, typename Elements>
+__device__ __forceinline__ State<R> FoldBatch(const R& reducer, const Elements& batch,
+                                              int64_t step) {
+  if constexpr (R::kPositional && !requires { R::kOnlyComparesPositions; }) {
+    return WidenEachPack<kIsFull>(reducer, batch, step);
+  } else {
+    return WidenOnce<kIsFull>(reducer, batch, step);
+  }
 }
 
 }  // namespace oneflow::kernels::cuda_reduce

@@ -27,7 +27,7 @@ constexpr int64_t kRunBytes = 512;
 // cover a cache line.
 constexpr int64_t kLineTeam = 8;
 // The segments' states take at most this much, or this share of the input.
-constexpr int64_t kStateBytes = 832 << 10;
+constexpr int64_t kStateBytes = 960 << 10;
 constexpr int64_t kInputBytesPerStateByte = 128;
 
 // How many neighbouring results a block must take to read runs of kRunBytes.
@@ -39,9 +39,9 @@ int64_t ResultsPerRun(const ReducePlan& plan) {
     for (; reduced != plan.reduced.end() && Spacing(*reduced) <= Spacing(kept); ++reduced)
       bytes *= std::clamp<int64_t>(reduced->size, 1, kRunBytes / bytes + 1);
     if (bytes >= kRunBytes) break;
-    // A long axis is cut into equal parts, of whole sectors.
+    // An axis is taken whole if it nearly fits. A longer one is cut into equal parts.
     const int64_t most = std::min(CeilDiv(kRunBytes, bytes), cuda::kBlockSize / results);
-    if (kept.size > most) {
+    if (kept.size > most && (kept.size > 2 * most || results * kept.size > cuda::kBlockSize)) {
       const int64_t part = CeilDiv(kept.size, CeilDiv(kept.size, most));
       return results * std::min(RoundUp(part, CeilDiv(32, bytes)), most);
     }
@@ -79,7 +79,7 @@ Teams TeamsForColumns(int64_t run, const ReducerShape& reducer, int64_t packs) {
 // Narrower blocks need fewer segments, and so fewer states, to fill the card.
 Teams TeamsForColumns(const ReducePlan& plan, const ReducerShape& reducer, int64_t packs) {
   const int64_t results = CountSteps(plan.kept);
-  for (int64_t run = ResultsPerRun(plan);; run = RoundUp(run * 5 / 8, 8)) {
+  for (int64_t run = ResultsPerRun(plan);; run = RoundUp(run, 8) - 8) {
     const Teams teams = TeamsForColumns(run, reducer, packs);
     const int64_t segments = CeilDiv(kFewestBlocks, CeilDiv(results, teams.count));
     if (segments == 1 || segments * results * reducer.state_bytes <= kStateBytes ||
@@ -132,9 +132,10 @@ Partition Partition::Of(const ReducePlan& plan, const ReducerShape& reducer) {
     // Rounding up may have left too few.
     if (CeilDiv(packs, each) < fewest && length >= CeilDiv(kLargeInput, results)) {
       const auto in_steps_of = [&](int64_t step) {
-        return std::max(packs / fewest / step * step, round);
+        const int64_t longer = RoundUp(CeilDiv(packs, fewest), step);
+        return std::max(CeilDiv(packs, longer) < fewest ? longer - step : longer, round);
       };
-      each = in_steps_of(CeilDiv(packs, in_steps_of(round)) <= affordable ? round : teams.size);
+      each = in_steps_of(CeilDiv(packs, in_steps_of(round)) <= affordable ? round : 1);
     }
   }
   return {teams, packs, each, CeilDiv(packs, each), groups};

@@ -24,9 +24,10 @@ inline constexpr int kPackLength =
 // Four blocks to a multiprocessor leave each thread 64 registers. Large states and the largest
 // batches need more.
 template <typename R>
-inline constexpr int kBlocksPerProcessor = sizeof(State<R>) > 32 || R::kCost > 8 ? 2
-                                           : kPackLength<R, false> == 8          ? 3
-                                                                                 : 4;
+inline constexpr int kBlocksPerProcessor =
+    sizeof(State<R>) > 32 || R::kCost > 8                 ? 2
+    : sizeof(State<R>) > 16 || kPackLength<R, false> == 8 ? 3
+                                                          : 4;
 
 // `parts` is a state, or the Narrow of one batch. `offset` is in elements of the outputs.
 template <typename R, typename StateOrNarrow>

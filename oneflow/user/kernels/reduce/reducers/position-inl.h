@@ -16,6 +16,7 @@ template <typename T, bool kLargest>
 struct PositionOfExtremum : Reducer {
   static constexpr int kParts = 2;
   static constexpr bool kPositional = true;
+  static constexpr bool kOnlyComparesPositions = true;  // That lets a GPU widen less often.
   static constexpr int kCost = 2;
 
   using Input = T;

@@ -11,6 +11,7 @@ template <typename T>
 struct BatchMoments : one_lane::Moments<T> {
   using Base = one_lane::Moments<T>;
   using Narrow = Parts<float, Base::kParts>;
+  static constexpr bool kTakesBatches = true;
 
   template <typename Elements>
   static __device__ __forceinline__ bool LiftBatch(const Elements& batch, Narrow& narrow) {
@@ -30,10 +31,12 @@ struct BatchMoments : one_lane::Moments<T> {
 
   using Base::Finish;
   __device__ __forceinline__ T Finish(const Narrow& batch) const {
+    const auto divisor = static_cast<float>(this->count - this->scalar);
+    // With any other, the variance might be beyond float32's range although its root is not.
+    if (!(1 <= divisor && divisor <= 0x1p24F)) return Base::Finish(Widen<Base>(batch));
     const float shift = batch[Base::kSum] / batch[Base::kCount];
     const float squares = one_lane::Max(batch[Base::kSquares] - batch[Base::kSum] * shift, 0.0F);
-    const float variance =
-        squares / static_cast<float>(one_lane::Max(this->count - this->scalar, 0.0));
+    const float variance = squares / divisor;
     return ElementCast<T>(one_lane::WithPlainNan(
         this->reduction == Reduction::kDeviation ? std::sqrt(variance) : variance));
   }

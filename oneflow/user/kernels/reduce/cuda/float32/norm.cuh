@@ -9,6 +9,7 @@ namespace oneflow::kernels::cuda_reduce {
 template <typename T>
 struct BatchTwoNorm : one_lane::TwoNorm<T> {
   using Narrow = Parts<float, 1>;
+  static constexpr bool kTakesBatches = true;
 
   template <typename Elements>
   static __device__ __forceinline__ bool LiftBatch(const Elements& batch, Narrow& narrow) {

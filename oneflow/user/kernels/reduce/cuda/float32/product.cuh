@@ -11,6 +11,7 @@ namespace oneflow::kernels::cuda_reduce {
 template <typename T>
 struct BatchProduct : one_lane::FloatProduct<T> {
   using Narrow = Parts<float, 3>;
+  static constexpr bool kTakesBatches = true;
 
   template <typename Elements>
   static __device__ __forceinline__ bool LiftBatch(const Elements& batch, Narrow& narrow) {

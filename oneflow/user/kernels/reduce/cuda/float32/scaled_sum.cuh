@@ -24,6 +24,7 @@ template <typename T>
 struct BatchLogSumExp : one_lane::LogSumExp<T> {
   using Base = one_lane::LogSumExp<T>;
   using Narrow = Parts<float, 2>;
+  static constexpr bool kTakesBatches = true;
 
   template <typename Elements>
   static __device__ __forceinline__ bool LiftBatch(const Elements& batch, Narrow& narrow) {
@@ -77,6 +78,7 @@ template <bool kNegative>
 struct BatchAnyNorm : one_lane::AnyNorm<float, kNegative> {
   using Base = one_lane::AnyNorm<float, kNegative>;
   using Narrow = Parts<float, 2>;
+  static constexpr bool kTakesBatches = true;
   // Up to this sum, the root is as accurate in float32 as the terms are.
   static constexpr float kSmallSum = 256;
 
