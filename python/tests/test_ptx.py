@@ -56,13 +56,14 @@ def test_float64_operations_for_each_element(name):
 @pytest.mark.parametrize(
     "shape, dims",
     [
-        ((2**22,), 0), ((128, 2**15), 1), ((4190, 1001), 1), ((1_398_102, 3), 1),
-        ((2048, 2048), 0), ((4100, 1023), 0), ((250, 16_800), 0), ((838_861, 5), 0),
+        ((2**22,), 0), ((128, 2**15), 1), ((4191, 1001), 1), ((1_398_102, 3), 1),
+        ((2048, 2048), 0), ((4101, 1023), 0), ((250, 16_800), 0), ((838_861, 5), 0),
         ((1338, 64, 7, 7), (0, 2, 3)), ((349_526, 3, 4), (0, 2)), ((55, 70, 1100), 1),
     ],
 )  # fmt: skip
 def test_a_large_input_fills_the_card_and_uses_what_it_fetches(op, shape, dims):
     x = flow.ones(shape, device="cuda")
+    assert x.numel() >= 2**22
     counts = emulator.count(lambda: op(x, dims))
     assert counts.blocks >= 264 and counts.share_used >= 0.9
 
