@@ -31,6 +31,12 @@ def test_a_positional_int_is_a_handle(handle):
         assert pickle.loads(pickle.dumps(stream)).cuda_stream == handle
 
 
+@pytest.mark.parametrize("kind", [cuda.Stream, cuda.Event])
+def test_an_object_is_refused_before_its_init(kind):
+    with pytest.raises(TypeError, match="__init__"):
+        kind.__new__(kind).synchronize()
+
+
 @needs_cuda
 def test_a_handle_that_is_no_stream_is_refused_when_it_is_used():
     for use in (cuda.Stream(5).synchronize, lambda: cuda.stream(cuda.Stream(5))):
