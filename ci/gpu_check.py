@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+TESTS = ROOT / "python/tests"
 # The first five run side by side. The others are timed, so each runs alone.
 CHECKS = ("tests", "exchange", "nccl", "watchdog", "sanitizer")
 TIMED = ("checks", "benchmark", "operations")
@@ -80,7 +81,7 @@ def run(command: Command, environment: dict[str, str]) -> Outcome:
 
 def check_commands(step: str, is_rehearsal: bool) -> list[Command]:
     def pytest(name: str, files: str, *options: str, under: tuple[str, ...] = ()) -> Command:
-        paths = [f"python/tests/{file}" for file in files.split()] or ["python/tests"]
+        paths = [str(next(TESTS.glob(f"*/{file}"))) for file in files.split()] or [str(TESTS)]
         words = [*under, sys.executable, "-m", "pytest", "-q", "-rfEs", "--tb=short"]
         limit = None if is_rehearsal else LIMITS["side by side"]
         return Command(name, [*words, "--device=cuda", *paths, *options], limit)

@@ -39,11 +39,11 @@ add_test(NAME unit COMMAND oneflow_tests --gtest_brief)
 if(with_cuda AND NOT ONEFLOW_CUDA STREQUAL "EMULATED")
   set(reductions "$<FILTER:$<TARGET_OBJECTS:oneflow_reductions_cuda>,INCLUDE,\\.cu\\.o$>")
   add_test(NAME every_kernel_has_device_code
-    COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/ci/device_code.py
+    COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/ci/checks/device_code.py
       $<TARGET_OBJECTS:oneflow_kernels_cuda> ${reductions}
     COMMAND_EXPAND_LISTS)
   add_test(NAME reduction_kernels_stay_in_registers
-    COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/ci/kernel_resources.py ${CUOBJDUMP} ${reductions}
+    COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/ci/checks/kernel_resources.py ${CUOBJDUMP} ${reductions}
     COMMAND_EXPAND_LISTS)
 endif()
 

@@ -1,6 +1,6 @@
 """Runs a gather kernel whose assertion fails, and goes on.
 
-The kernel is oneflow/user/kernels/example/gather.h, and its functor functional/example.cpp.
+The kernel is oneflow/user/kernels/example/gather.h, and its functor functional/ops/example.cpp.
 """
 
 import argparse

@@ -19,7 +19,7 @@
 #include "absl/strings/str_cat.h"
 #include "ci/emulator/cuda_runtime.h"
 #include "ci/emulator/faults.h"
-#include "oneflow/core/comm/cuda/nccl_abi.h"
+#include "oneflow/core/comm/transport/nccl/nccl_abi.h"
 
 using namespace oneflow::nccl;
 

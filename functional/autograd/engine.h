@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "functional/signature_types.h"
+#include "functional/types/signature_types.h"
 
 namespace oneflow::autograd {
 

@@ -1,7 +1,7 @@
 #include "functional/autograd/history.h"
 
 #include "functional/autograd/step.h"
-#include "functional/autograd/window.h"
+#include "functional/autograd/view_geometry.h"
 #include "oneflow/core/autograd/mode.h"
 
 namespace oneflow::autograd {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "functional/autograd/formula_helpers.h"
 #include "functional/autograd/history.h"
-#include "functional/gradients/support.h"
 #include "oneflow/core/autograd/mode.h"
 
 namespace oneflow::autograd {

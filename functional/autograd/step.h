@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "absl/types/span.h"
-#include "functional/tensors_in.h"
+#include "functional/types/for_each_tensor.h"
 #include "oneflow/core/autograd/node.h"
 
 namespace oneflow::autograd {

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from .catalogue import check_extension, load_catalogue
+from .catalog import check_extension, load_catalogue
 from .model import CatalogueError, Target
 from .render import render, write_changed
 

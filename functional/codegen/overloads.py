@@ -1,6 +1,6 @@
 """Proves that no call matches two overloads equally well, so that their order never matters.
 
-The matching here is that of python/binding/dispatch.cpp, on kinds instead of values.
+The matching here is that of python/binding/call/dispatch.cpp, on kinds instead of values.
 """
 
 import itertools

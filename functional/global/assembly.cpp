@@ -6,8 +6,8 @@
 #include "functional/convert.yaml.h"
 #include "functional/create.yaml.h"
 #include "functional/global/exchange.h"
-#include "functional/global/notes.h"
-#include "functional/global/pieces.h"
+#include "functional/global/metadata_exchange.h"
+#include "functional/global/redistribute.h"
 
 namespace oneflow::global {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "functional/assign.yaml.h"
+#include "functional/common/collective_builder.h"
 #include "functional/create.yaml.h"
-#include "functional/participation.h"
 #include "functional/view.yaml.h"
-#include "oneflow/core/comm/attendance.h"
+#include "oneflow/core/comm/control/skip_guard.h"
 #include "oneflow/core/common/catch_exceptions.h"
 #include "oneflow/user/kernels/comm/collectives.h"
 

@@ -5,8 +5,8 @@
 #include "functional/assign.yaml.h"
 #include "functional/comm.yaml.h"
 #include "functional/convert.yaml.h"
-#include "functional/global/notes.h"
-#include "functional/global/pieces.h"
+#include "functional/global/metadata_exchange.h"
+#include "functional/global/redistribute.h"
 #include "oneflow/core/common/catch_exceptions.h"
 #include "oneflow/core/device/kernel_checks.h"
 

@@ -7,7 +7,7 @@
 #include <type_traits>
 
 #include "absl/functional/function_ref.h"
-#include "functional/tensors_in.h"
+#include "functional/types/for_each_tensor.h"
 #include "oneflow/core/global/state.h"
 
 namespace oneflow::global {

@@ -1,5 +1,5 @@
 glob_sources(sources *.cpp)
-glob_sources(cuda_sources "device/cuda/*.cpp;comm/cuda/*.cpp")
+glob_sources(cuda_sources "device/cuda/*.cpp;comm/transport/nccl/*.cpp")
 list(REMOVE_ITEM sources ${cuda_sources})
 list(FILTER cuda_sources EXCLUDE REGEX "runtime_absent")
 if(NOT with_cuda)

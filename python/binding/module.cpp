@@ -1,17 +1,17 @@
 // The extension module, oneflow._C.
 
-#include "python/binding/cuda_streams.h"
-#include "python/binding/device_object.h"
-#include "python/binding/dispatch.h"
-#include "python/binding/dtype_object.h"
-#include "python/binding/exceptions.h"
-#include "python/binding/gil.h"
-#include "python/binding/group_object.h"
-#include "python/binding/host_language.h"
-#include "python/binding/layout_objects.h"
-#include "python/binding/node_object.h"
-#include "python/binding/results.h"
-#include "python/binding/tensor_object.h"
+#include "python/binding/call/dispatch.h"
+#include "python/binding/call/results.h"
+#include "python/binding/cpython/gil.h"
+#include "python/binding/cpython/host_language.h"
+#include "python/binding/errors/exceptions.h"
+#include "python/binding/types/cuda_streams.h"
+#include "python/binding/types/device_object.h"
+#include "python/binding/types/dtype_object.h"
+#include "python/binding/types/group_object.h"
+#include "python/binding/types/layout_objects.h"
+#include "python/binding/types/node_object.h"
+#include "python/binding/types/tensor_object.h"
 
 namespace oneflow::python {
 namespace {

@@ -11,7 +11,7 @@
 #include <string>
 
 #include "absl/container/inlined_vector.h"
-#include "oneflow/core/tensor/spec.h"
+#include "oneflow/core/global/tensor_spec.h"
 
 namespace oneflow::autograd {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <mutex>
 
-#include "oneflow/core/comm/attendance.h"
-#include "oneflow/core/comm/gloo.h"
-#include "oneflow/core/comm/letter_transport.h"
-#include "oneflow/core/comm/nccl.h"
-#include "oneflow/core/comm/shared_memory.h"
+#include "oneflow/core/comm/control/skip_guard.h"
+#include "oneflow/core/comm/transport/nccl/nccl.h"
+#include "oneflow/core/comm/transport/shm/shared_memory.h"
+#include "oneflow/core/comm/transport/tcp/gloo.h"
+#include "oneflow/core/comm/transport/tcp/message_transport.h"
 #include "oneflow/core/common/catch_exceptions.h"
 #include "oneflow/core/common/config.h"
 #include "oneflow/core/common/host_language.h"

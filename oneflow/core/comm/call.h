@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "oneflow/core/comm/descriptor.h"
+#include "oneflow/core/comm/control/descriptor.h"
+#include "oneflow/core/comm/control/wait.h"
 #include "oneflow/core/comm/group.h"
-#include "oneflow/core/comm/wait.h"
 
 namespace oneflow::comm {
 

@@ -3,7 +3,7 @@
 #include <ostream>
 
 #include <limits>
-#include "oneflow/core/tensor/spec.h"
+#include "oneflow/core/global/tensor_spec.h"
 
 namespace oneflow {
 namespace {

@@ -1,8 +1,8 @@
 #ifndef ONEFLOW_USER_KERNELS_COMM_COMBINER_H_
 #define ONEFLOW_USER_KERNELS_COMM_COMBINER_H_
 
-#include "oneflow/core/comm/descriptor.h"
-#include "oneflow/core/comm/transport.h"
+#include "oneflow/core/comm/control/descriptor.h"
+#include "oneflow/core/comm/transport/transport.h"
 #include "oneflow/user/kernels/comm/elements.h"
 #include "oneflow/user/kernels/elementwise/map.h"
 

@@ -3,7 +3,7 @@
 
 #include "oneflow/core/tensor/tensor.h"
 #include "oneflow/user/kernels/copy/copy.h"
-#include "oneflow/user/kernels/layout/broadcast.h"
+#include "oneflow/user/kernels/iteration/broadcast.h"
 
 namespace oneflow::kernels {
 

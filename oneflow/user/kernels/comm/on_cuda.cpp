@@ -1,6 +1,6 @@
 // The collectives on GPU memory. NCCL takes dense bytes, so other layouts go through copies. What
 // it cannot reduce rightly, it moves, and our own reducers then merge.
-#include "oneflow/core/comm/nccl.h"
+#include "oneflow/core/comm/transport/nccl/nccl.h"
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/user/kernels/comm/collectives.h"
 #include "oneflow/user/kernels/reduce/reduce.h"

@@ -3,7 +3,7 @@
 
 #include "oneflow/core/common/maybe.h"
 #include "oneflow/core/tensor/tensor.h"
-#include "oneflow/user/kernels/layout/blocks.h"
+#include "oneflow/user/kernels/iteration/blocks.h"
 
 namespace oneflow::kernels {
 

@@ -9,7 +9,7 @@
 #include "hwy/foreach_target.h"
 //
 #include "hwy/highway.h"
-#include "oneflow/user/kernels/lanes/load-inl.h"
+#include "oneflow/user/kernels/simd/load-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace oneflow::kernels::HWY_NAMESPACE {

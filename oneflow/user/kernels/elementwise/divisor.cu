@@ -1,5 +1,5 @@
 #include "oneflow/user/kernels/elementwise/divisor.h"
-#include "oneflow/user/kernels/layout/positions.cuh"
+#include "oneflow/user/kernels/iteration/positions.cuh"
 
 namespace oneflow::kernels {
 

@@ -4,7 +4,7 @@
 
 #include "oneflow/core/device/cpu/thread_pool.h"
 #include "oneflow/user/kernels/copy/copy.h"
-#include "oneflow/user/kernels/layout/blocks.h"
+#include "oneflow/user/kernels/iteration/blocks.h"
 
 namespace oneflow::kernels {
 namespace {

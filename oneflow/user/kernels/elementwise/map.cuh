@@ -12,7 +12,7 @@
 #include "oneflow/core/device/cuda/kernel.cuh"
 #include "oneflow/user/kernels/copy/convert.cuh"
 #include "oneflow/user/kernels/elementwise/map.h"
-#include "oneflow/user/kernels/layout/broadcast.h"
+#include "oneflow/user/kernels/iteration/broadcast.h"
 
 namespace oneflow::kernels {
 namespace detail {

@@ -8,8 +8,8 @@
 
 #include "oneflow/user/kernels/elementwise/ops/selection.h"
 #include "oneflow/user/kernels/elementwise/ops/transcendental.h"
-#include "oneflow/user/kernels/lanes/load-inl.h"
-#include "oneflow/user/kernels/lanes/math-inl.h"
+#include "oneflow/user/kernels/simd/load-inl.h"
+#include "oneflow/user/kernels/simd/math-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace oneflow::kernels::HWY_NAMESPACE {

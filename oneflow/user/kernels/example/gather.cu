@@ -1,5 +1,5 @@
 #include "oneflow/user/kernels/example/gather.h"
-#include "oneflow/user/kernels/layout/positions.cuh"
+#include "oneflow/user/kernels/iteration/positions.cuh"
 
 namespace oneflow::kernels {
 

@@ -3,8 +3,8 @@
 #include <limits>
 
 #include "oneflow/core/device/kernel_checks.h"
-#include "oneflow/user/kernels/layout/broadcast.h"
-#include "oneflow/user/kernels/layout/positions.h"
+#include "oneflow/user/kernels/iteration/broadcast.h"
+#include "oneflow/user/kernels/iteration/positions.h"
 
 namespace oneflow::kernels::detail {
 namespace {

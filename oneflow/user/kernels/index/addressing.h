@@ -5,7 +5,7 @@
 #include "absl/functional/function_ref.h"
 #include "oneflow/core/device/kernel_assert.h"
 #include "oneflow/user/kernels/index/index.h"
-#include "oneflow/user/kernels/layout/axes.h"
+#include "oneflow/user/kernels/iteration/axes.h"
 
 namespace oneflow::kernels::detail {
 

@@ -7,7 +7,7 @@
 #define ONEFLOW_USER_KERNELS_INDEX_GROUP_SUMS_CUH_
 
 #include "oneflow/user/kernels/index/groups.h"
-#include "oneflow/user/kernels/layout/positions.cuh"
+#include "oneflow/user/kernels/iteration/positions.cuh"
 
 namespace oneflow::kernels::detail {
 

@@ -1,7 +1,7 @@
 #include "oneflow/user/kernels/index/groups.h"
 
-#include "oneflow/user/kernels/layout/broadcast.h"
-#include "oneflow/user/kernels/layout/positions.h"
+#include "oneflow/user/kernels/iteration/broadcast.h"
+#include "oneflow/user/kernels/iteration/positions.h"
 #include "oneflow/user/kernels/sort/sort.h"
 
 namespace oneflow::kernels::detail {

@@ -6,7 +6,7 @@
 
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/core/device/cuda/runtime.h"
-#include "oneflow/user/kernels/layout/positions.h"
+#include "oneflow/user/kernels/iteration/positions.h"
 #include "oneflow/user/kernels/scan/scan.h"
 
 namespace oneflow::kernels {

@@ -1,8 +1,8 @@
 #include "oneflow/core/common/config.h"
 #include "oneflow/user/kernels/copy/copy.h"
 #include "oneflow/user/kernels/index/groups.h"
-#include "oneflow/user/kernels/layout/broadcast.h"
-#include "oneflow/user/kernels/layout/positions.h"
+#include "oneflow/user/kernels/iteration/broadcast.h"
+#include "oneflow/user/kernels/iteration/positions.h"
 
 namespace oneflow::kernels {
 namespace {

@@ -5,7 +5,7 @@
 #include "oneflow/core/device/cpu/allocator.h"
 #include "oneflow/core/device/cpu/thread_pool.h"
 #include "oneflow/user/kernels/index/addressing.h"
-#include "oneflow/user/kernels/layout/blocks.h"
+#include "oneflow/user/kernels/iteration/blocks.h"
 
 namespace oneflow::kernels {
 namespace {

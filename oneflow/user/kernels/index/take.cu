@@ -1,6 +1,6 @@
 #include "oneflow/user/kernels/index/addressing.h"
-#include "oneflow/user/kernels/layout/broadcast.h"
-#include "oneflow/user/kernels/layout/positions.cuh"
+#include "oneflow/user/kernels/iteration/broadcast.h"
+#include "oneflow/user/kernels/iteration/positions.cuh"
 
 namespace oneflow::kernels {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "oneflow/core/common/scalar.h"
 #include "oneflow/core/device/cuda/libraries.h"
-#include "oneflow/user/kernels/layout/positions.cuh"
+#include "oneflow/user/kernels/iteration/positions.cuh"
 #include "oneflow/user/kernels/matmul/cublas_abi.h"
 #include "oneflow/user/kernels/matmul/plan.h"
 

@@ -4,8 +4,8 @@
 
 #include "oneflow/user/kernels/copy/copy.h"
 #include "oneflow/user/kernels/generate/generate.h"
-#include "oneflow/user/kernels/layout/broadcast.h"
-#include "oneflow/user/kernels/layout/positions.h"
+#include "oneflow/user/kernels/iteration/broadcast.h"
+#include "oneflow/user/kernels/iteration/positions.h"
 #include "oneflow/user/kernels/matmul/plan.h"
 
 namespace oneflow::kernels {

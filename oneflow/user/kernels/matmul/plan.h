@@ -9,7 +9,7 @@
 #include "oneflow/core/device/kernel_assert.h"
 #include "oneflow/core/tensor/tensor.h"
 #include "oneflow/user/kernels/elementwise/numbers.h"
-#include "oneflow/user/kernels/layout/axes.h"
+#include "oneflow/user/kernels/iteration/axes.h"
 
 namespace oneflow::kernels::detail {
 

@@ -2,7 +2,7 @@
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_EXTENSION_H_
 #define ONEFLOW_USER_KERNELS_REDUCE_EXTENSION_H_
 
-#include "oneflow/user/kernels/layout/positions.h"
+#include "oneflow/user/kernels/iteration/positions.h"
 #include "oneflow/user/kernels/reduce/reduce.h"
 
 #ifdef ONEFLOW_NO_DEVICE_CODE

@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "oneflow/user/kernels/layout/axes.h"
+#include "oneflow/user/kernels/iteration/axes.h"
 #include "oneflow/user/kernels/reduce/reduce.h"
 
 namespace oneflow::kernels {

@@ -8,7 +8,7 @@
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/core/device/cpu/thread_pool.h"
 #include "oneflow/user/kernels/copy/copy.h"
-#include "oneflow/user/kernels/layout/lines.h"
+#include "oneflow/user/kernels/iteration/lines.h"
 #include "oneflow/user/kernels/scan/totals.h"
 
 namespace oneflow::kernels {

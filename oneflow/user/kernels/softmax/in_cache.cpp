@@ -12,8 +12,8 @@
 #include "hwy/foreach_target.h"
 #include "hwy/highway.h"
 #include "oneflow/core/device/cpu/thread_pool.h"
-#include "oneflow/user/kernels/lanes/load-inl.h"
-#include "oneflow/user/kernels/lanes/math-inl.h"
+#include "oneflow/user/kernels/simd/load-inl.h"
+#include "oneflow/user/kernels/simd/math-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace oneflow::kernels::HWY_NAMESPACE {

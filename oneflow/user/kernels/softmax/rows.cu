@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "oneflow/core/common/integer_math.h"
-#include "oneflow/user/kernels/lanes/load-inl.h"
 #include "oneflow/user/kernels/reduce/cuda/grid_axes.cuh"
+#include "oneflow/user/kernels/simd/load-inl.h"
 #include "oneflow/user/kernels/softmax/softmax.h"
 
 namespace oneflow::kernels {

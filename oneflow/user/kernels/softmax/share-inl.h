@@ -5,7 +5,7 @@
 #define ONEFLOW_USER_KERNELS_SOFTMAX_SHARE_INL_H_
 #endif
 
-#include "oneflow/user/kernels/lanes/math-inl.h"
+#include "oneflow/user/kernels/simd/math-inl.h"
 
 OF_BEFORE_LANES();
 namespace oneflow::kernels::OF_LANES {

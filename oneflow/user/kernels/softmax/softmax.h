@@ -4,7 +4,7 @@
 #include "oneflow/core/common/dims.h"
 #include "oneflow/core/common/maybe.h"
 #include "oneflow/core/tensor/tensor.h"
-#include "oneflow/user/kernels/layout/lines.h"
+#include "oneflow/user/kernels/iteration/lines.h"
 
 namespace oneflow::kernels {
 

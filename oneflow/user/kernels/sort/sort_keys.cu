@@ -4,7 +4,7 @@
 #include <bit>
 #include <cub/device/device_radix_sort.cuh>
 
-#include "oneflow/user/kernels/layout/positions.cuh"
+#include "oneflow/user/kernels/iteration/positions.cuh"
 #include "oneflow/user/kernels/sort/sort.h"
 
 namespace oneflow::kernels {

@@ -4,8 +4,8 @@
 #define ONEFLOW_USER_KERNELS_REDUCE_CUDA_BATCH_CUH_
 
 #include "oneflow/core/device/cuda/kernel.cuh"
-#include "oneflow/user/kernels/lanes/math-inl.h"
 #include "oneflow/user/kernels/reduce/reducers/reducer-inl.h"
+#include "oneflow/user/kernels/simd/math-inl.h"
 
 namespace oneflow::kernels::cuda_reduce {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "oneflow/core/device/buffer.h"
-#include "oneflow/user/kernels/layout/axes.h"
+#include "oneflow/user/kernels/iteration/axes.h"
 
 namespace oneflow::kernels::cuda_reduce {
 

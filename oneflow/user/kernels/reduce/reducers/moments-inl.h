@@ -5,8 +5,8 @@
 #define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_MOMENTS_INL_H_
 #endif
 
-#include "oneflow/user/kernels/lanes/math-inl.h"
 #include "oneflow/user/kernels/reduce/reducers/reducer-inl.h"
+#include "oneflow/user/kernels/simd/math-inl.h"
 
 OF_BEFORE_LANES();
 namespace oneflow::kernels::OF_LANES {

@@ -31,8 +31,8 @@
 #endif
 
 #include "oneflow/core/common/dtype.h"
-#include "oneflow/user/kernels/lanes/load-inl.h"
 #include "oneflow/user/kernels/reduce/plan.h"
+#include "oneflow/user/kernels/simd/load-inl.h"
 
 OF_BEFORE_LANES();
 namespace oneflow::kernels::OF_LANES {

@@ -1,0 +1,53 @@
+#include "functional/autograd/formula_helpers.h"
+
+#include "functional/arithmetic.yaml.h"
+#include "functional/comparison.yaml.h"
+#include "functional/convert.yaml.h"
+#include "functional/create.yaml.h"
+#include "functional/global/redistribute.h"
+#include "functional/selection.yaml.h"
+#include "functional/unary.yaml.h"
+#include "functional/view.yaml.h"
+
+namespace oneflow::functional {
+
+std::vector<TensorSpec> SpecOf(TensorSpan tensors) {
+  std::vector<TensorSpec> specs;
+  for (const Tensor& tensor : tensors) specs.push_back(TensorSpec::Of(tensor));
+  return specs;
+}
+
+Maybe<Tensor> ZerosOf(TensorSpec spec) {
+  if (!spec.layout.has_value()) return Zeros(spec.shape, spec.dtype, spec.device);
+  return Zeros(spec.shape, spec.dtype, std::nullopt, spec.layout->placement,
+               spec.layout->sbp.is_split() ? spec.layout->sbp : Sbp::Broadcast());
+}
+
+Maybe<Tensor> Positions(const Shape& shape, const Tensor& model) {
+  const Tensor positions = JUST(Reshape(
+      JUST(ArangeFromZero(JUST(CountElements(shape)), DType::kInt64, model.device())), shape));
+  return model.is_global() ? global::Replicated(positions, model.global().layout.placement)
+                           : positions;
+}
+
+Maybe<Tensor> Widened(const Tensor& input) {
+  return ToDType(input, PromoteTypes(input.dtype(), DType::kFloat32));
+}
+
+Maybe<Operand> Conj(const Operand& value) {
+  if (value.tensor() != nullptr) return JUST(Conj(*value.tensor()));
+  if (value.number()->category() != DTypeCategory::kComplex) return value;
+  const auto [real, imag] = value.number()->As<Complex<double>>();
+  return Complex<double>{real, -imag};
+}
+
+Maybe<Tensor> Scaled(const Tensor& grad, const Scalar& factor) {
+  return factor.IsTheInteger(1) ? grad : Mul(grad, JUST(Conj(factor)));
+}
+
+Maybe<Tensor> DivOrZero(const Tensor& numerator, const Tensor& divisor) {
+  const Tensor is_zero = JUST(Equal(divisor, 0));
+  return Where(is_zero, 0, JUST(Div(numerator, JUST(Where(is_zero, 1, divisor)))));
+}
+
+}  // namespace oneflow::functional

@@ -1,0 +1,22 @@
+// Works out what x[...] stands for, by PyTorch's rules: the ints, slices and Nones make a view, and
+// the tensors then select from that.
+#ifndef FUNCTIONAL_COMMON_ADVANCED_INDEXING_H_
+#define FUNCTIONAL_COMMON_ADVANCED_INDEXING_H_
+
+#include <optional>
+
+#include "functional/types/signature_types.h"
+#include "oneflow/user/kernels/index/index.h"
+
+namespace oneflow::functional {
+
+struct Subscript {
+  Tensor view;
+  std::optional<kernels::Selection> selection;  // None if the index has no tensors.
+};
+
+Maybe<Subscript> ResolveSubscript(const Tensor& input, const TensorIndex& index);
+
+}  // namespace oneflow::functional
+
+#endif  // FUNCTIONAL_COMMON_ADVANCED_INDEXING_H_

@@ -1,0 +1,142 @@
+#include "oneflow/user/kernels/elementwise/ops/arithmetic.h"
+
+#include "functional/arithmetic.yaml.h"
+#include "functional/common/elementwise.h"
+#include "functional/inspect.yaml.h"
+#include "functional/reduce.yaml.h"
+#include "oneflow/core/device/kernel_checks.h"
+#include "oneflow/user/kernels/elementwise/divisor.h"
+#include "oneflow/user/kernels/elementwise/ops/rounding.h"
+#include "oneflow/user/kernels/elementwise/ops/transcendental.h"
+#include "oneflow/user/kernels/iteration/positions.h"
+
+namespace oneflow::functional::impl {
+namespace {
+
+namespace map = kernels::map;
+
+bool Is(const Scalar& number, double value) {
+  const auto [real, imag] = number.As<Complex<double>>();
+  return real == value && imag == 0;
+}
+
+Maybe<void> CheckAlpha(const Scalar& alpha, DType dtype) {
+  CHECK_OR_RETURN(alpha.category() <= std::max(CategoryOf(dtype), DTypeCategory::kInteger))
+      << "alpha must be a number that " << dtype << " can hold, but got " << alpha;
+  return Ok();
+}
+
+// input + alpha * other
+Maybe<Tensor> AddScaled(const Operand& input, const Operand& other, const Scalar& alpha,
+                        Destination destination) {
+  const DType dtype = ResultDType({&input, &other});
+  JUST(CheckAlpha(alpha, dtype));
+  const Operand factor = dtype == DType::kBool ? Scalar(alpha.As<int64_t>() != 0) : alpha;
+  return Map(map::kAddScaled, MapTypes::Exact({&input, &other, &factor}), {&input, &other, &factor},
+             destination);
+}
+
+Scalar Negated(const Scalar& number) {
+  if (number.category() <= DTypeCategory::kInteger)
+    return kernels::ops::Negated(number.As<int64_t>());
+  if (number.category() == DTypeCategory::kFloat) return -number.As<double>();
+  return kernels::ops::Negated(number.As<Complex<double>>());
+}
+
+// For the divisions that round. With integers, a divisor of 0 is an error.
+Maybe<Tensor> Divide(const kernels::MapOp& op, const Operand& input, const Operand& other,
+                     Destination destination) {
+  const MapTypes types = MapTypes::Exact({&input, &other});
+  const auto divide = [&](FaultSink gate) {
+    return Map(op, types, {&input, &other}, destination, gate);
+  };
+  const bool is_empty = input.tensor() != nullptr && input.tensor()->numel() == 0;
+  if (!IsIntegerOrBool(types.common) || is_empty) return JUST(divide({}));
+
+  if (other.tensor() == nullptr || other.tensor()->device().is_cpu()) {
+    const Scalar divisor =
+        other.tensor() == nullptr
+            ? *other.number()
+            : JUST(functional::Item(JUST(functional::ReduceAll(*other.tensor()))));
+    CHECK_OR_RETURN(!Is(divisor, 0))
+        << Error(ErrorKind::kDivisionByZero) << "integer division by zero";
+    return JUST(divide({}));
+  }
+  const Tensor all_nonzero = JUST(functional::ReduceAll(*other.tensor()));
+  std::optional<Tensor> output;
+  const auto launch = [&](FaultSink sink) -> Maybe<void> {
+    JUST(kernels::ForEachPosition(all_nonzero.device(), 1,
+                                  kernels::CheckDivisors{all_nonzero.data<uint8_t>()}, sink));
+    output = JUST(divide(destination.target() != nullptr ? sink : FaultSink()));
+    return Ok();
+  };
+  JUST(RunChecked(all_nonzero.device(), launch));
+  return *output;
+}
+
+}  // namespace
+
+Maybe<Tensor> Add(const Operand& input, const Operand& other, Scalar alpha,
+                  Destination destination) {
+  if (!alpha.IsTheInteger(1)) return JUST(AddScaled(input, other, alpha, destination));
+  return JUST(Map(map::kAdd, MapTypes::Exact({&input, &other}), {&input, &other}, destination));
+}
+
+Maybe<Tensor> Sub(const Operand& input, const Operand& other, Scalar alpha,
+                  Destination destination) {
+  CHECK_OR_RETURN(input.dtype() != DType::kBool && other.dtype() != DType::kBool)
+      << Error::NotImplementedError() << About(DType::kBool)
+      << "bools cannot be subtracted; use ^ or ~, or convert them first";
+  if (!alpha.IsTheInteger(1)) {
+    JUST(CheckAlpha(alpha, ResultDType({&input, &other})));
+    return JUST(AddScaled(input, other, Negated(alpha), destination));
+  }
+  return JUST(Map(map::kSub, MapTypes::Exact({&input, &other}), {&input, &other}, destination));
+}
+
+Maybe<Tensor> Mul(const Operand& input, const Operand& other, Destination destination) {
+  return JUST(Map(map::kMul, MapTypes::Exact({&input, &other}), {&input, &other}, destination));
+}
+
+Maybe<Tensor> Div(const Operand& input, const Operand& other,
+                  std::optional<std::string_view> rounding_mode, Destination destination) {
+  if (!rounding_mode.has_value())
+    return JUST(
+        Map(map::kDiv, MapTypes::Floating({&input, &other}), {&input, &other}, destination));
+  CHECK_OR_RETURN(rounding_mode == "trunc" || rounding_mode == "floor")
+      << "rounding_mode must be None, 'trunc' or 'floor', but got '" << *rounding_mode << "'";
+  return JUST(Divide(rounding_mode == "floor" ? map::kFloorDivide : map::kTruncDivide, input, other,
+                     destination));
+}
+
+Maybe<Tensor> FloorDivide(const Operand& input, const Operand& other, Destination destination) {
+  return JUST(Divide(map::kFloorDivide, input, other, destination));
+}
+
+Maybe<Tensor> Remainder(const Operand& input, const Operand& other, Destination destination) {
+  return JUST(Divide(map::kRemainder, input, other, destination));
+}
+
+Maybe<Tensor> Fmod(const Operand& input, const Operand& other, Destination destination) {
+  return JUST(Divide(map::kFmod, input, other, destination));
+}
+
+Maybe<Tensor> Pow(const Operand& input, const Operand& exponent, Destination destination) {
+  const MapTypes types = MapTypes::Exact({&input, &exponent});
+  if (const Scalar* const power = exponent.number()) {
+    CHECK_OR_RETURN(!IsIntegerOrBool(types.common) || power->As<int64_t>() >= 0)
+        << "Integers to negative integer powers are not allowed, but got " << *power;
+    if (Is(*power, 2)) return JUST(Map(map::kMul, types, {&input, &input}, destination));
+    if (IsFloat(types.common)) {
+      const Operand one = 1;
+      if (Is(*power, 1)) return JUST(Map(map::kMul, types, {&input, &one}, destination));
+      if (Is(*power, -1)) return JUST(Map(map::kDiv, types, {&one, &input}, destination));
+      if (Is(*power, 3)) return JUST(Map(map::kCube, types, {&input}, destination));
+      if (Is(*power, 0.5)) return JUST(Map(map::kSqrt, types, {&input}, destination));
+      if (Is(*power, -0.5)) return JUST(Map(map::kRsqrt, types, {&input}, destination));
+    }
+  }
+  return JUST(Map(map::kPow, types, {&input, &exponent}, destination));
+}
+
+}  // namespace oneflow::functional::impl

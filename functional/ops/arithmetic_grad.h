@@ -1,0 +1,38 @@
+#ifndef FUNCTIONAL_OPS_ARITHMETIC_GRAD_H_
+#define FUNCTIONAL_OPS_ARITHMETIC_GRAD_H_
+
+#include "functional/types/signature_types.h"
+
+namespace oneflow::functional {
+
+// `input / abs(input)`, and 0 at 0.
+Maybe<Tensor> Direction(const Tensor& input);
+
+Maybe<Tensor> PowBaseGrad(const Tensor& grad, const Operand& base, const Operand& exponent);
+Maybe<Tensor> PowExponentGrad(const Tensor& grad, const Operand& base, const Operand& exponent,
+                              const Tensor& result);
+
+// Which operand of `clamp` its result is.
+enum class Clamped { kInput, kMin, kMax };
+Maybe<Tensor> ClampGrad(Clamped which, const Tensor& grad, const Tensor& input,
+                        const std::optional<Operand>& min, const std::optional<Operand>& max);
+
+inline Maybe<Tensor> ClampInputGrad(const Tensor& grad, const Tensor& input,
+                                    const std::optional<Operand>& min,
+                                    const std::optional<Operand>& max) {
+  return ClampGrad(Clamped::kInput, grad, input, min, max);
+}
+inline Maybe<Tensor> ClampMinGrad(const Tensor& grad, const Tensor& input,
+                                  const std::optional<Operand>& min,
+                                  const std::optional<Operand>& max) {
+  return ClampGrad(Clamped::kMin, grad, input, min, max);
+}
+inline Maybe<Tensor> ClampMaxGrad(const Tensor& grad, const Tensor& input,
+                                  const std::optional<Operand>& min,
+                                  const std::optional<Operand>& max) {
+  return ClampGrad(Clamped::kMax, grad, input, min, max);
+}
+
+}  // namespace oneflow::functional
+
+#endif  // FUNCTIONAL_OPS_ARITHMETIC_GRAD_H_

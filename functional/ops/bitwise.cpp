@@ -1,0 +1,34 @@
+#include "oneflow/user/kernels/elementwise/ops/bitwise.h"
+
+#include "functional/bitwise.yaml.h"
+#include "functional/common/elementwise.h"
+
+namespace oneflow::functional::impl {
+
+namespace map = kernels::map;
+
+#define OF_DEFINE_BINARY(Name, op, types)                                                   \
+  Maybe<Tensor> Name(const Operand& input, const Operand& other, Destination destination) { \
+    return JUST(Map(map::op, types, {&input, &other}, destination));                        \
+  }
+OF_DEFINE_BINARY(BitwiseAnd, kAnd, MapTypes::Exact({&input, &other}))
+OF_DEFINE_BINARY(BitwiseOr, kOr, MapTypes::Exact({&input, &other}))
+OF_DEFINE_BINARY(BitwiseXor, kXor, MapTypes::Exact({&input, &other}))
+OF_DEFINE_BINARY(ShiftLeft, kShiftLeft, MapTypes::Exact({&input, &other}))
+OF_DEFINE_BINARY(ShiftRight, kShiftRight, MapTypes::Exact({&input, &other}))
+OF_DEFINE_BINARY(LogicalAnd, kAnd, MapTypes::Of(DType::kBool))
+OF_DEFINE_BINARY(LogicalOr, kOr, MapTypes::Of(DType::kBool))
+OF_DEFINE_BINARY(LogicalXor, kXor, MapTypes::Of(DType::kBool))
+#undef OF_DEFINE_BINARY
+
+Maybe<Tensor> BitwiseNot(const Tensor& input, Destination destination) {
+  const Operand x = input;
+  return JUST(Map(map::kNot, MapTypes::Of(x.dtype()), {&x}, destination));
+}
+
+Maybe<Tensor> LogicalNot(const Tensor& input, Destination destination) {
+  const Operand x = input;
+  return JUST(Map(map::kNot, MapTypes::Of(DType::kBool), {&x}, destination));
+}
+
+}  // namespace oneflow::functional::impl

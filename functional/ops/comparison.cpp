@@ -1,0 +1,98 @@
+#include "oneflow/user/kernels/elementwise/ops/comparison.h"
+
+#include "functional/common/elementwise.h"
+#include "functional/comparison.yaml.h"
+#include "functional/convert.yaml.h"
+#include "functional/create.yaml.h"
+#include "functional/inspect.yaml.h"
+#include "functional/reduce.yaml.h"
+
+namespace oneflow::functional::impl {
+namespace {
+
+namespace map = kernels::map;
+
+// A half is compared with the half nearest to the other operand, so that half(0.1) == 0.1.
+Maybe<Operand> RoundedTo(DType half, const Operand& operand) {
+  if (operand.tensor() != nullptr) return JUST(functional::ToDType(*operand.tensor(), half));
+  if (!operand.number()->Fits(half)) return operand;
+  uint16_t bits = 0;
+  operand.number()->Store(&bits, half);
+  return Scalar::Load(&bits, half);
+}
+
+Maybe<Tensor> Compare(const kernels::MapOp& op, const Operand& a, const Operand& b,
+                      Destination destination) {
+  const MapTypes types = MapTypes::Exact({&a, &b});
+  if (!IsFloat(types.common) || SizeOf(types.common) > 2)
+    return Map(op, types, {&a, &b}, destination);
+  const Operand left = JUST(RoundedTo(types.common, a));
+  const Operand right = JUST(RoundedTo(types.common, b));
+  return Map(op, types, {&left, &right}, destination);
+}
+
+Maybe<Tensor> Classify(const kernels::MapOp& op, const Tensor& input, bool for_integers) {
+  if (IsIntegerOrBool(input.dtype()))
+    return functional::FullLike(input, for_integers, DType::kBool);
+  const Operand x = input;
+  return Map(op, MapTypes::Of(x.dtype()), {&x});
+}
+
+Maybe<bool> AllOf(const Tensor& truths) {
+  return JUST(functional::Item(JUST(functional::ReduceAll(truths)))).As<int64_t>() != 0;
+}
+
+}  // namespace
+
+Maybe<Tensor> Equal(const Operand& input, const Operand& other, Destination destination) {
+  return JUST(Compare(map::kEqual, input, other, destination));
+}
+
+Maybe<Tensor> NotEqual(const Operand& input, const Operand& other, Destination destination) {
+  return JUST(Compare(map::kNotEqual, input, other, destination));
+}
+
+Maybe<Tensor> Less(const Operand& input, const Operand& other, Destination destination) {
+  return JUST(Compare(map::kLess, input, other, destination));
+}
+
+Maybe<Tensor> LessEqual(const Operand& input, const Operand& other, Destination destination) {
+  return JUST(Compare(map::kLessEqual, input, other, destination));
+}
+
+Maybe<Tensor> Greater(const Operand& input, const Operand& other, Destination destination) {
+  return JUST(Compare(map::kLess, other, input, destination));
+}
+
+Maybe<Tensor> GreaterEqual(const Operand& input, const Operand& other, Destination destination) {
+  return JUST(Compare(map::kLessEqual, other, input, destination));
+}
+
+Maybe<Tensor> IsNan(const Tensor& input) { return JUST(Classify(map::kIsNan, input, false)); }
+Maybe<Tensor> IsInf(const Tensor& input) { return JUST(Classify(map::kIsInf, input, false)); }
+Maybe<Tensor> IsFinite(const Tensor& input) { return JUST(Classify(map::kIsFinite, input, true)); }
+
+Maybe<Tensor> IsClose(const Operand& input, const Operand& other, double rtol, double atol,
+                      bool equal_nan) {
+  CHECK_OR_RETURN(rtol >= 0 && atol >= 0)
+      << "rtol and atol must be at least 0, but got " << rtol << " and " << atol;
+  MapTypes types = MapTypes::Exact({&input, &other});
+  if (IsIntegerOrBool(types.compute)) types.compute = DType::kInt64;
+  const Operand relative = rtol;
+  const Operand absolute = atol;
+  return JUST(Map(equal_nan ? map::kIsCloseOrBothNan : map::kIsClose, types,
+                  {&input, &other, &relative, &absolute}));
+}
+
+Maybe<bool> AllClose(const Operand& input, const Operand& other, double rtol, double atol,
+                     bool equal_nan) {
+  return JUST(AllOf(JUST(functional::IsClose(input, other, rtol, atol, equal_nan))));
+}
+
+Maybe<bool> AllEqual(const Tensor& input, const Tensor& other) {
+  JUST(CheckSameDevice(input, other, "other"));
+  if (input.shape() != other.shape()) return false;
+  return JUST(AllOf(JUST(functional::Equal(input, other))));
+}
+
+}  // namespace oneflow::functional::impl

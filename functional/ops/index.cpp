@@ -1,0 +1,196 @@
+#include "functional/arithmetic.yaml.h"
+#include "functional/common/elementwise.h"
+#include "functional/common/index_selection.h"
+#include "functional/convert.yaml.h"
+#include "functional/create.yaml.h"
+#include "functional/index.yaml.h"
+#include "functional/inspect.yaml.h"
+#include "functional/reduce.yaml.h"
+#include "functional/view.yaml.h"
+#include "oneflow/user/kernels/index/nonzero.h"
+
+namespace oneflow::functional::impl {
+namespace {
+
+using kernels::PutMode;
+using kernels::Selection;
+
+// Along each dimension but `except`, `index` must be no longer than `other`.
+Maybe<void> CheckWithin(const Tensor& index, const Tensor& other, std::string_view name,
+                        int except) {
+  CHECK_EQ_OR_RETURN(index.ndim(), other.ndim())
+      << "index must have as many dimensions as " << name << ", but got shapes "
+      << ToString(index.shape()) << " and " << ToString(other.shape());
+  for (int d = 0; d < index.ndim(); ++d) {
+    CHECK_OR_RETURN(d == except || index.shape()[d] <= other.shape()[d])
+        << "index of shape " << ToString(index.shape()) << " is longer than " << name
+        << " of shape " << ToString(other.shape()) << " in dimension " << d;
+  }
+  return Ok();
+}
+
+// The slices of `input` along `dim` at each element of a vector.
+Maybe<Selection> Slices(const Tensor& input, int dim, const Tensor& index) {
+  CHECK_LE_OR_RETURN(index.ndim(), 1)
+      << Error::IndexError() << "index must be a vector, but got shape " << ToString(index.shape());
+  Shape shape(input.ndim(), 1);
+  shape[dim] = index.numel();
+  Selection selection =
+      AlongDim(JUST(functional::Reshape(JUST(AsIndex(input, index)), shape)), dim);
+  selection.shape = input.shape();
+  selection.shape[dim] = index.numel();
+  return selection;
+}
+
+// `src` is a tensor of the input's dtype, or a number.
+Maybe<Tensor> ScatterAlong(const Tensor& input, int32_t dim, const Tensor& index,
+                           const Operand& src, PutMode mode, Destination destination) {
+  const int d = JUST(WrapDim(dim, input.ndim()));
+  const Tensor indices = JUST(AtLeast1D(JUST(AsIndex(input, index))));
+  Tensor values = src.tensor() != nullptr
+                      ? *src.tensor()
+                      : JUST(functional::Full({}, *src.number(), input.dtype(), input.device()));
+  JUST(CheckSameDType(input, values, "src"));
+  JUST(CheckSameDevice(input, values, "src"));
+  if (indices.numel() == 0) return Unchanged(input, destination);
+  JUST(CheckWithin(indices, JUST(AtLeast1D(input)), "input", d));
+  if (src.tensor() != nullptr) {
+    values = JUST(AtLeast1D(values));
+    JUST(CheckWithin(indices, values, "src", Selection::kNone));
+    values = JUST(values.View(indices.shape(), values.strides()));
+  }
+  Tensor output = JUST(Unchanged(input, destination));
+  JUST(PutSafely(JUST(AtLeast1D(output)), AlongDim(indices, d), values, mode));
+  return output;
+}
+
+}  // namespace
+
+Maybe<Tensor> Gather(const Tensor& input, int32_t dim, const Tensor& index) {
+  const int d = JUST(WrapDim(dim, input.ndim()));
+  const Tensor source = JUST(AtLeast1D(input));
+  const Tensor indices = JUST(AtLeast1D(JUST(AsIndex(input, index))));
+  if (index.numel() == 0) return JUST(Tensor::Empty(index.shape(), input.dtype(), input.device()));
+  JUST(CheckWithin(indices, source, "input", d));
+  const Tensor output = JUST(kernels::Take(source, AlongDim(indices, d)));
+  return index.ndim() > 0 ? output : JUST(output.View({}, {}));
+}
+
+Maybe<Tensor> IndexSelect(const Tensor& input, int32_t dim, const Tensor& index) {
+  const int d = JUST(WrapDim(dim, input.ndim()));
+  CHECK_OR_RETURN(input.ndim() > 0 || index.numel() == 1)
+      << "a 0-d input takes one index, but got " << index.numel();
+  const Tensor source = JUST(AtLeast1D(input));
+  const Tensor output = JUST(kernels::Take(source, JUST(Slices(source, d, index))));
+  return input.ndim() > 0 ? output : JUST(output.View({}, {}));
+}
+
+Maybe<Tensor> TakeAlongDim(const Tensor& input, const Tensor& indices, std::optional<int32_t> dim) {
+  if (!dim.has_value())
+    return TakeAlongDim(JUST(functional::Reshape(input, {-1})),
+                        JUST(functional::Reshape(indices, {-1})), 0);
+  const int d = JUST(WrapDim(*dim, input.ndim()));
+  CHECK_EQ_OR_RETURN(indices.ndim(), input.ndim())
+      << "indices must have the input's " << input.ndim() << " dimensions, but has "
+      << indices.ndim();
+  if (input.ndim() == 0)
+    return JUST(functional::Reshape(JUST(TakeAlongDim(input, indices, std::nullopt)), {}));
+  Selection selection = AlongDim(JUST(AsIndex(input, indices)), d);
+  Shape shape = input.shape();
+  shape[d] = 1;
+  selection.shape = JUST(BroadcastShapes(shape, indices.shape()));
+  selection.wraps = true;
+  shape = selection.shape;
+  shape[d] = input.shape()[d];
+  return JUST(kernels::Take(JUST(functional::Expand(input, shape)), selection));
+}
+
+Maybe<Tensor> Scatter(const Tensor& input, int32_t dim, const Tensor& index, const Tensor& src,
+                      Destination destination) {
+  return JUST(ScatterAlong(input, dim, index, src, PutMode::kAssign, destination));
+}
+
+Maybe<Tensor> ScatterValue(const Tensor& input, int32_t dim, const Tensor& index, Scalar value,
+                           Destination destination) {
+  return JUST(ScatterAlong(input, dim, index, value, PutMode::kAssign, destination));
+}
+
+Maybe<Tensor> ScatterAdd(const Tensor& input, int32_t dim, const Tensor& index, const Tensor& src,
+                         Destination destination) {
+  return JUST(ScatterAlong(input, dim, index, src, PutMode::kAdd, destination));
+}
+
+Maybe<Tensor> IndexAdd(const Tensor& input, int32_t dim, const Tensor& index, const Tensor& source,
+                       Scalar alpha, Destination destination) {
+  const int d = JUST(WrapDim(dim, input.ndim()));
+  const Selection selection = JUST(Slices(JUST(AtLeast1D(input)), d, index));
+  JUST(CheckSameDType(input, source, "source"));
+  JUST(CheckSameDevice(input, source, "source"));
+  CHECK_OR_RETURN(JUST(AtLeast1D(source)).shape() == selection.shape)
+      << "source must have shape " << ToString(selection.shape)
+      << ", the input's with a slice for each index, but got " << ToString(source.shape());
+  Tensor values = source;
+  if (!alpha.IsTheInteger(1)) {
+    CHECK_OR_RETURN(alpha.category() <= CategoryOf(input.dtype()))
+        << "alpha must be a number that " << input.dtype() << " can hold, but got " << alpha;
+    values = JUST(functional::Mul(source, alpha));
+  }
+  Tensor output = JUST(Unchanged(input, destination));
+  JUST(PutSafely(JUST(AtLeast1D(output)), selection, values, PutMode::kAdd));
+  return output;
+}
+
+Maybe<Tensor> MaskedSelect(const Tensor& input, const Tensor& mask) {
+  JUST(CheckMask(mask, "mask"));
+  JUST(CheckSameDevice(input, mask, "mask"));
+  const Shape shape = JUST(BroadcastShapes(input.shape(), mask.shape()));
+  const Tensor flags = JUST(functional::Contiguous(JUST(functional::Expand(mask, shape))));
+  Selection selection = AlongDim(JUST(kernels::FlatNonzero(flags)), 0);
+  selection.is_trusted = true;
+  return JUST(kernels::Take(JUST(functional::Reshape(JUST(functional::Expand(input, shape)), {-1})),
+                            selection));
+}
+
+Maybe<Tensor> Nonzero(const Tensor& input) {
+  const Tensor flags = JUST(functional::Contiguous(JUST(functional::ToBool(input))));
+  return JUST(kernels::Unravel(JUST(kernels::FlatNonzero(flags)), input.shape()));
+}
+
+Maybe<Tensor> BinCount(const Tensor& input, const std::optional<Tensor>& weights,
+                       int64_t minlength) {
+  CHECK_EQ_OR_RETURN(input.ndim(), 1)
+      << "input must be a vector, but got shape " << ToString(input.shape());
+  CHECK_OR_RETURN(CategoryOf(input.dtype()) == DTypeCategory::kInteger)
+      << Error::NotImplementedError() << "input must hold integers, but got " << input.dtype();
+  CHECK_GE_OR_RETURN(minlength, 0) << "minlength must be at least 0, but got " << minlength;
+  if (weights.has_value()) {
+    CHECK_OR_RETURN(weights->shape() == input.shape())
+        << "weights must have the input's shape, " << ToString(input.shape()) << ", but got "
+        << ToString(weights->shape());
+    CHECK_OR_RETURN(!IsComplex(weights->dtype()))
+        << Error::NotImplementedError() << "weights must be real, but got " << weights->dtype();
+    JUST(CheckSameDevice(input, *weights, "weights"));
+  }
+  int64_t bins = minlength;
+  if (input.numel() > 0) {
+    const auto extremes = JUST(functional::ReduceMinAndMax(input));
+    const auto least = JUST(functional::Item(extremes[0])).As<int64_t>();
+    const auto most = JUST(functional::Item(extremes[1])).As<int64_t>();
+    CHECK_GE_OR_RETURN(least, 0) << "input must hold no negative number, but has " << least;
+    CHECK_LT_OR_RETURN(most, std::numeric_limits<int64_t>::max())
+        << "input asks for too many bins, since it has " << most;
+    bins = std::max(bins, most + 1);
+  }
+  const Tensor values =
+      JUST(weights.has_value() ? functional::ToDType(*weights, weights->dtype() == DType::kFloat32
+                                                                   ? DType::kFloat32
+                                                                   : DType::kFloat64)
+                               : functional::Ones({}, DType::kInt64, input.device()));
+  Tensor output = JUST(functional::Zeros({bins}, values.dtype(), input.device()));
+  Selection selection = AlongDim(JUST(functional::ToInt64(input)), 0);
+  selection.is_trusted = true;
+  JUST(kernels::Put(output, selection, values, PutMode::kAdd));
+  return output;
+}
+
+}  // namespace oneflow::functional::impl

@@ -1,0 +1,116 @@
+#include <numbers>
+#include <numeric>
+
+#include "functional/autograd/formula_helpers.h"
+#include "functional/common/type_promotion.h"
+#include "functional/functional.h"
+
+namespace oneflow::functional::impl {
+namespace {
+
+Maybe<void> CheckMatrix(const Tensor& weight) {
+  CHECK_EQ_OR_RETURN(weight.ndim(), 2)
+      << "weight must be a matrix, but has shape " << ToString(weight.shape());
+  return Ok();
+}
+
+Maybe<void> CheckShape(const std::optional<Tensor>& tensor, const char* name, Int64List shape) {
+  CHECK_OR_RETURN(!tensor.has_value() || Int64List(tensor->shape()) == shape)
+      << name << " must have the shape normalized_shape, " << ToString(shape) << ", but got "
+      << ToString(tensor->shape());
+  return Ok();
+}
+
+}  // namespace
+
+Maybe<Tensor> Linear(const Tensor& input, const Tensor& weight, const std::optional<Tensor>& bias) {
+  JUST(CheckMatrix(weight));
+  CHECK_OR_RETURN(input.ndim() > 0 && input.shape().back() == weight.shape()[1])
+      << "the last dimension of input must be that of weight, but their shapes are "
+      << ToString(input.shape()) << " and " << ToString(weight.shape());
+  if (bias.has_value()) JUST(CheckSameDType(input, *bias, "bias"));
+  Tensor output = JUST(functional::MatMul(input, JUST(functional::ReverseDims(weight))));
+  if (!bias.has_value()) return output;
+  JUST(CheckBroadcastsTo(bias->shape(), output.shape()));
+  return JUST(output.is_global() ? functional::Add(output, *bias)
+                                 : functional::AddInPlace(output, *bias));
+}
+
+Maybe<Tensor> Embedding(const Tensor& input, const Tensor& weight,
+                        std::optional<int64_t> padding_idx) {
+  JUST(CheckMatrix(weight));
+  const int64_t rows = weight.shape()[0];
+  CHECK_OR_RETURN(!padding_idx.has_value() || (-rows <= *padding_idx && *padding_idx < rows))
+      << Error::IndexError() << "padding_idx must be in [" << -rows << ", " << rows - 1
+      << "], but got " << *padding_idx;
+  CHECK_OR_RETURN(DType::kInt8 <= input.dtype() && input.dtype() <= DType::kInt64)
+      << "input must hold signed integers, such as int64, but got " << input.dtype();
+  Shape shape = input.shape();
+  shape.push_back(weight.shape()[1]);
+  const Tensor index = JUST(functional::Reshape(input, {input.numel()}));
+  return JUST(functional::Reshape(JUST_MSG(functional::IndexSelect(weight, 0, index), About(input)),
+                                  shape));
+}
+
+Maybe<Tensor> ReluLayer(const Tensor& input, bool inplace) {
+  return JUST(inplace ? functional::ReluInPlace(input) : functional::Relu(input));
+}
+
+Maybe<Tensor> Gelu(const Tensor& input, std::string_view approximate) {
+  CHECK_OR_RETURN(approximate == "none" || approximate == "tanh")
+      << "approximate must be 'none' or 'tanh', but got '" << approximate << "'";
+  JUST(CheckFloat(input.dtype()));
+  const Tensor x = JUST(Widened(input));
+  // From -1 to 1.
+  const auto curve = [&]() -> Maybe<Tensor> {
+    if (approximate == "none")
+      return functional::Erf(JUST(functional::Mul(x, 1 / std::numbers::sqrt2)));
+    const Tensor cubic = JUST(functional::Add(x, JUST(functional::Pow(x, 3)), 0.044715));
+    return functional::Tanh(
+        JUST(functional::Mul(cubic, std::numbers::sqrt2 * std::numbers::inv_sqrtpi)));
+  };
+  const Tensor share = JUST(functional::Add(0.5, JUST(curve()), 0.5));
+  return JUST(functional::ToDType(JUST(functional::Mul(x, share)), input.dtype()));
+}
+
+Maybe<Tensor> LayerNorm(const Tensor& input, Int64List normalized_shape,
+                        const std::optional<Tensor>& weight, const std::optional<Tensor>& bias,
+                        double eps) {
+  JUST(CheckFloat(input.dtype()));
+  CHECK_OR_RETURN(!normalized_shape.empty() && std::ssize(normalized_shape) <= input.ndim() &&
+                  Int64List(input.shape()).last(normalized_shape.size()) == normalized_shape)
+      << "normalized_shape must be the last sizes of the input's shape, " << ToString(input.shape())
+      << ", but got " << ToString(normalized_shape);
+  JUST(CheckShape(weight, "weight", normalized_shape));
+  JUST(CheckShape(bias, "bias", normalized_shape));
+  PerDim<int32_t> dims(normalized_shape.size());
+  std::iota(dims.begin(), dims.end(), -static_cast<int32_t>(dims.size()));
+  const Tensor x = JUST(Widened(input));
+  const auto [variance, mean] = JUST(functional::VarMeanCorrected(x, dims, 0, /*keepdim=*/true));
+  Tensor output =
+      JUST(functional::Mul(JUST(functional::Sub(x, mean)),
+                           JUST(functional::Rsqrt(JUST(functional::Add(variance, eps))))));
+  if (weight.has_value()) output = JUST(functional::Mul(output, *weight));
+  if (bias.has_value()) output = JUST(functional::Add(output, *bias));
+  return JUST(functional::ToDType(output, input.dtype()));
+}
+
+Maybe<Tensor> OneHot(const Tensor& tensor, int64_t num_classes) {
+  CHECK_OR_RETURN(CategoryOf(tensor.dtype()) == DTypeCategory::kInteger)
+      << "tensor must hold integers, but got " << tensor.dtype();
+  CHECK_GE_OR_RETURN(num_classes, -1)
+      << "num_classes must be at least 0, or -1, but got " << num_classes;
+  if (num_classes == -1) {
+    CHECK_GT_OR_RETURN(tensor.numel(), 0) << "an empty tensor needs num_classes";
+    const auto largest = JUST(functional::Item(JUST(functional::ReduceMax(tensor)))).As<int64_t>();
+    num_classes = std::clamp<int64_t>(largest, 0, std::numeric_limits<int64_t>::max() - 1) + 1;
+  }
+  Shape shape = tensor.shape();
+  shape.push_back(num_classes);
+  const Tensor labels = JUST(functional::Unsqueeze(JUST(functional::ToInt64(tensor)), -1));
+  const Tensor zeros = JUST(functional::Expand(JUST(functional::NewZeros(labels, {})), shape));
+  return JUST_MSG(functional::ScatterValue(zeros, -1, labels, 1),
+                  "tensor must hold labels of " << num_classes << " classes");
+}
+
+}  // namespace oneflow::functional::impl

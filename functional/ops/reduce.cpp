@@ -1,0 +1,134 @@
+#include "functional/common/reduction_builder.h"
+#include "functional/common/type_promotion.h"
+#include "functional/convert.yaml.h"
+#include "functional/reduce.yaml.h"
+#include "functional/selection.yaml.h"
+#include "functional/view.yaml.h"
+
+namespace oneflow::functional::impl {
+namespace {
+
+using kernels::Reduction;
+
+// For the reductions that pick one of the elements. `unnamed` is PyTorch's error for an empty input
+// and no `dim`.
+Maybe<Reducing> Picking(const Tensor& input, OptionalInt32List dim, bool keepdim,
+                        ErrorKind unnamed = ErrorKind::kRuntime) {
+  const DimSet dims = JUST(WrapDims(dim, input.ndim()));
+  JUST(CheckOrdered(input.dtype()));
+  const bool is_named = dim.has_value() && !dim->empty();
+  JUST(CheckNotEmptyAlong(input.shape(), dims, is_named ? ErrorKind::kIndex : unnamed));
+  return Reducing(input, dims, keepdim);
+}
+
+Maybe<Tensor> AsTruth(const Tensor& bytes) { return functional::ViewAsDType(bytes, DType::kBool); }
+
+DType TruthDType(DType input) { return input == DType::kUInt8 ? input : DType::kBool; }
+
+}  // namespace
+
+Maybe<Tensor> ReduceSum(const Tensor& input, OptionalInt32List dim, bool keepdim,
+                        std::optional<DType> dtype) {
+  const DimSet dims = JUST(WrapDims(dim, input.ndim()));
+  const DType total = TotalDType(input.dtype(), dtype);
+  return JUST(Reducing(input, dims, keepdim)
+                  .ReadAs(TermDType(input.dtype(), total))
+                  .First(Reduction::kSum, total));
+}
+
+Maybe<Tensor> ReduceNanSum(const Tensor& input, OptionalInt32List dim, bool keepdim,
+                           std::optional<DType> dtype) {
+  const DimSet dims = JUST(WrapDims(dim, input.ndim()));
+  const DType total = TotalDType(input.dtype(), dtype);
+  // As an integer a NaN is 0, but as a bool it is true.
+  CHECK_OR_RETURN(total != DType::kBool || IsIntegerOrBool(input.dtype()))
+      << Error::NotImplementedError() << "dtype must be a number type for an input of "
+      << input.dtype() << ", but got bool";
+  return JUST(Reducing(input, dims, keepdim)
+                  .ReadAs(TermDType(input.dtype(), total))
+                  .First(Reduction::kNanSum, total));
+}
+
+Maybe<Tensor> ReduceProd(const Tensor& input, OptionalInt32List dim, bool keepdim,
+                         std::optional<DType> dtype) {
+  const DimSet dims = JUST(WrapDims(dim, input.ndim()));
+  const DType total = TotalDType(input.dtype(), dtype);
+  if (total == DType::kBool)
+    return JUST(functional::ToBool(JUST(functional::ReduceAll(input, dim, keepdim))));
+  return JUST(Reducing(input, dims, keepdim)
+                  .ReadAs(TotalDType(total, std::nullopt))
+                  .First(Reduction::kProduct, total));
+}
+
+Maybe<Tensor> ReduceMax(const Tensor& input, OptionalInt32List dim, bool keepdim) {
+  const Reducing picking = JUST(Picking(input, dim, keepdim));
+  return JUST(picking.First(Reduction::kMax, input.dtype()));
+}
+
+Maybe<Tensor> ReduceMin(const Tensor& input, OptionalInt32List dim, bool keepdim) {
+  const Reducing picking = JUST(Picking(input, dim, keepdim));
+  return JUST(picking.First(Reduction::kMin, input.dtype()));
+}
+
+Maybe<std::array<Tensor, 2>> ReduceMinAndMax(const Tensor& input, OptionalInt32List dim,
+                                             bool keepdim) {
+  const Reducing picking = JUST(Picking(input, dim, keepdim));
+  return JUST(picking.Both(Reduction::kMinAndMax, input.dtype(), input.dtype()));
+}
+
+Maybe<Tensor> ArgMax(const Tensor& input, OptionalInt32List dim, bool keepdim) {
+  const Reducing picking = JUST(Picking(input, dim, keepdim, ErrorKind::kIndex));
+  return JUST(picking.Second(Reduction::kArgMax, DType::kInt64));
+}
+
+Maybe<Tensor> ArgMin(const Tensor& input, OptionalInt32List dim, bool keepdim) {
+  const Reducing picking = JUST(Picking(input, dim, keepdim, ErrorKind::kIndex));
+  return JUST(picking.Second(Reduction::kArgMin, DType::kInt64));
+}
+
+Maybe<std::array<Tensor, 2>> MaxAlong(const Tensor& input, OptionalInt32List dim, bool keepdim) {
+  const Reducing picking = JUST(Picking(input, dim, keepdim));
+  return JUST(picking.Both(Reduction::kArgMax, input.dtype(), DType::kInt64));
+}
+
+Maybe<std::array<Tensor, 2>> MinAlong(const Tensor& input, OptionalInt32List dim, bool keepdim) {
+  const Reducing picking = JUST(Picking(input, dim, keepdim));
+  return JUST(picking.Both(Reduction::kArgMin, input.dtype(), DType::kInt64));
+}
+
+Maybe<Tensor> MaxOfAll(const Tensor& input) { return JUST(functional::ReduceMax(input)); }
+
+Maybe<Tensor> MinOfAll(const Tensor& input) { return JUST(functional::ReduceMin(input)); }
+
+Maybe<Tensor> MaxOfTwo(const Tensor& input, const Tensor& other) {
+  return JUST(functional::Maximum(input, other));
+}
+
+Maybe<Tensor> MinOfTwo(const Tensor& input, const Tensor& other) {
+  return JUST(functional::Minimum(input, other));
+}
+
+Maybe<Tensor> ReduceAny(const Tensor& input, OptionalInt32List dim, bool keepdim) {
+  const DimSet dims = JUST(WrapDims(dim, input.ndim()));
+  if (SizeOf(input.dtype()) > 1)
+    return JUST(Reducing(input, dims, keepdim).First(Reduction::kCountNonzero, DType::kBool));
+  const Tensor truth = JUST(AsTruth(input));
+  return JUST(Reducing(truth, dims, keepdim).First(Reduction::kMax, TruthDType(input.dtype())));
+}
+
+Maybe<Tensor> ReduceAll(const Tensor& input, OptionalInt32List dim, bool keepdim) {
+  const DimSet dims = JUST(WrapDims(dim, input.ndim()));
+  if (SizeOf(input.dtype()) > 1)
+    return JUST(Reducing(input, dims, keepdim).Second(Reduction::kCountNonzero, DType::kBool));
+  const Tensor truth = JUST(AsTruth(input));
+  return JUST(Reducing(truth, dims, keepdim).First(Reduction::kMin, TruthDType(input.dtype())));
+}
+
+Maybe<Tensor> CountNonzero(const Tensor& input, OptionalInt32List dim, bool keepdim) {
+  if (SizeOf(input.dtype()) == 1)
+    return JUST(functional::ReduceSum(JUST(AsTruth(input)), dim, keepdim));
+  const DimSet dims = JUST(WrapDims(dim, input.ndim()));
+  return JUST(Reducing(input, dims, keepdim).First(Reduction::kCountNonzero, DType::kInt64));
+}
+
+}  // namespace oneflow::functional::impl

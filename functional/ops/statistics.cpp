@@ -1,0 +1,115 @@
+#include <cmath>
+
+#include "functional/common/reduction_builder.h"
+#include "functional/statistics.yaml.h"
+
+namespace oneflow::functional::impl {
+namespace {
+
+using kernels::Reduction;
+using Pair = std::array<Tensor, 2>;
+
+Maybe<void> CheckInexact(DType dtype) {
+  CHECK_OR_RETURN(!IsIntegerOrBool(dtype))
+      << "expected a floating-point or complex dtype, but got " << Given(dtype);
+  return Ok();
+}
+
+Maybe<Tensor> Mean(Reduction kind, const Tensor& input, OptionalInt32List dim, bool keepdim,
+                   DType dtype) {
+  JUST(CheckInexact(dtype));
+  const DimSet dims = JUST(WrapDims(dim, input.ndim()));
+  return JUST(Reducing(input, dims, keepdim).ReadAs(dtype).Second(kind, dtype));
+}
+
+Maybe<Reducing> Spreading(const Tensor& input, OptionalInt32List dim,
+                          std::optional<double> correction, bool keepdim) {
+  JUST(CheckInexact(input.dtype()));
+  CHECK_OR_RETURN(!std::isnan(correction.value_or(1)))
+      << Error::ValueError() << "correction must be a number, but got nan";
+  const DimSet dims = JUST(WrapDims(dim, input.ndim()));
+  return Reducing(input, dims, keepdim).With(correction.value_or(1));
+}
+
+}  // namespace
+
+Maybe<Tensor> ReduceMean(const Tensor& input, OptionalInt32List dim, bool keepdim,
+                         std::optional<DType> dtype) {
+  return JUST(Mean(Reduction::kSum, input, dim, keepdim, dtype.value_or(input.dtype())));
+}
+
+Maybe<Tensor> ReduceNanMean(const Tensor& input, OptionalInt32List dim, bool keepdim,
+                            std::optional<DType> dtype) {
+  return JUST(Mean(Reduction::kNanSum, input, dim, keepdim, dtype.value_or(input.dtype())));
+}
+
+Maybe<Tensor> VarCorrected(const Tensor& input, OptionalInt32List dim,
+                           std::optional<double> correction, bool keepdim) {
+  const Reducing spreading = JUST(Spreading(input, dim, correction, keepdim));
+  return JUST(spreading.First(Reduction::kVariance, RealDType(input.dtype())));
+}
+
+Maybe<Tensor> StdCorrected(const Tensor& input, OptionalInt32List dim,
+                           std::optional<double> correction, bool keepdim) {
+  const Reducing spreading = JUST(Spreading(input, dim, correction, keepdim));
+  return JUST(spreading.First(Reduction::kDeviation, RealDType(input.dtype())));
+}
+
+Maybe<Pair> VarMeanCorrected(const Tensor& input, OptionalInt32List dim,
+                             std::optional<double> correction, bool keepdim) {
+  const Reducing spreading = JUST(Spreading(input, dim, correction, keepdim));
+  return JUST(spreading.Both(Reduction::kVariance, RealDType(input.dtype()), input.dtype()));
+}
+
+Maybe<Pair> StdMeanCorrected(const Tensor& input, OptionalInt32List dim,
+                             std::optional<double> correction, bool keepdim) {
+  const Reducing spreading = JUST(Spreading(input, dim, correction, keepdim));
+  return JUST(spreading.Both(Reduction::kDeviation, RealDType(input.dtype()), input.dtype()));
+}
+
+#define OF_DEFINE_UNBIASED_FORMS(Name, Result)                                                  \
+  Maybe<Result> Name(const Tensor& input, OptionalInt32List dim, bool unbiased, bool keepdim) { \
+    return functional::Name##Corrected(input, dim, unbiased ? 1 : 0, keepdim);                  \
+  }                                                                                             \
+  Maybe<Result> Name##OfAll(const Tensor& input, bool unbiased) {                               \
+    return functional::Name(input, std::nullopt, unbiased);                                     \
+  }
+OF_DEFINE_UNBIASED_FORMS(Var, Tensor)
+OF_DEFINE_UNBIASED_FORMS(Std, Tensor)
+OF_DEFINE_UNBIASED_FORMS(VarMean, Pair)
+OF_DEFINE_UNBIASED_FORMS(StdMean, Pair)
+#undef OF_DEFINE_UNBIASED_FORMS
+
+Maybe<Tensor> VectorNorm(const Tensor& x, double ord, OptionalInt32List dim, bool keepdim,
+                         std::optional<DType> dtype) {
+  JUST(CheckInexact(x.dtype()));
+  const DType read_as = dtype.value_or(x.dtype());
+  CHECK_OR_RETURN(CategoryOf(read_as) == CategoryOf(x.dtype()) &&
+                  PromoteTypes(x.dtype(), read_as) == read_as)
+      << "dtype must be " << x.dtype() << " or a wider type of its kind, but got " << read_as;
+  CHECK_OR_RETURN(!std::isnan(ord))
+      << Error::ValueError() << "the order must be a number, but got " << Given(ord);
+  const DimSet dims = JUST(WrapDims(dim, x.ndim()));
+  if (ord < 0 || std::isinf(ord)) JUST(CheckNotEmptyAlong(x.shape(), dims, ErrorKind::kRuntime));
+
+  Reducing reducing(x, dims, keepdim);
+  const DType result = RealDType(read_as);
+  if (ord == 0) return JUST(reducing.First(Reduction::kCountNonzero, result));
+  const kernels::NormMethod method = kernels::ChooseNorm(ord, read_as, x.device());
+  return JUST(reducing.With(ord).ReadAs(method.read_as).First(method.reduction, result));
+}
+
+Maybe<Tensor> Norm(const Tensor& input, std::optional<double> p, OptionalInt32List dim,
+                   bool keepdim, std::optional<DType> dtype) {
+  return JUST(functional::VectorNorm(input, p.value_or(2), dim, keepdim, dtype));
+}
+
+Maybe<Tensor> NamedNorm(const Tensor& input, std::string_view p, OptionalInt32List dim,
+                        bool keepdim, std::optional<DType> dtype) {
+  CHECK_EQ_OR_RETURN(p, "fro") << (p == "nuc" ? Error::NotImplementedError()
+                                              : Error::RuntimeError())
+                               << "p must be a number or 'fro', but got '" << p << "'";
+  return JUST(functional::VectorNorm(input, 2, dim, keepdim, dtype));
+}
+
+}  // namespace oneflow::functional::impl

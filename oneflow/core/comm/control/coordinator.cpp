@@ -1,0 +1,374 @@
+#include "oneflow/core/comm/control/coordinator.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <numeric>
+#include <thread>
+
+#include "absl/strings/str_join.h"
+#include "oneflow/core/comm/net/rendezvous.h"
+
+namespace oneflow::comm {
+namespace {
+
+constexpr ChannelId kPairBit = uint64_t{1} << 63;
+// So that many ranks which wait for many others do not all connect to each other.
+constexpr size_t kMaxProbed = 8;
+constexpr size_t kMaxWatched = 16;
+constexpr size_t kMaxNamedLosses = 8;
+// Three of the longest pauses between probes.
+constexpr auto kAnswerLife = std::chrono::milliseconds(1500);
+// How long a process that exits may wait to say why, to ranks that have yet to come.
+constexpr auto kPartingTime = std::chrono::seconds(2);
+
+std::atomic<Switchboard*> instance{nullptr};
+std::atomic<bool> is_forked{false};
+
+void FinishSending() {
+  if (is_forked) return;
+  {
+    const std::lock_guard lock(instance.load()->mutex());
+    instance.load()->SayGoodbye();
+  }
+  for (const auto deadline = Clock::now() + kPartingTime; Clock::now() < deadline;
+       std::this_thread::sleep_for(kTick / 5)) {
+    const std::lock_guard lock(instance.load()->mutex());
+    if (!instance.load()->IsSending()) return;
+  }
+}
+
+}  // namespace
+
+ChannelId PairChannel(int source, int target) {
+  return kPairBit | uint64_t(source) << 32 | uint64_t(target);
+}
+
+ChannelId NamedChannel(uint64_t hash) { return kPairBit >> 1 | hash >> 2; }
+
+Maybe<Switchboard*> Switchboard::Get() {
+  CHECK_OR_RETURN(!is_forked)
+      << "this process is a fork of a rank that had joined its job, and so cannot communicate";
+  if (Switchboard* const started = instance.load(std::memory_order_acquire)) return started;
+
+  static std::mutex starting;
+  const std::lock_guard starting_lock(starting);
+  if (instance != nullptr) return instance.load();
+  const Job& job = *JUST(ThisJob());
+  const Address rendezvous = JUST(RendezvousAddress(job));
+  static bool is_serving = false;
+  if (job.rank == 0 && !job.launcher_serves && !is_serving) {
+    JUST(Rendezvous::Serve(job, rendezvous));
+    is_serving = true;
+  }
+  // Gloo takes one for each rank, and the links up to two.
+  ReserveFileDescriptors(4 * job.world_size);
+  std::unique_ptr<Switchboard> made(new Switchboard(job, rendezvous));
+  const std::lock_guard lock(made->mutex());
+  JUST(made->Start("oneflow-comm"));
+  instance = made.release();
+  pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
+  std::atexit(FinishSending);
+  instance.load()->DialRendezvous();
+  return instance.load();
+}
+
+Switchboard::Channel& Switchboard::ChannelOf(ChannelId id) {
+  const auto [entry, is_new] = channels_.try_emplace(id);
+  Channel& channel = entry->second;
+  if (is_new && id == kWorldChannel) {
+    channel.members.resize(job().world_size);
+    std::iota(channel.members.begin(), channel.members.end(), 0);
+  } else if (is_new && (id & kPairBit) != 0) {
+    const auto rank = [this](uint64_t bits) {
+      return static_cast<int>((bits & 0xFFFFFF) % job().world_size);
+    };
+    channel.members = {rank(id >> 32), rank(id)};
+  }
+  return channel;
+}
+
+void Switchboard::Register(ChannelId id, std::vector<int> members) {
+  Channel& channel = ChannelOf(id);
+  channel.members = std::move(members);
+  for (const std::string& message : std::exchange(channel.unrelayed, {})) {
+    if (channel.members[0] == job().rank) Announce(id, message);
+  }
+}
+
+CallId Switchboard::Enter(ChannelId channel, const Descriptor& call) {
+  descriptor_ = &call;
+  return current_ = {channel, ++ChannelOf(channel).entered};
+}
+
+void Switchboard::Leave() {
+  descriptor_ = nullptr;
+  awaited_.clear();
+  answers_.clear();
+  const CallId next{current_.channel, current_.number + 1};
+  letters_.erase(letters_.lower_bound({{current_.channel, 0}, 0, 0}),
+                 letters_.lower_bound({next, 0, 0}));
+  auto& declined = ChannelOf(current_.channel).declined;
+  declined.erase(declined.begin(), declined.lower_bound(next.number));
+}
+
+void Switchboard::Post(int rank, uint32_t step, std::string_view letter) {
+  if (rank == job().rank) {
+    letters_[{current_, step, rank}] = letter;
+  } else {
+    SendTo(rank, Encode(Note::kLetter, current_.channel, current_.number, step, letter));
+  }
+}
+
+const std::string* Switchboard::FindLetter(int rank, uint32_t step) const {
+  const auto found = letters_.find({current_, step, rank});
+  return found != letters_.end() ? &found->second : nullptr;
+}
+
+// To the leader, or from it to all.
+void Switchboard::Announce(ChannelId id, const std::string& message) {
+  const std::vector<int>& members = ChannelOf(id).members;
+  if (members.empty()) return;
+  if (members[0] != job().rank) return SendTo(members[0], message);
+  for (size_t i = 1; i < members.size(); ++i) SendTo(members[i], message);
+}
+
+void Switchboard::Decline(ChannelId channel, const std::string& reason) {
+  DeclineCall({channel, ChannelOf(channel).entered + 1}, reason, {});
+}
+
+void Switchboard::DeclineCall(CallId call, const std::string& reason, const Chain& ring) {
+  Channel& channel = ChannelOf(call.channel);
+  channel.entered = call.number;
+  const bool was_known = channel.declined.contains(call.number);
+  std::erase_if(channel.declined, [&](const auto& entry) {
+    return entry.first <= call.number && !IsWaitingIn({call.channel, entry.first});
+  });
+  if (!was_known || !ring.empty())
+    Announce(call.channel,
+             Encode(Note::kDeclined, call.channel, call.number, reason) + EncodeChain(ring));
+}
+
+void Switchboard::Break(CallId call, const Error& error) {
+  Channel& channel = ChannelOf(call.channel);
+  if (channel.broken_from != 0 && channel.broken_from <= call.number) return;
+  channel.broken_from = call.number;
+  channel.failure_kind =
+      error.kind() == ErrorKind::kTimeout ? ErrorKind::kTimeout : ErrorKind::kPeer;
+  channel.failure = error.message();
+  Announce(call.channel, EncodeBreak(call.channel, channel));
+}
+
+std::string Switchboard::EncodeBreak(ChannelId id, const Channel& channel) {
+  return Encode(Note::kBroken, id, channel.broken_from, channel.failure_kind, channel.failure);
+}
+
+Maybe<void> Switchboard::CheckStands(CallId call) const {
+  JUST(CheckAdmitted());
+  const Channel& channel = channels_.at(call.channel);
+  if (const auto declined = channel.declined.find(call.number);
+      declined != channel.declined.end()) {
+    const std::string ours =
+        IsWaitingIn(call) ? absl::StrCat("\n  rank ", job().rank, ": ", descriptor_->ToString())
+                          : "";
+    RETURN_ERROR() << Error(ErrorKind::kMismatch) << declined->second
+                   << (declined->second.find(ours) == std::string::npos ? ours : "");
+  }
+  CHECK_OR_RETURN(channel.broken_from == 0 || call.number < channel.broken_from)
+      << Error(channel.failure_kind) << channel.failure;
+  return Ok();
+}
+
+void Switchboard::SayGoodbye() {
+  for (const auto& [id, channel] : channels_) {
+    uint64_t finished = channel.broken_from != 0
+                            ? std::min(channel.entered, channel.broken_from - 1)
+                            : channel.entered;
+    if (descriptor_ != nullptr && current_.channel == id)
+      finished = std::min(finished, current_.number - 1);
+    for (const int rank : channel.members) {
+      if (!IsLinkedTo(rank)) continue;
+      // The leader, which passes such news on, may be the one that has failed.
+      if (channel.broken_from != 0) SendTo(rank, EncodeBreak(id, channel));
+      if (finished != 0) SendTo(rank, Encode(Note::kGoodbye, id, finished));
+    }
+  }
+}
+
+void Switchboard::WatchSome(const std::vector<int>& ranks) {
+  for (const int rank : absl::MakeSpan(ranks).subspan(0, kMaxWatched)) Watch(rank);
+}
+
+std::optional<std::string> Switchboard::FindLosses(CallId call, const std::vector<int>& suspects) {
+  const Channel& channel = channels_.at(call.channel);
+  std::set<std::string> losses;
+  const auto look_at = [&](const std::vector<int>& ranks) {
+    for (const int rank : ranks) {
+      const auto last = channel.finished.find(rank);
+      if (last != channel.finished.end() && last->second >= call.number) continue;
+      if (const auto why = WhyGone(rank); why.has_value() && losses.size() < kMaxNamedLosses)
+        losses.insert(*why);
+    }
+  };
+  look_at(suspects);
+  if (losses.empty()) return std::nullopt;
+  WatchSome(channel.members);
+  look_at(channel.members);
+  return absl::StrJoin(losses, "; ");
+}
+
+std::vector<int> Switchboard::Blame(const std::vector<int>& awaited) const {
+  std::vector<int> blamed;
+  for (const int rank : awaited) {
+    const auto answer = answers_.find(rank);
+    if (answer == answers_.end() || Clock::now() - answer->second.time > kAnswerLife) {
+      blamed.push_back(rank);
+    } else {
+      blamed.insert(blamed.end(), answer->second.ranks.begin(), answer->second.ranks.end());
+    }
+  }
+  std::erase(blamed, job().rank);
+  std::sort(blamed.begin(), blamed.end());
+  blamed.erase(std::unique(blamed.begin(), blamed.end()), blamed.end());
+  return blamed.empty() ? awaited : blamed;
+}
+
+void Switchboard::Probe(const std::vector<int>& awaited) {
+  awaited_ = awaited;
+  SendProbe(++rounds_, {});
+}
+
+void Switchboard::SendProbe(uint64_t round, Chain chain) {
+  chain.push_back({job().rank, current_, descriptor_->ToString()});
+  const std::string message =
+      Encode(Note::kProbe, current_.channel, current_.number, round) + EncodeChain(chain);
+  std::set<int> targets;
+  for (const std::vector<int>& ranks : {awaited_, Blame(awaited_)}) {
+    // Each round starts further on, so that a long list is covered in time.
+    for (size_t i = 0; i < std::min(ranks.size(), kMaxProbed); ++i)
+      targets.insert(ranks[(round * kMaxProbed + i) % ranks.size()]);
+  }
+  for (const int rank : targets) SendTo(rank, message);
+}
+
+void Switchboard::OnProbe(int sender, uint64_t round, Chain chain) {
+  const CallId call = chain.back().call;
+  const Channel& channel = ChannelOf(call.channel);
+  const bool is_absent = channel.entered < call.number;
+  if (chain.size() == 1) {
+    std::vector<int> ranks = IsWaitingIn(call) ? awaited_ : std::vector<int>();
+    if (is_absent) ranks.push_back(job().rank);
+    // A leader knows who has gone, even before it comes itself.
+    if (is_absent && channel.members.size() > 1 && channel.members[0] == job().rank) {
+      std::copy_if(channel.members.begin(), channel.members.end(), std::back_inserter(ranks),
+                   [&](int rank) { return WhyGone(rank).has_value(); });
+    }
+    std::stable_partition(ranks.begin(), ranks.end(),
+                          [this](int rank) { return WhyGone(rank).has_value(); });
+    std::string answer = Encode(Note::kAnswer, call.channel, call.number);
+    for (size_t i = 0; i < std::min(ranks.size(), kMaxProbed); ++i) AppendField(answer, ranks[i]);
+    SendTo(sender, answer);
+  }
+  // The chain goes on only through a rank that has not come because it waits elsewhere.
+  if (!is_absent || descriptor_ == nullptr || current_.channel == call.channel ||
+      !CheckStands(current_).IsOk())
+    return;
+  if (chain.front().rank == job().rank) {
+    std::string reason = "the ranks wait for each other:";
+    for (const Waiter& waiter : chain)
+      absl::StrAppend(&reason, "\n  rank ", waiter.rank, ": ", waiter.text);
+    Resolve(chain, reason);
+  } else if (std::exchange(forwarded_[chain.front().rank], round) != round) {
+    SendProbe(round, std::move(chain));
+  }
+}
+
+// Each rank of a ring declines the call that waits for it, and that news makes the next do so too.
+void Switchboard::Resolve(const Chain& ring, const std::string& reason) {
+  for (size_t i = 0; i < ring.size(); ++i) {
+    const CallId held_up = ring[(i + ring.size() - 1) % ring.size()].call;
+    if (ring[i].rank == job().rank && IsWaitingIn(ring[i].call) &&
+        ChannelOf(held_up.channel).entered < held_up.number) {
+      DeclineCall(held_up, reason, ring);
+    }
+  }
+}
+
+void Switchboard::OnPayload(int rank, std::string_view payload) {
+  Decoder decoder(payload);
+  const auto note = decoder.Read<Note>();
+  const CallId call{decoder.Read<ChannelId>(), decoder.Read<uint64_t>()};
+  if (!decoder.ok()) return;
+  Channel& channel = ChannelOf(call.channel);
+  const bool is_due = call.number > channel.entered || IsWaitingIn(call);
+  const auto relay = [&] {
+    if (channel.members.empty()) channel.unrelayed.emplace_back(payload);
+    if (!channel.members.empty() && channel.members[0] == job().rank)
+      Announce(call.channel, std::string(payload));
+  };
+  switch (note) {
+    case Note::kLetter: {
+      const auto step = decoder.Read<uint32_t>();
+      if (is_due) letters_[{call, step, rank}] = decoder.ReadText();
+      break;
+    }
+    case Note::kDeclined: {
+      const std::string reason(decoder.ReadText());
+      const Chain ring = DecodeChain(decoder);
+      Resolve(ring, reason);
+      if ((call.number > channel.entered || IsWaitingIn(call)) &&
+          channel.declined.emplace(call.number, reason).second)
+        relay();
+      break;
+    }
+    case Note::kBroken: {
+      const bool is_timeout = decoder.Read<ErrorKind>() == ErrorKind::kTimeout;
+      if (channel.broken_from != 0 && channel.broken_from <= call.number) break;
+      channel.broken_from = call.number;
+      channel.failure_kind = is_timeout ? ErrorKind::kTimeout : ErrorKind::kPeer;
+      channel.failure = decoder.ReadText();
+      relay();
+      break;
+    }
+    case Note::kProbe: {
+      const auto round = decoder.Read<uint64_t>();
+      if (Chain chain = DecodeChain(decoder); !chain.empty())
+        OnProbe(rank, round, std::move(chain));
+      break;
+    }
+    case Note::kGoodbye: channel.finished[rank] = call.number; break;
+    case Note::kAnswer:
+      if (!IsWaitingIn(call)) break;
+      answers_[rank] = {Clock::now(), {}};
+      while (decoder.HasMore())
+        answers_[rank].ranks.push_back(decoder.Read<uint32_t>() % job().world_size);
+      break;
+  }
+  news_.fetch_add(1, std::memory_order_release);
+  changed_.notify_all();
+}
+
+void Switchboard::OnTick() {
+  Links::OnTick();
+  if (ticker_) ticker_();
+}
+
+std::string Switchboard::EncodeChain(const Chain& chain) {
+  std::string bytes;
+  for (const Waiter& waiter : chain)
+    bytes += Encode(waiter.rank, waiter.call.channel, waiter.call.number, waiter.text);
+  return bytes;
+}
+
+Switchboard::Chain Switchboard::DecodeChain(Decoder& decoder) const {
+  Chain chain;
+  while (decoder.HasMore() && std::ssize(chain) < job().world_size) {
+    chain.push_back({decoder.Read<int>(),
+                     {decoder.Read<ChannelId>(), decoder.Read<uint64_t>()},
+                     std::string(decoder.ReadText())});
+  }
+  return decoder.ok() ? chain : Chain();
+}
+
+}  // namespace oneflow::comm

@@ -1,0 +1,160 @@
+#include "oneflow/core/comm/control/descriptor.h"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <vector>
+
+#include "absl/strings/str_join.h"
+#include "oneflow/core/common/host_language.h"
+
+namespace oneflow::comm {
+namespace {
+
+static_assert(std::has_unique_object_representations_v<Descriptor>, "padding would leak memory");
+
+constexpr const char* kCollectiveNames[] = {
+    "all_reduce", "reduce", "broadcast", "all_gather", "reduce_scatter", "all_to_all", "gather",
+    "scatter",    "send",   "recv",      "barrier",    "new_group",      "to_global",  "global_op"};
+constexpr const char* kReduceOpNames[] = {"sum", "prod", "max", "min", "avg"};
+constexpr size_t kMaxShown = 8;
+
+// Takes `other` if `value` is unset. Otherwise, whether the two agree.
+template <typename T>
+bool Merge(T& value, T other) {
+  if (value == Descriptor::kUnset) value = other;
+  return other == Descriptor::kUnset || value == other;
+}
+
+Collective Paired(Collective collective) {
+  return collective == Collective::kRecv ? Collective::kSend : collective;
+}
+
+// What the two differ in, or null.
+const char* MergeCall(Descriptor& merged, const Descriptor& call) {
+  if (Paired(merged.collective) != Paired(call.collective)) return "the collective";
+  if (!Merge(merged.root, call.root)) return "the root";
+  if (!Merge(merged.reduce_op, call.reduce_op)) return "op";
+  if (!Merge(merged.is_cuda, call.is_cuda)) return "the kind of device";
+  if (!Merge(merged.dtype, call.dtype)) return "the dtype";
+  const bool is_group = call.collective == Collective::kNewGroup;
+  if (call.ndim != Descriptor::kUnset) {
+    if (merged.ndim == Descriptor::kUnset) merged.SetShape(call.shape());
+    if (merged.shape() != call.shape()) return is_group ? "the group's ranks" : "the shape";
+  }
+  if (merged.fingerprint != call.fingerprint)
+    return is_group ? "the group's ranks" : "the arguments";
+  merged.balance += call.balance;
+  merged.longest = std::max(merged.longest, call.longest);
+  return nullptr;
+}
+
+// Where not all can be shown, the rarest calls come first: they are the likeliest to be the
+// mistake.
+Error Mismatch(const char* subject, absl::Span<const Descriptor* const> calls,
+               absl::Span<const int> ranks) {
+  std::map<std::string, std::vector<int>> callers;
+  for (size_t i = 0; i < calls.size(); ++i) callers[calls[i]->ToString()].push_back(ranks[i]);
+  std::vector<std::pair<std::string, std::vector<int>>> kinds(callers.begin(), callers.end());
+  const auto order = [&](const auto& kind) {
+    return std::pair(kinds.size() > kMaxShown ? kind.second.size() : 0, kind.second.front());
+  };
+  std::sort(kinds.begin(), kinds.end(),
+            [&](const auto& a, const auto& b) { return order(a) < order(b); });
+  std::string text = absl::StrCat("the ranks disagree on ", subject, ":");
+  for (size_t i = 0; i < std::min(kinds.size(), kMaxShown); ++i)
+    absl::StrAppend(&text, "\n  ", NameRanks(kinds[i].second), ": ", kinds[i].first);
+  if (kinds.size() > kMaxShown)
+    absl::StrAppend(&text, "\n  and ", kinds.size() - kMaxShown, " other calls");
+  return Error(ErrorKind::kMismatch) << text;
+}
+
+}  // namespace
+
+Maybe<ReduceOp> ParseReduceOp(std::string_view name) {
+  const auto* const found = std::find(std::begin(kReduceOpNames), std::end(kReduceOpNames), name);
+  CHECK_OR_RETURN(found != std::end(kReduceOpNames))
+      << Error::ValueError() << "op must be one of " << absl::StrJoin(kReduceOpNames, ", ")
+      << ", but got '" << name << "'";
+  return static_cast<ReduceOp>(found - kReduceOpNames);
+}
+
+Descriptor Descriptor::Of(Collective collective) {
+  Descriptor descriptor{collective};
+  const std::string line = CallingLine();
+  // The end of a long path says more than its start.
+  const size_t room = sizeof(descriptor.line) - 1;
+  line.copy(descriptor.line, room, line.size() - std::min(line.size(), room));
+  return descriptor;
+}
+
+std::optional<Descriptor> Descriptor::FromBytes(std::string_view bytes) {
+  Descriptor call{};
+  if (bytes.size() != sizeof(call)) return std::nullopt;
+  std::memcpy(&call, bytes.data(), sizeof(call));
+  const auto is_within = [](int value, int64_t count) { return kUnset <= value && value < count; };
+  const bool is_sound =
+      call.collective <= Collective::kGlobalOp && is_within(call.dtype, std::ssize(kAllDTypes)) &&
+      is_within(call.is_cuda, 2) && is_within(call.reduce_op, std::ssize(kReduceOpNames)) &&
+      is_within(call.ndim, kMaxDims + 1) && call.longest >= 0 && std::end(call.line)[-1] == '\0';
+  return is_sound ? std::optional(call) : std::nullopt;
+}
+
+void Descriptor::SetShape(Int64List values) {
+  ndim = static_cast<int32_t>(std::min<size_t>(values.size(), kMaxDims));
+  std::copy_n(values.begin(), ndim, sizes);
+}
+
+std::string Descriptor::ToString() const {
+  std::vector<std::string> parts;
+  std::string tensor = dtype != kUnset ? std::string(Name(static_cast<DType>(dtype))) : "";
+  if (ndim != kUnset) tensor += oneflow::ToString(shape());
+  if (is_cuda != kUnset)
+    absl::StrAppend(&tensor, tensor.empty() ? "" : " ", "on ", is_cuda != 0 ? "cuda" : "cpu");
+  if (collective == Collective::kAllToAll)
+    tensor += absl::StrCat(", pieces of up to ", longest, " elements");
+  if (!tensor.empty()) parts.push_back(tensor);
+  const bool names_source = collective == Collective::kBroadcast ||
+                            collective == Collective::kScatter || collective == Collective::kRecv;
+  if (root != kUnset) parts.push_back(absl::StrCat(names_source ? "src=" : "dst=", root));
+  if (reduce_op != kUnset) parts.push_back(absl::StrCat("op='", kReduceOpNames[reduce_op], "'"));
+  return absl::StrCat(kCollectiveNames[static_cast<int>(collective)], "(",
+                      absl::StrJoin(parts, ", "), ")", line[0] != '\0' ? " at " : "", line);
+}
+
+uint64_t MixInto(uint64_t hash, Int64List values) {
+  // The finaliser of Steele, Lea and Flood's SplitMix64.
+  const auto mix = [&hash](uint64_t value) {
+    hash += value + 0x9E3779B97F4A7C15;
+    hash = (hash ^ (hash >> 30)) * 0xBF58476D1CE4E5B9;
+    hash = (hash ^ (hash >> 27)) * 0x94D049BB133111EB;
+    hash ^= hash >> 31;
+  };
+  mix(values.size());
+  for (const int64_t value : values) mix(value);
+  return hash;
+}
+
+Maybe<Descriptor> Reconcile(absl::Span<const Descriptor* const> calls,
+                            absl::Span<const int> ranks) {
+  Descriptor merged{calls[0]->collective};
+  merged.fingerprint = calls[0]->fingerprint;
+  // A send and its receive each name the other's rank.
+  const bool is_pair = Paired(merged.collective) == Collective::kSend;
+  for (const Descriptor* const call : calls) {
+    if (is_pair) merged.root = Descriptor::kUnset;
+    if (const char* const subject = MergeCall(merged, *call))
+      return Mismatch(subject, calls, ranks);
+  }
+  if (merged.balance != 0)
+    return Mismatch("the shape of a piece that one sends and another expects", calls, ranks);
+  return merged;
+}
+
+std::string NameRanks(absl::Span<const int> ranks) {
+  return absl::StrCat(
+      ranks.size() == 1 ? "rank " : "ranks ", absl::StrJoin(ranks.subspan(0, kMaxShown), ", "),
+      ranks.size() > kMaxShown ? absl::StrCat(" and ", ranks.size() - kMaxShown, " more") : "");
+}
+
+}  // namespace oneflow::comm

@@ -1,0 +1,183 @@
+#include "oneflow/core/comm/net/event_loop.h"
+
+#include <sys/epoll.h>
+
+#include <algorithm>
+
+#include "oneflow/core/comm/net/wire_format.h"
+#include "oneflow/core/common/background_thread.h"
+#include "oneflow/core/common/catch_exceptions.h"
+
+namespace oneflow::comm {
+namespace {
+
+constexpr Reactor::Id kListener = 0;
+constexpr size_t kMaxGreetingBytes = 2 << 10;
+constexpr size_t kMaxMessageBytes = 32 << 20;
+// A rank greets at once, so the stranger that has waited longest is the one to drop.
+constexpr size_t kMaxStrangers = 256;
+constexpr auto kGreetingTime = std::chrono::seconds(20);
+
+}  // namespace
+
+Maybe<void> Reactor::Start(const char* name) {
+  epoll_ = FileDescriptor(epoll_create1(EPOLL_CLOEXEC));
+  CHECK_SYSTEM_OR_RETURN(epoll_.get());
+  return StartBackgroundThread(name, [this] { Run(); });
+}
+
+void Reactor::Run() {
+  for (Clock::time_point next_tick;;) {
+    epoll_event events[64];
+    const int count = epoll_wait(epoll_.get(), events, std::size(events), kTick.count());
+    const std::lock_guard lock(mutex_);
+    // Without memory a message is lost, and the rank that waits for it times out.
+    std::ignore = CatchExceptions([&] {
+      for (int i = 0; i < count; ++i) {
+        events[i].data.u64 == kListener ? AcceptAll() : Serve(events[i].data.u64, events[i].events);
+      }
+      if (const auto now = Clock::now(); now >= next_tick) {
+        next_tick = now + kTick / 2;
+        while (!strangers_.empty() && now - strangers_.begin()->second > kGreetingTime)
+          Drop(strangers_.begin()->first, ETIMEDOUT);
+        for (const auto& [id, error] : std::exchange(failed_dials_, {})) OnClosed(id, error);
+        OnTick();
+      }
+      return Ok();
+    });
+  }
+}
+
+Maybe<void> Reactor::Accept(FileDescriptor listener) {
+  // By edges, so that running out of descriptors does not make the thread spin.
+  epoll_event event{EPOLLIN | EPOLLET, {.u64 = kListener}};
+  CHECK_SYSTEM_OR_RETURN(epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, listener.get(), &event));
+  listener_ = std::move(listener);
+  return Ok();
+}
+
+void Reactor::AcceptAll() {
+  while (true) {
+    FileDescriptor socket(accept4(listener_.get(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
+    if (socket.get() < 0 && errno == ECONNABORTED) continue;
+    if (socket.get() < 0 && (errno == EAGAIN || strangers_.empty())) return;
+    if (socket.get() < 0 || strangers_.size() >= kMaxStrangers) {
+      const Id oldest = strangers_.begin()->first;
+      Receive(oldest);
+      if (strangers_.contains(oldest)) Drop(oldest, ENOBUFS);
+    }
+    if (socket.get() >= 0 && PrepareConnection(socket))
+      strangers_[Add(std::move(socket), false)] = Clock::now();
+  }
+}
+
+Reactor::Id Reactor::Dial(const Address& address) {
+  FileDescriptor socket = address.StartConnecting();
+  if (socket.get() >= 0 && PrepareConnection(socket)) return Add(std::move(socket), true);
+  failed_dials_.emplace_back(++last_id_, socket.get() < 0 ? errno : EACCES);
+  return last_id_;
+}
+
+Reactor::Id Reactor::Add(FileDescriptor socket, bool is_connecting) {
+  Connection& connection = connections_[++last_id_];
+  connection.socket = std::move(socket);
+  connection.is_connecting = is_connecting;
+  Watch(last_id_, connection, EPOLL_CTL_ADD);
+  return last_id_;
+}
+
+void Reactor::Watch(Id id, const Connection& connection, int operation) {
+  const bool writes = connection.is_connecting || !connection.unsent.empty();
+  epoll_event event{writes ? EPOLLIN | EPOLLOUT : EPOLLIN, {.u64 = id}};
+  epoll_ctl(epoll_.get(), operation, connection.socket.get(), &event);
+}
+
+void Reactor::Serve(Id id, uint32_t events) {
+  const auto found = connections_.find(id);
+  if (found == connections_.end()) return;
+  Connection& connection = found->second;
+  if (connection.is_connecting) {
+    int error = 0;
+    socklen_t size = sizeof(error);
+    getsockopt(connection.socket.get(), SOL_SOCKET, SO_ERROR, &error, &size);
+    if (error != 0) return Drop(id, error);
+    connection.is_connecting = false;
+    Watch(id, connection, EPOLL_CTL_MOD);
+    return OnConnected(id);
+  }
+  if ((events & EPOLLOUT) != 0) {
+    Flush(connection);
+    if (connection.unsent.empty()) Watch(id, connection, EPOLL_CTL_MOD);
+  }
+  if ((events & ~EPOLLOUT) != 0) Receive(id);
+}
+
+void Reactor::Receive(Id id) {
+  char bytes[16 << 10];
+  Connection& connection = connections_.at(id);
+  const ssize_t count = recv(connection.socket.get(), bytes, sizeof(bytes), 0);
+  if (count < 0 && errno == EAGAIN) return;
+  if (count <= 0) return Drop(id, count == 0 ? 0 : errno);
+  // A handler may close the connection.
+  std::string received = std::move(connection.received.append(bytes, count));
+  std::string_view rest = received;
+  while (rest.size() >= sizeof(uint32_t)) {
+    const auto size = Decoder(rest).Read<uint32_t>();
+    if (size > (connection.is_trusted ? kMaxMessageBytes : kMaxGreetingBytes))
+      return Drop(id, EPROTO);
+    if (rest.size() < sizeof(size) + size) break;
+    OnMessage(id, rest.substr(sizeof(size), size));
+    if (!connections_.contains(id)) return;
+    rest.remove_prefix(sizeof(size) + size);
+  }
+  connection.received = std::move(received.erase(0, received.size() - rest.size()));
+}
+
+void Reactor::Send(Id id, std::string_view message) {
+  const auto found = connections_.find(id);
+  if (found == connections_.end()) return;
+  Connection& connection = found->second;
+  const bool was_idle = connection.unsent.empty() && !connection.is_connecting;
+  AppendField(connection.unsent, message);
+  if (!was_idle) return;
+  Flush(connection);
+  if (!connection.unsent.empty()) Watch(id, connection, EPOLL_CTL_MOD);
+}
+
+// A connection that has failed is dropped when it is read, after what it still holds.
+void Reactor::Flush(Connection& connection) {
+  const ssize_t count = send(connection.socket.get(), connection.unsent.data(),
+                             connection.unsent.size(), MSG_NOSIGNAL);
+  if (count >= 0 || errno != EAGAIN)
+    connection.unsent.erase(0, count >= 0 ? count : std::string::npos);
+}
+
+void Reactor::Trust(Id id) {
+  strangers_.erase(id);
+  connections_.at(id).is_trusted = true;
+}
+
+void Reactor::Close(Id id) {
+  const auto found = connections_.find(id);
+  if (found == connections_.end()) return;
+  // A child that is between fork and exec may hold the socket, which would keep it in the set.
+  epoll_ctl(epoll_.get(), EPOLL_CTL_DEL, found->second.socket.get(), nullptr);
+  connections_.erase(found);
+  strangers_.erase(id);
+}
+
+void Reactor::Drop(Id id, int error) {
+  Close(id);
+  OnClosed(id, error);
+}
+
+Maybe<Address> Reactor::LocalAddressOf(Id id) const {
+  return Address::OfSocket(connections_.at(id).socket);
+}
+
+bool Reactor::HasUnsentBytes() const {
+  return std::any_of(connections_.begin(), connections_.end(),
+                     [](const auto& entry) { return !entry.second.unsent.empty(); });
+}
+
+}  // namespace oneflow::comm

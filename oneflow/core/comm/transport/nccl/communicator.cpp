@@ -1,0 +1,284 @@
+#include "oneflow/core/comm/transport/nccl/communicator.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <thread>
+
+#include "oneflow/core/comm/transport/nccl/nccl.h"
+#include "oneflow/core/common/background_thread.h"
+#include "oneflow/core/common/catch_exceptions.h"
+#include "oneflow/core/device/cuda/check.h"
+#include "oneflow/core/device/cuda/device_scope.h"
+#include "oneflow/core/device/cuda/libraries.h"
+#include "oneflow/core/device/cuda/runtime.h"
+
+namespace oneflow::comm {
+namespace {
+
+// A rank that has gone may have done its part, and then our work ends in a moment.
+constexpr auto kTimeToFinish = std::chrono::milliseconds(800);
+// An aborted kernel lets its peers finish with stale data, so they must hear of the failure first.
+constexpr auto kTimeToTell = std::chrono::milliseconds(250);
+constexpr auto kTimeToEnd = std::chrono::seconds(5);
+constexpr auto kPollingPause = std::chrono::microseconds(200);
+
+struct Watchlist {
+  std::mutex mutex;
+  std::vector<Communicator*> communicators;
+  pid_t process = 0;
+};
+Watchlist& watched = *new Watchlist;
+
+// NCCL's calls that free a communicator may block for good, so each has a thread of its own.
+std::atomic<int> endings{0};
+
+void EndInBackground(int device, std::function<void()> end) {
+  ++endings;
+  const auto run = [device, end = std::move(end)] {
+    // NCCL ends by going back to its caller's device. Were none set, that would make a context on
+    // GPU 0.
+    const Maybe<cuda::DeviceScope> scope = cuda::DeviceScope::Enter(device);
+    end();
+    --endings;
+  };
+  if (!StartBackgroundThread("oneflow-nccl", run).IsOk()) run();
+}
+
+void AwaitEndings() {
+  for (const auto deadline = Clock::now() + kTimeToEnd; endings > 0 && Clock::now() < deadline;)
+    std::this_thread::sleep_for(kPollingPause);
+}
+
+Maybe<cudaStream_t> CommunicationStream(int device) {
+  const cuda::DeviceScope scope = JUST(cuda::DeviceScope::Enter(device));
+  static std::mutex mutex;
+  static cudaStream_t streams[cuda::kMaxDevices];
+  const std::lock_guard lock(mutex);
+  if (streams[device] == nullptr) {
+    cudaStream_t stream = nullptr;
+    CHECK_CUDA_OR_RETURN(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    streams[device] = stream;
+  }
+  return streams[device];
+}
+
+}  // namespace
+
+Maybe<NcclLibrary> NcclLibrary::Load() {
+  const SharedLibrary file =
+      JUST_MSG(cuda::OpenLibrary("libnccl.so.2"),
+               "collectives on a GPU need NCCL, which `pip install nvidia-nccl-cu"
+                   << CUDART_VERSION / 1000 << "` provides");
+  NcclLibrary library{};
+#define OF_BIND(Name) JUST(file.Bind("nccl" #Name, library.Name));
+  OF_FOR_EACH_NCCL_FUNCTION(OF_BIND)
+#undef OF_BIND
+  int version = 0;
+  CHECK_NCCL_OR_RETURN(library, library.GetVersion(&version));
+  CHECK_GE_OR_RETURN(version, nccl::kOldestVersion)
+      << "NCCL must be version 2.24 or later, but its version code is " << version;
+  return library;
+}
+
+Maybe<void> LoadNccl() {
+  JUST(LoadOnce<NcclLibrary>());
+  return Ok();
+}
+
+Maybe<void> OrderBeforeCommunication(int device) {
+  return cuda::OrderBefore(device, reinterpret_cast<uintptr_t>(JUST(CommunicationStream(device))));
+}
+
+Maybe<Communicator*> Communicator::Connect(Call& call, int device) {
+  std::unique_ptr<Communicator> made(
+      new Communicator(*JUST(LoadOnce<NcclLibrary>()), call, device));
+  const cuda::DeviceScope scope = JUST(cuda::DeviceScope::Enter(device));
+  JUST(StartWatching());
+  if (Maybe<void> ready = made->Initialise(call); !ready.IsOk()) {
+    made->Abort(ready.error(), call.id());
+    return std::move(ready).error();
+  }
+  const std::lock_guard lock(watched.mutex);
+  watched.communicators.push_back(made.get());
+  return made.release();
+}
+
+Maybe<void> Communicator::Initialise(Call& call) {
+  nccl::UniqueId id{};
+  if (call.index() == 0) CHECK_NCCL_OR_RETURN(library_, library_.GetUniqueId(&id));
+  JUST(call.Spread({id.bytes, sizeof(id.bytes)})).copy(id.bytes, sizeof(id.bytes));
+  nccl::Config config;
+  CHECK_NCCL_OR_RETURN(library_,
+                       library_.CommInitRankConfig(&comm_, call.size(), id, call.index(), &config));
+  return AwaitIdle(call);
+}
+
+// The leader is linked to every member, and passes on what it sees.
+std::vector<int> Communicator::Watched() const {
+  return group_.index() == 0 ? group_.ranks() : std::vector<int>{group_.ranks()[0]};
+}
+
+Maybe<bool> Communicator::IsInProgress() {
+  nccl::Result state = nccl::kSuccess;
+  CHECK_NCCL_OR_RETURN(library_, library_.CommGetAsyncError(comm_, &state));
+  CHECK_NCCL_OR_RETURN(library_, state);
+  return state == nccl::kInProgress;
+}
+
+// Until then NCCL has not queued its work, and takes no other call.
+Maybe<void> Communicator::AwaitIdle(Call& call) {
+  Maybe<bool> is_busy = true;
+  const auto is_over = [&] { return !(is_busy = IsInProgress()).IsOk() || !is_busy.value(); };
+  Wait wait(board_, call.id());
+  if (!SpinUntil(is_over)) {
+    for (auto next_check = Clock::now() + kTick; !is_over();
+         std::this_thread::sleep_for(kPollingPause)) {
+      if (Clock::now() < next_check) continue;
+      JUST(wait.Check({}, Watched()));
+      next_check = Clock::now() + kTick;
+    }
+  }
+  // NCCL does not say which rank has failed, but our own links soon will.
+  for (const auto deadline = Clock::now() + kTimeToFinish;
+       !is_busy.IsOk() && Clock::now() < deadline; std::this_thread::sleep_for(kTick)) {
+    JUST(wait.Check({}, Watched()));
+  }
+  JUST(std::move(is_busy));
+  return Ok();
+}
+
+Maybe<void> Communicator::Launch(Call& call,
+                                 absl::FunctionRef<Maybe<void>(nccl::Comm, cudaStream_t)> issue) {
+  const cuda::DeviceScope scope = JUST(cuda::DeviceScope::Enter(device_));
+  const std::lock_guard lock(mutex_);
+  if (failure_.has_value()) return *failure_;
+  Maybe<void> result = Enqueue(call, issue);
+  if (result.IsOk()) return result;
+  Abort(result.error(), call.id());
+  // Until it is aborted, NCCL's own thread may yet launch the work, on memory that is about to be
+  // freed.
+  AwaitEndings();
+  JUST(cuda::OrderAfter(device_, reinterpret_cast<uintptr_t>(JUST(CommunicationStream(device_)))));
+  return result;
+}
+
+Maybe<void> Communicator::Enqueue(Call& call,
+                                  absl::FunctionRef<Maybe<void>(nccl::Comm, cudaStream_t)> issue) {
+  cudaStream_t const stream = JUST(CommunicationStream(device_));
+  JUST(OrderBeforeCommunication(device_));
+  CHECK_NCCL_OR_RETURN(library_, library_.GroupStart());
+  Maybe<void> issued = issue(comm_, stream);
+  CHECK_NCCL_OR_RETURN(library_, library_.GroupEnd());
+  JUST(std::move(issued));
+  JUST(AwaitIdle(call));
+
+  JUST(cuda::OrderAfter(device_, reinterpret_cast<uintptr_t>(stream)));
+  // Unlike a host function, a callback also runs after the device has failed.
+  const auto note_end = [](cudaStream_t /*stream*/, cudaError_t status, void* self) {
+    if (status != cudaSuccess) static_cast<Communicator*>(self)->cuda_failure_ = status;
+    ++static_cast<Communicator*>(self)->ended_;
+  };
+  CHECK_CUDA_OR_RETURN(cudaStreamAddCallback(stream, note_end, this, 0));
+  if (queued_.empty()) last_progress_ = Clock::now();
+  queued_.push_back(call.id());
+  return Ok();
+}
+
+// It does not wait: an abort waits for the communicator's kernels, which may be queued behind those
+// of another that has yet to be aborted.
+void Communicator::Abort(const Error& error, std::optional<CallId> current) {
+  const bool is_shared = error.kind() == ErrorKind::kPeer || error.kind() == ErrorKind::kTimeout;
+  failure_ = is_shared ? error
+                       : Error(ErrorKind::kPeer) << "rank " << board_.job().rank
+                                                 << " aborted NCCL, because of " << error.message();
+  if (!queued_.empty()) cuda::ReportFailure(device_, *failure_);
+  if (!queued_.empty() || current.has_value()) {
+    const std::lock_guard lock(board_.mutex());
+    board_.Break(queued_.empty() ? *current : queued_.front(), *failure_);
+  }
+  queued_.clear();
+  if (comm_ == nullptr) return;
+  EndInBackground(device_, [&library = library_, comm = std::exchange(comm_, nullptr)] {
+    std::this_thread::sleep_for(kTimeToTell);
+    library.CommAbort(comm);
+  });
+}
+
+// It makes no CUDA call. Those may block while another thread loads a kernel, which waits for the
+// very work that must be aborted.
+Maybe<void> Communicator::CheckWork() {
+  const auto now = Clock::now();
+  for (; !queued_.empty() && ended_ > 0; queued_.pop_front(), --ended_) {
+    CHECK_OR_RETURN(cuda_failure_ == cudaSuccess)
+        << "CUDA error: " << cudaGetErrorString(cuda_failure_);
+    const std::lock_guard lock(board_.mutex());
+    JUST(board_.CheckStands(queued_.front()));
+    last_progress_ = now;
+    first_trouble_.reset();
+  }
+  if (queued_.empty()) return Ok();
+
+  Maybe<bool> state = IsInProgress();
+  const std::lock_guard lock(board_.mutex());
+  JUST(board_.CheckStands(queued_.front()));
+  const std::optional<std::string> death = board_.FindLosses(queued_.front(), group_.ranks());
+  if (death.has_value() || !state.IsOk()) {
+    if (!first_trouble_.has_value()) first_trouble_ = now;
+    CHECK_OR_RETURN(now - *first_trouble_ < kTimeToFinish)
+        << Error(ErrorKind::kPeer) << (death.has_value() ? *death : state.error().message());
+  }
+  CHECK_OR_RETURN(now - last_progress_ < Timeout())
+      << Error(ErrorKind::kTimeout) << "timed out after " << Timeout().count()
+      << " s of waiting for NCCL, among " << NameRanks(group_.ranks());
+  return Ok();
+}
+
+// Returns whether any work is still queued.
+bool Communicator::WatchAll() {
+  const std::lock_guard lock(watched.mutex);
+  bool is_busy = false;
+  for (Communicator* const communicator : watched.communicators) {
+    // One that is in use is being watched by its caller.
+    const std::unique_lock turn(communicator->mutex_, std::try_to_lock);
+    if (!turn.owns_lock() || communicator->queued_.empty()) continue;
+    if (const Maybe<void> checked = CatchExceptions([&] { return communicator->CheckWork(); });
+        !checked.IsOk()) {
+      communicator->Abort(checked.error());
+    }
+    is_busy |= !communicator->queued_.empty();
+  }
+  return is_busy;
+}
+
+// The other ranks need this one's share of the work, even if it never reads the result. Over a
+// network, NCCL may still hold some of that when the kernel has ended, and only destroying the
+// communicator waits for it. Nor may NCCL's threads still run when CUDA shuts down.
+void Communicator::FinishAll() {
+  if (getpid() != watched.process) return;
+  while (WatchAll()) std::this_thread::sleep_for(kTick / 5);
+  const std::lock_guard lock(watched.mutex);
+  for (Communicator* const communicator : watched.communicators) {
+    const std::unique_lock turn(communicator->mutex_, std::try_to_lock);
+    if (!turn.owns_lock() || communicator->comm_ == nullptr) continue;
+    communicator->failure_ = Error::RuntimeError() << "the process is exiting";
+    EndInBackground(communicator->device_, [&library = communicator->library_,
+                                            comm = std::exchange(communicator->comm_, nullptr)] {
+      library.CommDestroy(comm);
+    });
+  }
+  AwaitEndings();
+}
+
+Maybe<void> Communicator::StartWatching() {
+  const std::lock_guard lock(watched.mutex);
+  if (watched.process != 0) return Ok();
+  JUST(StartBackgroundThread("oneflow-watch", [] {
+    for (;; std::this_thread::sleep_for(kTick)) WatchAll();
+  }));
+  watched.process = getpid();
+  std::atexit(FinishAll);
+  return Ok();
+}
+
+}  // namespace oneflow::comm

@@ -1,0 +1,78 @@
+// An NCCL communicator that never blocks, and the thread that aborts it when its work cannot
+// finish. In this mode NCCL starts a thread for each launch. A blocking communicator would spare
+// that, but aborting one frees memory that the blocked call still uses.
+#ifndef ONEFLOW_CORE_COMM_TRANSPORT_NCCL_COMMUNICATOR_H_
+#define ONEFLOW_CORE_COMM_TRANSPORT_NCCL_COMMUNICATOR_H_
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <optional>
+
+#include "absl/functional/function_ref.h"
+#include "oneflow/core/comm/call.h"
+#include "oneflow/core/comm/transport/nccl/nccl_abi.h"
+
+namespace oneflow::comm {
+
+struct NcclLibrary {
+  static Maybe<NcclLibrary> Load();
+
+#define OF_MEMBER(Name) nccl::Name* Name;
+  OF_FOR_EACH_NCCL_FUNCTION(OF_MEMBER)
+#undef OF_MEMBER
+};
+
+// Returns an error unless the NCCL call has succeeded or is under way.
+#define CHECK_NCCL_OR_RETURN(library, ...)                             \
+  for (const nccl::Result of_result = (__VA_ARGS__);                   \
+       of_result != nccl::kSuccess && of_result != nccl::kInProgress;) \
+  return Error::RuntimeError().At(OF_STACK_FRAME(#__VA_ARGS__))        \
+         << "NCCL error: " << (library).GetErrorString(of_result)      \
+         << ". Its last warning: " << (library).GetLastError(nullptr)
+
+// It lasts until the process ends.
+class Communicator {
+ public:
+  static Maybe<Communicator*> Connect(Call& call, int device);
+
+  const NcclLibrary& library() const { return library_; }
+  int device() const { return device_; }
+
+  // Runs `issue` as one NCCL group, in order with the current stream and with no other.
+  Maybe<void> Launch(Call& call, absl::FunctionRef<Maybe<void>(nccl::Comm, cudaStream_t)> issue);
+
+ private:
+  Communicator(const NcclLibrary& library, Call& call, int device)
+      : library_(library), board_(call.board()), group_(call.group()), device_(device) {}
+
+  static Maybe<void> StartWatching();
+  static bool WatchAll();
+  static void FinishAll();
+
+  Maybe<void> Initialise(Call& call);
+  Maybe<void> Enqueue(Call& call, absl::FunctionRef<Maybe<void>(nccl::Comm, cudaStream_t)> issue);
+  Maybe<void> AwaitIdle(Call& call);
+  std::vector<int> Watched() const;
+  Maybe<bool> IsInProgress();
+  Maybe<void> CheckWork();
+  void Abort(const Error& error, std::optional<CallId> current = std::nullopt);
+
+  const NcclLibrary& library_;
+  Switchboard& board_;
+  Group group_;
+  int device_;
+  std::mutex mutex_;  // NCCL allows one thread at a time.
+  nccl::Comm comm_ = nullptr;
+  std::optional<Error> failure_;
+  std::deque<CallId> queued_;
+  // From CUDA's callbacks: how many of `queued_` have ended, and the error of any that has failed.
+  std::atomic<int64_t> ended_{0};
+  std::atomic<cudaError_t> cuda_failure_{cudaSuccess};
+  Clock::time_point last_progress_;
+  std::optional<Clock::time_point> first_trouble_;
+};
+
+}  // namespace oneflow::comm
+
+#endif  // ONEFLOW_CORE_COMM_TRANSPORT_NCCL_COMMUNICATOR_H_

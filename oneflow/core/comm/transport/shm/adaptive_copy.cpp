@@ -1,0 +1,63 @@
+#include "oneflow/core/comm/transport/shm/adaptive_copy.h"
+
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+
+namespace oneflow::comm {
+namespace {
+
+// A shorter piece is bound by latency, which a trip through memory adds to.
+constexpr int64_t kMinStreamedBytes = 16 << 10;
+// More trials notice a change sooner, but each may cost as much as ten copies.
+constexpr uint64_t kCopiesPerTrial = 128;
+// Streaming must win by this factor, since it leaves the readers to fetch from memory.
+constexpr double kStreamingHandicap = 2;
+
+void Stream(std::byte* to, const std::byte* from, int64_t size) {
+  int64_t done = 0;
+#ifdef __x86_64__
+#pragma GCC unroll 4
+  for (; done + int64_t{sizeof(__m128i)} <= size; done += sizeof(__m128i)) {
+    _mm_stream_si128(reinterpret_cast<__m128i*>(to + done),
+                     _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + done)));
+  }
+  _mm_sfence();  // Or a later store could tell the readers to look before these have arrived.
+#endif
+  std::memcpy(to + done, from + done, size - done);
+}
+
+}  // namespace
+
+bool StoreChooser::ShouldStream() {
+  const bool is_trial = copies_++ % kCopiesPerTrial == 2;  // The first two copies fault pages in.
+  return (kStreamingHandicap * streaming_cost_ < plain_cost_) != is_trial;
+}
+
+void StoreChooser::Record(bool streamed, double seconds_per_byte) {
+  double& cost = streamed ? streaming_cost_ : plain_cost_;
+  // A cost at most doubles, since one slow copy may only mean that the thread was preempted.
+  if (seconds_per_byte > 0) cost = std::min(seconds_per_byte, 2 * cost);
+}
+
+void OutboxWriter::Write(std::byte* outbox, const std::byte* piece, int64_t size) {
+  if (size < kMinStreamedBytes) {
+    std::memcpy(outbox, piece, size);
+    return;
+  }
+  const bool streams = chooser_.ShouldStream();
+  const auto start = std::chrono::steady_clock::now();
+  if (streams) {
+    Stream(outbox, piece, size);
+  } else {
+    std::memcpy(outbox, piece, size);
+  }
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  chooser_.Record(streams, taken.count() / static_cast<double>(size));
+}
+
+}  // namespace oneflow::comm

@@ -1,0 +1,118 @@
+#include "oneflow/core/comm/transport/shm/double_buffer.h"
+
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <climits>
+#include <cstring>
+
+#include "oneflow/core/comm/control/wait.h"
+
+namespace oneflow::comm {
+namespace {
+
+// A slot's data should stay in the second-level cache, and be long enough to hide a step.
+constexpr int64_t kDataBytes = 256 << 10;
+constexpr int64_t kMinPieceBytes = 4 << 10;
+constexpr int64_t kPage = 4 << 10;
+
+int64_t DataBytesFor(int members) { return std::max(kDataBytes, members * kMinPieceBytes); }
+
+}  // namespace
+
+struct Lockstep::Header {
+  std::atomic<uint32_t> bell;  // A futex, rung by the last member to stamp if any sleeps.
+  std::atomic<uint32_t> sleepers;
+};
+
+// The data follows, from the next page on.
+struct Lockstep::Slot {
+  std::atomic<uint64_t> stamp;
+  Descriptor descriptor;
+};
+
+size_t Lockstep::BytesFor(int members) {
+  static_assert(sizeof(Slot) <= kPage);
+  return kPage + 2 * members * (kPage + DataBytesFor(members));
+}
+
+Lockstep::Lockstep(std::byte* memory, int members, int index)
+    : memory_(memory), members_(members), index_(index), data_bytes_(DataBytesFor(members)) {}
+
+Lockstep::Slot& Lockstep::SlotOf(int member) const {
+  return *reinterpret_cast<Slot*>(memory_ + kPage +
+                                  (2 * member + steps_ % 2) * (kPage + data_bytes_));
+}
+
+int64_t Lockstep::PieceBytes(bool is_shared) const {
+  return is_shared ? data_bytes_ : data_bytes_ / members_ / 64 * 64;
+}
+
+std::byte* Lockstep::PieceIn(int owner, int reader, bool is_shared) const {
+  return reinterpret_cast<std::byte*>(&SlotOf(owner)) + kPage +
+         (is_shared ? 0 : reader * PieceBytes(false));
+}
+
+// A call that is declined never gets all its stamps, and the next one uses the same slots again. So
+// a stamp names the call as well as the step.
+Maybe<void> Lockstep::StampAndWait(const Occasion& occasion) {
+  auto& header = *reinterpret_cast<Header*>(memory_);
+  const uint64_t stamp = occasion.number << 32 | static_cast<uint32_t>(steps_);
+  int stamped = 0;
+  const auto has_all = [&] {
+    while (stamped < members_ && SlotOf(stamped).stamp.load() == stamp) ++stamped;
+    return stamped == members_;
+  };
+  SlotOf(index_).stamp.store(stamp);
+  if (has_all() && header.sleepers.load() > 0) {
+    ++header.bell;
+    syscall(SYS_futex, &header.bell, FUTEX_WAKE, INT_MAX, nullptr, nullptr, 0);
+  }
+  if (SpinUntil(has_all)) return Ok();
+
+  const timespec tick{0, std::chrono::nanoseconds(kTick).count()};
+  while (true) {
+    ++header.sleepers;
+    const uint32_t rung = header.bell.load();
+    if (!has_all()) syscall(SYS_futex, &header.bell, FUTEX_WAIT, rung, &tick, nullptr, 0);
+    --header.sleepers;
+    if (has_all()) return Ok();
+    std::vector<int> missing;
+    for (int member = stamped; member < members_; ++member) {
+      if (SlotOf(member).stamp.load() != stamp) missing.push_back(member);
+    }
+    if (!missing.empty()) JUST(occasion.check(missing));
+  }
+}
+
+Maybe<Lockstep::Descriptors> Lockstep::Share(const Occasion& occasion,
+                                             const Descriptor& descriptor) {
+  SlotOf(index_).descriptor = descriptor;
+  JUST(StampAndWait(occasion));
+  Descriptors all;
+  for (int member = 0; member < members_; ++member) all.push_back(&SlotOf(member).descriptor);
+  ++steps_;
+  return all;
+}
+
+Maybe<void> Lockstep::Exchange(const Occasion& occasion, Round& round) {
+  for (int member = 0; member < members_; ++member) {
+    const Piece& piece = round.sends[member];
+    if (piece.size == 0) continue;
+    std::byte* const outbox = Outbox(member, round.is_shared);
+    if (piece.data != outbox) writer_.Write(outbox, piece.data, piece.size);
+    if (round.is_shared) break;
+  }
+  JUST(StampAndWait(occasion));
+  for (int member = 0; member < members_; ++member) {
+    Piece& piece = round.receives[member];
+    std::byte* const arrived = PieceIn(member, index_, round.is_shared);
+    if (piece.data == nullptr) piece.data = arrived;
+    if (piece.data != arrived) std::memcpy(piece.data, arrived, piece.size);
+  }
+  ++steps_;
+  return Ok();
+}
+
+}  // namespace oneflow::comm

@@ -1,0 +1,11 @@
+// For a build without Gloo.
+#include "oneflow/core/comm/transport/tcp/gloo.h"
+
+namespace oneflow::comm {
+
+Maybe<std::unique_ptr<Transport>> ConnectGloo(Call& /*call*/) {
+  RETURN_ERROR() << "these ranks share no memory, and this build of oneflow has no Gloo: install "
+                    "libgloo-dev and build it again";
+}
+
+}  // namespace oneflow::comm

@@ -1,0 +1,23 @@
+#include "oneflow/core/comm/transport/tcp/message_transport.h"
+
+#include <cstring>
+
+namespace oneflow::comm {
+
+Maybe<void> LetterTransport::Exchange(Call& call, Round& round) {
+  const auto write = [&](int member) {
+    const Piece& piece = round.sends[member];
+    return piece.size == 0 ? std::string()
+                           : std::string(reinterpret_cast<const char*>(piece.data), piece.size);
+  };
+  const std::vector<std::string> letters = JUST(call.Swap(write));
+  for (int member = 0; member < call.size(); ++member) {
+    Piece& piece = round.receives[member];
+    CHECK_OR_RETURN(std::ssize(letters[member]) == piece.size) << call.DamagedLetter(member);
+    if (piece.data == nullptr) piece.data = inboxes_[member];
+    std::memcpy(piece.data, letters[member].data(), piece.size);
+  }
+  return Ok();
+}
+
+}  // namespace oneflow::comm

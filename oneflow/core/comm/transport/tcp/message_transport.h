@@ -1,0 +1,29 @@
+// Moves small pieces as letters, over the connections that carry the descriptors. That takes one
+// hop, where Gloo first asks whether the receiver is ready.
+#ifndef ONEFLOW_CORE_COMM_TRANSPORT_TCP_MESSAGE_TRANSPORT_H_
+#define ONEFLOW_CORE_COMM_TRANSPORT_TCP_MESSAGE_TRANSPORT_H_
+
+#include "oneflow/core/comm/call.h"
+#include "oneflow/core/comm/transport/transport.h"
+
+namespace oneflow::comm {
+
+class LetterTransport final : public Transport {
+ public:
+  // A letter is copied several times on its way, and should fit in a socket's buffer.
+  static constexpr int64_t kPieceBytes = 4 << 10;
+
+  int64_t PieceBytes(bool /*is_shared*/) const override { return kPieceBytes; }
+  std::byte* Outbox(int member, bool is_shared) override {
+    return outboxes_[is_shared ? 0 : member];
+  }
+  Maybe<void> Exchange(Call& call, Round& round) override;
+
+ private:
+  alignas(64) std::byte outboxes_[Call::kMaxDirectGroup][kPieceBytes];
+  alignas(64) std::byte inboxes_[Call::kMaxDirectGroup][kPieceBytes];
+};
+
+}  // namespace oneflow::comm
+
+#endif  // ONEFLOW_CORE_COMM_TRANSPORT_TCP_MESSAGE_TRANSPORT_H_

@@ -1,0 +1,108 @@
+// How CPU kernels cut a loop nest into two-dimensional blocks.
+
+#ifndef ONEFLOW_USER_KERNELS_ITERATION_BLOCKS_H_
+#define ONEFLOW_USER_KERNELS_ITERATION_BLOCKS_H_
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "oneflow/core/tensor/tensor.h"
+#include "oneflow/user/kernels/iteration/broadcast.h"
+
+namespace oneflow::kernels {
+
+// Rows and columns of elements in host memory. Strides are in bytes.
+struct Block {
+  static Block Dense(void* data, DType dtype, int64_t columns) {
+    return {static_cast<std::byte*>(data), dtype, columns * SizeOf(dtype), SizeOf(dtype)};
+  }
+
+  Block At(int64_t row, int64_t column) const {
+    return {data + row * row_stride + column * column_stride, dtype, row_stride, column_stride};
+  }
+
+  bool IsDense(int64_t rows, int64_t columns) const {
+    return column_stride == SizeOf(dtype) && (rows == 1 || row_stride == columns * column_stride);
+  }
+
+  std::byte* data;
+  DType dtype;
+  int64_t row_stride;
+  int64_t column_stride;
+};
+
+// A block of each operand stays in the first-level cache, and is long enough to hide a call.
+inline constexpr int64_t kBlockElements = 2048;
+// Where an operand is transposed, a block is nearly square, so that each cache line is used whole.
+inline constexpr int64_t kTransposedBlockColumns = 64;
+
+// The blocks that cover the first operand, to whose shape the others broadcast. It is not empty.
+template <int kOperands>
+class BlockGrid {
+ public:
+  // A block has up to `elements`, but no more than kBlockElements where an operand is transposed.
+  BlockGrid(const std::array<const Tensor*, kOperands>& operands, int64_t elements)
+      : operands_(operands), axes_(BroadcastAxes<kOperands>(operands)) {
+    if (axes_.size() == 1) axes_.emplace_back();
+    int64_t max_columns = elements;
+    for (int k = 1; k < kOperands; ++k) {
+      const int64_t size = SizeOf(operands[k]->dtype());
+      if (std::abs(axes_[0].strides[k]) <= size) continue;
+      for (size_t d = 1; d < axes_.size(); ++d) {
+        if (std::abs(axes_[d].strides[k]) != size) continue;
+        std::swap(axes_[1], axes_[d]);
+        elements = kBlockElements;
+        max_columns = std::max(kTransposedBlockColumns, kBlockElements / axes_[1].size);
+      }
+    }
+    across_ = axes_[0];
+    down_ = axes_[1];
+    columns_ = std::min(across_.size, max_columns);
+    rows_ = std::min(down_.size, elements / columns_);
+    axes_[0] = Pieces(across_, columns_);
+    axes_[1] = Pieces(down_, rows_);
+  }
+
+  int64_t count() const { return CountSteps(axes_); }
+
+  // For moving each operand, and `work_each` more for each element. What is written is read first.
+  int64_t WorkPerBlock(int64_t work_each) const {
+    work_each += SizeOf(operands_[0]->dtype());
+    for (const Tensor* const operand : operands_) work_each += SizeOf(operand->dtype());
+    return rows_ * columns_ * work_each;
+  }
+
+  // Calls `body(blocks, rows, columns)` for each of the blocks in [begin, end).
+  template <typename Body>
+  void Visit(int64_t begin, int64_t end, const Body& body) const {
+    const Axis<kOperands> step = axes_[0];
+    for (int64_t index = begin; index < end;) {
+      const auto offsets = OffsetsAt(axes_, index);
+      std::array<Block, kOperands> blocks;
+      for (int k = 0; k < kOperands; ++k) {
+        blocks[k] = {operands_[k]->data() + offsets[k], operands_[k]->dtype(), down_.strides[k],
+                     across_.strides[k]};
+      }
+      const int64_t rows = std::min(rows_, down_.size - index / step.size % axes_[1].size * rows_);
+      for (int64_t column = index % step.size * columns_; column < across_.size && index < end;
+           column += columns_, ++index) {
+        body(blocks, rows, std::min(columns_, across_.size - column));
+        for (int k = 0; k < kOperands; ++k) blocks[k].data += step.strides[k];
+      }
+    }
+  }
+
+ private:
+  std::array<const Tensor*, kOperands> operands_;
+  Axes<kOperands> axes_;
+  Axis<kOperands> across_;
+  Axis<kOperands> down_;
+  int64_t rows_;
+  int64_t columns_;
+};
+
+}  // namespace oneflow::kernels
+
+#endif  // ONEFLOW_USER_KERNELS_ITERATION_BLOCKS_H_

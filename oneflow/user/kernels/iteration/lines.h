@@ -1,0 +1,36 @@
+#ifndef ONEFLOW_USER_KERNELS_ITERATION_LINES_H_
+#define ONEFLOW_USER_KERNELS_ITERATION_LINES_H_
+
+#include "oneflow/core/tensor/tensor.h"
+#include "oneflow/user/kernels/iteration/axes.h"
+
+namespace oneflow::kernels {
+
+// The layout of an op that turns each line along `dim` into a line of its output. Strides: {bytes
+// of input, bytes of output}.
+struct LinePlan {
+  // Requires that the input is not empty.
+  LinePlan(const Tensor& input, int dim, const Tensor& output) {
+    for (int d = input.ndim() - 1; d >= 0; --d) {
+      if (input.shape()[d] == 1) continue;
+      const Axis<2> axis{input.shape()[d],
+                         {input.strides()[d] * SizeOf(input.dtype()),
+                          output.strides()[d] * SizeOf(output.dtype())}};
+      if (d == dim) {
+        along = axis;
+      } else {
+        lines.push_back(axis);
+      }
+    }
+    Simplify(lines);
+    by_rows = along.size > 1 && Spacing(along) <= Spacing(lines[0]);
+  }
+
+  Axis<2> along;
+  Axes<2> lines;
+  bool by_rows;  // Whether `along` is innermost in memory.
+};
+
+}  // namespace oneflow::kernels
+
+#endif  // ONEFLOW_USER_KERNELS_ITERATION_LINES_H_

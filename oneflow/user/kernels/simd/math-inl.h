@@ -1,0 +1,205 @@
+// Floating-point functions for one lane or a vector. One lane uses its device's math library, so
+// the two may differ in the last bits.
+
+#if defined(ONEFLOW_USER_KERNELS_SIMD_MATH_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef ONEFLOW_USER_KERNELS_SIMD_MATH_INL_H_
+#undef ONEFLOW_USER_KERNELS_SIMD_MATH_INL_H_
+#else
+#define ONEFLOW_USER_KERNELS_SIMD_MATH_INL_H_
+#endif
+
+#include <array>
+#include <numbers>
+
+#include "oneflow/core/common/element.h"
+#include "oneflow/user/kernels/simd/lanes-inl.h"
+
+#ifdef HWY_NAMESPACE
+#include "hwy/contrib/math/math-inl.h"
+#endif
+
+OF_BEFORE_LANES();
+namespace oneflow::kernels::OF_LANES {
+
+// clang-format off
+template <std::floating_point T> OF_HOST_DEVICE T Abs(T a) { return std::fabs(a); }
+template <std::floating_point T> OF_HOST_DEVICE T Neg(T a) { return -a; }
+template <std::floating_point T> OF_HOST_DEVICE T Div(T a, T b) { return a / b; }
+template <std::floating_point T> OF_HOST_DEVICE T Sqrt(T a) { return std::sqrt(a); }
+// a * b + c, rounded once on the targets that can.
+template <std::floating_point T> OF_HOST_DEVICE T MulAdd(T a, T b, T c) { return std::fma(a, b, c); }
+template <int kBits, std::integral T> OF_HOST_DEVICE T ShiftLeft(T a) { return T(a << kBits); }
+template <int kBits, std::integral T> OF_HOST_DEVICE T ShiftRight(T a) { return T(a >> kBits); }
+// clang-format on
+
+// The same bits, as lanes of another type of the same size.
+template <typename To, typename V>
+OF_HOST_DEVICE auto Reinterpret(V v) {
+  if constexpr (OneLane<V>) {
+    return std::bit_cast<To>(v);
+  } else {
+#ifdef HWY_NAMESPACE
+    return hn::BitCast(hn::Rebind<To, hn::DFromV<V>>(), v);
+#endif
+  }
+}
+
+// Adding this leaves a small number rounded to an integer, in the low bits of the sum.
+template <typename T>
+inline constexpr T kRounder = static_cast<T>(uint64_t{3} << (kDigits<T> - 2));
+
+// 2^n, given n + kRounder. Requires it to be a normal number.
+template <typename V>
+OF_HOST_DEVICE V PowerOfTwoFromRounded(V rounded) {
+  using T = LaneOf<V>;
+  const auto bits = Reinterpret<std::make_unsigned_t<SignedOfSize<sizeof(T)>>>(rounded);
+  const auto bias =
+      Splat<std::remove_const_t<decltype(bits)>>(std::numeric_limits<T>::max_exponent - 1);
+  return Reinterpret<T>(ShiftLeft<kDigits<T> - 1>(Add(bits, bias)));
+}
+
+template <typename V>
+OF_HOST_DEVICE V PowerOfTwo(V n) {
+  return PowerOfTwoFromRounded(Add(n, Splat<V>(kRounder<LaneOf<V>>)));
+}
+
+// For doubles: {x / 2^n, n}, where 2^n is the leading digit, kept within 2^-1022 and 2^1022.
+// AVX-512 does not keep it so, and gives 0 and infinity as 1 with an infinite n.
+template <typename V>
+OF_HOST_DEVICE Parts<V, 2> SplitOffExponent(V x) {
+#if defined(HWY_NAMESPACE) && defined(__x86_64__) && HWY_TARGET <= HWY_AVX3
+  if constexpr (sizeof(V) == 64) {
+    return {{V{_mm512_maskz_getmant_pd(0xFF, x.raw, _MM_MANT_NORM_1_2, _MM_MANT_SIGN_src)},
+             V{_mm512_maskz_getexp_pd(0xFF, x.raw)}}};
+  }
+#endif
+  const V digit = Reinterpret<double>(
+      And(Reinterpret<uint64_t>(x), Reinterpret<uint64_t>(Splat<V>(kHighest<double>))));
+  const auto power =
+      Reinterpret<uint64_t>(Min(Max(digit, Splat<V>(0x1p-1022)), Splat<V>(0x1p1022)));
+  const V reciprocal = Reinterpret<double>(Sub(Reinterpret<uint64_t>(Splat<V>(0x1p1023)), power));
+  const V biased =
+      Reinterpret<double>(Or(ShiftRight<52>(power), Reinterpret<uint64_t>(Splat<V>(0x1p52))));
+  return {{Mul(x, reciprocal), Sub(biased, Splat<V>(0x1p52 + 1023))}};
+}
+
+inline constexpr auto kInverseFactorials = [] {
+  std::array<double, 14> inverses = {1};
+  for (size_t k = 1; k < inverses.size(); ++k)
+    inverses[k] = inverses[k - 1] / static_cast<double>(k);
+  return inverses;
+}();
+
+// For vectors: {e^r - 1, n + kRounder}, where x = n ln 2 + r. Highway's Exp loses NaNs, and is
+// wrong far from 0.
+template <typename V>
+OF_HOST_DEVICE Parts<V, 2> ReduceForExp(V x) {
+  using T = LaneOf<V>;
+  // The first part of ln 2 is short enough for n times it to be exact.
+  constexpr T kLn2High = sizeof(T) == 4 ? 0x1.62e4p-1 : 0x1.62e42fefa38p-1;
+  constexpr T kLn2Low = sizeof(T) == 4 ? 0x1.7f7d1cp-20 : 0x1.ef35793c7673p-45;
+  const V rounded = MulAdd(x, Splat<V>(std::numbers::log2e), Splat<V>(kRounder<T>));
+  const V n = Sub(rounded, Splat<V>(kRounder<T>));
+  const V r = MulAdd(n, Splat<V>(-kLn2Low), MulAdd(n, Splat<V>(-kLn2High), x));
+  // e^r = 1 + r + r^2 (even + r odd), by Taylor's series. The halves do not wait for each other.
+  constexpr int kDegree = sizeof(T) == 4 ? 7 : 13;
+  const V square = Mul(r, r);
+  V even = Splat<V>(kInverseFactorials[kDegree - 1]);
+  V odd = Splat<V>(kInverseFactorials[kDegree]);
+  OF_UNROLL
+  for (int k = kDegree - 3; k >= 2; k -= 2) {
+    even = MulAdd(even, square, Splat<V>(kInverseFactorials[k]));
+    odd = MulAdd(odd, square, Splat<V>(kInverseFactorials[k + 1]));
+  }
+  return {{MulAdd(square, MulAdd(odd, r, even), r), rounded}};
+}
+
+// e^x for x <= 0 or NaN, within 2 units of the last place. Vectors give 0 below the normal numbers.
+template <typename V>
+OF_HOST_DEVICE V ExpOfNonPositive(V x) {
+  if constexpr (OneLane<V>) {
+    return std::exp(x);
+  } else {
+    const auto reduced = ReduceForExp(x);
+    const V power = PowerOfTwoFromRounded(reduced[1]);
+    const V least =
+        Splat<V>((std::numeric_limits<LaneOf<V>>::min_exponent - 1) * std::numbers::ln2);
+    return IfThenZeroElse(Lt(x, least), MulAdd(power, reduced[0], power));
+  }
+}
+
+// e^x for a vector of any numbers. The power of two comes as two factors, each a normal number.
+template <typename V>
+OF_HOST_DEVICE V ExpOfAny(V x) {
+  using T = LaneOf<V>;
+  using Limits = std::numeric_limits<T>;
+  const V highest = Splat<V>((Limits::max_exponent + 1) * std::numbers::ln2);
+  const auto vanishes =
+      Lt(x, Splat<V>((Limits::min_exponent - kDigits<T> - 2) * std::numbers::ln2));
+  // Arithmetic that underflows is slow, so what vanishes takes no part.
+  const auto reduced =
+      ReduceForExp(IfThenZeroElse(vanishes, IfThenElse(Lt(highest, x), highest, x)));
+  const V n = Sub(reduced[1], Splat<V>(kRounder<T>));
+  const V half = MulAdd(n, Splat<V>(0.5), Splat<V>(kRounder<T>));
+  const V first = PowerOfTwoFromRounded(half);
+  const V second = PowerOfTwoFromRounded(Sub(reduced[1], Sub(half, Splat<V>(kRounder<T>))));
+  return IfThenZeroElse(vanishes, Mul(MulAdd(first, reduced[0], first), second));
+}
+
+// The natural logarithm of a finite x >= 0, or NaN.
+template <typename V>
+OF_HOST_DEVICE V LogOfNonNegative(V x) {
+  if constexpr (OneLane<V>) {
+    return std::log(x);
+  } else {
+#ifdef HWY_NAMESPACE
+    const V ordinary = IfThenElse(IsNaN(x), x, hn::Log(hn::DFromV<V>(), x));
+    return IfThenElse(Eq(x, Splat<V>(0)), Splat<V>(kLowest<LaneOf<V>>), ordinary);
+#endif
+  }
+}
+
+// {cos x, sin x}, a lane at a time: Highway's hold only for small angles.
+template <typename V>
+OF_HOST_DEVICE Parts<V, 2> PointOnCircle(V x) {
+  if constexpr (OneLane<V>) {
+    return {{std::cos(x), std::sin(x)}};
+  } else {
+#ifdef HWY_NAMESPACE
+    const hn::DFromV<V> d;
+    LaneOf<V> lanes[2][hn::MaxLanes(d)];
+    hn::StoreU(x, d, lanes[1]);
+    for (size_t i = 0; i < hn::MaxLanes(d); ++i) {
+      lanes[0][i] = std::cos(lanes[1][i]);
+      lanes[1][i] = std::sin(lanes[1][i]);
+    }
+    return {{hn::LoadU(d, lanes[0]), hn::LoadU(d, lanes[1])}};
+#endif
+  }
+}
+
+// The smaller of two magnitudes over the larger; 1 where they are equal, even at 0 and infinity.
+template <typename V>
+OF_HOST_DEVICE V LesserRatio(V a, V b) {
+  return IfThenElse(Eq(a, b), Splat<V>(1), Div(Min(a, b), Max(a, b)));
+}
+
+template <typename V>
+OF_HOST_DEVICE V Magnitude(V x) {
+  return Abs(x);
+}
+
+// It overflows only if the result does. A NaN in either part gives NaN.
+template <typename V>
+OF_HOST_DEVICE V Magnitude(const Parts<V, 2>& z) {
+  const V a = Abs(z[0]);
+  const V b = Abs(z[1]);
+  const V ratio = LesserRatio(a, b);
+  const V either = Add(a, b);
+  return IfThenElse(IsNaN(either), either, Mul(Max(a, b), Sqrt(MulAdd(ratio, ratio, Splat<V>(1)))));
+}
+
+}  // namespace oneflow::kernels::OF_LANES
+OF_AFTER_LANES();
+
+#endif  // ONEFLOW_USER_KERNELS_SIMD_MATH_INL_H_

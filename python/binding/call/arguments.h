@@ -1,0 +1,56 @@
+// Sorts Python values into kinds, and converts them to what functors take.
+
+#ifndef PYTHON_BINDING_CALL_ARGUMENTS_H_
+#define PYTHON_BINDING_CALL_ARGUMENTS_H_
+
+#include <optional>
+#include <string_view>
+
+#include "absl/types/span.h"
+#include "functional/types/signature_types.h"
+#include "python/binding/cpython/py_ref.h"
+#include "python/binding/kinds.h"
+
+namespace oneflow::python {
+
+// Exactly one kind. It sets no exception.
+Kinds KindOf(PyObject* object);
+
+// Each requires a kind that the type takes, by functional/codegen/types.py.
+template <typename T>
+Maybe<T> FromPython(PyObject* object);
+
+#define OF_DECLARE_CONVERSION(T) \
+  template <>                    \
+  Maybe<T> FromPython<T>(PyObject * object)
+OF_DECLARE_CONVERSION(PyObject*);
+OF_DECLARE_CONVERSION(Tensor);
+OF_DECLARE_CONVERSION(Operand);
+OF_DECLARE_CONVERSION(TensorTuple);
+OF_DECLARE_CONVERSION(TensorIndex);
+OF_DECLARE_CONVERSION(bool);
+OF_DECLARE_CONVERSION(int32_t);
+OF_DECLARE_CONVERSION(int64_t);
+OF_DECLARE_CONVERSION(uint64_t);
+OF_DECLARE_CONVERSION(double);
+OF_DECLARE_CONVERSION(Scalar);
+OF_DECLARE_CONVERSION(PerDim<int32_t>);
+OF_DECLARE_CONVERSION(PerDim<int64_t>);
+OF_DECLARE_CONVERSION(std::string_view);
+OF_DECLARE_CONVERSION(DType);
+OF_DECLARE_CONVERSION(Device);
+OF_DECLARE_CONVERSION(comm::Group);
+OF_DECLARE_CONVERSION(Placement);
+OF_DECLARE_CONVERSION(Sbp);
+#undef OF_DECLARE_CONVERSION
+
+// The arguments of a variadic parameter, or the items of a sequence, of any kinds.
+template <typename Int>
+Maybe<PerDim<Int>> IntsFromPython(absl::Span<PyObject* const> objects);
+
+// For messages: short, and without running the program's code.
+std::string Describe(PyObject* object);
+
+}  // namespace oneflow::python
+
+#endif  // PYTHON_BINDING_CALL_ARGUMENTS_H_

@@ -1,0 +1,70 @@
+#include "python/binding/call/calling_site.h"
+
+#include <array>
+#include <map>
+#include <string>
+#include <tuple>
+
+#include "python/binding/cpython/py_ref.h"
+
+namespace oneflow::python {
+namespace {
+
+// Every recorded op asks, and finding a line means walking a table. So the answers are kept, by
+// instruction. The GIL guards them.
+struct Answer {
+  PyRef code;
+  int instruction = 0;
+  const StackFrame* site = nullptr;  // Null for our own code.
+};
+
+constexpr size_t kAnswers = 1024;
+
+std::string TextOf(PyObject* text) {
+  Maybe<std::string> path = PathText(text);
+  return path.IsOk() ? std::move(path).value() : "?";
+}
+
+bool IsOurs(PyFrameObject* frame) {
+  const PyRef globals = PyRef::Steal(PyFrame_GetGlobals(frame));
+  PyObject* const name = PyDict_GetItemString(globals.get(), "__name__");
+  return name != nullptr && PyUnicode_Check(name) && TextOf(name).starts_with("oneflow.");
+}
+
+const StackFrame* Intern(PyFrameObject* frame, PyCodeObject* code) {
+  static auto& sites = *new std::map<std::tuple<std::string, int, std::string>, StackFrame>;
+  auto& [key, site] = *sites
+                           .try_emplace({TextOf(code->co_filename), PyFrame_GetLineNumber(frame),
+                                         TextOf(code->co_name)})
+                           .first;
+  site = {std::get<0>(key).c_str(), std::get<1>(key), std::get<2>(key).c_str(), ""};
+  return &site;
+}
+
+const StackFrame* SiteOf(PyFrameObject* frame) {
+  static auto& answers = *new std::array<Answer, kAnswers>;
+  PyRef code = PyRef::Steal(reinterpret_cast<PyObject*>(PyFrame_GetCode(frame)));
+  const int instruction = PyFrame_GetLasti(frame);
+  Answer& answer =
+      answers[(reinterpret_cast<uintptr_t>(code.get()) / 16 * 31 + instruction / 2) % kAnswers];
+  if (answer.code.get() == code.get() && answer.instruction == instruction) return answer.site;
+  const StackFrame* const site =
+      IsOurs(frame) ? nullptr : Intern(frame, reinterpret_cast<PyCodeObject*>(code.get()));
+  const Answer old = std::exchange(answer, {std::move(code), instruction, site});
+  return site;
+}
+
+}  // namespace
+
+const StackFrame* CallingSite() {
+  if (PyGILState_Check() == 0) return nullptr;
+  for (PyRef frame = PyRef::Borrow(reinterpret_cast<PyObject*>(PyEval_GetFrame())); frame;) {
+    auto* const current = reinterpret_cast<PyFrameObject*>(frame.get());
+    if (const StackFrame* const site = SiteOf(current)) return site;
+    frame = PyRef::Steal(reinterpret_cast<PyObject*>(PyFrame_GetBack(current)));
+    if (!frame) PyErr_Clear();  // There may have been no memory for it.
+  }
+  return nullptr;
+}
+
+}  // namespace oneflow::python

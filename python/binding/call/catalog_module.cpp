@@ -1,0 +1,60 @@
+// Makes a module of a Catalogue: the library's own, or an extension's.
+#include "absl/strings/str_replace.h"
+#include "python/binding/call/dispatch.h"
+#include "python/binding/call/results.h"
+#include "python/binding/errors/exceptions.h"
+#include "python/binding/types/tensor_object.h"
+
+namespace oneflow::python {
+namespace {
+
+Maybe<void> AddToTensor(const char* module, const char* name, PyObject* descriptor) {
+  const PyRef owned = JUST(Own(descriptor));
+  if (PyDict_GetItemString(tensor_type->tp_dict, name) != nullptr) {
+    PyErr_Format(PyExc_ImportError,
+                 "%s cannot define Tensor.%s, which the library or another extension has defined",
+                 module, name);
+    return TakePythonError();
+  }
+  return CheckStatus(
+      PyObject_SetAttrString(reinterpret_cast<PyObject*>(tensor_type), name, owned.get()));
+}
+
+}  // namespace
+
+Maybe<PyRef> CreateModule(const char* name, Catalogue& catalogue) {
+  // Python refers to it until the process ends.
+  auto* const definition = new PyModuleDef{
+      PyModuleDef_HEAD_INIT, name, nullptr, -1, nullptr, nullptr, nullptr, nullptr, nullptr};
+  PyRef module = JUST(Own(PyModule_Create(definition)));
+  for (auto& [part, functions] : catalogue.functions) {
+    // That of flow.nn.functional is _nn_functional here.
+    const PyRef owner =
+        part.empty() ? module : JUST(Own(PyModule_New(absl::StrCat("oneflow.", part).c_str())));
+    functions.emplace_back();
+    JUST(CheckStatus(PyModule_AddFunctions(owner.get(), functions.data())));
+    const std::string attribute = absl::StrCat("_", absl::StrReplaceAll(part, {{".", "_"}}));
+    if (!part.empty())
+      JUST(CheckStatus(PyModule_AddObjectRef(module.get(), attribute.c_str(), owner.get())));
+  }
+  const PyRef return_types = JUST(Own(PyDict_New()));
+  for (NamedTuple* const type : catalogue.named_tuples)
+    JUST(type->Create(module.get(), return_types.get()));
+  JUST(CheckStatus(PyModule_AddObjectRef(module.get(), "_return_types", return_types.get())));
+  return module;
+}
+
+PyObject* CreateExtensionModule(const char* name, void (*add_families)(Catalogue&)) {
+  return ReturnToPython([&]() -> Maybe<PyRef> {
+    auto& catalogue = *new Catalogue;
+    add_families(catalogue);
+    PyRef module = JUST(CreateModule(name, catalogue));
+    for (PyMethodDef& method : catalogue.methods)
+      JUST(AddToTensor(name, method.ml_name, PyDescr_NewMethod(tensor_type, &method)));
+    for (PyGetSetDef& attribute : catalogue.attributes)
+      JUST(AddToTensor(name, attribute.name, PyDescr_NewGetSet(tensor_type, &attribute)));
+    return module;
+  });
+}
+
+}  // namespace oneflow::python

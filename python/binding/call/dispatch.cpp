@@ -1,0 +1,246 @@
+#include "python/binding/call/dispatch.h"
+
+#include <algorithm>
+#include <string>
+#include <tuple>
+
+#include "oneflow/core/comm/control/skip_guard.h"
+#include "python/binding/cpython/host_language.h"
+#include "python/binding/errors/argument_errors.h"
+#include "python/binding/errors/exceptions.h"
+
+namespace oneflow::python {
+namespace {
+
+struct Call {
+  // As CPython passes them: the positional values, and then one for each keyword.
+  absl::Span<PyObject* const> values;
+  absl::InlinedVector<PyObject*, 8> with_self;  // What `values` refers to, for a method.
+  absl::InlinedVector<Kinds, 8> kinds;
+  absl::InlinedVector<std::string_view, 8> keywords;
+  size_t positional = 0;
+  bool is_method = false;
+};
+
+// The first reason why a call does not match an overload.
+struct Fault {
+  enum Reason { kNone, kWrongKind, kRepeated, kMissing, kUnknownKeyword, kTooMany };
+
+  Reason reason = kNone;
+  size_t parameter = 0;
+  size_t value = 0;
+};
+
+}  // namespace
+
+// Matches one call to one overload. functional/codegen/overloads.py has the same rules.
+class Matcher {
+ public:
+  Matcher(const Function& function, const Overload& overload, const Call& call)
+      : call_(call), arguments_(function, overload) {
+    const auto parameters = overload.parameters;
+    for (size_t i = 0; i < std::min(call.positional, overload.positional); ++i) {
+      if (parameters[i].is_variadic && call.positional > i + 1) {
+        TakeVariadic(i);
+      } else {
+        Take(i, i);
+      }
+    }
+    if (call.positional > overload.positional && arguments_.variadic_.empty())
+      Note({Fault::kTooMany});
+    for (size_t k = 0; k < call.keywords.size(); ++k)
+      TakeKeyword(call.keywords[k], call.positional + k);
+    for (size_t i = std::min(call.positional, overload.positional); i < parameters.size(); ++i) {
+      if (parameters[i].is_required && arguments_.values_[i] == nullptr) Note({Fault::kMissing, i});
+    }
+  }
+
+  bool matches() const { return faults_ == 0; }
+  // Lower is better, among matches and among misses.
+  auto distance() const {
+    return std::tuple(faults_, fault_.reason, -static_cast<int>(fault_.value), conversions_);
+  }
+
+  Maybe<PyRef> Run() const {
+    if (matches()) return arguments_.overload_.call(arguments_);
+    const Function& function = arguments_.function_;
+    std::string message = absl::StrCat(
+        function.label(), "(): ", Explain(),
+        function.overloads.size() > 1 ? ". Its signatures are:" : ". Its signature is:");
+    for (const Overload& overload : function.overloads)
+      absl::StrAppend(&message, "\n  ", function.label(), overload.usage);
+    return Error::TypeError() << message;
+  }
+
+  // As far as the arguments tell. For a group that cannot be read, it is the world.
+  std::optional<comm::Audience> FindAudience() const {
+    const std::string_view name = arguments_.function_.audience;
+    PyObject* value = Py_None;
+    for (size_t i = 0; i < arguments_.overload_.parameters.size(); ++i) {
+      if (parameter(i).name == name && arguments_.values_[i] != nullptr)
+        value = arguments_.values_[i];
+    }
+    if (name == "world" || name == "group")
+      return KindOf(value) == kind::kGroup
+                 ? comm::Audience::OfGroup(FromPython<comm::Group>(value).value())
+                 : comm::Audience();
+    const Maybe<int64_t> rank = FromPython<int64_t>(value);
+    if (!rank.IsOk()) return std::nullopt;
+    return name == "dst" ? comm::Audience::OfDst(rank.value())
+                         : comm::Audience::OfSrc(rank.value());
+  }
+
+  std::vector<GivenArgument> GivenArguments() const {
+    std::vector<GivenArgument> given;
+    for (size_t i = 0; i < arguments_.overload_.parameters.size(); ++i) {
+      if (parameter(i).is_variadic && !arguments_.variadic_.empty()) {
+        given.push_back({&parameter(i), arguments_.variadic_});
+      } else if (arguments_.values_[i] != nullptr) {
+        given.push_back({&parameter(i), {&arguments_.values_[i], 1}});
+      }
+    }
+    return given;
+  }
+
+  // "in sum(input=float32[2, 3] on cpu, dim=3)"
+  std::string DescribeCall() const {
+    std::string text;
+    for (size_t i = 0; i < call_.values.size(); ++i) {
+      std::string_view name;
+      if (i >= call_.positional) {
+        name = call_.keywords[i - call_.positional];
+      } else if (matches() && i < arguments_.overload_.positional && !parameter(i).is_variadic) {
+        name = parameter(i).name;
+      }
+      absl::StrAppend(&text, i == 0 ? "" : ", ", std::string(name), name.empty() ? "" : "=",
+                      Describe(call_.values[i]));
+    }
+    return absl::StrCat("in ", arguments_.function_.label(), "(", text, ")");
+  }
+
+ private:
+  const Parameter& parameter(size_t index) const { return arguments_.overload_.parameters[index]; }
+
+  void Note(const Fault& fault) {
+    if (faults_++ == 0) fault_ = fault;
+  }
+
+  void CheckKind(size_t index, size_t value, Kinds exact, Kinds converted) {
+    if ((call_.kinds[value] & exact) != 0) return;
+    if ((call_.kinds[value] & converted) == 0) Note({Fault::kWrongKind, index, value});
+    ++conversions_;
+  }
+
+  void Take(size_t index, size_t value) {
+    if (arguments_.values_[index] != nullptr) Note({Fault::kRepeated, index, value});
+    arguments_.values_[index] = call_.values[value];
+    CheckKind(index, value, parameter(index).exact, parameter(index).converted);
+  }
+
+  void TakeVariadic(size_t index) {
+    arguments_.values_[index] = call_.values[index];
+    arguments_.variadic_ = call_.values.subspan(index, call_.positional - index);
+    for (size_t value = index; value < call_.positional; ++value) {
+      CheckKind(index, value, kind::kInt,
+                parameter(index).converted & ~(kind::kIntListTensor | kind::kIntListArray));
+    }
+  }
+
+  void TakeKeyword(std::string_view keyword, size_t value) {
+    for (size_t i = 0; i < arguments_.overload_.parameters.size() && !keyword.empty(); ++i) {
+      if (!parameter(i).is_positional_only &&
+          (keyword == parameter(i).name || keyword == parameter(i).alias)) {
+        Take(i, value);
+        return;
+      }
+    }
+    Note({Fault::kUnknownKeyword, 0, value});
+  }
+
+  std::string Explain() const {
+    const auto argument = [this] {
+      return absl::StrCat("argument '", std::string(parameter(fault_.parameter).name), "'");
+    };
+    const int self = call_.is_method ? 1 : 0;
+    switch (fault_.reason) {
+      case Fault::kWrongKind:
+        return absl::StrCat(argument(), " must be ", parameter(fault_.parameter).expected,
+                            ", but got ", Describe(call_.values[fault_.value]));
+      case Fault::kRepeated: return absl::StrCat(argument(), " was given twice");
+      case Fault::kMissing: return absl::StrCat(argument(), " is missing");
+      case Fault::kUnknownKeyword:
+        return absl::StrCat("unexpected keyword argument '",
+                            std::string(call_.keywords[fault_.value - call_.positional]), "'");
+      case Fault::kTooMany:
+      case Fault::kNone: break;
+    }
+    return absl::StrCat("expected at most ", arguments_.overload_.positional - self,
+                        " positional arguments, but got ", call_.positional - self);
+  }
+
+  const Call& call_;
+  Arguments arguments_;
+  int conversions_ = 0;
+  int faults_ = 0;
+  Fault fault_;
+};
+
+Error Arguments::NameArgument(Error error, size_t index) const {
+  const std::string argument = absl::StrCat(function_.label(), "(): argument '",
+                                            std::string(overload_.parameters[index].name), "'");
+  if (error.kind() != ErrorKind::kForeign)
+    return std::move(error).Within(Error::RuntimeError() << argument);
+  if (IsInterruption(error)) return error;
+  return std::move(error).Within(Error::TypeError() << argument << " could not be converted");
+}
+
+namespace {
+
+const Overload& Closest(const Function& function, const Call& call) {
+  const Overload* best = function.overloads.data();
+  if (function.overloads.size() == 1) return *best;
+  auto least = Matcher(function, *best, call).distance();
+  for (const Overload& overload : function.overloads.subspan(1)) {
+    if (const auto distance = Matcher(function, overload, call).distance(); distance < least) {
+      least = distance;
+      best = &overload;
+    }
+  }
+  return *best;
+}
+
+}  // namespace
+
+PyObject* Dispatch(const Function& function, PyObject* self, PyObject* const* arguments,
+                   Py_ssize_t count, PyObject* keywords) {
+  return ReturnToPython([&]() -> Maybe<PyRef> {
+    Call call;
+    const Py_ssize_t keyword_count = keywords != nullptr ? PyTuple_GET_SIZE(keywords) : 0;
+    call.is_method = self != nullptr;
+    call.positional = count + (call.is_method ? 1 : 0);
+    call.values = {arguments, static_cast<size_t>(count + keyword_count)};
+    if (call.is_method) {
+      call.with_self.push_back(self);
+      for (PyObject* const value : call.values) call.with_self.push_back(value);
+      call.values = call.with_self;
+    }
+    for (PyObject* const value : call.values) call.kinds.push_back(KindOf(value));
+    for (Py_ssize_t k = 0; k < keyword_count; ++k) {
+      call.keywords.push_back(JUST(FromPython<std::string_view>(PyTuple_GET_ITEM(keywords, k))));
+    }
+
+    const Matcher matcher(function, Closest(function, call), call);
+    const RunningOp running(function.label());
+    std::optional<comm::Attendance> attendance;
+    if (!function.audience.empty()) attendance.emplace();
+    Maybe<PyRef> result = matcher.Run();
+    if (result.IsOk()) return result;
+    if (const auto audience = attendance.has_value() ? matcher.FindAudience() : std::nullopt)
+      attendance->Excuse(*audience, function.label(), result.error());
+    const std::string pointer = PointAtCulprits(result.error(), matcher.GivenArguments());
+    Raise(std::move(result).error() << pointer, matcher.DescribeCall());
+    return PyRef();
+  });
+}
+
+}  // namespace oneflow::python

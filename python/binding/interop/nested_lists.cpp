@@ -1,0 +1,162 @@
+#include "python/binding/interop/nested_lists.h"
+
+#include "absl/functional/function_ref.h"
+#include "functional/autograd/history.h"
+#include "functional/convert.yaml.h"
+#include "functional/global.yaml.h"
+#include "oneflow/core/autograd/mode.h"
+#include "oneflow/user/kernels/copy/copy.h"
+#include "python/binding/call/arguments.h"
+#include "python/binding/call/results.h"
+#include "python/binding/errors/exceptions.h"
+#include "python/binding/interop/arrays.h"
+
+namespace oneflow::python {
+namespace {
+
+enum class Node { kNumber, kArray, kSequence };
+
+Maybe<Node> Classify(PyObject* object) {
+  if (PyFloat_CheckExact(object) || PyLong_Check(object)) return Node::kNumber;
+  if (JUST(IsArrayLike(object))) return Node::kArray;
+  if (PyFloat_Check(object) || PyComplex_Check(object)) return Node::kNumber;
+  CHECK_OR_RETURN(PySequence_Check(object) != 0 && !PyUnicode_Check(object) &&
+                  !PyBytes_Check(object))
+      << Error::TypeError() << "the data must be numbers, arrays or sequences of them, but has "
+      << Describe(object);
+  return Node::kSequence;
+}
+
+// The shape that the first item at each depth implies.
+Maybe<Shape> GuessShape(PyObject* data, std::optional<DType> dtype) {
+  Shape shape;
+  PyRef object = PyRef::Borrow(data);
+  while (JUST(Classify(object.get())) == Node::kSequence) {
+    CHECK_LT_OR_RETURN(shape.size(), kMaxDims)
+        << Error::ValueError() << "the data is nested more than " << kMaxDims << " deep";
+    shape.push_back(PySequence_Length(object.get()));
+    JUST(CheckStatus(shape.back()));
+    if (shape.back() == 0) return shape;
+    object = JUST(Own(PySequence_GetItem(object.get(), 0)));
+  }
+  if (JUST(Classify(object.get())) == Node::kArray) {
+    const Tensor array = JUST(ReadArrayLike(object.get(), dtype));
+    shape.insert(shape.end(), array.shape().begin(), array.shape().end());
+  }
+  return shape;
+}
+
+// Visits the leaves in row-major order, and checks that the data has the shape throughout. A leaf's
+// own code may change the lists, so nothing is assumed from one visit to the next.
+struct Walk {
+  Maybe<void> Visit(PyObject* object, size_t depth) const {
+    const Int64List rest = shape.subspan(depth);
+    const Node node = JUST(Classify(object));
+    if (node == Node::kArray) {
+      const Tensor array = JUST(ReadArrayLike(object, dtype));
+      CHECK_OR_RETURN(Int64List(array.shape()) == rest)
+          << Error::ValueError() << "expected shape " << ToString(rest) << " at dim " << depth
+          << " (got " << ToString(array.shape()) << ")";
+      return on_array(array);
+    }
+    CHECK_EQ_OR_RETURN(node == Node::kNumber, rest.empty())
+        << Error::TypeError() << "expected a " << (rest.empty() ? "number" : "sequence")
+        << " at dim " << depth << " (got " << Describe(object) << ")";
+    if (node == Node::kNumber) return on_number(object);
+    JUST(CheckStatus(PyErr_CheckSignals()));
+    const Py_ssize_t length = PySequence_Length(object);
+    JUST(CheckStatus(length));
+    CHECK_EQ_OR_RETURN(length, rest[0])
+        << Error::ValueError() << "expected sequence of length " << rest[0] << " at dim " << depth
+        << " (got " << length << ")";
+    for (Py_ssize_t i = 0; i < length; ++i) {
+      const PyRef item = JUST(Own(PySequence_GetItem(object, i)));
+      JUST(Visit(item.get(), depth + 1));
+    }
+    return Ok();
+  }
+
+  Int64List shape;
+  std::optional<DType> dtype;
+  absl::FunctionRef<Maybe<void>(PyObject*)> on_number;
+  absl::FunctionRef<Maybe<void>(const Tensor&)> on_array;
+};
+
+Maybe<DType> InferDType(PyObject* data, const Shape& shape) {
+  // Data that could never be held is refused before it is walked.
+  JUST(Tensor::Empty(shape, DType::kBool, Device::Cpu()));
+  std::optional<DType> dtype;
+  const auto include = [&](DType other) {
+    dtype = PromoteTypes(dtype.value_or(other), other);
+    return Ok();
+  };
+  const auto on_number = [&](PyObject* number) {
+    if (PyLong_Check(number)) return include(PyBool_Check(number) ? DType::kBool : DType::kInt64);
+    return include(PyFloat_Check(number) ? kDefaultFloat : DType::kComplex64);
+  };
+  JUST(Walk{
+      shape, std::nullopt, on_number, [&](const Tensor& array) {
+        return include(array.dtype());
+      }}.Visit(data, 0));
+  return dtype.value_or(kDefaultFloat);
+}
+
+Maybe<void> StoreNumber(PyObject* number, std::byte* address, DType dtype) {
+  Maybe<Scalar> read = FromPython<Scalar>(number);
+  // An int beyond int64 may still fit a float.
+  if (!read.IsOk() && !IsIntegerOrBool(dtype)) read = JUST(FromPython<double>(number));
+  const Scalar value = JUST(std::move(read));
+  // A float that is too large rounds to infinity, as it does in PyTorch and NumPy.
+  if (IsIntegerOrBool(dtype)) JUST(value.CheckFits(dtype));
+  CHECK_OR_RETURN(!IsFloat(dtype) || value.category() != DTypeCategory::kComplex)
+      << Error::TypeError() << dtype << " cannot hold the complex number " << value;
+  value.Store(address, dtype);
+  return Ok();
+}
+
+Maybe<PyRef> ListAt(const Tensor& tensor, const std::byte* address, int depth) {
+  if (depth == tensor.ndim()) return ToPython(Scalar::Load(address, tensor.dtype()));
+  JUST(CheckStatus(PyErr_CheckSignals()));
+  PyRef list = JUST(Own(PyList_New(tensor.shape()[depth])));
+  // Until it is full, no signal handler or finaliser may find it.
+  PyObject_GC_UnTrack(list.get());
+  const int64_t stride = tensor.numel() == 0 ? 0 : tensor.strides()[depth] * SizeOf(tensor.dtype());
+  for (int64_t i = 0; i < tensor.shape()[depth]; ++i) {
+    PyObject* const item = JUST(ListAt(tensor, address + i * stride, depth + 1)).release();
+    PyList_SET_ITEM(list.get(), i, item);
+  }
+  PyObject_GC_Track(list.get());
+  return list;
+}
+
+}  // namespace
+
+Maybe<Tensor> FromNestedLists(PyObject* data, std::optional<DType> dtype) {
+  const Shape shape = JUST(GuessShape(data, dtype));
+  const DType result_dtype = dtype.has_value() ? *dtype : JUST(InferDType(data, shape));
+  Tensor result = JUST(Tensor::Empty(shape, result_dtype, Device::Cpu()));
+  int64_t filled = 0;
+  const auto on_number = [&](PyObject* number) {
+    return StoreNumber(number, result.data() + filled++ * SizeOf(result_dtype), result_dtype);
+  };
+  const auto on_array = [&](const Tensor& array) -> Maybe<void> {
+    CHECK_OR_RETURN(!autograd::RequiresGrad(array) || !autograd::IsRecording())
+        << Error::TypeError()
+        << "a tensor in a list would lose its gradient; use flow.stack(), or detach() it";
+    const Tensor place = JUST(result.View(array.shape(), ContiguousStrides(array.shape()), filled));
+    filled += array.numel();
+    return kernels::Copy(JUST(functional::Whole(array)), place);
+  };
+  JUST(Walk{shape, dtype, on_number, on_array}.Visit(data, 0));
+  return result;
+}
+
+Maybe<PyRef> ToNestedLists(const Tensor& tensor) {
+  const Tensor on_host = JUST(functional::ToCpu(JUST(functional::Whole(tensor))));
+  Maybe<PyRef> lists = ListAt(on_host, on_host.data(), 0);
+  CHECK_OR_RETURN(lists.IsOk() || !Carries(lists.error(), PyExc_MemoryError))
+      << Error::OutOfMemoryError() << "out of host memory for the lists of " << tensor;
+  return lists;
+}
+
+}  // namespace oneflow::python

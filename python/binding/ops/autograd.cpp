@@ -1,0 +1,128 @@
+// The functors of yaml/autograd.yaml that handle Python objects.
+#include <algorithm>
+#include <set>
+
+#include "functional/autograd/accumulation.h"
+#include "functional/autograd/recording.h"
+#include "oneflow/core/autograd/mode.h"
+#include "python/binding/call/arguments.h"
+#include "python/binding/call/results.h"
+#include "python/binding/cpython/gil.h"
+#include "python/binding/cpython/host_language.h"
+#include "python/binding/types/hooks.h"
+#include "python/binding/types/node_object.h"
+#include "python/binding/types/tensor_object.h"
+
+namespace oneflow::python::impl {
+namespace {
+
+bool IsAmong(const Tensor& tensor, TensorSpan tensors) {
+  return std::any_of(tensors.begin(), tensors.end(),
+                     [&](const Tensor& other) { return other.IsSameAs(tensor); });
+}
+
+// The Function's `backward` takes the saved tensors and the gradients, and gives one for each
+// input.
+struct FunctionBackward {
+  Maybe<void> operator()(autograd::Step& step) const {
+    const auto arguments = [&]() -> Maybe<PyRef> {
+      // The saved tensors have their histories, for a `backward` that differentiates them itself.
+      const autograd::GradMode with_history(true);
+      const PyRef tensors = JUST(ToPython(JUST(step.Load(saved))));
+      const PyRef grads = JUST(ToTuple(step.arrived()));
+      return ToTuple(std::array{tensors, grads});
+    };
+    return CallBack(callable, arguments, [&](PyObject* grads) -> Maybe<void> {
+      CHECK_OR_RETURN(PyTuple_Check(grads) && PyTuple_GET_SIZE(grads) == std::ssize(inputs))
+          << "expected a gradient for each input";
+      for (int i = 0; i < std::ssize(inputs); ++i) {
+        const std::optional<Tensor> grad = JUST(ReadGradient(PyTuple_GET_ITEM(grads, i)));
+        if (grad.has_value() && step.Needs({i, i + 1}))
+          step.Give({i, i + 1},
+                    JUST_MSG(autograd::Conform(*grad, inputs[i]), "the gradient of input " << i));
+      }
+      return Ok();
+    });
+  }
+
+  std::shared_ptr<void> callable;
+  std::vector<TensorSpec> inputs;
+  autograd::Kept<TensorTuple> saved;
+};
+
+}  // namespace
+
+Maybe<PyRef> GradFn(const Tensor& input) {
+  return WrapNode(autograd::IsLeaf(input) ? nullptr : JUST(autograd::EdgeOf(input)).node);
+}
+
+// A tensor's memory never changes, so the Python object takes another tensor. Graphs keep the old.
+Maybe<void> SetData(const Tensor& input, const Tensor& data) {
+  const bool is_alike = TensorSpec::Of(data) == TensorSpec::Of(input);
+  if (is_alike &&
+      (input.is_global() ? &data.global() == &input.global()
+                         : data.data() == input.data() && data.strides() == input.strides()))
+    return Ok();
+  CHECK_OR_RETURN(is_alike || autograd::IsLeaf(input))
+      << "the data of a tensor that is no leaf must stay " << input << ", but got " << data;
+  Tensor other = data.Alias();
+  if (is_alike) {
+    JUST(autograd::EdgeOf(input));
+    other.autograd() = input.autograd();
+  } else {
+    JUST(autograd::SetRequiresGrad(other, autograd::RequiresGrad(input)));
+    if (autograd::RequiresGrad(input))
+      other.autograd()->edge.node->outputs[0].hooks = input.autograd()->edge.node->outputs[0].hooks;
+  }
+  Rebind(JUST(WrapTensor(input)).get(), std::move(other));
+  return Ok();
+}
+
+Maybe<PyRef> AddHook(const Tensor& input, PyObject* hook) {
+  TrackForCollection(JUST(WrapTensor(input)).get());
+  return AddPythonHook(input, hook);
+}
+
+Maybe<TensorTuple> RecordFunction(std::string_view name, PyObject* backward, TensorSpan inputs,
+                                  TensorSpan outputs, TensorSpan saved, TensorSpan dirty,
+                                  TensorSpan constant) {
+  static auto& names = *new std::set<std::string>;
+  const autograd::GradMode paused(false);
+  const char* const op = names.emplace(name).first->c_str();
+  const RunningOp running(op);
+  autograd::Recording recording(op);
+  for (const Tensor& tensor : dirty) {
+    CHECK_OR_RETURN(IsAmong(tensor, inputs) && IsAmong(tensor, outputs))
+        << "a tensor that is marked dirty must be both an input and an output";
+    JUST(recording.WillWrite(tensor));
+  }
+  JUST(recording.Watch(inputs));
+  TensorTuple results;
+  TensorTuple kept(saved.begin(), saved.end());
+  for (const Tensor& output : outputs) {
+    const bool is_dirty = IsAmong(output, dirty);
+    results.push_back(is_dirty ? output : output.Alias());
+    recording.Attach(results.back(), ViewKind::kOpaque, is_dirty || !IsAmong(output, constant));
+    const Tensor& result = results.back();
+    const auto twin = std::find_if(results.begin(), results.end(), [&](const Tensor& each) {
+      return each.SharesStorageWith(result) && autograd::RequiresGrad(each);
+    });
+    if (!is_dirty && autograd::RequiresGrad(result) && !twin->IsSameAs(result)) {
+      result.view_kind() = ViewKind::kOpaque;
+      result.MarkViewOf(*twin);
+      autograd::SetEdge(result, result.autograd()->edge);
+    }
+    if (!IsAmong(output, inputs))
+      std::replace_if(
+          kept.begin(), kept.end(), [&](const Tensor& each) { return each.IsSameAs(output); },
+          results.back());
+  }
+  std::vector<TensorSpec> specs;
+  for (const Tensor& input : inputs) specs.push_back(TensorSpec::Of(input));
+  auto outline = JUST(recording.Keep<TensorTuple>("tensor", kept, true));
+  recording.Finish(FunctionBackward{ShareAcrossThreads(PyRef::Borrow(backward)), std::move(specs),
+                                    std::move(outline)});
+  return results;
+}
+
+}  // namespace oneflow::python::impl

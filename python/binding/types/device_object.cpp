@@ -1,0 +1,82 @@
+#include "python/binding/types/device_object.h"
+
+#include "python/binding/call/arguments.h"
+#include "python/binding/cpython/value_object.h"
+
+namespace oneflow::python {
+namespace {
+
+using DeviceObject = ValueObject<Device>;
+
+Maybe<PyRef> MakeDevice(PyObject* type, PyObject* index) {
+  CHECK_NE_OR_RETURN(KindOf(type) & (kind::kString | kind::kDevice | kind::kInt), 0)
+      << Error::TypeError()
+      << "device(): argument 'type' must be a str, an int or a device, but got " << Describe(type);
+  const Device device = JUST(FromPython<Device>(type));
+  if (index == Py_None) return WrapDevice(device);
+  CHECK_EQ_OR_RETURN(KindOf(index), kind::kInt)
+      << Error::TypeError() << "device(): argument 'index' must be an int or None, but got "
+      << Describe(index);
+  CHECK_OR_RETURN(!device.has_index()) << "device(): " << device << " has an index already";
+  const int64_t number = JUST(FromPython<int64_t>(index));
+  return WrapDevice(JUST(Device::Parse(absl::StrCat(std::string(device.type()), ":", number))));
+}
+
+PyObject* New(PyTypeObject* /*type*/, PyObject* arguments, PyObject* keywords) {
+  static const char* names[] = {"type", "index", nullptr};
+  PyObject* type = nullptr;
+  PyObject* index = Py_None;
+  if (PyArg_ParseTupleAndKeywords(arguments, keywords, "O|O:device", const_cast<char**>(names),
+                                  &type, &index) == 0)
+    return nullptr;
+  return ReturnToPython([&] { return MakeDevice(type, index); });
+}
+
+PyObject* Repr(PyObject* self) {
+  const Device device = DeviceOf(self);
+  return device.has_index() ? PyUnicode_FromFormat("device(type='%s', index=%d)",
+                                                   device.type().data(), device.index())
+                            : PyUnicode_FromFormat("device(type='%s')", device.type().data());
+}
+
+Py_hash_t Hash(PyObject* self) { return DeviceOf(self).is_cuda() ? DeviceOf(self).index() + 1 : 0; }
+
+PyObject* GetType(PyObject* self, void* /*closure*/) {
+  return PyUnicode_FromString(DeviceOf(self).type().data());
+}
+
+PyObject* GetIndex(PyObject* self, void* /*closure*/) {
+  return DeviceOf(self).has_index() ? PyLong_FromLong(DeviceOf(self).index()) : Py_NewRef(Py_None);
+}
+
+PyGetSetDef attributes[] = {
+    {"type", GetType, nullptr, "'cpu' or 'cuda'.", nullptr},
+    {"index", GetIndex, nullptr, "The number of the GPU, or None.", nullptr},
+    {},
+};
+
+PyMethodDef methods[] = {
+    {"__reduce__",
+     [](PyObject* self, PyObject*) {
+       return Py_BuildValue("O(N)", DeviceObject::type, DeviceObject::Print(self));
+     },
+     METH_NOARGS, nullptr},
+    {},
+};
+
+}  // namespace
+
+Maybe<void> AddDeviceType(PyObject* module) {
+  return DeviceObject::Add(
+      module, "oneflow.device", 0,
+      {Slot(Py_tp_doc,
+            "device(type, index=None)\n--\n\nA place for tensors: 'cpu', 'cuda' or 'cuda:1'."),
+       Slot(Py_tp_new, New), Slot(Py_tp_str, DeviceObject::Print), Slot(Py_tp_repr, Repr),
+       Slot(Py_tp_hash, Hash), Slot(Py_tp_getset, attributes), Slot(Py_tp_methods, methods)});
+}
+
+bool IsDevice(PyObject* object) { return DeviceObject::Is(object); }
+Device DeviceOf(PyObject* object) { return DeviceObject::Of(object); }
+Maybe<PyRef> WrapDevice(Device device) { return DeviceObject::Wrap(device); }
+
+}  // namespace oneflow::python

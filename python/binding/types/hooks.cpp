@@ -1,0 +1,107 @@
+#include "python/binding/types/hooks.h"
+
+#include "functional/autograd/history.h"
+#include "functional/convert.yaml.h"
+#include "python/binding/call/arguments.h"
+#include "python/binding/call/results.h"
+#include "python/binding/cpython/gil.h"
+#include "python/binding/types/tensor_object.h"
+
+namespace oneflow::python {
+namespace {
+
+using Hooks = decltype(autograd::Node::Output::hooks);
+
+struct PythonHook {
+  Maybe<std::optional<Tensor>> operator()(const Tensor& grad) const {
+    // It is a copy, since the hook may write to it and other tensors may share it.
+    const Tensor own = JUST(functional::Clone(grad));
+    std::optional<Tensor> other;
+    const auto read = [&](PyObject* result) -> Maybe<void> {
+      other = JUST(ReadGradient(result));
+      return Ok();
+    };
+    JUST(CallBack(callable, [&] { return ToTuple(std::array{own}); }, read));
+    return other.value_or(own);
+  }
+
+  std::shared_ptr<void> callable;
+};
+
+struct HookPlace {
+  Hooks::weak_type hooks;
+  uint64_t id;
+};
+
+PyObject* RemoveHook(PyObject* capsule, PyObject* /*unused*/) {
+  const auto& place = *static_cast<HookPlace*>(PyCapsule_GetPointer(capsule, nullptr));
+  // The hook is freed once the map is in order again.
+  if (const Hooks hooks = place.hooks.lock()) hooks->extract(place.id);
+  Py_RETURN_NONE;
+}
+
+PyMethodDef remove_hook = {"remove", RemoveHook, METH_NOARGS, nullptr};
+
+// Null unless nothing else keeps them alive.
+Hooks::element_type* OwnHooks(const Tensor& tensor) {
+  const std::shared_ptr<autograd::State>& state = tensor.autograd();
+  if (!tensor.is_only_handle() || state.use_count() != 1 || state->edge.node.use_count() != 1)
+    return nullptr;
+  const Hooks& hooks = state->edge.node->outputs[state->edge.output].hooks;
+  return hooks.use_count() == 1 ? hooks.get() : nullptr;
+}
+
+}  // namespace
+
+Maybe<PyRef> AddPythonHook(const Tensor& tensor, PyObject* hook) {
+  CHECK_OR_RETURN(PyCallable_Check(hook))
+      << Error::TypeError() << "hook must be callable, but got " << Describe(hook);
+  Hooks& hooks = JUST(autograd::OutputOf(tensor, "register a hook on"))->hooks;
+  if (hooks == nullptr) hooks = std::make_shared<Hooks::element_type>();
+  static uint64_t count = 0;
+  auto place = std::make_unique<HookPlace>(hooks, count++);
+  const PyRef capsule = JUST(Own(PyCapsule_New(place.get(), nullptr, [](PyObject* self) {
+    delete static_cast<HookPlace*>(PyCapsule_GetPointer(self, nullptr));
+  })));
+  const uint64_t id = place.release()->id;
+  PyRef remover = JUST(Own(PyCFunction_New(&remove_hook, capsule.get())));
+  hooks->emplace(id, PythonHook{ShareAcrossThreads(PyRef::Borrow(hook))});
+  return remover;
+}
+
+int VisitHooks(const Tensor& tensor, visitproc visit, void* arg) {
+  const auto* const hooks = OwnHooks(tensor);
+  if (hooks == nullptr) return 0;
+  for (const auto& [id, hook] : *hooks) {
+    const auto* const ours = hook.target<PythonHook>();
+    if (ours != nullptr && ours->callable.use_count() == 1)
+      Py_VISIT(static_cast<PyObject*>(ours->callable.get()));
+  }
+  return 0;
+}
+
+void ClearHooks(const Tensor& tensor) {
+  if (auto* const hooks = OwnHooks(tensor)) const auto dropped = std::exchange(*hooks, {});
+}
+
+Maybe<void> CallBack(const std::shared_ptr<void>& callable,
+                     absl::FunctionRef<Maybe<PyRef>()> make_arguments,
+                     absl::FunctionRef<Maybe<void>(PyObject*)> read) {
+  const auto call = [&]() -> Maybe<void> {
+    return read(
+        JUST(Own(CallOrPark(static_cast<PyObject*>(callable.get()), JUST(make_arguments()).get())))
+            .get());
+  };
+  Maybe<void> outcome = Error::RuntimeError() << "Python is exiting";
+  WithGil([&] { outcome = call(); });
+  return outcome;
+}
+
+Maybe<std::optional<Tensor>> ReadGradient(PyObject* object) {
+  if (object == Py_None) return std::nullopt;
+  CHECK_OR_RETURN(IsTensor(object))
+      << Error::TypeError() << "a gradient must be a Tensor or None, but got " << Describe(object);
+  return TensorOf(object);
+}
+
+}  // namespace oneflow::python

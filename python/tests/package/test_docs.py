@@ -1,0 +1,30 @@
+"""Runs the examples in the docs. Those of the op reference are the docstrings' too."""
+
+import doctest
+import re
+import traceback
+from pathlib import Path
+
+import numpy as np
+import oneflow as flow
+import pytest
+
+ROOT = Path(__file__).parents[3]
+PAGES = [
+    page
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    if "```pycon" in page.read_text()
+]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples(page, monkeypatch):
+    # Before Python 3.11.7, doctest compares only an exception's last line, which is our note.
+    lines_of = traceback.format_exception_only
+    monkeypatch.setattr(traceback, "format_exception_only", lambda *a: ["".join(lines_of(*a))])
+    text = "\n".join(re.findall(r"```pycon\n(.*?)```", page.read_text(), re.DOTALL))
+    test = doctest.DocTestParser().get_doctest(
+        text, {"flow": flow, "np": np}, page.name, str(page), 0
+    )
+    failed, attempted = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
+    assert (failed, attempted > 0) == (0, True)

@@ -1,0 +1,265 @@
+"""Valid calls of every op in the YAML. A new op gets one from the types of its parameters."""
+
+import sys
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import oneflow as flow
+
+ROOT = Path(__file__).parents[3]
+SHAPE = (4, 5)
+
+
+@dataclass(frozen=True)
+class Array:
+    """A tensor to be made. Real ones are apart from each other, from 0 and from whole numbers."""
+
+    shape: tuple
+    kind: str = "real"
+    limit: int = 0
+
+    def make(self, rng, is_complex=False):
+        if self.kind == "index":
+            return np.asarray(rng.integers(0, self.limit, self.shape))
+        if self.kind == "mask":
+            return np.asarray(rng.random(self.shape) < 0.5)
+        count = int(np.prod(self.shape))
+        sizes = 0.55 + 0.4 * (rng.permutation(count) + rng.uniform(0.2, 0.8, count)) / max(count, 1)
+        values = sizes if self.kind == "positive" else sizes * rng.choice([-1, 1], count)
+        if is_complex:
+            values = values + 1j * rng.uniform(0.1, 0.5, count)
+        return np.asarray(values.reshape(self.shape))
+
+
+def real(*shape):
+    return Array(shape)
+
+
+def positive(*shape):
+    return Array(shape, "positive")
+
+
+def index(limit, *shape):
+    return Array(shape, "index", limit)
+
+
+def mask(*shape):
+    return Array(shape, "mask")
+
+
+X, CUBE = real(*SHAPE), real(3, 4, 2)
+_BY_NAME = {"mask": mask(*SHAPE), "condition": mask(*SHAPE), "index": index(4, *SHAPE)}
+_BY_TYPE = {
+    "Tensor": X, "Operand": X, "TensorTuple": [X, X], "int32_t": 1, "int64_t": 2, "Scalar": 1.5,
+    "double": 1.0, "bool": True, "PerDim<int32_t>": [1], "PerDim<int64_t>": [2, 3],
+    "DType": flow.float64,
+}  # fmt: skip
+
+_INDICES = [
+    1, (slice(None), -1), (..., None, slice(1, None, 2)), slice(None, None, -1), index(4, 6),
+    (index(4, 3, 1), index(5, 3)), mask(*SHAPE), (slice(None), mask(5)),
+]  # fmt: skip
+_SCATTERS = [
+    {"index": index(5, *SHAPE)},
+    {"dim": 0, "index": index(2, 3, 4)},
+    {"input": real(), "dim": 0, "index": index(1), "src": real()},
+]
+
+# By functor: the arguments that differ from the first guess, for each call.
+_CALLS = {
+    "Add Sub": [{}, {"other": real(5), "alpha": 2}, {"other": 3}],
+    "Div": [{}, {"other": real(4, 1)}, {"rounding_mode": "floor"}],
+    "Pow": [
+        {"input": positive(*SHAPE)}, {"exponent": 3}, {"input": 2.0}, {"exponent": 0},
+        {"input": positive(*SHAPE), "exponent": -0.5},
+    ],
+    "Sqrt Rsqrt Log Log1p": [{"input": positive(*SHAPE)}],
+    "BitwiseAnd BitwiseOr BitwiseXor ShiftLeft ShiftRight": [
+        {"input": index(9, *SHAPE), "other": index(3, 5)}
+    ],
+    "BitwiseNot": [{"input": index(9, *SHAPE)}],
+    "CopyInPlace": [{}, {"src": real(5)}],
+    "FillFromTensor": [{"value": real()}],
+    "Clamp": [{"min": -0.7, "max": 0.7}, {"min": X, "max": real(5)}, {"max": X}],
+    "MaskedFill": [{"value": 2}, {"value": real()}],
+    "Gather": [{}, {"dim": 0, "index": index(4, 6, 3)}],
+    "IndexSelect": [{"index": index(5, 7)}, {"dim": 0, "index": index(4)}],
+    "TakeAlongDim": [{"indices": index(20, 6)}, {"indices": index(5, 1, 3), "dim": 1}],
+    "Scatter ScatterAdd": _SCATTERS,
+    "IndexAdd": [{"index": index(5, 7), "source": real(4, 7), "alpha": 2}],
+    "MaskedSelect": [{}, {"input": real(5)}],
+    "BinCount": [{"input": index(4, 9), "weights": real(9)}],
+    "GetItem": [{"index": each} for each in _INDICES],
+    "SetItem AddItem": [
+        *({"index": each, "value": real()} for each in _INDICES),
+        {"index": (slice(None), 1), "value": real(4)},
+        {"index": index(3, 6), "value": real(6, 5)},
+    ],
+    "IndexPut": [
+        {"indices": [index(3, 6)], "values": real(6, 5), "accumulate": each}
+        for each in (False, True)
+    ],
+    "MatMul": [
+        {"input": real(*a), "other": real(*b)}
+        for a, b in [
+            ((4, 5), (5, 3)), ((5,), (5,)), ((5,), (2, 5, 3)), ((2, 4, 3), (3,)), ((3,), (3, 2)),
+            ((3, 4, 2), (2, 3)), ((2, 1, 2, 3), (4, 3, 2)),
+        ]
+    ],
+    "Mm": [{"mat2": real(5, 3)}],
+    "Bmm": [{"input": CUBE, "mat2": real(3, 2, 2)}],
+    "Dot": [{"input": real(5), "tensor": real(5)}],
+    "Cat": [{}, {"tensors": [X, real(0), real(4, 2)], "dim": -1}],
+    "Repeat": [{}, {"repeats": [2, 1, 2]}],
+    "Diag": [{"diagonal": 1}, {"input": real(4), "diagonal": -1}],
+    "Diagonal": [{}, {"input": CUBE, "offset": 1, "dim1": 2, "dim2": 0}],
+    "SplitBySizes": [{"dim": 1}],
+    "SplitByNamedSizes": [{"dim": 1}],
+    "HSplitInto": [{"input": real(3, 4)}],
+    "Norm": [{"p": p, "dim": 1} for p in (None, 0, 1, 3, 0.5, -1, np.inf, -np.inf)],
+    "NamedNorm": [{"p": "fro"}],
+    "Reshape": [
+        {"shape": [2, -1]}, {"input": real(6, 4), "shape": [3, 2, 4]}, {"shape": [4, 5, 1]}
+    ],
+    "View": [{"size": [2, -1]}, {"input": real(6, 2), "size": [12]}],
+    "ViewAsDType": [{"dtype": flow.int64}, {"dtype": flow.int32}],
+    "Permute": [{"input": CUBE, "dims": [2, 0, 1]}],
+    "Transpose": [{"dim0": 0}],
+    "Expand BroadcastTo": [{"input": real(4, 1), "size": [2, -1, 3]}],
+    "Squeeze": [{"input": real(1, 3, 1)}, {"input": real(3, 1, 4), "dim": [0, 1]}],
+    "Narrow": [{"start": -3}],
+    "Select": [{"index": 2}],
+    "MoveDim": [{"input": CUBE, "destination": [0]}],
+    "ImaginaryPart": [{"input": Array(SHAPE, "complex")}],
+    "Item": [{"input": real(1)}],
+    "ImplicitGradient": [{"output": real()}],
+    "RandintLikeFromZero": [{"high": 1}],
+    "RandintLike": [{"high": 3}],
+    "NormalInPlace": [{"std": 0}],
+    "UniformInPlace": [{"a": 1}],
+    "Linear": [{"weight": real(3, 5), "bias": real(3)}, {"input": CUBE, "weight": real(3, 2)}],
+    "Embedding": [{"input": index(4, 3, 2)}],
+    "Gelu": [{}, {"approximate": "tanh"}],
+    "LayerNorm": [{"normalized_shape": [5], "weight": real(5), "bias": real(5)}],
+    "OneHot": [{"tensor": index(4, 5)}],
+    "CrossEntropy": [
+        {"target": index(5, 4)},
+        {"target": index(3, 4), "weight": positive(5), "ignore_index": 0, "label_smoothing": 0.2},
+        {"input": CUBE, "target": index(4, 3, 2), "reduction": "none"},
+        {"target": positive(*SHAPE), "weight": positive(5), "label_smoothing": 0.1},
+    ],
+}  # fmt: skip
+_CALLS_BY_FUNCTOR = {name: calls for names, calls in _CALLS.items() for name in names.split()}
+
+
+def _variants(signature):
+    functor = signature.functor
+    if calls := _CALLS_BY_FUNCTOR.get(functor) or _CALLS_BY_FUNCTOR.get(
+        functor.removesuffix("InPlace")
+    ):
+        return calls
+    if {"dim", "keepdim"} <= {p.name for p in signature.parameters}:
+        return [
+            {"dim": None},
+            {"dim": 0},
+            {"dim": -1, "keepdim": True},
+            {"input": CUBE, "x": CUBE, "dim": [0, 2]},
+        ]
+    return [{}]
+
+
+def map_arrays(function, value):
+    """`value`, with `function` of each Array in its place."""
+    if isinstance(value, dict):
+        return {name: map_arrays(function, item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(map_arrays(function, item) for item in value)
+    return function(value) if isinstance(value, Array) else value
+
+
+@dataclass(frozen=True)
+class Sample:
+    op: object
+    signature: object
+    number: int
+    arguments: dict
+
+    def __str__(self):
+        return f"{self.signature.functor}-{self.number}"
+
+    def arrays(self, is_complex=False):
+        rng, arrays = np.random.default_rng(zlib.crc32(str(self).encode())), []
+        map_arrays(
+            lambda array: arrays.append(array.make(rng, is_complex or array.kind == "complex")),
+            self.arguments,
+        )
+        return arrays
+
+    def function(self):
+        op = self.op
+        if op.attribute:
+            return lambda x: getattr(x, op.name)
+        if not op.function:
+            return getattr(flow.Tensor, op.name)
+        owner = getattr(flow._C, "_" + op.module.replace(".", "_")) if op.module else flow._C
+        return getattr(owner, op.name)
+
+    def bind(self, tensors):
+        """The positional arguments and the keywords, with `tensors` for the arrays."""
+        tensors = iter(tensors)
+        keywords = map_arrays(lambda _: next(tensors), self.arguments)
+        positional = []
+        for parameter in self.signature.positional:
+            if parameter.name not in keywords:
+                break
+            positional.append(keywords.pop(parameter.name))
+        return positional, keywords
+
+    def call(self, tensors):
+        """The results, as a tuple. An op that writes does so to a copy, and gives that."""
+        positional, keywords = self.bind(tensors)
+        if self.op.mutates:
+            positional[0] = positional[0].clone()
+        result = self.function()(*positional, **keywords)
+        if self.op.mutates:
+            return (positional[0],)
+        return tuple(result) if isinstance(result, tuple) else (result,)
+
+
+def catalogue():
+    sys.path.insert(0, str(ROOT))
+    try:
+        from functional.codegen.catalog import load_catalogue
+    finally:
+        sys.path.pop(0)
+    return [op for family in load_catalogue(ROOT.glob("yaml/*.yaml")) for op in family.ops]
+
+
+def samples_of(op, signature):
+    for number, given in enumerate(_variants(signature)):
+        arguments = {}
+        for p in signature.parameters:
+            if p.name in given:
+                arguments[p.name] = given[p.name]
+            elif p.default is None:
+                arguments[p.name] = _BY_NAME.get(p.name) or _BY_TYPE[p.type.holder]
+        if not op.mutates or isinstance(arguments[op.mutates], Array):
+            yield Sample(op, signature, number, arguments)
+
+
+def samples():
+    """For the ops that take tensors, but those that see to gradients and ranks themselves."""
+    return [
+        sample
+        for op in catalogue()
+        for signature in op.signatures
+        if any(p.holds_tensors for p in signature.parameters)
+        and signature.grad != "manual"
+        and signature.sbp != "refused"
+        and not op.binding
+        and op.location.file.stem != "global"
+        and signature.functor not in ("ToCuda", "ToCpu", "CudaUseOnAnyStream")
+        for sample in samples_of(op, signature)
+    ]
