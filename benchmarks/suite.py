@@ -35,7 +35,7 @@ class Job:
     make_runner: MakeRunner
 
 
-class Labelled(Protocol):
+class Labeled(Protocol):
     def label(self, exponent: int) -> str: ...
 
 
@@ -102,7 +102,7 @@ def _parser(name: str) -> argparse.ArgumentParser:
 
 def run_suite(
     name: str,
-    all_cases: Sequence[Labelled],
+    all_cases: Sequence[Labeled],
     make_job: MakeJob,
     default_peers: Mapping[str, Sequence[str]],
     has_limit: bool,

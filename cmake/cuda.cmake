@@ -59,7 +59,7 @@ function(add_cuda_objects target)
   add_library(${target} OBJECT ${ARGN})
   target_link_libraries(${target} PRIVATE oneflow_options oneflow_cuda)
   if(ONEFLOW_CUDA STREQUAL "EMULATED")
-    # Optimising further would take longer than it saves in the tests.
+    # Optimizing further would take longer than it saves in the tests.
     set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS "-O1;-fno-strict-aliasing")
   endif()
 endfunction()

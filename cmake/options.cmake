@@ -25,7 +25,7 @@ set(public_flags
   -Werror=unused-result
   # The bits of a result must not depend on what the compiler chooses to fuse.
   -ffp-contract=off
-  # We read neither errno nor the floating-point flags, and keeping them stops vectorisation.
+  # We read neither errno nor the floating-point flags, and keeping them stops vectorization.
   -fno-math-errno -fno-trapping-math)
 set(public_cuda_flags --expt-relaxed-constexpr --fmad=false)
 set(host_flags -Wall -Wextra -Woverloaded-virtual ${public_flags}

@@ -9,7 +9,7 @@
   sbp: elementwise
   doc: |
     Writes `src`, broadcast and converted as by `to`, from any device. With `non_blocking`, a copy
-    between a GPU and pinned memory is only queued: synchronise before you use the pinned tensor.
+    between a GPU and pinned memory is only queued: synchronize before you use the pinned tensor.
 
 - name: fill_
   signature:

@@ -15,7 +15,7 @@
     - composite
   doc: |
     The tensor with another dtype or on another device; itself if nothing changes, unless `copy`.
-    With `non_blocking`, a copy from pinned memory to a GPU is only queued: synchronise before you
+    With `non_blocking`, a copy from pinned memory to a GPU is only queued: synchronize before you
     write to the pinned tensor. Any other copy to or from the host waits.
 
     Floats round to nearest, and integers wrap. A float becomes an integer by truncating and then

@@ -26,7 +26,7 @@
   method: true
   sbp: composite
   doc: |
-    The distance between neighbours, in elements, along each dimension or along `dim`. It may be
+    The distance between neighbors, in elements, along each dimension or along `dim`. It may be
     negative or 0.
 
     >>> flow.empty(2, 3).T.stride()

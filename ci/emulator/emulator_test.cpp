@@ -36,7 +36,7 @@ class EmulatorDeathTest : public ::testing::Test {
   unsigned* data_ = nullptr;
 };
 
-TEST_F(EmulatorDeathTest, WorkWaitsUntilSomethingSynchronises) {
+TEST_F(EmulatorDeathTest, WorkWaitsUntilSomethingSynchronizes) {
   unsigned copy[kThreads] = {};
   Launch([](unsigned* data) { data[threadIdx.x] = __shfl_xor_sync(~0U, threadIdx.x, 1); });
   cudaMemcpyAsync(copy, data_, sizeof(copy), cudaMemcpyDeviceToHost, stream_);

@@ -289,15 +289,15 @@ Result ncclCommInitRankConfig(Comm* made, int size, UniqueId id, int rank, Confi
   cudaGetDevice(&comm->device);
   const char* const host = std::getenv("NCCL_HOSTID");
   const std::string gpu = absl::StrCat(host != nullptr ? host : "", ":", comm->device);
-  std::vector<Message> greetings;
+  std::vector<Message> handshakes;
   for (int peer = 0; peer < size; ++peer) {
     WriteFile(To(comm, peer, "", nullptr, 0).file, gpu);
-    greetings.push_back(From(comm, peer, "", 0));
+    handshakes.push_back(From(comm, peer, "", 0));
   }
   comm->advance = [=] {
-    if (!HaveArrived(greetings)) return kInProgress;
+    if (!HaveArrived(handshakes)) return kInProgress;
     const auto sharers =
-        std::count_if(greetings.begin(), greetings.end(),
+        std::count_if(handshakes.begin(), handshakes.end(),
                       [&](const Message& message) { return TakeFile(message.file) == gpu; });
     return sharers == 1 ? kSuccess : Refuse(kInvalidUsage, "Duplicate GPU detected");
   };

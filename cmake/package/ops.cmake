@@ -18,11 +18,11 @@ macro(oneflow_enable_cuda)
 endmacro()
 
 # Runs the generator as a step of `target`'s build.
-function(_oneflow_generate target output catalogue headers)
+function(_oneflow_generate target output catalog headers)
   set(entries "")
   set(bindings ${output}/python/binding/module.cpp)
   set(others ${output}/${target}/ops.h ${output}/python/_C.pyi ${output}/functors.json)
-  foreach(file IN LISTS catalogue)
+  foreach(file IN LISTS catalog)
     cmake_path(GET file STEM family)
     list(APPEND entries ${output}/${target}/${family}.yaml.cpp)
     list(APPEND bindings ${output}/python/binding/${family}.yaml.cpp)
@@ -32,9 +32,9 @@ function(_oneflow_generate target output catalogue headers)
   add_custom_command(
     OUTPUT ${output}/codegen.stamp
     BYPRODUCTS ${entries} ${bindings} ${others}
-    COMMAND ${_oneflow_python} functional.codegen --extension ${target} ${headers} --output ${output} ${catalogue}
+    COMMAND ${_oneflow_python} functional.codegen --extension ${target} ${headers} --output ${output} ${catalog}
     COMMAND ${CMAKE_COMMAND} -E touch ${output}/codegen.stamp
-    DEPENDS ${catalogue} ${OneFlow_PACKAGE_DIR}/_build_id
+    DEPENDS ${catalog} ${OneFlow_PACKAGE_DIR}/_build_id
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMENT "Generating code from the YAML of ${target}"
     VERBATIM)

@@ -57,7 +57,7 @@ Maybe<Edge> EdgeOf(const Tensor& tensor) {
         << "this tensor shares memory with another by way of to_global(), to_local() or a "
            "Function, "
            "and that has been modified by an inplace operation; clone() one of them first";
-    const Window window = JUST(Window::Of(tensor, *base));
+    const ViewGeometry window = JUST(ViewGeometry::Of(tensor, *base));
     SetEdge(tensor,
             MakeEdge("view", tensor, {base->autograd()->edge}, [window](Step& step) -> Maybe<void> {
               step.Give({0, 1}, JUST(window.Embed(JUST(step.Grad()))));
@@ -104,7 +104,7 @@ Maybe<void> SetRequiresGrad(const Tensor& tensor, bool requires_grad) {
   return Ok();
 }
 
-void Sever(const Tensor& view, const Tensor& source) {
+void CutFromBaseHistory(const Tensor& view, const Tensor& source) {
   if (!view.IsSameAs(source) && view.SharesStorageWith(source))
     view.view_kind() = ViewKind::kSevered;
 }
@@ -130,7 +130,7 @@ Maybe<Write> Write::To(const Tensor& target) {
       << "this tensor shares memory with another by way of to_global(), to_local() or a Function, "
          "so an in-place operation on it cannot be recorded; clone() it first";
   if (!IsDifferentiable(target.dtype())) return write;
-  const auto backward = [window = JUST(Window::Of(target, root))](Step& step) -> Maybe<void> {
+  const auto backward = [window = JUST(ViewGeometry::Of(target, root))](Step& step) -> Maybe<void> {
     const std::array<Tensor, 2> parts = JUST(window.Separate(JUST(step.Grad())));
     step.Give({0, 1}, parts[0]);
     step.Give({1, 2}, parts[1]);

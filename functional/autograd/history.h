@@ -36,7 +36,7 @@ void SetEdge(const Tensor& tensor, Edge edge);
 Maybe<void> SetRequiresGrad(const Tensor& tensor, bool requires_grad);
 
 // For a view that was made without being recorded.
-void Sever(const Tensor& view, const Tensor& source);
+void CutFromBaseHistory(const Tensor& view, const Tensor& source);
 
 // A write in place, which is checked before it is made and recorded after.
 class Write {

@@ -14,7 +14,7 @@ const Tensor& MemoryOf(const Tensor& tensor) {
 
 }  // namespace
 
-Window::Frame Window::Frame::Of(const Tensor& tensor, const Tensor& viewed) {
+ViewGeometry::Frame ViewGeometry::Frame::Of(const Tensor& tensor, const Tensor& viewed) {
   const Tensor& local = MemoryOf(tensor);
   Frame frame{TensorSpec::Of(tensor), local.shape(), local.strides(),
               (local.data() - MemoryOf(viewed).data()) / SizeOf(local.dtype())};
@@ -24,18 +24,18 @@ Window::Frame Window::Frame::Of(const Tensor& tensor, const Tensor& viewed) {
   return frame;
 }
 
-Maybe<Tensor> Window::Frame::Wrap(const Tensor& local,
-                                  std::shared_ptr<global::Mirror> mirror) const {
+Maybe<Tensor> ViewGeometry::Frame::Wrap(const Tensor& local,
+                                        std::shared_ptr<global::Mirror> mirror) const {
   if (!spec.layout.has_value()) return local;
   return global::MakeTensor(spec.shape,
                             {*spec.layout, local, /*is_row_major=*/false, std::move(mirror)});
 }
 
-Maybe<Tensor> Window::Frame::CutFrom(const Tensor& local) const {
+Maybe<Tensor> ViewGeometry::Frame::CutFrom(const Tensor& local) const {
   return local.View(shape, strides, spec.dtype, offset);
 }
 
-Maybe<Window> Window::Of(const Tensor& view, const Tensor& base) {
+Maybe<ViewGeometry> ViewGeometry::Of(const Tensor& view, const Tensor& base) {
   CHECK_OR_RETURN(!MayOverlapItself(MemoryOf(base).shape(), MemoryOf(base).strides()))
       << "the elements of this view's base share memory, so an in-place operation cannot be "
          "recorded; clone() the base first";
@@ -49,7 +49,8 @@ Maybe<Window> Window::Of(const Tensor& view, const Tensor& base) {
          "has every rank; use x[index] = value, or clone() the view";
   const global::Mirror* const mirror =
       view.is_global() && base.global().mirror == nullptr ? view.global().mirror.get() : nullptr;
-  Window window(Frame::Of(base, base), Frame::Of(view, mirror != nullptr ? mirror->whole : base));
+  ViewGeometry window(Frame::Of(base, base),
+                      Frame::Of(view, mirror != nullptr ? mirror->whole : base));
   if (mirror != nullptr) window.mirrored_ = Frame::Of(mirror->source, base);
   Frame& frame = window.view_;
   for (int d = 0; d < view.ndim(); ++d) {
@@ -60,7 +61,7 @@ Maybe<Window> Window::Of(const Tensor& view, const Tensor& base) {
   return window;
 }
 
-Maybe<Tensor> Window::NewBase() const {
+Maybe<Tensor> ViewGeometry::NewBase() const {
   int64_t before = 0;
   int64_t after = 0;
   for (size_t d = 0; d < base_.shape.size(); ++d)
@@ -71,7 +72,7 @@ Maybe<Tensor> Window::NewBase() const {
   return base_.Wrap(JUST(memory.View(base_.shape, base_.strides, before)));
 }
 
-Maybe<Tensor> Window::CutFrom(const Tensor& base) const {
+Maybe<Tensor> ViewGeometry::CutFrom(const Tensor& base) const {
   std::shared_ptr<global::Mirror> mirror;
   if (mirrored_.has_value()) {
     const Tensor source = JUST(mirrored_->Wrap(JUST(mirrored_->CutFrom(MemoryOf(base)))));
@@ -85,7 +86,7 @@ Maybe<Tensor> Window::CutFrom(const Tensor& base) const {
   return view;
 }
 
-Maybe<Tensor> Window::Embed(const Tensor& view_grad) const {
+Maybe<Tensor> ViewGeometry::Embed(const Tensor& view_grad) const {
   const Tensor once = repeated_.empty()
                           ? view_grad
                           : JUST(functional::ReduceSum(view_grad, repeated_, /*keepdim=*/true));
@@ -94,7 +95,7 @@ Maybe<Tensor> Window::Embed(const Tensor& view_grad) const {
   return base;
 }
 
-Maybe<std::array<Tensor, 2>> Window::Separate(const Tensor& base_grad) const {
+Maybe<std::array<Tensor, 2>> ViewGeometry::Separate(const Tensor& base_grad) const {
   const Tensor outside = JUST(functional::CopyInPlace(JUST(NewBase()), base_grad));
   const Tensor view = JUST(CutFrom(outside));
   const Tensor inside = JUST(functional::Clone(view));

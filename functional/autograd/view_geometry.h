@@ -12,9 +12,9 @@
 namespace oneflow::autograd {
 
 // Its functions are made of ops, and so have gradients of their own.
-class Window {
+class ViewGeometry {
  public:
-  static Maybe<Window> Of(const Tensor& view, const Tensor& base);
+  static Maybe<ViewGeometry> Of(const Tensor& view, const Tensor& base);
 
   // The base's gradient, for that of the view.
   Maybe<Tensor> Embed(const Tensor& view_grad) const;
@@ -34,9 +34,9 @@ class Window {
     int64_t offset;
   };
 
-  Window(Frame base, Frame view) : base_(std::move(base)), view_(std::move(view)) {}
+  ViewGeometry(Frame base, Frame view) : base_(std::move(base)), view_(std::move(view)) {}
 
-  // Uninitialised, and laid out as the base is.
+  // Uninitialized, and laid out as the base is.
   Maybe<Tensor> NewBase() const;
   Maybe<Tensor> CutFrom(const Tensor& base) const;
 

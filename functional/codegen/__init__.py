@@ -1,1 +1,1 @@
-"""Turns the op catalogue in yaml/ into C++, Python bindings, stubs and the op reference."""
+"""Turns the op catalog in yaml/ into C++, Python bindings, stubs and the op reference."""

@@ -4,8 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from .catalog import check_extension, load_catalogue
-from .model import CatalogueError, Target
+from .catalog import check_extension, load_catalog
+from .model import CatalogError, Target
 from .render import render, write_changed
 
 
@@ -18,11 +18,11 @@ def main() -> None:
     arguments = parser.parse_args()
     target = Target(arguments.extension or Target().folder, tuple(arguments.header))
     try:
-        families = load_catalogue(arguments.files)
+        families = load_catalog(arguments.files)
         if target.is_extension:
             check_extension(families)
         write_changed(render(families, target), arguments.output)
-    except (CatalogueError, OSError) as error:
+    except (CatalogError, OSError) as error:
         sys.exit(str(error))
 
 

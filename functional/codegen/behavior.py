@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from .formulas import read_formula, read_rule
-from .model import CatalogueError, Formula, Location, Op, Parameter, Signature, Text
+from .model import CatalogError, Formula, Location, Op, Parameter, Signature, Text
 from .types import RESULT_TYPES, TYPES
 
 GRAD_WORDS = ("none", "composite", "manual")
@@ -30,7 +30,7 @@ def with_gradient(
         has_inputs = any(p.holds_tensors for p in signature.parameters)
         has_outputs = signature.gives_tensors or signature.result == RESULT_TYPES["Object"]
         if has_inputs and (has_outputs or op.mutates) and not op.creates:
-            raise CatalogueError(
+            raise CatalogError(
                 op.location,
                 f"'{op.name}' says nothing about its gradient; give 'grad' a formula for each "
                 f"tensor, or one of {', '.join(GRAD_WORDS)}",
@@ -38,10 +38,10 @@ def with_gradient(
         return signature
     if isinstance(grad, Text):
         if grad.value not in GRAD_WORDS:
-            raise CatalogueError.unknown(grad.location, "gradient", grad.value, GRAD_WORDS)
+            raise CatalogError.unknown(grad.location, "gradient", grad.value, GRAD_WORDS)
         return replace(signature, grad=grad.value)
     if op.binding or op.creates:
-        raise CatalogueError(op.location, "formulas go with neither 'binding' nor 'creates'")
+        raise CatalogError(op.location, "formulas go with neither 'binding' nor 'creates'")
     return replace(signature, grad="formulas", formulas=_read_formulas(signature, op, grad))
 
 
@@ -52,7 +52,7 @@ def _read_formulas(
     known = sorted({p.name for s in op.signatures for p in s.parameters if p.is_differentiable})
     for key in grad:
         if key.value not in known:
-            raise CatalogueError.unknown(key.location, "tensor", key.value, known)
+            raise CatalogError.unknown(key.location, "tensor", key.value, known)
     texts = {key.value: text for key, text in grad.items()}
     formulas = []
     for parameter in signature.parameters:
@@ -60,7 +60,7 @@ def _read_formulas(
             continue
         text = texts.get(parameter.name)
         if text is None:
-            raise CatalogueError(
+            raise CatalogError(
                 next(iter(grad)).location if grad else op.location,
                 f"'{op.name}' says nothing about the gradient of '{parameter.name}'; give it a "
                 "formula, or none",
@@ -80,7 +80,7 @@ def with_rule(signature: Signature, sbp: Text | None) -> Signature:
     if word == "local":
         return replace(signature, sbp="refused")
     if sbp and sees_to_all:
-        raise CatalogueError(
+        raise CatalogError(
             sbp.location, f"with 'grad: {signature.grad}', the functor gets the global tensors"
         )
     rule = read_rule(word, sbp.location, signature) if sbp and word != "gather" else None
@@ -91,9 +91,9 @@ def with_creation(signature: Signature, location: Location) -> Signature:
     names = {p.name for p in signature.parameters}
     devices = [p for p in signature.parameters if p.name == "device" and p.nullable]
     if signature.result != RESULT_TYPES["Tensor"] or not devices:
-        raise CatalogueError(location, "'creates' needs 'Device device=None', and a Tensor result")
+        raise CatalogError(location, "'creates' needs 'Device device=None', and a Tensor result")
     # An extension's op may have a `pin_memory` of its own.
     added = tuple(p for p in _CREATION_PARAMETERS if p.name not in names & {"pin_memory"})
     if taken := names & {p.name for p in added}:
-        raise CatalogueError(location, f"'creates' adds the parameter '{taken.pop()}' itself")
+        raise CatalogError(location, f"'creates' adds the parameter '{taken.pop()}' itself")
     return replace(signature, parameters=signature.parameters + added)

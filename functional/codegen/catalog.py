@@ -9,7 +9,7 @@ import yaml
 
 from .behavior import CREATES_WORDS, with_creation, with_gradient, with_rule
 from .in_place import forms_of
-from .model import CatalogueError, Family, Location, Op, Text, TupleResult
+from .model import CatalogError, Family, Location, Op, Text, TupleResult
 from .nodes import NAME, Document, check_unique
 from .overloads import check_orthogonal, keep_arrays_from_lists
 from .signature import parse_signature
@@ -25,11 +25,11 @@ _FLAGS = {
 }
 _NAMES = ("views", "mutates", "collective", "creates")
 _KEYS = (*_REQUIRED_KEYS, "aliases", "module", "grad", "sbp", *_NAMES, *_FLAGS)
-_AUDIENCES = ("group", "dst", "src")
+_WAITING_RANKS = ("group", "dst", "src")
 _MAX_OVERLOADS = 16
 
 
-def load_catalogue(files: Iterable[Path]) -> tuple[Family, ...]:
+def load_catalog(files: Iterable[Path]) -> tuple[Family, ...]:
     files = sorted(files)
     check_unique("file name", [(file.stem, Location(file, 1)) for file in files])
     families = tuple(Family(file.stem, _File(file).read_ops()) for file in files)
@@ -44,28 +44,24 @@ def load_catalogue(files: Iterable[Path]) -> tuple[Family, ...]:
 def check_extension(families: Sequence[Family]) -> None:
     for op in (op for family in families for op in family.ops):
         if op.binding or op.module:
-            raise CatalogueError(
-                op.location, "'binding' and 'module' are for the library's own ops"
-            )
+            raise CatalogError(op.location, "'binding' and 'module' are for the library's own ops")
 
 
 class _File(Document):
     def read_ops(self) -> tuple[Op, ...]:
         if not NAME.fullmatch(self._path.stem):
-            raise CatalogueError(Location(self._path, 1), "a file's name must be an identifier")
+            raise CatalogError(Location(self._path, 1), "a file's name must be an identifier")
         if self.root is None:
             return ()
         if not isinstance(self.root, yaml.SequenceNode):
-            raise CatalogueError(
-                self.locate(self.root), "expected a list of ops, each after a '- '"
-            )
+            raise CatalogError(self.locate(self.root), "expected a list of ops, each after a '- '")
         return tuple(form for node in self.root.value for form in forms_of(self._read_op(node)))
 
     def _read_op(self, node: yaml.Node) -> Op:
         fields = self._read_fields(node)
         texts = list(map(self.text, self.items(fields["signature"])))
         if not 1 <= len(texts) <= _MAX_OVERLOADS:
-            raise CatalogueError(
+            raise CatalogError(
                 self.locate(fields["signature"]), f"an op has from 1 to {_MAX_OVERLOADS} signatures"
             )
         flags = {key: self.flag(fields[key]) if key in fields else on for key, on in _FLAGS.items()}
@@ -93,23 +89,23 @@ class _File(Document):
         )
         _check_op(op)
         check_orthogonal(op.name, op.signatures)
-        return self._with_behaviour(op, fields)
+        return self._with_behavior(op, fields)
 
     def _read_fields(self, node: yaml.Node) -> dict[str, yaml.Node]:
         fields = {}
         for key, value in self.fields(node, "an op: 'name: ...' and its other keys").items():
             if key.value not in _KEYS:
-                raise CatalogueError.unknown(key.location, "key", key.value, _KEYS)
+                raise CatalogError.unknown(key.location, "key", key.value, _KEYS)
             fields[key.value] = value
         for required in _REQUIRED_KEYS:
             if required not in fields:
-                raise CatalogueError(self.locate(node), f"missing key '{required}'")
+                raise CatalogError(self.locate(node), f"missing key '{required}'")
         return fields
 
-    def _with_behaviour(self, op: Op, fields: dict[str, yaml.Node]) -> Op:
+    def _with_behavior(self, op: Op, fields: dict[str, yaml.Node]) -> Op:
         if op.creates not in (None, *CREATES_WORDS):
             location = self.locate(fields["creates"])
-            raise CatalogueError.unknown(location, "kind", str(op.creates), CREATES_WORDS)
+            raise CatalogError.unknown(location, "kind", str(op.creates), CREATES_WORDS)
         signatures = []
         grads, rules = (self._for_each_signature(op, fields.get(key)) for key in ("grad", "sbp"))
         for signature, grad, rule in zip(op.signatures, grads, rules, strict=True):
@@ -122,7 +118,7 @@ class _File(Document):
         if not isinstance(node, yaml.SequenceNode):
             return [node] * len(op.signatures)
         if len(node.value) != len(op.signatures):
-            raise CatalogueError(
+            raise CatalogError(
                 self.locate(node), f"expected one item for each of {len(op.signatures)} signatures"
             )
         return list(node.value)
@@ -133,7 +129,7 @@ class _File(Document):
         fields = self.fields(node, "formulas")
         for key, value in fields.items():
             if node.flow_style and isinstance(value, yaml.ScalarNode) and not value.value:
-                raise CatalogueError(
+                raise CatalogError(
                     key.location, "between braces, a formula that has commas needs quotes"
                 )
         return {key: self._formula(value) for key, value in fields.items()}
@@ -145,19 +141,19 @@ class _File(Document):
     def _python_name(self, node: yaml.Node) -> str:
         name = self.name(node)
         if keyword.iskeyword(name):
-            raise CatalogueError(self.locate(node), f"'{name}' is a keyword of Python")
+            raise CatalogError(self.locate(node), f"'{name}' is a keyword of Python")
         return name
 
     def _module(self, node: yaml.Node) -> str:
         text = self.text(node).value
         if not all(map(NAME.fullmatch, text.split("."))):
-            raise CatalogueError(self.locate(node), f"expected a module's name, but got {text!r}")
+            raise CatalogError(self.locate(node), f"expected a module's name, but got {text!r}")
         return text
 
 
 def _check_op(op: Op) -> None:
     if op.method and op.attribute:
-        raise CatalogueError(op.location, "an op cannot be both a method and an attribute")
+        raise CatalogError(op.location, "an op cannot be both a method and an attribute")
     if (
         len(
             {
@@ -168,29 +164,27 @@ def _check_op(op: Op) -> None:
         )
         > 1
     ):
-        raise CatalogueError(op.location, "the overloads of an op must return the same named tuple")
+        raise CatalogError(op.location, "the overloads of an op must return the same named tuple")
     for signature in op.signatures:
         tensors = [p for p in signature.parameters if TENSORS in p.exact and not p.nullable]
         if (op.method or op.attribute) and not (
             tensors and signature.positional[:1] == (tensors[0],)
         ):
-            raise CatalogueError(signature.location, "a method's first parameter must be a Tensor")
+            raise CatalogError(signature.location, "a method's first parameter must be a Tensor")
         if op.attribute and len(signature.parameters) > 1:
-            raise CatalogueError(
-                signature.location, "an attribute takes its tensor and nothing else"
-            )
+            raise CatalogError(signature.location, "an attribute takes its tensor and nothing else")
         for key, name in (("views", op.views), ("mutates", op.mutates)):
             if name is not None and name not in [p.name for p in tensors if p.exact == TENSORS]:
-                raise CatalogueError(
+                raise CatalogError(
                     signature.location, f"'{key}' names '{name}', which is no Tensor here"
                 )
-        audiences = [p.name for p in signature.parameters if p.name in _AUDIENCES]
-        if op.collective not in (None, "world", *audiences):
-            raise CatalogueError(
+        waiting = [p.name for p in signature.parameters if p.name in _WAITING_RANKS]
+        if op.collective not in (None, "world", *waiting):
+            raise CatalogError(
                 signature.location, "'collective' must be world, or a parameter group, dst or src"
             )
         if op.views and not signature.gives_tensors:
-            raise CatalogueError(signature.location, "an op that 'views' must return tensors")
+            raise CatalogError(signature.location, "an op that 'views' must return tensors")
         has_object = any(p.type == TYPES["Object"] for p in signature.parameters)
         if (has_object or signature.result == RESULT_TYPES["Object"]) and not op.binding:
-            raise CatalogueError(signature.location, "the type Object needs 'binding: true'")
+            raise CatalogError(signature.location, "the type Object needs 'binding: true'")

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from .model import CatalogueError, Formula, Location, Parameter, Signature, TupleResult
+from .model import CatalogError, Formula, Location, Parameter, Signature, TupleResult
 from .types import RESULT_TYPES
 
 _OPERATORS: Mapping[type, str] = {
@@ -32,19 +32,19 @@ SBP_WORDS = ("composite", "gather", "local", "manual", "reduce")
 
 def _parse(text: str, location: Location) -> ast.expr:
     if len(text) > _MAX_LENGTH:
-        raise CatalogueError(
+        raise CatalogError(
             location, f"a formula has at most {_MAX_LENGTH} characters; put the rest in a function"
         )
     try:
         tree = ast.parse(" ".join(text.split()), mode="eval").body
     except (SyntaxError, ValueError, RecursionError) as error:
         cause = error.msg if isinstance(error, SyntaxError) else error
-        raise CatalogueError(location, f"cannot read the expression: {cause}") from None
+        raise CatalogError(location, f"cannot read the expression: {cause}") from None
     level: list[ast.AST] = [tree]
     for _ in range(_MAX_DEPTH):
         level = [child for node in level for child in ast.iter_child_nodes(node)]
     if level:
-        raise CatalogueError(location, "the expression is nested too deeply")
+        raise CatalogError(location, "the expression is nested too deeply")
     return tree
 
 
@@ -99,8 +99,8 @@ class _Speller:
             return self._operate(node, *operation)
         raise self._error(f"a formula cannot have '{ast.unparse(node)}'")
 
-    def _error(self, cause: str) -> CatalogueError:
-        return CatalogueError(self._location, cause)
+    def _error(self, cause: str) -> CatalogError:
+        return CatalogError(self._location, cause)
 
     def _choose(self, test: Parameter, yes: ast.expr, no: ast.expr) -> str:
         self.values[test.name] = None
@@ -165,7 +165,7 @@ class _Speller:
             if parameter.name == name:
                 return parameter
         names = [p.name for p in self._signature.own_parameters]
-        raise CatalogueError.unknown(self._location, "name", name, [*names, "grad", "result"])
+        raise CatalogError.unknown(self._location, "name", name, [*names, "grad", "result"])
 
     def _output(self, name: str, index: int | None) -> str:
         result = self._signature.result
@@ -186,7 +186,7 @@ class _Speller:
 def read_formula(text: str, location: Location, signature: Signature, owner: str) -> Formula:
     """The gradient of the parameter `owner`."""
     if any(p.name == "grad" for p in signature.parameters):
-        raise CatalogueError(
+        raise CatalogError(
             signature.location.of("grad"), "an op that has formulas cannot name a parameter 'grad'"
         )
     speller = _Speller(signature, location, owner)
@@ -210,10 +210,10 @@ def read_rule(text: str, location: Location, signature: Signature) -> Formula:
         case ast.Call(ast.Name(name), nodes, []):
             arguments = list(map(speller.spell, nodes))
         case _:
-            raise CatalogueError(location, f"expected a rule like 'along(dim)', but got {text!r}")
+            raise CatalogError(location, f"expected a rule like 'along(dim)', but got {text!r}")
     if speller.functions or speller.specs or any("_step." in each for each in arguments):
-        raise CatalogueError(location, "a rule takes only parameters and constants")
+        raise CatalogError(location, "a rule takes only parameters and constants")
     if name not in (rules := _known_rules()):
-        raise CatalogueError.unknown(location, "rule", name, [*rules, *SBP_WORDS])
+        raise CatalogError.unknown(location, "rule", name, [*rules, *SBP_WORDS])
     function = name.title().replace("_", "")
     return Formula(location, f"global::rules::{function}({', '.join(['plan', *arguments])})")

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .model import CatalogueError, Op, Signature
+from .model import CatalogError, Op, Signature
 from .types import RESULT_TYPES, TENSORS, TYPES
 
 SUFFIX = "InPlace"
@@ -13,11 +13,11 @@ def forms_of(op: Op) -> tuple[Op, ...]:
     if not op.in_place:
         return (op,)
     if op.binding or op.views or op.mutates:
-        raise CatalogueError(op.location, "'in_place' goes with none of binding, views and mutates")
+        raise CatalogError(op.location, "'in_place' goes with none of binding, views and mutates")
     signatures = tuple(map(_writing_to_first, op.signatures))
     targets = {signature.parameters[0].name for signature in signatures}
     if len(targets) > 1:
-        raise CatalogueError(op.location, "'in_place' needs one name for every first parameter")
+        raise CatalogError(op.location, "'in_place' needs one name for every first parameter")
     twin = Op(
         location=op.location,
         name=f"{op.name}_",
@@ -35,13 +35,9 @@ def forms_of(op: Op) -> tuple[Op, ...]:
 def _writing_to_first(signature: Signature) -> Signature:
     first = signature.positional[:1]
     if signature.result != RESULT_TYPES["Tensor"] or not first or TENSORS not in first[0].exact:
-        raise CatalogueError(
-            signature.location, "'in_place' needs a Tensor first, and as the result"
-        )
+        raise CatalogError(signature.location, "'in_place' needs a Tensor first, and as the result")
     if any(p.name == "destination" for p in signature.parameters):
-        raise CatalogueError(
-            signature.location, "'in_place' keeps the name 'destination' for itself"
-        )
+        raise CatalogError(signature.location, "'in_place' keeps the name 'destination' for itself")
     target = replace(first[0], type=TYPES["Tensor"])
     return replace(
         signature,

@@ -1,4 +1,4 @@
-"""The catalogue as frozen records. Each knows where it was written."""
+"""The catalog as frozen records. Each knows where it was written."""
 
 import difflib
 import re
@@ -40,7 +40,7 @@ class Location:
         return f"\n  {shown}\n  {' ' * (self.column - start)}^"
 
 
-class CatalogueError(Exception):
+class CatalogError(Exception):
     """A mistake in the YAML."""
 
     def __init__(self, location: Location, cause: str) -> None:
@@ -49,7 +49,7 @@ class CatalogueError(Exception):
     @classmethod
     def unknown(
         cls, location: Location, what: str, name: str, known: Collection[str]
-    ) -> "CatalogueError":
+    ) -> "CatalogError":
         by_lower = {each.lower(): each for each in known}
         close = [by_lower[each] for each in difflib.get_close_matches(name.lower(), by_lower, n=1)]
         hint = f"did you mean '{close[0]}'?" if close else f"expected one of {', '.join(known)}"

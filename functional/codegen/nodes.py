@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from .model import CatalogueError, Location, Text
+from .model import CatalogError, Location, Text
 
 NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 # Far more than any of the library's files.
@@ -23,7 +23,7 @@ def check_unique(what: str, entries: Iterable[tuple[str, Location]]) -> None:
     seen: dict[str, Location] = {}
     for name, location in entries:
         if name in seen:
-            raise CatalogueError(location, f"duplicate {what} '{name}', first at {seen[name]}")
+            raise CatalogError(location, f"duplicate {what} '{name}', first at {seen[name]}")
         seen[name] = location
 
 
@@ -39,7 +39,7 @@ class Document:
         with self._path.open("rb") as file:
             data = file.read(_MAX_BYTES + 1)
         if len(data) > _MAX_BYTES:
-            raise CatalogueError(
+            raise CatalogError(
                 Location(self._path, 1), f"a file has at most {_MAX_BYTES} bytes; split it"
             )
         is_utf16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")
@@ -49,7 +49,7 @@ class Document:
             before = error.object[: error.start].decode(errors="replace").split("\n")
             shown = error.object.decode(errors="replace").split("\n")[len(before) - 1]
             location = Location(self._path, len(before), len(before[-1]), (shown,))
-            raise CatalogueError(location, f"the file must be UTF-8: {error.reason}") from None
+            raise CatalogError(location, f"the file must be UTF-8: {error.reason}") from None
         self._lines = re.split("\r\n|[\n\r\x85\u2028\u2029]", text)
         return "\n".join(self._lines)
 
@@ -60,20 +60,20 @@ class Document:
                 depth += isinstance(event, yaml.CollectionStartEvent)
                 depth -= isinstance(event, yaml.CollectionEndEvent)
                 if depth > _MAX_DEPTH:
-                    raise CatalogueError(self._at(event.start_mark), "this is nested too deeply")
+                    raise CatalogError(self._at(event.start_mark), "this is nested too deeply")
             root: yaml.Node | None = yaml.compose(text, Loader=yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
             cause = ", ".join(filter(None, (error.context, error.problem)))
             if "mapping values are not allowed" in cause:
                 cause += "; put text that has ': ' in quotes, or after a '|'"
-            raise CatalogueError(self._at(error.problem_mark), f"bad YAML: {cause}") from None
+            raise CatalogError(self._at(error.problem_mark), f"bad YAML: {cause}") from None
         except (ValueError, OverflowError):
             location = self._at(parser.get_mark())
-            raise CatalogueError(location, "bad YAML: this number is too large") from None
+            raise CatalogError(location, "bad YAML: this number is too large") from None
         except yaml.reader.ReaderError as error:
             before = text[: error.position].split("\n")
             location = self._place(len(before) - 1, len(before[-1]), len(before) - 1)
-            raise CatalogueError(location, f"bad YAML: {error.reason}") from None
+            raise CatalogError(location, f"bad YAML: {error.reason}") from None
         return root
 
     def _measure(self, node: yaml.Node, sizes: dict[int, int | None], depth: int = 0) -> int:
@@ -88,7 +88,7 @@ class Document:
                 sizes[id(node)] = 1 + sum(self._measure(n, sizes, depth + 1) for n in children)
         size = sizes.get(id(node))
         if size is None or size > _MAX_EXPANDED_SIZE:
-            raise CatalogueError(self.locate(node), "the aliases in this expand to too much")
+            raise CatalogError(self.locate(node), "the aliases in this expand to too much")
         return size
 
     def _place(self, line: int, column: int, last_line: int) -> Location:
@@ -105,7 +105,7 @@ class Document:
     def fields(self, node: yaml.Node, what: str, depth: int = 0) -> dict[Text, yaml.Node]:
         """A mapping's own keys, and then those that it merges with `<<`."""
         if not isinstance(node, yaml.MappingNode) or depth > _MAX_DEPTH:
-            raise CatalogueError(self.locate(node), f"expected {what}")
+            raise CatalogError(self.locate(node), f"expected {what}")
         check_unique("key", [(self.text(key).value, self.locate(key)) for key, _ in node.value])
         fields = {self.text(key): value for key, value in node.value if key.tag != _MERGE}
         for key, merged in node.value:
@@ -123,9 +123,9 @@ class Document:
         location = self.locate(node)
         if not isinstance(node, yaml.ScalarNode) or not node.value.strip():
             hint = "" if isinstance(node, yaml.ScalarNode) else "; put it in quotes, or after a '|'"
-            raise CatalogueError(location, f"expected some text{hint}")
+            raise CatalogError(location, f"expected some text{hint}")
         if control := _CONTROL.search(node.value):
-            raise CatalogueError(
+            raise CatalogError(
                 location,
                 f"the text has the control character {control[0]!a}; in double quotes, a "
                 "backslash starts an escape",
@@ -135,11 +135,11 @@ class Document:
     def name(self, node: yaml.Node) -> str:
         text = self.text(node)
         if not NAME.fullmatch(text.value):
-            raise CatalogueError(text.location, f"expected an identifier, but got {text.value!r}")
+            raise CatalogError(text.location, f"expected an identifier, but got {text.value!r}")
         return text.value
 
     def flag(self, node: yaml.Node) -> bool:
         text = self.text(node)
         if text.value.lower() not in yaml.SafeLoader.bool_values:
-            raise CatalogueError(text.location, f"expected true or false, but got {text.value!r}")
+            raise CatalogError(text.location, f"expected true or false, but got {text.value!r}")
         return bool(yaml.SafeLoader.bool_values[text.value.lower()])

@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from .model import CatalogueError, Parameter, Signature
+from .model import CatalogError, Parameter, Signature
 from .types import ARRAYS, EXAMPLES, LIKE_INT, TENSORS, Kind
 
 # What an argument may be: (exactly, by a conversion).
@@ -47,7 +47,7 @@ def check_orthogonal(name: str, signatures: Sequence[Signature]) -> None:
             if costs[signatures.index(first)] == costs[signatures.index(second)] == best:
                 prefixes = [""] * count + [f"{keyword}=" for keyword in keywords]
                 call = ", ".join(p + EXAMPLES[k] for p, k in zip(prefixes, kinds, strict=True))
-                raise CatalogueError(
+                raise CatalogError(
                     second.location,
                     f"overlapping overloads: {name}({call}) matches both {second.functor} and "
                     f"{first.functor} (line {first.location.line})",
@@ -97,7 +97,7 @@ def _common_calls(
 
     def spend() -> None:
         if next(budget, None) is None:
-            raise CatalogueError(
+            raise CatalogError(
                 b.location, "the overloads share too many parameters to be told apart; merge them"
             )
 

@@ -1,4 +1,4 @@
-"""Renders the catalogue through the templates."""
+"""Renders the catalog through the templates."""
 
 import inspect
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ _FOR_THE_LIBRARY = {
     "functors.json": "functors.json.j2",
     "functional/functional.h": "functional.h.j2",
     "python/binding/kinds.h": "kinds.h.j2",
-    "python/binding/catalogue.cpp": "catalog.cpp.j2",
+    "python/binding/catalog.cpp": "catalog.cpp.j2",
     "python/_C.pyi": "stub.pyi.j2",
     "docs/ops.md": "reference.md.j2",
 }

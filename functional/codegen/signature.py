@@ -6,7 +6,7 @@ import re
 import warnings
 from dataclasses import replace
 
-from .model import CatalogueError, Location, Parameter, Signature, TupleResult
+from .model import CatalogError, Location, Parameter, Signature, TupleResult
 from .types import RESULT_TYPES, TYPES, ResultType
 
 _SIGNATURE = re.compile(r"(\w+|\([^()]*\)) ?\(([^()]*)\) ?=> ?([A-Z]\w*)", re.ASCII)
@@ -29,7 +29,7 @@ _RESERVED = frozenset({
 
 def parse_signature(text: str, location: Location) -> Signature:
     if len(text) > _MAX_LENGTH:
-        raise CatalogueError(location, f"a signature has at most {_MAX_LENGTH} characters")
+        raise CatalogError(location, f"a signature has at most {_MAX_LENGTH} characters")
     # A string may hold any punctuation, so each stands aside as its number in quotes.
     strings: list[str] = []
 
@@ -39,9 +39,7 @@ def parse_signature(text: str, location: Location) -> Signature:
 
     match = _SIGNATURE.fullmatch(" ".join(_STRING.sub(set_aside, text).split()))
     if match is None:
-        raise CatalogueError(
-            location, "expected a signature like 'Tensor (Tensor input) => Functor'"
-        )
+        raise CatalogError(location, "expected a signature like 'Tensor (Tensor input) => Functor'")
     result, listed, functor = match.groups()
     parameters = tuple(
         replace(p, default=repr(strings[int(p.default[1:-1])]))
@@ -58,11 +56,11 @@ def _read_string(literal: str, location: Location) -> str:
             value: str = ast.literal_eval(literal)
             value.encode()
     except (SyntaxError, ValueError):
-        raise CatalogueError(
+        raise CatalogError(
             location.of(literal), f"{literal} is no valid string; a backslash is written \\\\"
         ) from None
     if "\0" in value:
-        raise CatalogueError(location.of(literal), "a string cannot hold a NUL")
+        raise CatalogError(location.of(literal), "a string cannot hold a NUL")
     return value
 
 
@@ -70,11 +68,11 @@ def _parse_result(text: str, location: Location) -> ResultType | TupleResult:
     if text in RESULT_TYPES:
         return RESULT_TYPES[text]
     if not text.startswith("("):
-        raise CatalogueError.unknown(location, "result type", text, RESULT_TYPES)
+        raise CatalogError.unknown(location, "result type", text, RESULT_TYPES)
     fields = [re.fullmatch(r"Tensor(?: ([a-z]\w*))?", f.strip()) for f in text[1:-1].split(",")]
     names = tuple(field[1] for field in fields if field and field[1])
     if not all(fields) or len(fields) < 2 or len(set(names)) not in (0, len(fields)):
-        raise CatalogueError(
+        raise CatalogError(
             location,
             f"a tuple is two or more Tensors, with different names or none, but got '{text}'",
         )
@@ -99,20 +97,20 @@ def _parse_parameters(text: str, location: Location) -> tuple[Parameter, ...]:
 def _parse_parameter(text: str, location: Location) -> Parameter:
     match = _PARAMETER.fullmatch(text)
     if match is None:
-        raise CatalogueError(
+        raise CatalogError(
             location.of(text), f"expected a parameter like 'Bool keepdim=False', but got '{text}'"
         )
     type_name, dots, question_mark, name, default = match.groups()
     if type_name not in TYPES:
-        raise CatalogueError.unknown(location, "type", type_name, TYPES)
+        raise CatalogError.unknown(location, "type", type_name, TYPES)
     location, default = location.of(name), _SPELLINGS.get(default, default)
     if dots and f"{type_name}[1]" not in TYPES:
-        raise CatalogueError(location, f"only a list of ints can be variadic, but got '{text}'")
+        raise CatalogError(location, f"only a list of ints can be variadic, but got '{text}'")
     if keyword.iskeyword(name) or name in _RESERVED:
-        raise CatalogueError(location, f"'{name}' is reserved, and cannot name a parameter")
+        raise CatalogError(location, f"'{name}' is reserved, and cannot name a parameter")
     type_ = TYPES[f"{type_name}[1]" if dots else type_name]
     if default not in (None, "None") and not type_.takes_default(default):
-        raise CatalogueError(
+        raise CatalogError(
             location, f"the default of '{name}' must be {type_.expected}, but got {default}"
         )
     nullable = (default == "None" or bool(question_mark)) and type_name != "Object"
@@ -122,14 +120,14 @@ def _parse_parameter(text: str, location: Location) -> Parameter:
 def _check_place(parameter: Parameter, earlier: list[Parameter], location: Location) -> None:
     name = parameter.name
     if len(earlier) == _MAX_PARAMETERS:
-        raise CatalogueError(location, f"a signature has at most {_MAX_PARAMETERS} parameters")
+        raise CatalogError(location, f"a signature has at most {_MAX_PARAMETERS} parameters")
     spellings = {name, parameter.alias} - {None}
     if any(spellings & {p.name, p.alias} for p in earlier):
-        raise CatalogueError(location, f"duplicate parameter '{name}'")
+        raise CatalogError(location, f"duplicate parameter '{name}'")
     if parameter.keyword_only:
         if parameter.variadic:
-            raise CatalogueError(location, f"'{name}' is variadic, so it cannot follow '*'")
+            raise CatalogError(location, f"'{name}' is variadic, so it cannot follow '*'")
     elif any(p.variadic for p in earlier):
-        raise CatalogueError(location, f"'{name}' follows a variadic parameter, so it needs a '*'")
+        raise CatalogError(location, f"'{name}' follows a variadic parameter, so it needs a '*'")
     elif parameter.default is None and any(p.default is not None for p in earlier):
-        raise CatalogueError(location, f"'{name}' has no default, but follows a parameter that has")
+        raise CatalogError(location, f"'{name}' has no default, but follows a parameter that has")

@@ -153,11 +153,15 @@ def kept_specs(signature: Signature) -> list[Parameter]:
     ]
 
 
-def audience(op: Op) -> str:
+def waiting_ranks(op: Op) -> str:
     """The ranks that a collective's entry tells when its own checks fail."""
     name = op.collective
     assert name is not None
-    return "comm::Audience()" if name == "world" else f"comm::Audience::Of{camel(name)}({name})"
+    return (
+        "comm::WaitingRanks()"
+        if name == "world"
+        else f"comm::WaitingRanks::Of{camel(name)}({name})"
+    )
 
 
 def expected(parameter: Parameter) -> str:

@@ -40,7 +40,7 @@ Maybe<int> CountIndexedDims(const TensorIndex& index, int ndim) {
   return static_cast<int>(count);
 }
 
-// The indices' common shape takes the place of their dimensions if those are neighbours, and
+// The indices' common shape takes the place of their dimensions if those are neighbors, and
 // otherwise comes first.
 Maybe<Selection> Arrange(const Tensor& view, std::vector<Lookup> lookups) {
   Shape common;
@@ -53,8 +53,8 @@ Maybe<Selection> Arrange(const Tensor& view, std::vector<Lookup> lookups) {
     common = both.value();
     indexed[lookup.dim] = true;
   }
-  const bool are_neighbours = lookups.back().dim - lookups.front().dim + 1 == std::ssize(lookups);
-  const int before = are_neighbours ? lookups.front().dim : 0;
+  const bool are_neighbors = lookups.back().dim - lookups.front().dim + 1 == std::ssize(lookups);
+  const int before = are_neighbors ? lookups.front().dim : 0;
   Selection selection;
   selection.wraps = true;
   for (int d = 0; d < view.ndim(); ++d) {

@@ -34,14 +34,14 @@ Maybe<Device> OwnGpu(comm::Group group) {
   return Device::Cuda(local);
 }
 
-Maybe<Participation> Participation::In(comm::Collective collective,
-                                       std::optional<comm::Group> group) {
+Maybe<CollectiveBuilder> CollectiveBuilder::In(comm::Collective collective,
+                                               std::optional<comm::Group> group) {
   if (!group.has_value()) group = JUST(comm::Group::World());
   if (group->index() < 0) JUST(group->IndexOf(JUST(comm::ThisJob())->rank, "the calling rank"));
-  return Participation(collective, *group);
+  return CollectiveBuilder(collective, *group);
 }
 
-Maybe<void> Participation::SetModel(const Tensor& model, bool is_uneven) {
+Maybe<void> CollectiveBuilder::SetModel(const Tensor& model, bool is_uneven) {
   JUST(CheckUsable(group_, model.device()));
   model_ = &model;
   descriptor_.SetDType(model.dtype());
@@ -51,12 +51,12 @@ Maybe<void> Participation::SetModel(const Tensor& model, bool is_uneven) {
   return Ok();
 }
 
-Maybe<int> Participation::SetRoot(int64_t rank, const char* name) {
+Maybe<int> CollectiveBuilder::SetRoot(int64_t rank, const char* name) {
   descriptor_.root = rank;
   return group_.IndexOf(rank, name);
 }
 
-Maybe<comm::ReduceOp> Participation::SetOp(std::string_view name) {
+Maybe<comm::ReduceOp> CollectiveBuilder::SetOp(std::string_view name) {
   const comm::ReduceOp op = JUST(comm::ParseReduceOp(name));
   if (op == comm::ReduceOp::kMax || op == comm::ReduceOp::kMin) JUST(CheckOrdered(model_->dtype()));
   CHECK_OR_RETURN(op != comm::ReduceOp::kAverage || !IsIntegerOrBool(model_->dtype()))
@@ -66,7 +66,7 @@ Maybe<comm::ReduceOp> Participation::SetOp(std::string_view name) {
   return op;
 }
 
-Maybe<void> Participation::CheckPieces(TensorSpan pieces, std::string_view name) const {
+Maybe<void> CollectiveBuilder::CheckPieces(TensorSpan pieces, std::string_view name) const {
   CHECK_EQ_OR_RETURN(pieces.size(), size())
       << Error::ValueError() << name << " must hold a tensor for each of the " << size()
       << " ranks, but has " << pieces.size();
@@ -80,7 +80,7 @@ Maybe<void> Participation::CheckPieces(TensorSpan pieces, std::string_view name)
   return Ok();
 }
 
-Maybe<TensorTuple> Participation::Cut(const Tensor& whole, std::string_view name) const {
+Maybe<TensorTuple> CollectiveBuilder::Cut(const Tensor& whole, std::string_view name) const {
   const bool is_stacked = whole.ndim() == model_->ndim() + 1 && whole.shape()[0] == size();
   CHECK_OR_RETURN(is_stacked || (whole.ndim() == model_->ndim() && whole.ndim() > 0 &&
                                  whole.shape()[0] % size() == 0))
@@ -92,7 +92,7 @@ Maybe<TensorTuple> Participation::Cut(const Tensor& whole, std::string_view name
   return pieces;
 }
 
-Maybe<void> Participation::WillWrite(TensorSpan tensors) {
+Maybe<void> CollectiveBuilder::WillWrite(TensorSpan tensors) {
   PerDim<const Tensor*> by_address;
   for (const Tensor& tensor : tensors) {
     JUST(tensor.CheckWritable());
@@ -113,14 +113,14 @@ Maybe<void> Participation::WillWrite(TensorSpan tensors) {
   return Ok();
 }
 
-Maybe<Tensor> Participation::Protect(const Tensor& input, const Tensor* twin) const {
+Maybe<Tensor> CollectiveBuilder::Protect(const Tensor& input, const Tensor* twin) const {
   if (twin != nullptr && AreSameElements(input, *twin)) return input;
   const auto meets = [&](const Tensor& target) { return input.MayShareMemoryWith(target); };
   if (std::none_of(written_.begin(), written_.end(), meets)) return input;
   return functional::Clone(input);
 }
 
-Maybe<void> Participation::Run(absl::FunctionRef<Maybe<void>(comm::Call&)> body) {
+Maybe<void> CollectiveBuilder::Run(absl::FunctionRef<Maybe<void>(comm::Call&)> body) {
   bool has_written = false;
   Maybe<void> outcome = comm::Call::Run(group_, descriptor_, [&](comm::Call& call) {
     has_written = true;

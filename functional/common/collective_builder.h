@@ -10,10 +10,10 @@
 
 namespace oneflow::functional {
 
-class Participation {
+class CollectiveBuilder {
  public:
   // No group means the world. Fails unless this rank is in it.
-  static Maybe<Participation> In(comm::Collective collective, std::optional<comm::Group> group);
+  static Maybe<CollectiveBuilder> In(comm::Collective collective, std::optional<comm::Group> group);
 
   int size() const { return group_.size(); }
   int index() const { return group_.index(); }
@@ -39,7 +39,7 @@ class Participation {
   Maybe<void> Run(absl::FunctionRef<Maybe<void>(comm::Call&)> body);
 
  private:
-  Participation(comm::Collective collective, comm::Group group)
+  CollectiveBuilder(comm::Collective collective, comm::Group group)
       : group_(group), descriptor_(comm::Descriptor::Of(collective)) {}
 
   comm::Group group_;

@@ -12,7 +12,7 @@ namespace oneflow::functional {
 namespace {
 
 // None for a local result.
-Maybe<std::optional<Layout>> LayoutFor(const Creation& creation) {
+Maybe<std::optional<Layout>> LayoutFor(const FactoryOptions& creation) {
   std::optional<Placement> placement = creation.placement;
   std::optional<Sbp> sbp = creation.sbp;
   CHECK_OR_RETURN(!placement.has_value() || !creation.device.has_value())
@@ -38,7 +38,7 @@ Maybe<void> Reshape(Tensor& model, const Shape& shape, Device device) {
   return Ok();
 }
 
-Maybe<Tensor> CreateGlobal(const Creation& creation, const Layout& layout,
+Maybe<Tensor> CreateGlobal(const FactoryOptions& creation, const Layout& layout,
                            absl::FunctionRef<Maybe<Tensor>()> functor) {
   const Device device = JUST(global::DeviceOf(layout.placement));
   creation.device = device;
@@ -60,7 +60,7 @@ Maybe<Tensor> CreateGlobal(const Creation& creation, const Layout& layout,
 
 }  // namespace
 
-Maybe<Tensor> Create(const Creation& creation, absl::FunctionRef<Maybe<Tensor>()> functor) {
+Maybe<Tensor> Create(const FactoryOptions& creation, absl::FunctionRef<Maybe<Tensor>()> functor) {
   const autograd::GradMode paused(false);
   const std::optional<Layout> layout = JUST(LayoutFor(creation));
   if (creation.pin_memory) {

@@ -11,7 +11,7 @@
 namespace oneflow::functional {
 
 // It refers to the functor's arguments, and rewrites them for a global result.
-struct Creation {
+struct FactoryOptions {
   std::optional<Placement> placement;
   std::optional<Sbp> sbp;
   bool requires_grad;
@@ -24,7 +24,7 @@ struct Creation {
   bool pin_memory = false;
 };
 
-Maybe<Tensor> Create(const Creation& creation, absl::FunctionRef<Maybe<Tensor>()> functor);
+Maybe<Tensor> Create(const FactoryOptions& creation, absl::FunctionRef<Maybe<Tensor>()> functor);
 
 }  // namespace oneflow::functional
 

@@ -17,7 +17,7 @@ constexpr int64_t kMaxStatesMergedByAll = 4096;
 
 }  // namespace
 
-Maybe<std::array<Tensor, 2>> Reducing::Both(Kind kind, DType first, DType second) const {
+Maybe<std::array<Tensor, 2>> ReductionBuilder::Both(Kind kind, DType first, DType second) const {
   if (input_.is_global()) {
     const TensorTuple both = JUST(OnGlobal(kind, {first, second}));
     return std::array{both[0], both[1]};
@@ -28,7 +28,7 @@ Maybe<std::array<Tensor, 2>> Reducing::Both(Kind kind, DType first, DType second
   return std::array{a, b};
 }
 
-Maybe<Tensor> Reducing::One(Kind kind, int which, DType dtype) const {
+Maybe<Tensor> ReductionBuilder::One(Kind kind, int which, DType dtype) const {
   if (input_.is_global()) {
     DTypes dtypes;
     dtypes[which] = dtype;
@@ -41,7 +41,7 @@ Maybe<Tensor> Reducing::One(Kind kind, int which, DType dtype) const {
   return output;
 }
 
-Shape Reducing::ResultShape() const {
+Shape ReductionBuilder::ResultShape() const {
   Shape shape;
   for (int d = 0; d < input_.ndim(); ++d) {
     if (!dims_[d] || keepdim_) shape.push_back(dims_[d] ? 1 : input_.shape()[d]);
@@ -49,8 +49,8 @@ Shape Reducing::ResultShape() const {
   return shape;
 }
 
-Maybe<TensorTuple> Reducing::Into(const Shape& shape, Kind kind, const DTypes& dtypes,
-                                  const kernels::ReducedPiece* piece) const {
+Maybe<TensorTuple> ReductionBuilder::Into(const Shape& shape, Kind kind, const DTypes& dtypes,
+                                          const kernels::ReducedPiece* piece) const {
   TensorTuple results;
   results.reserve(dtypes.size());
   std::array<const Tensor*, 2> outputs{};
@@ -62,7 +62,7 @@ Maybe<TensorTuple> Reducing::Into(const Shape& shape, Kind kind, const DTypes& d
   return results;
 }
 
-Maybe<TensorTuple> Reducing::OnGlobal(Kind kind, const DTypes& dtypes) const {
+Maybe<TensorTuple> ReductionBuilder::OnGlobal(Kind kind, const DTypes& dtypes) const {
   Tensor piece = input_;
   global::Plan plan("a reduction");
   plan.Add(piece);
@@ -70,7 +70,8 @@ Maybe<TensorTuple> Reducing::OnGlobal(Kind kind, const DTypes& dtypes) const {
       comm::MixInto(plan.purpose(),
                     {static_cast<int64_t>(kind.reduction), static_cast<int64_t>(dims_.to_ullong()),
                      dtypes[0].has_value(), std::bit_cast<int64_t>(scalar_)});
-  const Reducing local = Reducing(piece, dims_, keepdim_).ReadAs(read_as_).With(scalar_);
+  const ReductionBuilder local =
+      ReductionBuilder(piece, dims_, keepdim_).ReadAs(read_as_).With(scalar_);
 
   const Sbp sbp = input_.global().layout.sbp;
   const bool is_across = sbp.is_split() && dims_[sbp.dim()];
@@ -85,8 +86,8 @@ Maybe<TensorTuple> Reducing::OnGlobal(Kind kind, const DTypes& dtypes) const {
   });
 }
 
-Maybe<TensorTuple> Reducing::Across(const Tensor& whole, Kind kind, const DTypes& dtypes,
-                                    uint64_t purpose) const {
+Maybe<TensorTuple> ReductionBuilder::Across(const Tensor& whole, Kind kind, const DTypes& dtypes,
+                                            uint64_t purpose) const {
   const Layout& layout = whole.global().layout;
   const int members = layout.placement.size();
   const int member = layout.placement.group().index();

@@ -10,7 +10,7 @@ namespace oneflow::functional {
 
 // The input of a reduction, with its dimensions checked. It may be global: along its split
 // dimension, the ranks exchange only the reducer's states.
-class Reducing {
+class ReductionBuilder {
  public:
   // One of the library's reducers, or one of an extension's.
   struct Kind {
@@ -22,15 +22,15 @@ class Reducing {
   };
 
   // `dims` is WrapDims of the caller's. It refers to `input`.
-  Reducing(const Tensor& input, DimSet dims, bool keepdim)
+  ReductionBuilder(const Tensor& input, DimSet dims, bool keepdim)
       : input_(input), dims_(dims), keepdim_(keepdim), read_as_(input.dtype()) {}
 
   // See kernels::ReduceCall.
-  Reducing& ReadAs(DType dtype) {
+  ReductionBuilder& ReadAs(DType dtype) {
     read_as_ = dtype;
     return *this;
   }
-  Reducing& With(double scalar) {
+  ReductionBuilder& With(double scalar) {
     scalar_ = scalar;
     return *this;
   }
@@ -58,6 +58,9 @@ class Reducing {
   DType read_as_;
   double scalar_ = 0;
 };
+
+// The name that extensions written for release 350ab39 use.
+using Reducing = ReductionBuilder;
 
 // For reductions that have no value for no elements. The error is of this kind.
 Maybe<void> CheckNotEmptyAlong(const Shape& shape, DimSet dims, ErrorKind kind);

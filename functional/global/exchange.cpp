@@ -18,13 +18,14 @@ using kernels::Route;
 
 // If `collective` fails before its call, the other members are told.
 Maybe<Tensor> Attending(const Subject& subject, absl::FunctionRef<Maybe<Tensor>()> collective) {
-  const comm::Attendance attendance;
+  const comm::SkipGuard skip_guard;
   Maybe<Tensor> outcome = CatchExceptions([&]() -> Maybe<Tensor> {
     JUST(functional::CheckUsable(subject.group, subject.device));
     return collective();
   });
   if (!outcome.IsOk())
-    attendance.Excuse(comm::Audience::OfGroup(subject.group), "to_global", outcome.error());
+    skip_guard.NotifySkipped(comm::WaitingRanks::OfGroup(subject.group), "to_global",
+                             outcome.error());
   return outcome;
 }
 

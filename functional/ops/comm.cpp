@@ -12,15 +12,15 @@ using comm::Collective;
 using comm::Group;
 using kernels::Route;
 
-Maybe<void> Move(Participation& part, const Route& route, const Tensor& model) {
+Maybe<void> Move(CollectiveBuilder& part, const Route& route, const Tensor& model) {
   return part.Run(
       [&](comm::Call& call) { return kernels::Move(call, route, model.dtype(), model.device()); });
 }
 
 Maybe<void> ReduceTo(std::optional<int64_t> dst, const Tensor& tensor, std::string_view op_name,
                      std::optional<Group> group) {
-  Participation part = JUST(
-      Participation::In(dst.has_value() ? Collective::kReduce : Collective::kAllReduce, group));
+  CollectiveBuilder part = JUST(
+      CollectiveBuilder::In(dst.has_value() ? Collective::kReduce : Collective::kAllReduce, group));
   JUST(part.SetModel(tensor));
   const comm::ReduceOp op = JUST(part.SetOp(op_name));
   const std::optional<int> root =
@@ -29,7 +29,7 @@ Maybe<void> ReduceTo(std::optional<int64_t> dst, const Tensor& tensor, std::stri
   return part.Run([&](comm::Call& call) { return kernels::ReduceAcross(call, tensor, op, root); });
 }
 
-Maybe<void> GatherEverywhere(Participation& part, TensorSpan outputs, const Tensor& input) {
+Maybe<void> GatherEverywhere(CollectiveBuilder& part, TensorSpan outputs, const Tensor& input) {
   JUST(part.WillWrite(outputs));
   Route route(Route::Pattern::kAllGather, part.size());
   route.sends.assign(part.size(), JUST(part.Protect(input, &outputs[part.index()])));
@@ -37,7 +37,7 @@ Maybe<void> GatherEverywhere(Participation& part, TensorSpan outputs, const Tens
   return Move(part, route, input);
 }
 
-Maybe<void> ReduceAndScatter(Participation& part, const Tensor& output, TensorSpan inputs,
+Maybe<void> ReduceAndScatter(CollectiveBuilder& part, const Tensor& output, TensorSpan inputs,
                              std::string_view op_name) {
   const comm::ReduceOp op = JUST(part.SetOp(op_name));
   JUST(part.WillWrite({&output, 1}));
@@ -71,7 +71,7 @@ Maybe<void> ReduceToRank(const Tensor& tensor, int64_t dst, std::string_view op,
 }
 
 Maybe<void> Broadcast(const Tensor& tensor, int64_t src, std::optional<Group> group) {
-  Participation part = JUST(Participation::In(Collective::kBroadcast, group));
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kBroadcast, group));
   JUST(part.SetModel(tensor));
   const int root = JUST(part.SetRoot(src, "src"));
   Route route(Route::Pattern::kBroadcast, part.size());
@@ -85,7 +85,7 @@ Maybe<void> Broadcast(const Tensor& tensor, int64_t src, std::optional<Group> gr
 }
 
 Maybe<void> AllGather(TensorSpan tensor_list, const Tensor& tensor, std::optional<Group> group) {
-  Participation part = JUST(Participation::In(Collective::kAllGather, group));
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kAllGather, group));
   JUST(part.SetModel(tensor));
   JUST(part.CheckPieces(tensor_list, "tensor_list"));
   return GatherEverywhere(part, tensor_list, tensor);
@@ -93,7 +93,7 @@ Maybe<void> AllGather(TensorSpan tensor_list, const Tensor& tensor, std::optiona
 
 Maybe<void> AllGatherIntoTensor(const Tensor& output_tensor, const Tensor& input_tensor,
                                 std::optional<Group> group) {
-  Participation part = JUST(Participation::In(Collective::kAllGather, group));
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kAllGather, group));
   JUST(part.SetModel(input_tensor));
   JUST(output_tensor.CheckWritable());
   return GatherEverywhere(part, JUST(part.Cut(output_tensor, "output_tensor")), input_tensor);
@@ -101,7 +101,7 @@ Maybe<void> AllGatherIntoTensor(const Tensor& output_tensor, const Tensor& input
 
 Maybe<void> ReduceScatter(const Tensor& output, TensorSpan input_list, std::string_view op,
                           std::optional<Group> group) {
-  Participation part = JUST(Participation::In(Collective::kReduceScatter, group));
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kReduceScatter, group));
   JUST(part.SetModel(output));
   JUST(part.CheckPieces(input_list, "input_list"));
   return ReduceAndScatter(part, output, input_list, op);
@@ -109,14 +109,14 @@ Maybe<void> ReduceScatter(const Tensor& output, TensorSpan input_list, std::stri
 
 Maybe<void> ReduceScatterTensor(const Tensor& output_tensor, const Tensor& input_tensor,
                                 std::string_view op, std::optional<Group> group) {
-  Participation part = JUST(Participation::In(Collective::kReduceScatter, group));
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kReduceScatter, group));
   JUST(part.SetModel(output_tensor));
   return ReduceAndScatter(part, output_tensor, JUST(part.Cut(input_tensor, "input_tensor")), op);
 }
 
 Maybe<void> AllToAll(TensorSpan output_tensor_list, TensorSpan input_tensor_list,
                      std::optional<Group> group) {
-  Participation part = JUST(Participation::In(Collective::kAllToAll, group));
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kAllToAll, group));
   if (!input_tensor_list.empty()) JUST(part.SetModel(input_tensor_list[0], /*is_uneven=*/true));
   JUST(part.CheckPieces(input_tensor_list, "input_tensor_list"));
   JUST(part.CheckPieces(output_tensor_list, "output_tensor_list"));
@@ -137,7 +137,7 @@ Maybe<void> AllToAll(TensorSpan output_tensor_list, TensorSpan input_tensor_list
 
 Maybe<void> GatherToRank(const Tensor& tensor, std::optional<TensorSpan> gather_list, int64_t dst,
                          std::optional<Group> group) {
-  Participation part = JUST(Participation::In(Collective::kGather, group));
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kGather, group));
   JUST(part.SetModel(tensor));
   const int root = JUST(part.SetRoot(dst, "dst"));
   Route route(Route::Pattern::kPairs, part.size());
@@ -154,7 +154,7 @@ Maybe<void> GatherToRank(const Tensor& tensor, std::optional<TensorSpan> gather_
 
 Maybe<void> ScatterFromRank(const Tensor& tensor, std::optional<TensorSpan> scatter_list,
                             int64_t src, std::optional<Group> group) {
-  Participation part = JUST(Participation::In(Collective::kScatter, group));
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kScatter, group));
   JUST(part.SetModel(tensor));
   const int root = JUST(part.SetRoot(src, "src"));
   JUST(part.WillWrite({&tensor, 1}));
@@ -170,8 +170,8 @@ Maybe<void> ScatterFromRank(const Tensor& tensor, std::optional<TensorSpan> scat
 }
 
 Maybe<void> Send(const Tensor& input, int64_t dst, bool /*send_meta*/, std::optional<Group> group) {
-  Participation part =
-      JUST(Participation::In(Collective::kSend, JUST(PairWith(dst, "dst", /*sends=*/true, group))));
+  CollectiveBuilder part = JUST(
+      CollectiveBuilder::In(Collective::kSend, JUST(PairWith(dst, "dst", /*sends=*/true, group))));
   JUST(part.SetModel(input));
   JUST(part.SetRoot(dst, "dst"));
   Route route(Route::Pattern::kPairs, 2);
@@ -183,7 +183,7 @@ Maybe<Tensor> Recv(int64_t src, std::optional<Int64List> shape, std::optional<DT
                    std::optional<Device> device, const std::optional<Tensor>& out,
                    std::optional<Group> group) {
   const Group pair = JUST(PairWith(src, "src", /*sends=*/false, group));
-  Participation part = JUST(Participation::In(Collective::kRecv, pair));
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kRecv, pair));
   JUST(part.SetRoot(src, "src"));
   comm::Descriptor& descriptor = part.descriptor();
   if (out.has_value()) {
@@ -223,7 +223,7 @@ Maybe<Tensor> Recv(int64_t src, std::optional<Int64List> shape, std::optional<DT
 }
 
 Maybe<void> Barrier(std::optional<Group> group) {
-  return JUST(Participation::In(Collective::kBarrier, group)).Run([](comm::Call& /*call*/) {
+  return JUST(CollectiveBuilder::In(Collective::kBarrier, group)).Run([](comm::Call& /*call*/) {
     return Ok();
   });
 }

@@ -12,13 +12,13 @@ using kernels::Reduction;
 
 // For the reductions that pick one of the elements. `unnamed` is PyTorch's error for an empty input
 // and no `dim`.
-Maybe<Reducing> Picking(const Tensor& input, OptionalInt32List dim, bool keepdim,
-                        ErrorKind unnamed = ErrorKind::kRuntime) {
+Maybe<ReductionBuilder> ExtremumBuilder(const Tensor& input, OptionalInt32List dim, bool keepdim,
+                                        ErrorKind unnamed = ErrorKind::kRuntime) {
   const DimSet dims = JUST(WrapDims(dim, input.ndim()));
   JUST(CheckOrdered(input.dtype()));
   const bool is_named = dim.has_value() && !dim->empty();
   JUST(CheckNotEmptyAlong(input.shape(), dims, is_named ? ErrorKind::kIndex : unnamed));
-  return Reducing(input, dims, keepdim);
+  return ReductionBuilder(input, dims, keepdim);
 }
 
 Maybe<Tensor> AsTruth(const Tensor& bytes) { return functional::ViewAsDType(bytes, DType::kBool); }
@@ -31,7 +31,7 @@ Maybe<Tensor> ReduceSum(const Tensor& input, OptionalInt32List dim, bool keepdim
                         std::optional<DType> dtype) {
   const DimSet dims = JUST(WrapDims(dim, input.ndim()));
   const DType total = TotalDType(input.dtype(), dtype);
-  return JUST(Reducing(input, dims, keepdim)
+  return JUST(ReductionBuilder(input, dims, keepdim)
                   .ReadAs(TermDType(input.dtype(), total))
                   .First(Reduction::kSum, total));
 }
@@ -44,7 +44,7 @@ Maybe<Tensor> ReduceNanSum(const Tensor& input, OptionalInt32List dim, bool keep
   CHECK_OR_RETURN(total != DType::kBool || IsIntegerOrBool(input.dtype()))
       << Error::NotImplementedError() << "dtype must be a number type for an input of "
       << input.dtype() << ", but got bool";
-  return JUST(Reducing(input, dims, keepdim)
+  return JUST(ReductionBuilder(input, dims, keepdim)
                   .ReadAs(TermDType(input.dtype(), total))
                   .First(Reduction::kNanSum, total));
 }
@@ -55,45 +55,45 @@ Maybe<Tensor> ReduceProd(const Tensor& input, OptionalInt32List dim, bool keepdi
   const DType total = TotalDType(input.dtype(), dtype);
   if (total == DType::kBool)
     return JUST(functional::ToBool(JUST(functional::ReduceAll(input, dim, keepdim))));
-  return JUST(Reducing(input, dims, keepdim)
+  return JUST(ReductionBuilder(input, dims, keepdim)
                   .ReadAs(TotalDType(total, std::nullopt))
                   .First(Reduction::kProduct, total));
 }
 
 Maybe<Tensor> ReduceMax(const Tensor& input, OptionalInt32List dim, bool keepdim) {
-  const Reducing picking = JUST(Picking(input, dim, keepdim));
-  return JUST(picking.First(Reduction::kMax, input.dtype()));
+  const ReductionBuilder builder = JUST(ExtremumBuilder(input, dim, keepdim));
+  return JUST(builder.First(Reduction::kMax, input.dtype()));
 }
 
 Maybe<Tensor> ReduceMin(const Tensor& input, OptionalInt32List dim, bool keepdim) {
-  const Reducing picking = JUST(Picking(input, dim, keepdim));
-  return JUST(picking.First(Reduction::kMin, input.dtype()));
+  const ReductionBuilder builder = JUST(ExtremumBuilder(input, dim, keepdim));
+  return JUST(builder.First(Reduction::kMin, input.dtype()));
 }
 
 Maybe<std::array<Tensor, 2>> ReduceMinAndMax(const Tensor& input, OptionalInt32List dim,
                                              bool keepdim) {
-  const Reducing picking = JUST(Picking(input, dim, keepdim));
-  return JUST(picking.Both(Reduction::kMinAndMax, input.dtype(), input.dtype()));
+  const ReductionBuilder builder = JUST(ExtremumBuilder(input, dim, keepdim));
+  return JUST(builder.Both(Reduction::kMinAndMax, input.dtype(), input.dtype()));
 }
 
 Maybe<Tensor> ArgMax(const Tensor& input, OptionalInt32List dim, bool keepdim) {
-  const Reducing picking = JUST(Picking(input, dim, keepdim, ErrorKind::kIndex));
-  return JUST(picking.Second(Reduction::kArgMax, DType::kInt64));
+  const ReductionBuilder builder = JUST(ExtremumBuilder(input, dim, keepdim, ErrorKind::kIndex));
+  return JUST(builder.Second(Reduction::kArgMax, DType::kInt64));
 }
 
 Maybe<Tensor> ArgMin(const Tensor& input, OptionalInt32List dim, bool keepdim) {
-  const Reducing picking = JUST(Picking(input, dim, keepdim, ErrorKind::kIndex));
-  return JUST(picking.Second(Reduction::kArgMin, DType::kInt64));
+  const ReductionBuilder builder = JUST(ExtremumBuilder(input, dim, keepdim, ErrorKind::kIndex));
+  return JUST(builder.Second(Reduction::kArgMin, DType::kInt64));
 }
 
 Maybe<std::array<Tensor, 2>> MaxAlong(const Tensor& input, OptionalInt32List dim, bool keepdim) {
-  const Reducing picking = JUST(Picking(input, dim, keepdim));
-  return JUST(picking.Both(Reduction::kArgMax, input.dtype(), DType::kInt64));
+  const ReductionBuilder builder = JUST(ExtremumBuilder(input, dim, keepdim));
+  return JUST(builder.Both(Reduction::kArgMax, input.dtype(), DType::kInt64));
 }
 
 Maybe<std::array<Tensor, 2>> MinAlong(const Tensor& input, OptionalInt32List dim, bool keepdim) {
-  const Reducing picking = JUST(Picking(input, dim, keepdim));
-  return JUST(picking.Both(Reduction::kArgMin, input.dtype(), DType::kInt64));
+  const ReductionBuilder builder = JUST(ExtremumBuilder(input, dim, keepdim));
+  return JUST(builder.Both(Reduction::kArgMin, input.dtype(), DType::kInt64));
 }
 
 Maybe<Tensor> MaxOfAll(const Tensor& input) { return JUST(functional::ReduceMax(input)); }
@@ -111,24 +111,29 @@ Maybe<Tensor> MinOfTwo(const Tensor& input, const Tensor& other) {
 Maybe<Tensor> ReduceAny(const Tensor& input, OptionalInt32List dim, bool keepdim) {
   const DimSet dims = JUST(WrapDims(dim, input.ndim()));
   if (SizeOf(input.dtype()) > 1)
-    return JUST(Reducing(input, dims, keepdim).First(Reduction::kCountNonzero, DType::kBool));
+    return JUST(
+        ReductionBuilder(input, dims, keepdim).First(Reduction::kCountNonzero, DType::kBool));
   const Tensor truth = JUST(AsTruth(input));
-  return JUST(Reducing(truth, dims, keepdim).First(Reduction::kMax, TruthDType(input.dtype())));
+  return JUST(
+      ReductionBuilder(truth, dims, keepdim).First(Reduction::kMax, TruthDType(input.dtype())));
 }
 
 Maybe<Tensor> ReduceAll(const Tensor& input, OptionalInt32List dim, bool keepdim) {
   const DimSet dims = JUST(WrapDims(dim, input.ndim()));
   if (SizeOf(input.dtype()) > 1)
-    return JUST(Reducing(input, dims, keepdim).Second(Reduction::kCountNonzero, DType::kBool));
+    return JUST(
+        ReductionBuilder(input, dims, keepdim).Second(Reduction::kCountNonzero, DType::kBool));
   const Tensor truth = JUST(AsTruth(input));
-  return JUST(Reducing(truth, dims, keepdim).First(Reduction::kMin, TruthDType(input.dtype())));
+  return JUST(
+      ReductionBuilder(truth, dims, keepdim).First(Reduction::kMin, TruthDType(input.dtype())));
 }
 
 Maybe<Tensor> CountNonzero(const Tensor& input, OptionalInt32List dim, bool keepdim) {
   if (SizeOf(input.dtype()) == 1)
     return JUST(functional::ReduceSum(JUST(AsTruth(input)), dim, keepdim));
   const DimSet dims = JUST(WrapDims(dim, input.ndim()));
-  return JUST(Reducing(input, dims, keepdim).First(Reduction::kCountNonzero, DType::kInt64));
+  return JUST(
+      ReductionBuilder(input, dims, keepdim).First(Reduction::kCountNonzero, DType::kInt64));
 }
 
 }  // namespace oneflow::functional::impl

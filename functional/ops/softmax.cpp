@@ -24,7 +24,8 @@ Maybe<Tensor> LogSumExp(const Tensor& input, OptionalInt32List dim, bool keepdim
   const DimSet dims = JUST(WrapDims(dim, input.ndim()));
   const DType dtype = IsIntegerOrBool(input.dtype()) ? kDefaultFloat : input.dtype();
   const DType read_as = IsComplex(dtype) ? DType::kComplex128 : dtype;
-  return JUST(Reducing(input, dims, keepdim).ReadAs(read_as).First(Reduction::kLogSumExp, dtype));
+  return JUST(
+      ReductionBuilder(input, dims, keepdim).ReadAs(read_as).First(Reduction::kLogSumExp, dtype));
 }
 
 Maybe<Tensor> Softmax(const Tensor& input, Int32List dim, std::optional<DType> dtype) {

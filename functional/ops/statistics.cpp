@@ -19,16 +19,16 @@ Maybe<Tensor> Mean(Reduction kind, const Tensor& input, OptionalInt32List dim, b
                    DType dtype) {
   JUST(CheckInexact(dtype));
   const DimSet dims = JUST(WrapDims(dim, input.ndim()));
-  return JUST(Reducing(input, dims, keepdim).ReadAs(dtype).Second(kind, dtype));
+  return JUST(ReductionBuilder(input, dims, keepdim).ReadAs(dtype).Second(kind, dtype));
 }
 
-Maybe<Reducing> Spreading(const Tensor& input, OptionalInt32List dim,
-                          std::optional<double> correction, bool keepdim) {
+Maybe<ReductionBuilder> VarianceBuilder(const Tensor& input, OptionalInt32List dim,
+                                        std::optional<double> correction, bool keepdim) {
   JUST(CheckInexact(input.dtype()));
   CHECK_OR_RETURN(!std::isnan(correction.value_or(1)))
       << Error::ValueError() << "correction must be a number, but got nan";
   const DimSet dims = JUST(WrapDims(dim, input.ndim()));
-  return Reducing(input, dims, keepdim).With(correction.value_or(1));
+  return ReductionBuilder(input, dims, keepdim).With(correction.value_or(1));
 }
 
 }  // namespace
@@ -45,26 +45,26 @@ Maybe<Tensor> ReduceNanMean(const Tensor& input, OptionalInt32List dim, bool kee
 
 Maybe<Tensor> VarCorrected(const Tensor& input, OptionalInt32List dim,
                            std::optional<double> correction, bool keepdim) {
-  const Reducing spreading = JUST(Spreading(input, dim, correction, keepdim));
-  return JUST(spreading.First(Reduction::kVariance, RealDType(input.dtype())));
+  const ReductionBuilder builder = JUST(VarianceBuilder(input, dim, correction, keepdim));
+  return JUST(builder.First(Reduction::kVariance, RealDType(input.dtype())));
 }
 
 Maybe<Tensor> StdCorrected(const Tensor& input, OptionalInt32List dim,
                            std::optional<double> correction, bool keepdim) {
-  const Reducing spreading = JUST(Spreading(input, dim, correction, keepdim));
-  return JUST(spreading.First(Reduction::kDeviation, RealDType(input.dtype())));
+  const ReductionBuilder builder = JUST(VarianceBuilder(input, dim, correction, keepdim));
+  return JUST(builder.First(Reduction::kDeviation, RealDType(input.dtype())));
 }
 
 Maybe<Pair> VarMeanCorrected(const Tensor& input, OptionalInt32List dim,
                              std::optional<double> correction, bool keepdim) {
-  const Reducing spreading = JUST(Spreading(input, dim, correction, keepdim));
-  return JUST(spreading.Both(Reduction::kVariance, RealDType(input.dtype()), input.dtype()));
+  const ReductionBuilder builder = JUST(VarianceBuilder(input, dim, correction, keepdim));
+  return JUST(builder.Both(Reduction::kVariance, RealDType(input.dtype()), input.dtype()));
 }
 
 Maybe<Pair> StdMeanCorrected(const Tensor& input, OptionalInt32List dim,
                              std::optional<double> correction, bool keepdim) {
-  const Reducing spreading = JUST(Spreading(input, dim, correction, keepdim));
-  return JUST(spreading.Both(Reduction::kDeviation, RealDType(input.dtype()), input.dtype()));
+  const ReductionBuilder builder = JUST(VarianceBuilder(input, dim, correction, keepdim));
+  return JUST(builder.Both(Reduction::kDeviation, RealDType(input.dtype()), input.dtype()));
 }
 
 #define OF_DEFINE_UNBIASED_FORMS(Name, Result)                                                  \
@@ -92,7 +92,7 @@ Maybe<Tensor> VectorNorm(const Tensor& x, double ord, OptionalInt32List dim, boo
   const DimSet dims = JUST(WrapDims(dim, x.ndim()));
   if (ord < 0 || std::isinf(ord)) JUST(CheckNotEmptyAlong(x.shape(), dims, ErrorKind::kRuntime));
 
-  Reducing reducing(x, dims, keepdim);
+  ReductionBuilder reducing(x, dims, keepdim);
   const DType result = RealDType(read_as);
   if (ord == 0) return JUST(reducing.First(Reduction::kCountNonzero, result));
   const kernels::NormMethod method = kernels::ChooseNorm(ord, read_as, x.device());

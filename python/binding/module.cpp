@@ -26,9 +26,9 @@ Maybe<PyRef> CreateOwnModule() {
   }
   is_loaded = true;
   // Python refers to these tables until the process ends.
-  static auto& catalogue = *new Catalogue;
-  AddAllFamilies(catalogue);
-  PyRef module = JUST(CreateModule("oneflow._C", catalogue));
+  static auto& catalog = *new Catalog;
+  AddAllFamilies(catalog);
+  PyRef module = JUST(CreateModule("oneflow._C", catalog));
   JUST(AddExceptionTypes(module.get()));
   JUST(AddGroupType(module.get()));
   JUST(AddLayoutTypes(module.get()));
@@ -36,7 +36,7 @@ Maybe<PyRef> CreateOwnModule() {
   JUST(AddDTypeType(module.get()));
   JUST(AddDeviceType(module.get()));
   JUST(AddStreamTypes(module.get()));
-  JUST(AddTensorType(module.get(), catalogue.methods, catalogue.attributes));
+  JUST(AddTensorType(module.get(), catalog.methods, catalog.attributes));
   ReleaseGilWhenBlocking();
   InstallAsHostLanguage();
   return module;

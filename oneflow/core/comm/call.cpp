@@ -30,7 +30,7 @@ Error ForOthers(const Error& error, int rank, const Descriptor& descriptor) {
 
 Maybe<void> Call::Run(Group group, const Descriptor& descriptor,
                       absl::FunctionRef<Maybe<void>(Call&)> body) {
-  Attendance::Count();
+  SkipGuard::Count();
   if (group.size() == 1) {
     Call call(group, nullptr);
     const Descriptor agreed = JUST(Reconcile({&descriptor}, group.ranks()));
@@ -40,7 +40,7 @@ Maybe<void> Call::Run(Group group, const Descriptor& descriptor,
   CHECK_OR_RETURN(!has_turn)
       << "a signal handler cannot communicate while its thread is in a collective";
   const BlockingRegion region;
-  Call call(group, JUST(Switchboard::Get()));
+  Call call(group, JUST(Coordinator::Get()));
   std::unique_lock my_turn(turn, std::try_to_lock);
   while (!my_turn.owns_lock() && !my_turn.try_lock_for(kTick)) JUST(Host().check_interrupt());
 
@@ -164,8 +164,8 @@ Maybe<std::string> Call::SpreadAddresses(std::string letter) {
 Maybe<Transport*> Call::TransportForCpu(int64_t most_bytes) {
   Group::State& state = group_.state();
   if (state.shared_memory != nullptr) return state.shared_memory;
-  if (size() <= kMaxDirectGroup && most_bytes <= LetterTransport::kPieceBytes) {
-    static auto* const letters = new LetterTransport;  // Calls take turns, so one serves them all.
+  if (size() <= kMaxDirectGroup && most_bytes <= MessageTransport::kPieceBytes) {
+    static auto* const letters = new MessageTransport;  // Calls take turns, so one serves them all.
     return letters;
   }
   if (state.gloo == nullptr) state.gloo = JUST(ConnectGloo(*this)).release();

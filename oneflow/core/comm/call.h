@@ -34,7 +34,7 @@ class Call {
 
   // The rest need more than one member.
   CallId id() const { return id_; }
-  Switchboard& board() const { return *board_; }
+  Coordinator& board() const { return *board_; }
 
   // Each is set up by the first call that needs it. Every member gives the same `most_bytes`: the
   // most that one of them has for another in this call.
@@ -51,7 +51,7 @@ class Call {
   Error DamagedLetter(int member) const;
 
  private:
-  Call(Group group, Switchboard* board) : group_(group), board_(board) {}
+  Call(Group group, Coordinator* board) : group_(group), board_(board) {}
 
   Maybe<void> Attend(const Descriptor& descriptor, absl::FunctionRef<Maybe<void>(Call&)> body,
                      bool& has_agreed);
@@ -64,7 +64,7 @@ class Call {
   Maybe<std::vector<std::string>> Await(uint32_t step, int begin, int end);
 
   Group group_;
-  Switchboard* board_;
+  Coordinator* board_;
   CallId id_;
   const Descriptor* agreed_ = nullptr;
   uint32_t steps_ = 0;

@@ -56,7 +56,7 @@ Maybe<Group> Group::Of(Int64List ranks) {
   const ChannelId channel = NamedChannel(MixInto(0, Shape(members.begin(), members.end())));
   const Group group(StateOf(channel, std::move(members), world.index()));
   if (group.size() > 1 && group.index() >= 0) {
-    Switchboard* const board = JUST(Switchboard::Get());
+    Coordinator* const board = JUST(Coordinator::Get());
     const std::lock_guard lock(board->mutex());
     board->Register(channel, group.ranks());
   }

@@ -41,13 +41,13 @@ inline constexpr DType kDefaultFloat = DType::kFloat32;
 namespace detail {
 template <typename T>
 struct DTypeOf;
-#define OF_SPECIALISE(enumerator, Element, name)       \
+#define OF_SPECIALIZE(enumerator, Element, name)       \
   template <>                                          \
   struct DTypeOf<Element> {                            \
     static constexpr DType kValue = DType::enumerator; \
   };
-OF_FOR_EACH_DTYPE(OF_SPECIALISE)
-#undef OF_SPECIALISE
+OF_FOR_EACH_DTYPE(OF_SPECIALIZE)
+#undef OF_SPECIALIZE
 }  // namespace detail
 
 template <typename T>

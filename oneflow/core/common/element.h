@@ -63,7 +63,7 @@ OF_HOST_DEVICE bool IsNan(T value) {
 
 namespace detail {
 
-// The half conversions choose among results by masks, not branches, so that loops vectorise.
+// The half conversions choose among results by masks, not branches, so that loops vectorize.
 OF_HOST_DEVICE uint32_t Choose(bool condition, uint32_t yes, uint32_t no) {
   const uint32_t mask = 0U - static_cast<uint32_t>(condition);
   return (yes & mask) | (no & ~mask);

@@ -14,7 +14,7 @@ namespace oneflow {
 // Bytes on some device, and the duty to give them back.
 class Buffer {
  public:
-  // Uninitialised memory, aligned for any element. On CUDA it is ordered on the current stream:
+  // Uninitialized memory, aligned for any element. On CUDA it is ordered on the current stream:
   // it may be destroyed while the kernels that use it there are still queued.
   static Maybe<Buffer> Allocate(Device device, int64_t size);
 

@@ -50,9 +50,9 @@ struct ForeignMemory {
 // entries hand functors its pieces instead.
 class Tensor {
  public:
-  // Uninitialised and contiguous.
+  // Uninitialized and contiguous.
   static Maybe<Tensor> Empty(Shape shape, DType dtype, Device device);
-  // Uninitialised, with the shape of `model` and its order of dimensions in memory.
+  // Uninitialized, with the shape of `model` and its order of dimensions in memory.
   static Maybe<Tensor> EmptyLike(const Tensor& model, DType dtype, Device device);
   // Shares the memory. Fails unless it is aligned for its dtype.
   static Maybe<Tensor> Borrow(ForeignMemory memory);

@@ -1,4 +1,4 @@
-// Makes a module of a Catalogue: the library's own, or an extension's.
+// Makes a module of a Catalog: the library's own, or an extension's.
 #include "absl/strings/str_replace.h"
 #include "python/binding/call/dispatch.h"
 #include "python/binding/call/results.h"
@@ -22,12 +22,12 @@ Maybe<void> AddToTensor(const char* module, const char* name, PyObject* descript
 
 }  // namespace
 
-Maybe<PyRef> CreateModule(const char* name, Catalogue& catalogue) {
+Maybe<PyRef> CreateModule(const char* name, Catalog& catalog) {
   // Python refers to it until the process ends.
   auto* const definition = new PyModuleDef{
       PyModuleDef_HEAD_INIT, name, nullptr, -1, nullptr, nullptr, nullptr, nullptr, nullptr};
   PyRef module = JUST(Own(PyModule_Create(definition)));
-  for (auto& [part, functions] : catalogue.functions) {
+  for (auto& [part, functions] : catalog.functions) {
     // That of flow.nn.functional is _nn_functional here.
     const PyRef owner =
         part.empty() ? module : JUST(Own(PyModule_New(absl::StrCat("oneflow.", part).c_str())));
@@ -38,20 +38,20 @@ Maybe<PyRef> CreateModule(const char* name, Catalogue& catalogue) {
       JUST(CheckStatus(PyModule_AddObjectRef(module.get(), attribute.c_str(), owner.get())));
   }
   const PyRef return_types = JUST(Own(PyDict_New()));
-  for (NamedTuple* const type : catalogue.named_tuples)
+  for (NamedTuple* const type : catalog.named_tuples)
     JUST(type->Create(module.get(), return_types.get()));
   JUST(CheckStatus(PyModule_AddObjectRef(module.get(), "_return_types", return_types.get())));
   return module;
 }
 
-PyObject* CreateExtensionModule(const char* name, void (*add_families)(Catalogue&)) {
+PyObject* CreateExtensionModule(const char* name, void (*add_families)(Catalog&)) {
   return ReturnToPython([&]() -> Maybe<PyRef> {
-    auto& catalogue = *new Catalogue;
-    add_families(catalogue);
-    PyRef module = JUST(CreateModule(name, catalogue));
-    for (PyMethodDef& method : catalogue.methods)
+    auto& catalog = *new Catalog;
+    add_families(catalog);
+    PyRef module = JUST(CreateModule(name, catalog));
+    for (PyMethodDef& method : catalog.methods)
       JUST(AddToTensor(name, method.ml_name, PyDescr_NewMethod(tensor_type, &method)));
-    for (PyGetSetDef& attribute : catalogue.attributes)
+    for (PyGetSetDef& attribute : catalog.attributes)
       JUST(AddToTensor(name, attribute.name, PyDescr_NewGetSet(tensor_type, &attribute)));
     return module;
   });

@@ -73,7 +73,7 @@ class Matcher {
   }
 
   // As far as the arguments tell. For a group that cannot be read, it is the world.
-  std::optional<comm::Audience> FindAudience() const {
+  std::optional<comm::WaitingRanks> FindWaitingRanks() const {
     const std::string_view name = arguments_.function_.audience;
     PyObject* value = Py_None;
     for (size_t i = 0; i < arguments_.overload_.parameters.size(); ++i) {
@@ -82,12 +82,12 @@ class Matcher {
     }
     if (name == "world" || name == "group")
       return KindOf(value) == kind::kGroup
-                 ? comm::Audience::OfGroup(FromPython<comm::Group>(value).value())
-                 : comm::Audience();
+                 ? comm::WaitingRanks::OfGroup(FromPython<comm::Group>(value).value())
+                 : comm::WaitingRanks();
     const Maybe<int64_t> rank = FromPython<int64_t>(value);
     if (!rank.IsOk()) return std::nullopt;
-    return name == "dst" ? comm::Audience::OfDst(rank.value())
-                         : comm::Audience::OfSrc(rank.value());
+    return name == "dst" ? comm::WaitingRanks::OfDst(rank.value())
+                         : comm::WaitingRanks::OfSrc(rank.value());
   }
 
   std::vector<GivenArgument> GivenArguments() const {
@@ -231,12 +231,12 @@ PyObject* Dispatch(const Function& function, PyObject* self, PyObject* const* ar
 
     const Matcher matcher(function, Closest(function, call), call);
     const RunningOp running(function.label());
-    std::optional<comm::Attendance> attendance;
-    if (!function.audience.empty()) attendance.emplace();
+    std::optional<comm::SkipGuard> skip_guard;
+    if (!function.audience.empty()) skip_guard.emplace();
     Maybe<PyRef> result = matcher.Run();
     if (result.IsOk()) return result;
-    if (const auto audience = attendance.has_value() ? matcher.FindAudience() : std::nullopt)
-      attendance->Excuse(*audience, function.label(), result.error());
+    if (const auto audience = skip_guard.has_value() ? matcher.FindWaitingRanks() : std::nullopt)
+      skip_guard->NotifySkipped(*audience, function.label(), result.error());
     const std::string pointer = PointAtCulprits(result.error(), matcher.GivenArguments());
     Raise(std::move(result).error() << pointer, matcher.DescribeCall());
     return PyRef();

@@ -117,19 +117,19 @@ PyObject* Dispatch(const Function& function, PyObject* self, PyObject* const* ar
 class NamedTuple;
 
 // All that the YAML defines.
-struct Catalogue {
+struct Catalog {
   std::map<std::string, std::vector<PyMethodDef>> functions;  // By module; "" is oneflow itself.
   std::vector<PyMethodDef> methods;
   std::vector<PyGetSetDef> attributes;
   std::vector<NamedTuple*> named_tuples;
 };
 
-void AddAllFamilies(Catalogue& catalogue);
+void AddAllFamilies(Catalog& catalog);
 
-// A module of its functions. The name and the catalogue must last for good.
-Maybe<PyRef> CreateModule(const char* name, Catalogue& catalogue);
+// A module of its functions. The name and the catalog must last for good.
+Maybe<PyRef> CreateModule(const char* name, Catalog& catalog);
 // For an extension's PyInit function. Its methods are added to Tensor.
-PyObject* CreateExtensionModule(const char* name, void (*add_families)(Catalogue&));
+PyObject* CreateExtensionModule(const char* name, void (*add_families)(Catalog&));
 
 using FastCall = PyObject* (*)(PyObject*, PyObject* const*, Py_ssize_t, PyObject*);
 

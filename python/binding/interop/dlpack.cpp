@@ -14,7 +14,7 @@ namespace oneflow::python {
 namespace {
 
 // As a `stream`. DLPack forbids 0.
-constexpr int64_t kNoSynchronisation = -1;
+constexpr int64_t kNoSynchronization = -1;
 
 uint8_t TypeCodeOf(DType dtype) {
   if (dtype == DType::kUInt8) return dlpack::kUInt;
@@ -171,8 +171,8 @@ Maybe<Tensor> ImportDlpack(PyObject* object, bool must_share) {
 
 Maybe<PyRef> ExportDlpack(const Tensor& tensor, const DlpackRequest& request) {
   const int64_t stream = request.stream.value_or(
-      request.device.is_cuda() ? int64_t{cuda::kLegacyStream} : kNoSynchronisation);
-  CHECK_OR_RETURN(stream == kNoSynchronisation ||
+      request.device.is_cuda() ? int64_t{cuda::kLegacyStream} : kNoSynchronization);
+  CHECK_OR_RETURN(stream == kNoSynchronization ||
                   (request.device.is_cuda() && stream != 0 && cuda::MayBeAStream(stream)))
       << Error::ValueError() << "stream must be None"
       << (request.device.is_cuda() ? ", -1, 1, 2 or a CUDA stream" : " on the CPU") << ", but got "
@@ -189,7 +189,7 @@ Maybe<PyRef> ExportDlpack(const Tensor& tensor, const DlpackRequest& request) {
       << Error::BufferError() << "a read-only tensor needs max_version=(1, 0), or copy=True";
 
   exported.storage().MarkSharedAcrossStreams();
-  if (stream != kNoSynchronisation) JUST(cuda::OrderBefore(request.device.index(), stream));
+  if (stream != kNoSynchronization) JUST(cuda::OrderBefore(request.device.index(), stream));
   const uint64_t flags = (is_read_only ? dlpack::kReadOnly : 0) | (copies ? dlpack::kIsCopied : 0);
   return request.is_versioned ? Produce<dlpack::Versioned>(exported, flags)
                               : Produce<dlpack::Unversioned>(exported, flags);

@@ -118,7 +118,7 @@ Maybe<PyRef> ListAt(const Tensor& tensor, const std::byte* address, int depth) {
   if (depth == tensor.ndim()) return ToPython(Scalar::Load(address, tensor.dtype()));
   JUST(CheckStatus(PyErr_CheckSignals()));
   PyRef list = JUST(Own(PyList_New(tensor.shape()[depth])));
-  // Until it is full, no signal handler or finaliser may find it.
+  // Until it is full, no signal handler or finalizer may find it.
   PyObject_GC_UnTrack(list.get());
   const int64_t stride = tensor.numel() == 0 ? 0 : tensor.strides()[depth] * SizeOf(tensor.dtype());
   for (int64_t i = 0; i < tensor.shape()[depth]; ++i) {

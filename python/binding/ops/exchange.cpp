@@ -28,7 +28,7 @@ Maybe<Tensor> FromData(PyObject* data, std::optional<DType> dtype, std::optional
 
 // A copy, with no history. A global tensor stays as it is, unless it is given another layout.
 Maybe<Tensor> CreateFromData(PyObject* data, std::optional<DType> dtype,
-                             const functional::Creation& creation) {
+                             const functional::FactoryOptions& creation) {
   const bool is_global = IsTensor(data) && TensorOf(data).is_global();
   const bool has_layout =
       creation.placement.has_value() || (creation.model != nullptr && creation.model->is_global());

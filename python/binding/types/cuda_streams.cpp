@@ -44,9 +44,9 @@ struct EventObject {
   std::optional<cuda::Event> event = std::nullopt;  // It is made when it is first recorded.
 };
 
-// pybind11 itself would hand over uninitialised memory for an object that `__new__` alone has made.
+// pybind11 itself would hand over uninitialized memory for an object that `__new__` alone has made.
 template <typename T>
-struct InitialisedCaster : py::detail::type_caster_base<T> {
+struct InitializedCaster : py::detail::type_caster_base<T> {
   bool load(py::handle object, bool converts) {
     if (py::isinstance<T>(object) && !py::detail::is_holder_constructed(object.ptr()))
       throw py::type_error("the object cannot be used before its __init__ has run");
@@ -59,10 +59,10 @@ struct InitialisedCaster : py::detail::type_caster_base<T> {
 
 template <>
 struct pybind11::detail::type_caster<oneflow::python::StreamObject>
-    : oneflow::python::InitialisedCaster<oneflow::python::StreamObject> {};
+    : oneflow::python::InitializedCaster<oneflow::python::StreamObject> {};
 template <>
 struct pybind11::detail::type_caster<oneflow::python::EventObject>
-    : oneflow::python::InitialisedCaster<oneflow::python::EventObject> {};
+    : oneflow::python::InitializedCaster<oneflow::python::EventObject> {};
 
 namespace oneflow::python {
 namespace {

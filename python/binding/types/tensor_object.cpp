@@ -141,7 +141,7 @@ Maybe<PyRef> WrapTensor(Tensor tensor) {
                                                      spare.objects[--spare.count], tensor_type))
                                                : PyObject_GC_New(TensorObject, tensor_type);
   if (object == nullptr) return TakePythonError();
-  // The allocation may have run a finaliser that wrapped this tensor.
+  // The allocation may have run a finalizer that wrapped this tensor.
   if (existing != nullptr) {
     PyObject_GC_Del(object);
     Py_DECREF(tensor_type);

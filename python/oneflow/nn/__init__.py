@@ -1,4 +1,4 @@
-"""Neural networks, as functions. There are no modules and no optimisers."""
+"""Neural networks, as functions. There are no modules and no optimizers."""
 
 from oneflow.nn import functional
 

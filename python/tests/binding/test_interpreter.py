@@ -1,4 +1,4 @@
-"""The binding among finalisers, signals, the collector and imports. Any of these could crash."""
+"""The binding among finalizers, signals, the collector and imports. Any of these could crash."""
 
 import gc
 import os
@@ -11,9 +11,9 @@ from support import run_python
 
 PRELUDE = """
 import gc, signal, sys, oneflow as flow
-def collect_at_the_next_allocation(finaliser):
+def collect_at_the_next_allocation(finalizer):
     gc.collect()
-    garbage = type("Garbage", (), {"__del__": lambda self: finaliser()})()
+    garbage = type("Garbage", (), {"__del__": lambda self: finalizer()})()
     garbage.itself = garbage
     del garbage
     gc.set_threshold(1)
@@ -36,7 +36,7 @@ x = flow.ones(3)
 for _ in range(100_000):
     x = flow.from_dlpack(x)
 del x""",
-    "a finaliser rebinds the tensor whose shape is being read": """
+    "a finalizer rebinds the tensor whose shape is being read": """
 x, kept = flow.ones([1] * 29 + [5]), []
 def rebind():
     x.data = flow.zeros(2)
@@ -44,7 +44,7 @@ def rebind():
 x.shape
 collect_at_the_next_allocation(rebind)
 assert x.shape[-1] in (5, 2)""",
-    "a finaliser asks for the tensor that is being returned": """
+    "a finalizer asks for the tensor that is being returned": """
 x, seen = flow.ones(2, requires_grad=True), []
 x.sum().backward()
 without_spare_objects = [flow.ones(1) for _ in range(40)]

@@ -18,8 +18,8 @@ def unaligned():
     return array
 
 
-def field(neighbour):
-    records = np.zeros(BASE.shape, [("value", np.float64), ("other", neighbour)])
+def field(neighbor):
+    records = np.zeros(BASE.shape, [("value", np.float64), ("other", neighbor)])
     records["value"] = BASE
     return records["value"]
 

@@ -135,4 +135,4 @@ def test_an_edit_rewrites_only_what_it_changes(tmp_path):
     before = times()
     generate(tmp_path, entry("Tensor (Tensor x) => F"))
     unchanged = {name for name, time in times().items() if before[name] == time}
-    assert unchanged == {"functional.h", "kinds.h", "catalogue.cpp"}
+    assert unchanged == {"functional.h", "kinds.h", "catalog.cpp"}

@@ -1,4 +1,4 @@
-"""Tensors that are shared with other libraries on a GPU, with no synchronisation by the user.
+"""Tensors that are shared with other libraries on a GPU, with no synchronization by the user.
 
 PyTorch and CuPy need a real GPU. The driver plays such a library under the emulator too.
 """

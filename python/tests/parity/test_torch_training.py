@@ -20,13 +20,13 @@ def expected_losses():
     w1, b1, w2, b2 = weights = [
         torch.tensor(array, requires_grad=True) for array in example["initial_weights"]()
     ]
-    optimiser, losses = torch.optim.SGD(weights, lr=example["LEARNING_RATE"]), []
+    optimizer, losses = torch.optim.SGD(weights, lr=example["LEARNING_RATE"]), []
     for batch in example["batches"](len(labels), STEPS):
         scores = F.linear(F.relu(F.linear(images[batch], w1, b1)), w2, b2)
         losses.append(F.cross_entropy(scores, labels[batch]))
-        optimiser.zero_grad()
+        optimizer.zero_grad()
         losses[-1].backward()
-        optimiser.step()
+        optimizer.step()
     return [loss.item() for loss in losses]
 
 

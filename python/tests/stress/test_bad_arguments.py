@@ -19,11 +19,11 @@ def test_bad_arguments_give_documented_errors_and_do_no_harm(device):
 
 
 def test_only_ops_that_exist_are_left_out():
-    assert calls.LEFT_OUT <= {op.name for op in samples.catalogue()}
+    assert calls.LEFT_OUT <= {op.name for op in samples.catalog()}
 
 
 def test_every_kind_of_argument_is_tried():
-    parameter = samples.catalogue()[0].signatures[0].parameters[0]
+    parameter = samples.catalog()[0].signatures[0].parameters[0]
     assert set(bad_values.VALUES) == {kind.name for kind in type(parameter.exact)}
 
 

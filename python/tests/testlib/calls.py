@@ -63,7 +63,7 @@ def slots():
         known.setdefault(sample.signature.functor, []).append(sample)
     return [
         (parameter, known.get(signature.functor) or [_guess(op, signature)])
-        for op in samples.catalogue()
+        for op in samples.catalog()
         if op.name not in LEFT_OUT
         for signature in op.signatures
         for parameter in signature.parameters or [None]
@@ -187,15 +187,15 @@ class Scope:
     def valid(self, shape, kind, limit):
         dtype = self.evaluate(self.call.dtype) if kind in ("real", "positive") else None
         tensor = flow.tensor(_array(shape, kind, limit)).to(self.device, dtype)
-        return self.flavoured(tensor)
+        return self.flavored(tensor)
 
     def reals(self, shape):
         if 0 in shape:
-            return self.flavoured(self.filled(shape, 0, flow.float64))
+            return self.flavored(self.filled(shape, 0, flow.float64))
         values = flow.tensor(_array((int(np.prod(shape)),), "real", 0), device=self.device)
-        return self.flavoured(values.reshape(shape))
+        return self.flavored(values.reshape(shape))
 
-    def flavoured(self, tensor):
+    def flavored(self, tensor):
         if self.call.sbp != "None":
             tensor = self.spread(tensor, self.evaluate(self.call.sbp))
         if self.call.requires_grad and (tensor.is_floating_point() or tensor.is_complex()):

@@ -17,7 +17,7 @@ import oneflow as flow
 from calls import Scope, attempt, backward_pass, names_for, state_of, valid_calls
 from rank_support import emulator
 
-FLAVOURS = [{}, {"requires_grad": True}, {"sbp": "flow.sbp.split(0)"}]
+FLAVORS = [{}, {"requires_grad": True}, {"sbp": "flow.sbp.split(0)"}]
 
 
 class HostFaults:
@@ -102,7 +102,7 @@ def try_each_turn(call, names, faults):
     expected_arguments = [state_of(each)[0] for each in scope.tensors]
     _, expected, error = run(lambda function: function())
     if error is not None:
-        return 0  # The op does not take this flavour.
+        return 0  # The op does not take this flavor.
     failures = 0
     for turn in itertools.count():
         struck = []
@@ -144,7 +144,7 @@ def main(device):
     # A group is kept for good. CPython does not survive every failure in running a Python function.
     left_out = "new_group", "_record_function"
     valid = [call for call in valid_calls(names).values() if call.sample.op.name not in left_out]
-    calls = [replace(call, **flavour) for call in valid for flavour in FLAVOURS]
+    calls = [replace(call, **flavor) for call in valid for flavor in FLAVORS]
     gc.freeze()
     failures = 0
     for call in calls:

@@ -1,6 +1,6 @@
 """Feeds damaged input to our own parsers. Each must accept it or raise its documented error.
 
-python fuzzers.py catalogue --seconds 600
+python fuzzers.py catalog --seconds 600
 """
 
 import argparse
@@ -41,11 +41,11 @@ def mutate(rng, data, words=()):
     return bytes(data)
 
 
-def catalogue(rng):
+def catalog(rng):
     """Entries of the real YAML, with their signatures and formulas."""
     sys.path.insert(0, str(ROOT))
     from functional.codegen import model, render
-    from functional.codegen.catalog import load_catalogue
+    from functional.codegen.catalog import load_catalog
 
     entries = [
         b"- name:" + entry
@@ -64,8 +64,8 @@ def catalogue(rng):
         while True:
             file.write_bytes(text := mutate(rng, rng.choice(entries), words))
             yield text
-            with contextlib.suppress(model.CatalogueError):
-                families = load_catalogue([file])
+            with contextlib.suppress(model.CatalogError):
+                families = load_catalog([file])
                 # Rendering takes fifty times as long as reading.
                 if rng.random() < 0.05:
                     compile(
@@ -139,7 +139,7 @@ def dlpack(rng):
 
 
 def rendezvous(rng):
-    """Greetings and questions, to a rendezvous in this process. It must go on answering."""
+    """Handshakes and questions, to a rendezvous in this process. It must go on answering."""
     ranks = 2**16
 
     def text(data):
@@ -161,7 +161,7 @@ def rendezvous(rng):
         hello += struct.pack("<ii", ranks, rank) + text(address)
         sound = text(hello)
         if rank % 64 == 0:
-            # A welcome; or a refusal, if a damaged greeting has taken this rank.
+            # A welcome; or a refusal, if a damaged handshake has taken this rank.
             assert talk(port, sound)[4:] in [b"\2oneflow!"] + [b"\3oneflow!"] * (rank > 0)
             continue
         questions = [b"\4" + struct.pack("<i", rng.randrange(-2, ranks + 2)) for _ in range(3)]
@@ -170,7 +170,7 @@ def rendezvous(rng):
         talk(port, bytes(bytearray(messages)))
 
 
-FUZZERS = {fuzzer.__name__: fuzzer for fuzzer in (catalogue, pickled, dlpack, rendezvous)}
+FUZZERS = {fuzzer.__name__: fuzzer for fuzzer in (catalog, pickled, dlpack, rendezvous)}
 
 
 def fuzz(name, seed, is_done):

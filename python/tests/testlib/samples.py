@@ -228,13 +228,13 @@ class Sample:
         return tuple(result) if isinstance(result, tuple) else (result,)
 
 
-def catalogue():
+def catalog():
     sys.path.insert(0, str(ROOT))
     try:
-        from functional.codegen.catalog import load_catalogue
+        from functional.codegen.catalog import load_catalog
     finally:
         sys.path.pop(0)
-    return [op for family in load_catalogue(ROOT.glob("yaml/*.yaml")) for op in family.ops]
+    return [op for family in load_catalog(ROOT.glob("yaml/*.yaml")) for op in family.ops]
 
 
 def samples_of(op, signature):
@@ -253,7 +253,7 @@ def samples():
     """For the ops that take tensors, but those that see to gradients and ranks themselves."""
     return [
         sample
-        for op in catalogue()
+        for op in catalog()
         for signature in op.signatures
         if any(p.holds_tensors for p in signature.parameters)
         and signature.grad != "manual"

@@ -23,7 +23,7 @@ constexpr auto kAnswerLife = std::chrono::milliseconds(1500);
 // How long a process that exits may wait to say why, to ranks that have yet to come.
 constexpr auto kPartingTime = std::chrono::seconds(2);
 
-std::atomic<Switchboard*> instance{nullptr};
+std::atomic<Coordinator*> instance{nullptr};
 std::atomic<bool> is_forked{false};
 
 void FinishSending() {
@@ -47,10 +47,10 @@ ChannelId PairChannel(int source, int target) {
 
 ChannelId NamedChannel(uint64_t hash) { return kPairBit >> 1 | hash >> 2; }
 
-Maybe<Switchboard*> Switchboard::Get() {
+Maybe<Coordinator*> Coordinator::Get() {
   CHECK_OR_RETURN(!is_forked)
       << "this process is a fork of a rank that had joined its job, and so cannot communicate";
-  if (Switchboard* const started = instance.load(std::memory_order_acquire)) return started;
+  if (Coordinator* const started = instance.load(std::memory_order_acquire)) return started;
 
   static std::mutex starting;
   const std::lock_guard starting_lock(starting);
@@ -64,7 +64,7 @@ Maybe<Switchboard*> Switchboard::Get() {
   }
   // Gloo takes one for each rank, and the links up to two.
   ReserveFileDescriptors(4 * job.world_size);
-  std::unique_ptr<Switchboard> made(new Switchboard(job, rendezvous));
+  std::unique_ptr<Coordinator> made(new Coordinator(job, rendezvous));
   const std::lock_guard lock(made->mutex());
   JUST(made->Start("oneflow-comm"));
   instance = made.release();
@@ -74,7 +74,7 @@ Maybe<Switchboard*> Switchboard::Get() {
   return instance.load();
 }
 
-Switchboard::Channel& Switchboard::ChannelOf(ChannelId id) {
+Coordinator::Channel& Coordinator::ChannelOf(ChannelId id) {
   const auto [entry, is_new] = channels_.try_emplace(id);
   Channel& channel = entry->second;
   if (is_new && id == kWorldChannel) {
@@ -89,7 +89,7 @@ Switchboard::Channel& Switchboard::ChannelOf(ChannelId id) {
   return channel;
 }
 
-void Switchboard::Register(ChannelId id, std::vector<int> members) {
+void Coordinator::Register(ChannelId id, std::vector<int> members) {
   Channel& channel = ChannelOf(id);
   channel.members = std::move(members);
   for (const std::string& message : std::exchange(channel.unrelayed, {})) {
@@ -97,12 +97,12 @@ void Switchboard::Register(ChannelId id, std::vector<int> members) {
   }
 }
 
-CallId Switchboard::Enter(ChannelId channel, const Descriptor& call) {
+CallId Coordinator::Enter(ChannelId channel, const Descriptor& call) {
   descriptor_ = &call;
   return current_ = {channel, ++ChannelOf(channel).entered};
 }
 
-void Switchboard::Leave() {
+void Coordinator::Leave() {
   descriptor_ = nullptr;
   awaited_.clear();
   answers_.clear();
@@ -113,7 +113,7 @@ void Switchboard::Leave() {
   declined.erase(declined.begin(), declined.lower_bound(next.number));
 }
 
-void Switchboard::Post(int rank, uint32_t step, std::string_view letter) {
+void Coordinator::Post(int rank, uint32_t step, std::string_view letter) {
   if (rank == job().rank) {
     letters_[{current_, step, rank}] = letter;
   } else {
@@ -121,24 +121,24 @@ void Switchboard::Post(int rank, uint32_t step, std::string_view letter) {
   }
 }
 
-const std::string* Switchboard::FindLetter(int rank, uint32_t step) const {
+const std::string* Coordinator::FindLetter(int rank, uint32_t step) const {
   const auto found = letters_.find({current_, step, rank});
   return found != letters_.end() ? &found->second : nullptr;
 }
 
 // To the leader, or from it to all.
-void Switchboard::Announce(ChannelId id, const std::string& message) {
+void Coordinator::Announce(ChannelId id, const std::string& message) {
   const std::vector<int>& members = ChannelOf(id).members;
   if (members.empty()) return;
   if (members[0] != job().rank) return SendTo(members[0], message);
   for (size_t i = 1; i < members.size(); ++i) SendTo(members[i], message);
 }
 
-void Switchboard::Decline(ChannelId channel, const std::string& reason) {
+void Coordinator::Decline(ChannelId channel, const std::string& reason) {
   DeclineCall({channel, ChannelOf(channel).entered + 1}, reason, {});
 }
 
-void Switchboard::DeclineCall(CallId call, const std::string& reason, const Chain& ring) {
+void Coordinator::DeclineCall(CallId call, const std::string& reason, const Chain& ring) {
   Channel& channel = ChannelOf(call.channel);
   channel.entered = call.number;
   const bool was_known = channel.declined.contains(call.number);
@@ -150,7 +150,7 @@ void Switchboard::DeclineCall(CallId call, const std::string& reason, const Chai
              Encode(Note::kDeclined, call.channel, call.number, reason) + EncodeChain(ring));
 }
 
-void Switchboard::Break(CallId call, const Error& error) {
+void Coordinator::Break(CallId call, const Error& error) {
   Channel& channel = ChannelOf(call.channel);
   if (channel.broken_from != 0 && channel.broken_from <= call.number) return;
   channel.broken_from = call.number;
@@ -160,11 +160,11 @@ void Switchboard::Break(CallId call, const Error& error) {
   Announce(call.channel, EncodeBreak(call.channel, channel));
 }
 
-std::string Switchboard::EncodeBreak(ChannelId id, const Channel& channel) {
+std::string Coordinator::EncodeBreak(ChannelId id, const Channel& channel) {
   return Encode(Note::kBroken, id, channel.broken_from, channel.failure_kind, channel.failure);
 }
 
-Maybe<void> Switchboard::CheckStands(CallId call) const {
+Maybe<void> Coordinator::CheckStands(CallId call) const {
   JUST(CheckAdmitted());
   const Channel& channel = channels_.at(call.channel);
   if (const auto declined = channel.declined.find(call.number);
@@ -180,7 +180,7 @@ Maybe<void> Switchboard::CheckStands(CallId call) const {
   return Ok();
 }
 
-void Switchboard::SayGoodbye() {
+void Coordinator::SayGoodbye() {
   for (const auto& [id, channel] : channels_) {
     uint64_t finished = channel.broken_from != 0
                             ? std::min(channel.entered, channel.broken_from - 1)
@@ -196,11 +196,11 @@ void Switchboard::SayGoodbye() {
   }
 }
 
-void Switchboard::WatchSome(const std::vector<int>& ranks) {
+void Coordinator::WatchSome(const std::vector<int>& ranks) {
   for (const int rank : absl::MakeSpan(ranks).subspan(0, kMaxWatched)) Watch(rank);
 }
 
-std::optional<std::string> Switchboard::FindLosses(CallId call, const std::vector<int>& suspects) {
+std::optional<std::string> Coordinator::FindLosses(CallId call, const std::vector<int>& suspects) {
   const Channel& channel = channels_.at(call.channel);
   std::set<std::string> losses;
   const auto look_at = [&](const std::vector<int>& ranks) {
@@ -218,7 +218,7 @@ std::optional<std::string> Switchboard::FindLosses(CallId call, const std::vecto
   return absl::StrJoin(losses, "; ");
 }
 
-std::vector<int> Switchboard::Blame(const std::vector<int>& awaited) const {
+std::vector<int> Coordinator::Blame(const std::vector<int>& awaited) const {
   std::vector<int> blamed;
   for (const int rank : awaited) {
     const auto answer = answers_.find(rank);
@@ -234,12 +234,12 @@ std::vector<int> Switchboard::Blame(const std::vector<int>& awaited) const {
   return blamed.empty() ? awaited : blamed;
 }
 
-void Switchboard::Probe(const std::vector<int>& awaited) {
+void Coordinator::Probe(const std::vector<int>& awaited) {
   awaited_ = awaited;
   SendProbe(++rounds_, {});
 }
 
-void Switchboard::SendProbe(uint64_t round, Chain chain) {
+void Coordinator::SendProbe(uint64_t round, Chain chain) {
   chain.push_back({job().rank, current_, descriptor_->ToString()});
   const std::string message =
       Encode(Note::kProbe, current_.channel, current_.number, round) + EncodeChain(chain);
@@ -252,7 +252,7 @@ void Switchboard::SendProbe(uint64_t round, Chain chain) {
   for (const int rank : targets) SendTo(rank, message);
 }
 
-void Switchboard::OnProbe(int sender, uint64_t round, Chain chain) {
+void Coordinator::OnProbe(int sender, uint64_t round, Chain chain) {
   const CallId call = chain.back().call;
   const Channel& channel = ChannelOf(call.channel);
   const bool is_absent = channel.entered < call.number;
@@ -285,7 +285,7 @@ void Switchboard::OnProbe(int sender, uint64_t round, Chain chain) {
 }
 
 // Each rank of a ring declines the call that waits for it, and that news makes the next do so too.
-void Switchboard::Resolve(const Chain& ring, const std::string& reason) {
+void Coordinator::Resolve(const Chain& ring, const std::string& reason) {
   for (size_t i = 0; i < ring.size(); ++i) {
     const CallId held_up = ring[(i + ring.size() - 1) % ring.size()].call;
     if (ring[i].rank == job().rank && IsWaitingIn(ring[i].call) &&
@@ -295,7 +295,7 @@ void Switchboard::Resolve(const Chain& ring, const std::string& reason) {
   }
 }
 
-void Switchboard::OnPayload(int rank, std::string_view payload) {
+void Coordinator::OnPayload(int rank, std::string_view payload) {
   Decoder decoder(payload);
   const auto note = decoder.Read<Note>();
   const CallId call{decoder.Read<ChannelId>(), decoder.Read<uint64_t>()};
@@ -349,19 +349,19 @@ void Switchboard::OnPayload(int rank, std::string_view payload) {
   changed_.notify_all();
 }
 
-void Switchboard::OnTick() {
-  Links::OnTick();
+void Coordinator::OnTick() {
+  PeerConnections::OnTick();
   if (ticker_) ticker_();
 }
 
-std::string Switchboard::EncodeChain(const Chain& chain) {
+std::string Coordinator::EncodeChain(const Chain& chain) {
   std::string bytes;
   for (const Waiter& waiter : chain)
     bytes += Encode(waiter.rank, waiter.call.channel, waiter.call.number, waiter.text);
   return bytes;
 }
 
-Switchboard::Chain Switchboard::DecodeChain(Decoder& decoder) const {
+Coordinator::Chain Coordinator::DecodeChain(Decoder& decoder) const {
   Chain chain;
   while (decoder.HasMore() && std::ssize(chain) < job().world_size) {
     chain.push_back({decoder.Read<int>(),

@@ -34,10 +34,10 @@ struct CallId {
 };
 
 // Its functions need mutex(), but for Get and news.
-class Switchboard final : public Links {
+class Coordinator final : public PeerConnections {
  public:
   // The first call starts to join the job, which has more than one rank.
-  static Maybe<Switchboard*> Get();
+  static Maybe<Coordinator*> Get();
 
   // The first of the members is the leader, which passes each one's news on to the others.
   void Register(ChannelId channel, std::vector<int> members);
@@ -78,7 +78,7 @@ class Switchboard final : public Links {
   uint64_t news() const { return news_.load(std::memory_order_acquire); }
   std::condition_variable& changed() { return changed_; }
 
-  // Runs at every tick, on the switchboard's thread, until it is set to null.
+  // Runs at every tick, on the coordinator's thread, until it is set to null.
   void SetTicker(std::function<void()> ticker) { ticker_ = std::move(ticker); }
 
  private:
@@ -108,7 +108,7 @@ class Switchboard final : public Links {
     std::vector<int> ranks;
   };
 
-  using Links::Links;
+  using PeerConnections::PeerConnections;
 
   void OnPayload(int rank, std::string_view payload) override;
   void OnTick() override;

@@ -123,7 +123,7 @@ std::string Descriptor::ToString() const {
 }
 
 uint64_t MixInto(uint64_t hash, Int64List values) {
-  // The finaliser of Steele, Lea and Flood's SplitMix64.
+  // The finalizer of Steele, Lea and Flood's SplitMix64.
   const auto mix = [&hash](uint64_t value) {
     hash += value + 0x9E3779B97F4A7C15;
     hash = (hash ^ (hash >> 30)) * 0xBF58476D1CE4E5B9;

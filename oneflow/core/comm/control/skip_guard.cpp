@@ -10,7 +10,7 @@ constexpr size_t kMaxReasonBytes = 500;
 
 thread_local uint64_t count = 0;
 
-Maybe<void> Decline(const Audience& audience, const char* name, const Error& error) {
+Maybe<void> Decline(const WaitingRanks& audience, const char* name, const Error& error) {
   const Job& job = *JUST(ThisJob());
   const Group world = JUST(Group::World());
   Group group = audience.group.value_or(world);
@@ -26,7 +26,7 @@ Maybe<void> Decline(const Audience& audience, const char* name, const Error& err
       "a call was refused on another rank:\n  rank ", job.rank, ": ", name,
       line.empty() ? "" : " at ", line, " raised ", std::string(Name(error.kind())), ": ",
       error.message().substr(0, std::min(kMaxReasonBytes, error.message().find('\n'))));
-  Switchboard* const board = JUST(Switchboard::Get());
+  Coordinator* const board = JUST(Coordinator::Get());
   const std::lock_guard lock(board->mutex());
   board->Decline(group.state().channel, reason);
   return Ok();
@@ -34,11 +34,12 @@ Maybe<void> Decline(const Audience& audience, const char* name, const Error& err
 
 }  // namespace
 
-Attendance::Attendance() : count_before_(count) {}
+SkipGuard::SkipGuard() : count_before_(count) {}
 
-void Attendance::Count() { ++count; }
+void SkipGuard::Count() { ++count; }
 
-void Attendance::Excuse(const Audience& audience, const char* name, const Error& error) const {
+void SkipGuard::NotifySkipped(const WaitingRanks& audience, const char* name,
+                              const Error& error) const {
   if (count != count_before_) return;
   Count();
   // If there is nobody to tell, the caller's own error is the one to raise.

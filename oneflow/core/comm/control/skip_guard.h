@@ -11,12 +11,12 @@ namespace oneflow::comm {
 
 // The ranks that wait for a call. Each function is named after the parameter that says who they
 // are.
-struct Audience {
-  static Audience OfGroup(std::optional<Group> group) {
+struct WaitingRanks {
+  static WaitingRanks OfGroup(std::optional<Group> group) {
     return {group, std::nullopt, std::nullopt};
   }
-  static Audience OfDst(int64_t dst) { return {std::nullopt, dst, std::nullopt}; }
-  static Audience OfSrc(int64_t src) { return {std::nullopt, std::nullopt, src}; }
+  static WaitingRanks OfDst(int64_t dst) { return {std::nullopt, dst, std::nullopt}; }
+  static WaitingRanks OfSrc(int64_t src) { return {std::nullopt, std::nullopt, src}; }
 
   // With none of them, it is the world.
   std::optional<Group> group;
@@ -25,15 +25,15 @@ struct Audience {
 };
 
 // Made before a collective's checks.
-class Attendance {
+class SkipGuard {
  public:
-  Attendance();
+  SkipGuard();
 
   // Tells the audience that the op `name` has failed here, unless it got as far as its Call or they
   // have been told.
-  void Excuse(const Audience& audience, const char* name, const Error& error) const;
+  void NotifySkipped(const WaitingRanks& audience, const char* name, const Error& error) const;
 
-  // For a Call, and for Excuse.
+  // For a Call, and for NotifySkipped.
   static void Count();
 
  private:

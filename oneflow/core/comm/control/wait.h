@@ -34,14 +34,14 @@ bool SpinUntil(const Condition& is_done) {
 // One wait within the current call. Its owner sleeps for a tick at most, and then calls Check.
 class Wait {
  public:
-  Wait(Switchboard& board, CallId call) : board_(board), call_(call) {}
+  Wait(Coordinator& board, CallId call) : board_(board), call_(call) {}
 
   // Fails if the wait for `awaited` should end, as it must if one of `needed` ends without having
-  // finished the call. Call it without the switchboard's mutex.
+  // finished the call. Call it without the coordinator's mutex.
   Maybe<void> Check(const std::vector<int>& awaited, const std::vector<int>& needed);
 
  private:
-  Switchboard& board_;
+  Coordinator& board_;
   CallId call_;
   Clock::time_point start_ = Clock::now();
   Clock::duration next_probe_{};

@@ -11,22 +11,22 @@
 namespace oneflow::comm {
 namespace {
 
-constexpr Reactor::Id kListener = 0;
-constexpr size_t kMaxGreetingBytes = 2 << 10;
+constexpr EventLoop::Id kListener = 0;
+constexpr size_t kMaxHandshakeBytes = 2 << 10;
 constexpr size_t kMaxMessageBytes = 32 << 20;
 // A rank greets at once, so the stranger that has waited longest is the one to drop.
 constexpr size_t kMaxStrangers = 256;
-constexpr auto kGreetingTime = std::chrono::seconds(20);
+constexpr auto kHandshakeTime = std::chrono::seconds(20);
 
 }  // namespace
 
-Maybe<void> Reactor::Start(const char* name) {
+Maybe<void> EventLoop::Start(const char* name) {
   epoll_ = FileDescriptor(epoll_create1(EPOLL_CLOEXEC));
   CHECK_SYSTEM_OR_RETURN(epoll_.get());
   return StartBackgroundThread(name, [this] { Run(); });
 }
 
-void Reactor::Run() {
+void EventLoop::Run() {
   for (Clock::time_point next_tick;;) {
     epoll_event events[64];
     const int count = epoll_wait(epoll_.get(), events, std::size(events), kTick.count());
@@ -38,7 +38,7 @@ void Reactor::Run() {
       }
       if (const auto now = Clock::now(); now >= next_tick) {
         next_tick = now + kTick / 2;
-        while (!strangers_.empty() && now - strangers_.begin()->second > kGreetingTime)
+        while (!strangers_.empty() && now - strangers_.begin()->second > kHandshakeTime)
           Drop(strangers_.begin()->first, ETIMEDOUT);
         for (const auto& [id, error] : std::exchange(failed_dials_, {})) OnClosed(id, error);
         OnTick();
@@ -48,7 +48,7 @@ void Reactor::Run() {
   }
 }
 
-Maybe<void> Reactor::Accept(FileDescriptor listener) {
+Maybe<void> EventLoop::Accept(FileDescriptor listener) {
   // By edges, so that running out of descriptors does not make the thread spin.
   epoll_event event{EPOLLIN | EPOLLET, {.u64 = kListener}};
   CHECK_SYSTEM_OR_RETURN(epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, listener.get(), &event));
@@ -56,7 +56,7 @@ Maybe<void> Reactor::Accept(FileDescriptor listener) {
   return Ok();
 }
 
-void Reactor::AcceptAll() {
+void EventLoop::AcceptAll() {
   while (true) {
     FileDescriptor socket(accept4(listener_.get(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
     if (socket.get() < 0 && errno == ECONNABORTED) continue;
@@ -71,14 +71,14 @@ void Reactor::AcceptAll() {
   }
 }
 
-Reactor::Id Reactor::Dial(const Address& address) {
+EventLoop::Id EventLoop::Dial(const Address& address) {
   FileDescriptor socket = address.StartConnecting();
   if (socket.get() >= 0 && PrepareConnection(socket)) return Add(std::move(socket), true);
   failed_dials_.emplace_back(++last_id_, socket.get() < 0 ? errno : EACCES);
   return last_id_;
 }
 
-Reactor::Id Reactor::Add(FileDescriptor socket, bool is_connecting) {
+EventLoop::Id EventLoop::Add(FileDescriptor socket, bool is_connecting) {
   Connection& connection = connections_[++last_id_];
   connection.socket = std::move(socket);
   connection.is_connecting = is_connecting;
@@ -86,13 +86,13 @@ Reactor::Id Reactor::Add(FileDescriptor socket, bool is_connecting) {
   return last_id_;
 }
 
-void Reactor::Watch(Id id, const Connection& connection, int operation) {
+void EventLoop::Watch(Id id, const Connection& connection, int operation) {
   const bool writes = connection.is_connecting || !connection.unsent.empty();
   epoll_event event{writes ? EPOLLIN | EPOLLOUT : EPOLLIN, {.u64 = id}};
   epoll_ctl(epoll_.get(), operation, connection.socket.get(), &event);
 }
 
-void Reactor::Serve(Id id, uint32_t events) {
+void EventLoop::Serve(Id id, uint32_t events) {
   const auto found = connections_.find(id);
   if (found == connections_.end()) return;
   Connection& connection = found->second;
@@ -112,7 +112,7 @@ void Reactor::Serve(Id id, uint32_t events) {
   if ((events & ~EPOLLOUT) != 0) Receive(id);
 }
 
-void Reactor::Receive(Id id) {
+void EventLoop::Receive(Id id) {
   char bytes[16 << 10];
   Connection& connection = connections_.at(id);
   const ssize_t count = recv(connection.socket.get(), bytes, sizeof(bytes), 0);
@@ -123,7 +123,7 @@ void Reactor::Receive(Id id) {
   std::string_view rest = received;
   while (rest.size() >= sizeof(uint32_t)) {
     const auto size = Decoder(rest).Read<uint32_t>();
-    if (size > (connection.is_trusted ? kMaxMessageBytes : kMaxGreetingBytes))
+    if (size > (connection.is_trusted ? kMaxMessageBytes : kMaxHandshakeBytes))
       return Drop(id, EPROTO);
     if (rest.size() < sizeof(size) + size) break;
     OnMessage(id, rest.substr(sizeof(size), size));
@@ -133,7 +133,7 @@ void Reactor::Receive(Id id) {
   connection.received = std::move(received.erase(0, received.size() - rest.size()));
 }
 
-void Reactor::Send(Id id, std::string_view message) {
+void EventLoop::Send(Id id, std::string_view message) {
   const auto found = connections_.find(id);
   if (found == connections_.end()) return;
   Connection& connection = found->second;
@@ -145,19 +145,19 @@ void Reactor::Send(Id id, std::string_view message) {
 }
 
 // A connection that has failed is dropped when it is read, after what it still holds.
-void Reactor::Flush(Connection& connection) {
+void EventLoop::Flush(Connection& connection) {
   const ssize_t count = send(connection.socket.get(), connection.unsent.data(),
                              connection.unsent.size(), MSG_NOSIGNAL);
   if (count >= 0 || errno != EAGAIN)
     connection.unsent.erase(0, count >= 0 ? count : std::string::npos);
 }
 
-void Reactor::Trust(Id id) {
+void EventLoop::Trust(Id id) {
   strangers_.erase(id);
   connections_.at(id).is_trusted = true;
 }
 
-void Reactor::Close(Id id) {
+void EventLoop::Close(Id id) {
   const auto found = connections_.find(id);
   if (found == connections_.end()) return;
   // A child that is between fork and exec may hold the socket, which would keep it in the set.
@@ -166,16 +166,16 @@ void Reactor::Close(Id id) {
   strangers_.erase(id);
 }
 
-void Reactor::Drop(Id id, int error) {
+void EventLoop::Drop(Id id, int error) {
   Close(id);
   OnClosed(id, error);
 }
 
-Maybe<Address> Reactor::LocalAddressOf(Id id) const {
+Maybe<Address> EventLoop::LocalAddressOf(Id id) const {
   return Address::OfSocket(connections_.at(id).socket);
 }
 
-bool Reactor::HasUnsentBytes() const {
+bool EventLoop::HasUnsentBytes() const {
   return std::any_of(connections_.begin(), connections_.end(),
                      [](const auto& entry) { return !entry.second.unsent.empty(); });
 }

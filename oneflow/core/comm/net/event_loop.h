@@ -21,15 +21,15 @@ inline constexpr auto kTick = std::chrono::milliseconds(25);
 
 // Once started, it lasts until the process ends. All its functions need mutex(), which is held
 // while a handler runs.
-class Reactor {
+class EventLoop {
  public:
   using Id = uint64_t;  // Of a connection. Never 0, and never used again.
 
   std::mutex& mutex() { return mutex_; }
 
  protected:
-  Reactor() = default;
-  ~Reactor() = default;
+  EventLoop() = default;
+  ~EventLoop() = default;
 
   // Call it once, without the mutex.
   Maybe<void> Start(const char* name);

@@ -27,7 +27,7 @@ std::string EncodeHello(const Job& job, const Hello& hello) {
 Maybe<Hello> DecodeHello(const Job& job, std::string_view message) {
   Decoder decoder(message);
   CHECK_OR_RETURN(decoder.Read<Signal>() == Signal::kHello && decoder.Read<uint64_t>() == kMagic)
-      << "that is no greeting";
+      << "that is no handshake";
   CHECK_EQ_OR_RETURN(decoder.Read<uint32_t>(), kProtocol)
       << "its ranks run another release of oneflow";
   CHECK_OR_RETURN(IsSameSecret(job.token, decoder.ReadText()))
@@ -39,7 +39,7 @@ Maybe<Hello> DecodeHello(const Job& job, std::string_view message) {
   CHECK_EQ_OR_RETURN(world_size, job.world_size)
       << "its world has " << job.world_size << " ranks, and not " << world_size;
   CHECK_OR_RETURN(address.has_value() && 0 <= rank && rank < world_size)
-      << "the greeting is damaged";
+      << "the handshake is damaged";
   return Hello{rank, *address};
 }
 

@@ -13,7 +13,7 @@ bool ProvesGone(int error) {
 
 }  // namespace
 
-void Links::SendTo(int rank, std::string_view payload) {
+void PeerConnections::SendTo(int rank, std::string_view payload) {
   Peer& peer = peers_[rank];
   std::string message = Encode(Signal::kPayload).append(payload);
   if (peer.link != 0) return Send(peer.link, message);
@@ -21,18 +21,18 @@ void Links::SendTo(int rank, std::string_view payload) {
   Watch(rank);
 }
 
-void Links::Watch(int rank) {
+void PeerConnections::Watch(int rank) {
   if (rank != job_.rank && !std::exchange(peers_[rank].is_wanted, true)) Reach(rank);
 }
 
-void Links::Introduce(int rank, const Address& address) {
+void PeerConnections::Introduce(int rank, const Address& address) {
   Peer& peer = peers_[rank];
   if (peer.address.has_value()) return;
   peer.address = address;
   if (peer.is_wanted) Reach(rank);
 }
 
-void Links::Reach(int rank) {
+void PeerConnections::Reach(int rank) {
   Peer& peer = peers_[rank];
   if (peer.link != 0 || peer.dial != 0 || peer.is_gone) return;
   if (peer.address.has_value()) {
@@ -42,7 +42,7 @@ void Links::Reach(int rank) {
   }
 }
 
-std::optional<std::string> Links::WhyGone(int rank) const {
+std::optional<std::string> PeerConnections::WhyGone(int rank) const {
   const Peer& peer = peers_[rank];
   const bool is_unfindable =
       joining_ == Joining::kEnded && rank != job_.rank && !peer.address.has_value();
@@ -55,20 +55,20 @@ std::optional<std::string> Links::WhyGone(int rank) const {
                       ", which served the rendezvous, has exited");
 }
 
-Maybe<void> Links::CheckAdmitted() const {
+Maybe<void> PeerConnections::CheckAdmitted() const {
   CHECK_OR_RETURN(joining_ != Joining::kRefused)
       << "rank " << job_.rank << " cannot join the job at " << rendezvous_ << ": " << trouble_;
   return Ok();
 }
 
-std::string Links::DescribeDelay() const {
+std::string PeerConnections::DescribeDelay() const {
   if (joining_ != Joining::kTrying) return "";
   return absl::StrCat("; the rendezvous at ", detail::ToText(rendezvous_),
                       job_.launcher_serves ? "" : ", which rank 0 serves,", " has not answered",
                       trouble_.empty() ? "" : absl::StrCat(" (", trouble_, ")"));
 }
 
-bool Links::IsSending() const {
+bool PeerConnections::IsSending() const {
   if (joining_ == Joining::kRefused) return false;
   for (int rank = 0; rank < job_.world_size; ++rank) {
     if (!peers_[rank].outbox.empty() && !WhyGone(rank).has_value()) return true;
@@ -76,15 +76,15 @@ bool Links::IsSending() const {
   return HasUnsentBytes();
 }
 
-void Links::DialRendezvous() { rendezvous_link_ = Dial(rendezvous_); }
+void PeerConnections::DialRendezvous() { rendezvous_link_ = Dial(rendezvous_); }
 
-void Links::OnTick() {
+void PeerConnections::OnTick() {
   if (joining_ == Joining::kTrying && rendezvous_link_ == 0) DialRendezvous();
   for (const int rank : std::exchange(unreachable_, {})) Reach(rank);
 }
 
 // On the interface that reaches the rendezvous, and on no other.
-Maybe<void> Links::Listen() {
+Maybe<void> PeerConnections::Listen() {
   const Address here = JUST(rendezvous_.is_local() ? Address::Resolve("127.0.0.1", 0)
                                                    : LocalAddressOf(rendezvous_link_));
   FileDescriptor listener = JUST(here.WithPort(0).Listen());
@@ -96,7 +96,7 @@ Maybe<void> Links::Listen() {
   return Ok();
 }
 
-void Links::OnConnected(Id id) {
+void PeerConnections::OnConnected(Id id) {
   if (const Maybe<void> listening = address_.has_value() ? Ok() : Listen(); !listening.IsOk()) {
     joining_ = Joining::kRefused;
     trouble_ = listening.error().message();
@@ -105,7 +105,7 @@ void Links::OnConnected(Id id) {
   Send(id, EncodeHello(job_, {job_.rank, *address_}));
 }
 
-void Links::OnMessage(Id id, std::string_view message) {
+void PeerConnections::OnMessage(Id id, std::string_view message) {
   if (const auto link = links_.find(id); link != links_.end()) {
     if (Decoder(message).Read<Signal>() == Signal::kPayload)
       OnPayload(link->second, message.substr(1));
@@ -130,7 +130,7 @@ void Links::OnMessage(Id id, std::string_view message) {
   }
 }
 
-void Links::OnRendezvousMessage(std::string_view message) {
+void PeerConnections::OnRendezvousMessage(std::string_view message) {
   if (joining_ == Joining::kWelcomed) {
     Decoder decoder(message);
     const auto signal = decoder.Read<Signal>();
@@ -156,7 +156,7 @@ void Links::OnRendezvousMessage(std::string_view message) {
 }
 
 // Two ranks may call each other at once. Each then sends on whichever link it had first.
-void Links::Open(Id id, int rank) {
+void PeerConnections::Open(Id id, int rank) {
   Trust(id);
   links_[id] = rank;
   Peer& peer = peers_[rank];
@@ -166,7 +166,7 @@ void Links::Open(Id id, int rank) {
   for (const std::string& message : std::exchange(peer.outbox, {})) Send(id, message);
 }
 
-void Links::OnClosed(Id id, int error) {
+void PeerConnections::OnClosed(Id id, int error) {
   if (id == rendezvous_link_) {
     rendezvous_link_ = 0;
     if (joining_ == Joining::kWelcomed && ProvesGone(error)) joining_ = Joining::kEnded;

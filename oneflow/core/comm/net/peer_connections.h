@@ -14,7 +14,7 @@
 namespace oneflow::comm {
 
 // Its functions need mutex(), and none of them waits.
-class Links : public Reactor {
+class PeerConnections : public EventLoop {
  public:
   const Job& job() const { return job_; }
 
@@ -38,9 +38,9 @@ class Links : public Reactor {
   void Introduce(int rank, const Address& address);
 
  protected:
-  Links(const Job& job, const Address& rendezvous)
+  PeerConnections(const Job& job, const Address& rendezvous)
       : job_(job), rendezvous_(rendezvous), peers_(job.world_size) {}
-  ~Links() = default;
+  ~PeerConnections() = default;
 
   // Starts to join the job.
   void DialRendezvous();

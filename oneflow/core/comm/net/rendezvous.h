@@ -16,7 +16,7 @@ namespace oneflow::comm {
 // Where the job's rendezvous is. Fails if that is beyond loopback and the job has no token.
 Maybe<Address> RendezvousAddress(const Job& job);
 
-class Rendezvous final : Reactor {
+class Rendezvous final : EventLoop {
  public:
   // It serves until the process ends. Port 0 stands for any that is free.
   static Maybe<Rendezvous*> Serve(const Job& job, const Address& address);

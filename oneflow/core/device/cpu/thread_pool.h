@@ -7,7 +7,7 @@
 
 namespace oneflow::cpu {
 
-// Work is measured as the bytes that a vectorised loop would read in the same time.
+// Work is measured as the bytes that a vectorized loop would read in the same time.
 
 // Handing less than this to another thread costs more than it saves.
 inline constexpr int64_t kMinWorkPerThread = int64_t{384} << 10;

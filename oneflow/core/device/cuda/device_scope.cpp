@@ -75,7 +75,7 @@ Maybe<void> Create(int device, DeviceResources& resources) {
     CHECK_CUDA_OR_RETURN(cudaMemPoolCreate(&pool, &properties));
     resources.pool = pool;
   }
-  // By default a pool hands its idle memory back at every synchronisation.
+  // By default a pool hands its idle memory back at every synchronization.
   uint64_t keep_all = std::numeric_limits<uint64_t>::max();
   CHECK_CUDA_OR_RETURN(
       cudaMemPoolSetAttribute(resources.pool, cudaMemPoolAttrReleaseThreshold, &keep_all));

@@ -117,7 +117,7 @@ __device__ __forceinline__ T ShuffleXor(const T& value, int lane_mask) {
   return result;
 }
 
-// Neighbouring elements that one instruction can load or store.
+// Neighboring elements that one instruction can load or store.
 template <typename T, int kCount>
 struct Pack {
   static constexpr int kBytes = sizeof(T) * kCount;

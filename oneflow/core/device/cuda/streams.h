@@ -2,7 +2,7 @@
 //
 // A thread has a current stream for each device, which at first is the device's default stream.
 // CUDA orders that one with its own stream 0, on which PyTorch and CuPy work by default. So tensors
-// that are shared with them need no synchronisation.
+// that are shared with them need no synchronization.
 #ifndef ONEFLOW_CORE_DEVICE_CUDA_STREAMS_H_
 #define ONEFLOW_CORE_DEVICE_CUDA_STREAMS_H_
 

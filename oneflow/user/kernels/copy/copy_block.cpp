@@ -1,4 +1,4 @@
-// CopyBlock. Its loops are plain C++, which the compiler vectorises once for each SIMD target.
+// CopyBlock. Its loops are plain C++, which the compiler vectorizes once for each SIMD target.
 
 #include <cstring>
 

@@ -1,4 +1,4 @@
-// Makes an op's MapLoops for one SIMD target. Most are plain loops, which the compiler vectorises.
+// Makes an op's MapLoops for one SIMD target. Most are plain loops, which the compiler vectorizes.
 #if defined(ONEFLOW_USER_KERNELS_ELEMENTWISE_LOOPS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_ELEMENTWISE_LOOPS_INL_H_
 #undef ONEFLOW_USER_KERNELS_ELEMENTWISE_LOOPS_INL_H_
@@ -52,7 +52,7 @@ HWY_INLINE void RunVectors(int64_t count, T* output, Inputs... inputs) {
 }
 
 // An op may offer `Quick`, which gives the same as `Apply` wherever `IsQuick` holds, and
-// vectorises.
+// vectorizes.
 template <typename Op, typename T, typename Result, typename... Inputs>
 HWY_INLINE void RunElements(int64_t count, Result* output, Inputs... inputs) {
   if constexpr (requires { Op::IsQuick(inputs[0]...); }) {

@@ -1,4 +1,4 @@
-// The CUDA engine of elementwise ops. A thread takes four neighbours along the innermost axis, so
+// The CUDA engine of elementwise ops. A thread takes four neighbors along the innermost axis, so
 // it works out their addresses once, and moves each operand's in one piece where they are dense.
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_MAP_CUH_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_MAP_CUH_

@@ -1,4 +1,4 @@
-// The ops that a compiler cannot vectorise, as functions of whole vectors of floats or doubles.
+// The ops that a compiler cannot vectorize, as functions of whole vectors of floats or doubles.
 #if defined(ONEFLOW_USER_KERNELS_ELEMENTWISE_VECTOR_FORMS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_ELEMENTWISE_VECTOR_FORMS_INL_H_
 #undef ONEFLOW_USER_KERNELS_ELEMENTWISE_VECTOR_FORMS_INL_H_

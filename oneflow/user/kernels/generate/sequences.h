@@ -1,4 +1,4 @@
-// Sequences of values that need no input, for every device. Each makes two neighbours at a time,
+// Sequences of values that need no input, for every device. Each makes two neighbors at a time,
 // which is what one random draw and the Box-Muller transform give.
 
 #ifndef ONEFLOW_USER_KERNELS_GENERATE_SEQUENCES_H_
@@ -126,9 +126,9 @@ struct Normal {
     const Real radius = static_cast<Real>(deviation) * std::sqrt(-2 * std::log(uniform));
     const Real angle =
         static_cast<Real>(2 * std::numbers::pi) * detail::ToUnitInterval<Real>(bits[1]);
-    const auto centre = static_cast<Real>(mean);
-    return {ElementCast<T>(centre + radius * std::cos(angle)),
-            ElementCast<T>(centre + radius * std::sin(angle))};
+    const auto center = static_cast<Real>(mean);
+    return {ElementCast<T>(center + radius * std::cos(angle)),
+            ElementCast<T>(center + radius * std::sin(angle))};
   }
 
   RandomStream stream;

@@ -72,7 +72,7 @@ class SortedEntries {
   FixedAxes<1> axes_;
 };
 
-// A position is a sorted entry, and up to kWidth neighbours in its slice.
+// A position is a sorted entry, and up to kWidth neighbors in its slice.
 template <typename T, PutMode kMode, int kWidth>
 class WriteGroup {
  public:

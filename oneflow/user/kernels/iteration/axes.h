@@ -31,10 +31,10 @@ uint64_t Spacing(const Axis<kOperands>& axis) {
   return static_cast<uint64_t>(std::abs(axis.strides[0])) - 1;
 }
 
-// Joins neighbours that are one even run for all operands. At least one axis is left. Requires that
+// Joins neighbors that are one even run for all operands. At least one axis is left. Requires that
 // none has size 1.
 template <int kOperands>
-void JoinNeighbours(Axes<kOperands>& axes) {
+void JoinNeighbors(Axes<kOperands>& axes) {
   if (axes.empty()) axes.emplace_back();
   size_t last = 0;
   for (size_t i = 1; i < axes.size(); ++i) {
@@ -60,7 +60,7 @@ void Simplify(Axes<kOperands>& axes) {
       std::swap(axes[j], axes[j - 1]);
     }
   }
-  JoinNeighbours(axes);
+  JoinNeighbors(axes);
 }
 
 template <int kOperands>

@@ -44,7 +44,7 @@ template <int kOperands>
 Axes<kOperands> RowMajorAxes(const Shape& shape,
                              const std::array<const Tensor*, kOperands>& operands) {
   Axes<kOperands> axes = detail::AxesOf<kOperands>(shape, operands);
-  JoinNeighbours(axes);
+  JoinNeighbors(axes);
   return axes;
 }
 

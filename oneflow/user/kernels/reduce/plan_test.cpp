@@ -20,7 +20,7 @@ ReducePlan Plan(const Maybe<Tensor>& input, DimSet dims, bool positional) {
   return {{Reduction::kSum, input.value(), dims, {&Bytes()}}, positional};
 }
 
-TEST(ReducePlanTest, JoinsNeighboursAndDropsSizeOne) {
+TEST(ReducePlanTest, JoinsNeighborsAndDropsSizeOne) {
   const ReducePlan plan = Plan(Bytes().View({2, 3, 4, 1, 5}, {60, 20, 5, 7, 1}), 0b11101, false);
   EXPECT_EQ(plan.layout, ReducePlan::Case::kRows);
   EXPECT_THAT(plan.kept, ElementsAre(IsAxis(3, 20, 1)));

@@ -28,7 +28,7 @@ constexpr int64_t kWorkPerElement = 32;
 // line, and the last may overlap the one before. Otherwise each lane is a line. `to` may be
 // `from`.
 template <typename T, bool kIsRow, bool kTakesLog>
-void NormaliseVectors(const T* from, T* to, int64_t count, int64_t step, int64_t last) {
+void NormalizeVectors(const T* from, T* to, int64_t count, int64_t step, int64_t last) {
   using V = Vector<T>;
   const hn::ScalableTag<T> d;
   const V last_vector = hn::LoadU(d, from + last);
@@ -67,7 +67,7 @@ void NormaliseVectors(const T* from, T* to, int64_t count, int64_t step, int64_t
 }
 
 template <typename T, bool kTakesLog>
-void NormaliseTiles(const Tensor& input, LinePlan plan, const Tensor& output) {
+void NormalizeTiles(const Tensor& input, LinePlan plan, const Tensor& output) {
   constexpr int64_t kN = kLanes<T>;
   const Axis<2> across = plan.lines[0];
   const int64_t length = plan.along.size;
@@ -102,11 +102,11 @@ void NormaliseTiles(const Tensor& input, LinePlan plan, const Tensor& output) {
           auto* const to = reinterpret_cast<T*>(dense[1].data);
           if (plan.by_rows) {
             for (int64_t i = 0; i < rows * length; i += length)
-              NormaliseVectors<T, true, kTakesLog>(from + i, to + i, CeilDiv(length, kN), kN,
+              NormalizeVectors<T, true, kTakesLog>(from + i, to + i, CeilDiv(length, kN), kN,
                                                    length - kN);
           } else {
             for (int64_t i = 0; i < padded; i += kN)
-              NormaliseVectors<T, false, kTakesLog>(from + i, to + i, length, padded,
+              NormalizeVectors<T, false, kTakesLog>(from + i, to + i, length, padded,
                                                     (length - 1) * padded);
           }
           if (dense[1].data != blocks[1].data) CopyBlock(dense[1], blocks[1], rows, columns);
@@ -114,12 +114,12 @@ void NormaliseTiles(const Tensor& input, LinePlan plan, const Tensor& output) {
       });
 }
 
-void NormaliseLines(bool takes_log, const Tensor& input, const LinePlan& plan,
+void NormalizeLines(bool takes_log, const Tensor& input, const LinePlan& plan,
                     const Tensor& output) {
   if (input.dtype() == DType::kFloat64) {
-    (takes_log ? NormaliseTiles<double, true> : NormaliseTiles<double, false>)(input, plan, output);
+    (takes_log ? NormalizeTiles<double, true> : NormalizeTiles<double, false>)(input, plan, output);
   } else {
-    (takes_log ? NormaliseTiles<float, true> : NormaliseTiles<float, false>)(input, plan, output);
+    (takes_log ? NormalizeTiles<float, true> : NormalizeTiles<float, false>)(input, plan, output);
   }
 }
 
@@ -129,7 +129,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace oneflow::kernels {
 
-HWY_EXPORT(NormaliseLines);
+HWY_EXPORT(NormalizeLines);
 
 // For a row, only its length may decide.
 bool detail::FitsInCache(const LinePlan& plan) {
@@ -142,7 +142,7 @@ bool detail::FitsInCache(const LinePlan& plan) {
 
 void detail::SoftmaxInCache(bool takes_log, const Tensor& input, const LinePlan& plan,
                             const Tensor& output) {
-  HWY_DYNAMIC_DISPATCH(NormaliseLines)(takes_log, input, plan, output);
+  HWY_DYNAMIC_DISPATCH(NormalizeLines)(takes_log, input, plan, output);
 }
 
 }  // namespace oneflow::kernels

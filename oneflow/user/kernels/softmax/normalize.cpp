@@ -23,7 +23,7 @@ struct Shares {
   }
 };
 
-void MapShares(const detail::NormaliseCall& call) {
+void MapShares(const detail::NormalizeCall& call) {
   const DType dtype = call.total.dtype();
   const auto run = dtype == DType::kFloat64
                        ? (call.takes_log ? Shares<double, true>::Run : Shares<double, false>::Run)
@@ -40,7 +40,7 @@ namespace oneflow::kernels {
 
 HWY_EXPORT(MapShares);
 
-void detail::NormaliseOnCpu(const NormaliseCall& call) { HWY_DYNAMIC_DISPATCH(MapShares)(call); }
+void detail::NormalizeOnCpu(const NormalizeCall& call) { HWY_DYNAMIC_DISPATCH(MapShares)(call); }
 
 }  // namespace oneflow::kernels
 #endif

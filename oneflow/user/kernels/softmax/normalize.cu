@@ -21,7 +21,7 @@ struct ShareOf {
 
 }  // namespace
 
-Maybe<void> detail::NormaliseOnCuda(const NormaliseCall& call) {
+Maybe<void> detail::NormalizeOnCuda(const NormalizeCall& call) {
   return VisitDType(call.output.dtype(), [&]<typename T>() -> Maybe<void> {
     if constexpr (FloatElement<T>) {
       using Lane = one_lane::FloatLane<T>;

@@ -1,4 +1,4 @@
-// A softmax of rows that fit in a GPU's shared memory. A team of neighbouring threads takes a row.
+// A softmax of rows that fit in a GPU's shared memory. A team of neighboring threads takes a row.
 // Each keeps the elements that it has read, for the two passes that follow: the sum of the terms,
 // and the shares. On a card with too little shared memory it reads them again, for the same bits.
 #include <algorithm>

@@ -28,11 +28,11 @@ Maybe<void> Softmax(bool takes_log, const Tensor& input, DimSet dims, const Tens
   const Tensor total = JUST(Tensor::Empty(kept, wide, input.device()));
   JUST(Reduce(
       {takes_log ? Reduction::kLogSoftmax : Reduction::kSoftmax, input, dims, {&largest, &total}}));
-  const detail::NormaliseCall call{takes_log, input, largest, total, output};
+  const detail::NormalizeCall call{takes_log, input, largest, total, output};
   if constexpr (kWithCuda) {
-    if (input.device().is_cuda()) return detail::NormaliseOnCuda(call);
+    if (input.device().is_cuda()) return detail::NormalizeOnCuda(call);
   }
-  detail::NormaliseOnCpu(call);
+  detail::NormalizeOnCpu(call);
   return Ok();
 }
 

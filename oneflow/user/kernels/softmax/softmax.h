@@ -16,7 +16,7 @@ namespace detail {
 
 // The second of two passes. `largest` and `total` are the results of Reduction::kSoftmax, or of
 // kLogSoftmax if `takes_log`, as float32 or float64. They broadcast to the input.
-struct NormaliseCall {
+struct NormalizeCall {
   bool takes_log;
   const Tensor& input;
   const Tensor& largest;
@@ -24,8 +24,8 @@ struct NormaliseCall {
   const Tensor& output;
 };
 
-void NormaliseOnCpu(const NormaliseCall& call);
-Maybe<void> NormaliseOnCuda(const NormaliseCall& call);
+void NormalizeOnCpu(const NormalizeCall& call);
+Maybe<void> NormalizeOnCuda(const NormalizeCall& call);
 
 // Lines that fit in the CPU's cache need only one exponential for each element.
 bool FitsInCache(const LinePlan& plan);

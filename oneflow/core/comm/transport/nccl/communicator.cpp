@@ -95,7 +95,7 @@ Maybe<Communicator*> Communicator::Connect(Call& call, int device) {
       new Communicator(*JUST(LoadOnce<NcclLibrary>()), call, device));
   const cuda::DeviceScope scope = JUST(cuda::DeviceScope::Enter(device));
   JUST(StartWatching());
-  if (Maybe<void> ready = made->Initialise(call); !ready.IsOk()) {
+  if (Maybe<void> ready = made->Initialize(call); !ready.IsOk()) {
     made->Abort(ready.error(), call.id());
     return std::move(ready).error();
   }
@@ -104,7 +104,7 @@ Maybe<Communicator*> Communicator::Connect(Call& call, int device) {
   return made.release();
 }
 
-Maybe<void> Communicator::Initialise(Call& call) {
+Maybe<void> Communicator::Initialize(Call& call) {
   nccl::UniqueId id{};
   if (call.index() == 0) CHECK_NCCL_OR_RETURN(library_, library_.GetUniqueId(&id));
   JUST(call.Spread({id.bytes, sizeof(id.bytes)})).copy(id.bytes, sizeof(id.bytes));

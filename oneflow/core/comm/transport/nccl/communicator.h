@@ -50,7 +50,7 @@ class Communicator {
   static bool WatchAll();
   static void FinishAll();
 
-  Maybe<void> Initialise(Call& call);
+  Maybe<void> Initialize(Call& call);
   Maybe<void> Enqueue(Call& call, absl::FunctionRef<Maybe<void>(nccl::Comm, cudaStream_t)> issue);
   Maybe<void> AwaitIdle(Call& call);
   std::vector<int> Watched() const;
@@ -59,7 +59,7 @@ class Communicator {
   void Abort(const Error& error, std::optional<CallId> current = std::nullopt);
 
   const NcclLibrary& library_;
-  Switchboard& board_;
+  Coordinator& board_;
   Group group_;
   int device_;
   std::mutex mutex_;  // NCCL allows one thread at a time.

@@ -12,7 +12,7 @@
 namespace oneflow::comm {
 
 // Each function queues work that follows all earlier work on the current stream, and that all
-// later work there follows. If it then fails, the next read or synchronisation raises the error.
+// later work there follows. If it then fails, the next read or synchronization raises the error.
 class Nccl {
  public:
   // Whether NCCL's own reduction gives what ours does. It drops NaNs from an extremum, rounds

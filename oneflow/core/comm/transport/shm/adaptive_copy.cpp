@@ -44,7 +44,7 @@ void StoreChooser::Record(bool streamed, double seconds_per_byte) {
   if (seconds_per_byte > 0) cost = std::min(seconds_per_byte, 2 * cost);
 }
 
-void OutboxWriter::Write(std::byte* outbox, const std::byte* piece, int64_t size) {
+void AdaptiveCopy::Write(std::byte* outbox, const std::byte* piece, int64_t size) {
   if (size < kMinStreamedBytes) {
     std::memcpy(outbox, piece, size);
     return;

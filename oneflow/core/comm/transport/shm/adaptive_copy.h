@@ -23,7 +23,7 @@ class StoreChooser {
   uint64_t copies_ = 0;
 };
 
-class OutboxWriter {
+class AdaptiveCopy {
  public:
   // As memcpy. Requires `outbox` to start on a cache line.
   void Write(std::byte* outbox, const std::byte* piece, int64_t size);

@@ -34,14 +34,14 @@ TEST(StoreChooserTest, IsNotSwayedByOneSlowCopy) {
   EXPECT_GT(CountStreamed(chooser, 10, 1), 980);
 }
 
-TEST(OutboxWriterTest, CopiesEveryByteAndNoMoreEitherWay) {
+TEST(AdaptiveCopyTest, CopiesEveryByteAndNoMoreEitherWay) {
   constexpr int64_t kRoom = 40'000;
   std::mt19937 random(0);
   std::vector<std::byte> source(kRoom);
   std::ranges::generate(source, [&] { return static_cast<std::byte>(random() | 1); });
   alignas(64) std::byte outbox[kRoom];
   for (int64_t size = kRoom - 100; size < kRoom - 30; ++size) {
-    OutboxWriter writer;  // Its first four copies take both ways.
+    AdaptiveCopy writer;  // Its first four copies take both ways.
     for (int offset = 0; offset < 4; ++offset) {
       std::ranges::fill(outbox, std::byte{0});
       writer.Write(outbox, source.data() + offset, size);

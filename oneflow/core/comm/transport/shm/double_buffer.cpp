@@ -21,42 +21,42 @@ int64_t DataBytesFor(int members) { return std::max(kDataBytes, members * kMinPi
 
 }  // namespace
 
-struct Lockstep::Header {
+struct DoubleBuffer::Header {
   std::atomic<uint32_t> bell;  // A futex, rung by the last member to stamp if any sleeps.
   std::atomic<uint32_t> sleepers;
 };
 
 // The data follows, from the next page on.
-struct Lockstep::Slot {
+struct DoubleBuffer::Slot {
   std::atomic<uint64_t> stamp;
   Descriptor descriptor;
 };
 
-size_t Lockstep::BytesFor(int members) {
+size_t DoubleBuffer::BytesFor(int members) {
   static_assert(sizeof(Slot) <= kPage);
   return kPage + 2 * members * (kPage + DataBytesFor(members));
 }
 
-Lockstep::Lockstep(std::byte* memory, int members, int index)
+DoubleBuffer::DoubleBuffer(std::byte* memory, int members, int index)
     : memory_(memory), members_(members), index_(index), data_bytes_(DataBytesFor(members)) {}
 
-Lockstep::Slot& Lockstep::SlotOf(int member) const {
+DoubleBuffer::Slot& DoubleBuffer::SlotOf(int member) const {
   return *reinterpret_cast<Slot*>(memory_ + kPage +
                                   (2 * member + steps_ % 2) * (kPage + data_bytes_));
 }
 
-int64_t Lockstep::PieceBytes(bool is_shared) const {
+int64_t DoubleBuffer::PieceBytes(bool is_shared) const {
   return is_shared ? data_bytes_ : data_bytes_ / members_ / 64 * 64;
 }
 
-std::byte* Lockstep::PieceIn(int owner, int reader, bool is_shared) const {
+std::byte* DoubleBuffer::PieceIn(int owner, int reader, bool is_shared) const {
   return reinterpret_cast<std::byte*>(&SlotOf(owner)) + kPage +
          (is_shared ? 0 : reader * PieceBytes(false));
 }
 
 // A call that is declined never gets all its stamps, and the next one uses the same slots again. So
 // a stamp names the call as well as the step.
-Maybe<void> Lockstep::StampAndWait(const Occasion& occasion) {
+Maybe<void> DoubleBuffer::StampAndWait(const Occasion& occasion) {
   auto& header = *reinterpret_cast<Header*>(memory_);
   const uint64_t stamp = occasion.number << 32 | static_cast<uint32_t>(steps_);
   int stamped = 0;
@@ -86,8 +86,8 @@ Maybe<void> Lockstep::StampAndWait(const Occasion& occasion) {
   }
 }
 
-Maybe<Lockstep::Descriptors> Lockstep::Share(const Occasion& occasion,
-                                             const Descriptor& descriptor) {
+Maybe<DoubleBuffer::Descriptors> DoubleBuffer::Share(const Occasion& occasion,
+                                                     const Descriptor& descriptor) {
   SlotOf(index_).descriptor = descriptor;
   JUST(StampAndWait(occasion));
   Descriptors all;
@@ -96,7 +96,7 @@ Maybe<Lockstep::Descriptors> Lockstep::Share(const Occasion& occasion,
   return all;
 }
 
-Maybe<void> Lockstep::Exchange(const Occasion& occasion, Round& round) {
+Maybe<void> DoubleBuffer::Exchange(const Occasion& occasion, Round& round) {
   for (int member = 0; member < members_; ++member) {
     const Piece& piece = round.sends[member];
     if (piece.size == 0) continue;

@@ -15,7 +15,7 @@ namespace oneflow::comm {
 // The members move in steps. In each, a member fills its own slot, stamps it, and waits for all the
 // others' stamps. It has two slots and uses them in turn, so that it may fill one while the others
 // still read the other. So what a step yields is good until the next.
-class Lockstep {
+class DoubleBuffer {
  public:
   // The call that a step belongs to.
   struct Occasion {
@@ -27,7 +27,7 @@ class Lockstep {
 
   static size_t BytesFor(int members);
   // The memory is of that size, starts on a page, and is all zeros before any member's first step.
-  Lockstep(std::byte* memory, int members, int index);
+  DoubleBuffer(std::byte* memory, int members, int index);
 
   // Each is one step. The first gives every member's descriptor.
   Maybe<Descriptors> Share(const Occasion& occasion, const Descriptor& descriptor);
@@ -50,7 +50,7 @@ class Lockstep {
   int index_;
   int64_t data_bytes_;
   uint64_t steps_ = 0;
-  OutboxWriter writer_;
+  AdaptiveCopy writer_;
 };
 
 }  // namespace oneflow::comm

@@ -23,8 +23,8 @@ Descriptor Marked(uint64_t mark) {
   return descriptor;
 }
 
-void RunMembers(const std::function<void(Lockstep&, int index)>& body) {
-  const size_t size = Lockstep::BytesFor(kMembers);
+void RunMembers(const std::function<void(DoubleBuffer&, int index)>& body) {
+  const size_t size = DoubleBuffer::BytesFor(kMembers);
   void* const memory =
       mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   ASSERT_NE(memory, MAP_FAILED);
@@ -32,7 +32,7 @@ void RunMembers(const std::function<void(Lockstep&, int index)>& body) {
     std::vector<std::jthread> members;
     for (int index = 0; index < kMembers; ++index) {
       members.emplace_back([&, index] {
-        Lockstep steps(static_cast<std::byte*>(memory), kMembers, index);
+        DoubleBuffer steps(static_cast<std::byte*>(memory), kMembers, index);
         body(steps, index);
       });
     }
@@ -40,14 +40,14 @@ void RunMembers(const std::function<void(Lockstep&, int index)>& body) {
   munmap(memory, size);
 }
 
-void ExpectEveryMark(Lockstep& steps, int index, uint64_t call) {
+void ExpectEveryMark(DoubleBuffer& steps, int index, uint64_t call) {
   const auto all = steps.Share({call, Patient}, Marked(call * kMembers + index)).value();
   for (int member = 0; member < kMembers; ++member)
     EXPECT_EQ(all[member]->fingerprint, call * kMembers + member);
 }
 
-TEST(LockstepTest, DeliversEachPieceWhoeverLagsBehind) {
-  RunMembers([](Lockstep& steps, int index) {
+TEST(DoubleBufferTest, DeliversEachPieceWhoeverLagsBehind) {
+  RunMembers([](DoubleBuffer& steps, int index) {
     std::mt19937 pace(index);
     for (uint64_t call = 1; call <= 300; ++call) {
       ExpectEveryMark(steps, index, call);
@@ -73,9 +73,9 @@ TEST(LockstepTest, DeliversEachPieceWhoeverLagsBehind) {
   });
 }
 
-TEST(LockstepTest, GoesOnAfterACallThatOneMemberNeverJoined) {
+TEST(DoubleBufferTest, GoesOnAfterACallThatOneMemberNeverJoined) {
   std::latch have_given_up(kMembers - 1);
-  RunMembers([&](Lockstep& steps, int index) {
+  RunMembers([&](DoubleBuffer& steps, int index) {
     const auto give_up = [](const std::vector<int>& missing) -> Maybe<void> {
       RETURN_ERROR() << "no member " << missing[0];
     };

@@ -43,7 +43,7 @@ std::string SharedMemory::NameOfHost() {
 
 std::unique_ptr<SharedMemory> SharedMemory::Map(const FileDescriptor& file, int members,
                                                 int index) {
-  const size_t size = Lockstep::BytesFor(members);
+  const size_t size = DoubleBuffer::BytesFor(members);
   void* const memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
   if (memory == MAP_FAILED) return nullptr;
   madvise(memory, size, MADV_DONTFORK);
@@ -57,7 +57,7 @@ std::unique_ptr<SharedMemory> SharedMemory::Create(int members) {
   FileDescriptor file(memfd_create(name.c_str(), MFD_CLOEXEC));
   // The pages are taken now. Later, their lack would be a SIGBUS.
   if (file.get() < 0 || fchmod(file.get(), S_IRUSR | S_IWUSR) != 0 ||
-      posix_fallocate(file.get(), 0, static_cast<off_t>(Lockstep::BytesFor(members))) != 0)
+      posix_fallocate(file.get(), 0, static_cast<off_t>(DoubleBuffer::BytesFor(members))) != 0)
     return nullptr;
   std::unique_ptr<SharedMemory> memory = Map(file, members, 0);
   if (memory == nullptr) return nullptr;
@@ -76,7 +76,7 @@ std::unique_ptr<SharedMemory> SharedMemory::Attach(std::string_view locator, int
   const FileDescriptor file(open(path.c_str(), O_RDWR | O_CLOEXEC));
   struct stat status{};
   if (file.get() < 0 || fstat(file.get(), &status) != 0 ||
-      std::cmp_not_equal(status.st_size, Lockstep::BytesFor(members)))
+      std::cmp_not_equal(status.st_size, DoubleBuffer::BytesFor(members)))
     return nullptr;
   return Map(file, members, index);
 }

@@ -37,11 +37,11 @@ class SharedMemory final : public Transport {
 
  private:
   SharedMemory(std::byte* memory, int members, int index)
-      : memory_(memory, Lockstep::BytesFor(members)), steps_(memory, members, index) {}
+      : memory_(memory, DoubleBuffer::BytesFor(members)), steps_(memory, members, index) {}
   static std::unique_ptr<SharedMemory> Map(const FileDescriptor& file, int members, int index);
 
   absl::Span<std::byte> memory_;
-  Lockstep steps_;
+  DoubleBuffer steps_;
   FileDescriptor file_;
   std::string locator_;
 };

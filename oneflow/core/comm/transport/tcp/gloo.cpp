@@ -97,7 +97,7 @@ class Gloo final : public Transport {
     // Gloo writes on this thread too, in a way that raises SIGPIPE if the other side has gone.
     const SignalsBlocked blocked;
     const absl::Cleanup forget = [&] { blocked.ForgetBrokenPipe(); };
-    // Each starts with its next neighbour, so that they do not all write to the same one at once.
+    // Each starts with its next neighbor, so that they do not all write to the same one at once.
     for (const bool is_send : {false, true}) {
       for (int step = 1; step < call.size(); ++step) {
         member = (call.index() + (is_send ? step : call.size() - step)) % call.size();
@@ -120,7 +120,7 @@ class Gloo final : public Transport {
     is_send ? transfers.back().buffer->send(member, 0) : transfers.back().buffer->recv(member, 0);
   }
 
-  // Gloo has no wait that merely returns after a while, so the switchboard's thread breaks each
+  // Gloo has no wait that merely returns after a while, so the coordinator's thread breaks each
   // off.
   Maybe<void> AwaitAll(Call& call, const std::vector<Transfer>& transfers, int& member) const {
     std::atomic<const Transfer*> current{nullptr};

@@ -4,7 +4,7 @@
 
 namespace oneflow::comm {
 
-Maybe<void> LetterTransport::Exchange(Call& call, Round& round) {
+Maybe<void> MessageTransport::Exchange(Call& call, Round& round) {
   const auto write = [&](int member) {
     const Piece& piece = round.sends[member];
     return piece.size == 0 ? std::string()

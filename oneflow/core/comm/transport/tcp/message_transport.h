@@ -8,7 +8,7 @@
 
 namespace oneflow::comm {
 
-class LetterTransport final : public Transport {
+class MessageTransport final : public Transport {
  public:
   // A letter is copied several times on its way, and should fit in a socket's buffer.
   static constexpr int64_t kPieceBytes = 4 << 10;

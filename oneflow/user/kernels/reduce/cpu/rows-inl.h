@@ -236,7 +236,7 @@ class RowReducer {
     }
   }
 
-  // Merges neighbouring lanes, in place, until each row has one.
+  // Merges neighboring lanes, in place, until each row has one.
   template <typename T>
   static HWY_NOINLINE void MergeLanes(const R reducer, States buffer, int64_t rows,
                                       int64_t lanes_per_row) {

@@ -137,7 +137,7 @@ __device__ __forceinline__ State<R> WidenOnce(const R& reducer,
   return state;
 }
 
-// Neighbours in a pack are `step` positions apart. kIsFull says that all the packs are.
+// Neighbors in a pack are `step` positions apart. kIsFull says that all the packs are.
 template <bool kIsFull, typename R, typename Elements>
 __device__ __forceinline__ State<R> FoldBatch(const R& reducer, const Elements& batch,
                                               int64_t step) {

@@ -24,7 +24,7 @@ template <typename R>
 Maybe<void> MergeSegments(const R& reducer, int device, const MergeGrid& grid) {
   const auto size = static_cast<int>(
       std::min<int64_t>(CeilPowerOfTwo(CeilDiv(grid.segments, kPacksPerBatch)), cuda::kBlockSize));
-  const Teams teams = Teams::Of(size, cuda::kBlockSize / size, /*members_are_neighbours=*/true);
+  const Teams teams = Teams::Of(size, cuda::kBlockSize / size, /*members_are_neighbors=*/true);
   const int64_t blocks = CeilDiv(grid.results, teams.count);
   for (int64_t first = 0; first < blocks; first += cuda::kMaxBlocks)
     JUST(cuda::Launch(device, MergeSegmentsKernel<R>, blocks - first, reducer, grid, teams, first));

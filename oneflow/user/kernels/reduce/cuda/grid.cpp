@@ -30,7 +30,7 @@ constexpr int64_t kLineTeam = 8;
 constexpr int64_t kStateBytes = 960 << 10;
 constexpr int64_t kInputBytesPerStateByte = 128;
 
-// How many neighbouring results a block must take to read runs of kRunBytes.
+// How many neighboring results a block must take to read runs of kRunBytes.
 int64_t ResultsPerRun(const ReducePlan& plan) {
   int64_t results = 1;
   int64_t bytes = SizeOf(plan.input_dtype);
@@ -66,14 +66,14 @@ Teams TeamsForRows(const ReducePlan& plan, const ReducerShape& reducer, int64_t 
   const int64_t size =
       std::min(std::max(std::min(for_line, kLineTeam), for_work), kThreadsForRows / fewest_teams);
   return Teams::Of(static_cast<int>(size), static_cast<int>(kThreadsForRows / size),
-                   /*members_are_neighbours=*/true);
+                   /*members_are_neighbors=*/true);
 }
 
 Teams TeamsForColumns(int64_t run, const ReducerShape& reducer, int64_t packs) {
   const int64_t for_work = CeilPowerOfTwo(CeilDiv(packs, PacksPerThread(false, reducer)));
   const int64_t size = std::min(for_work, cuda::kBlockSize / run);
   return Teams::Of(static_cast<int>(size), static_cast<int>(cuda::kBlockSize / size / run * run),
-                   /*members_are_neighbours=*/false);
+                   /*members_are_neighbors=*/false);
 }
 
 // Narrower blocks need fewer segments, and so fewer states, to fill the card.
@@ -100,9 +100,9 @@ bool IsAligned(const ReducePlan& plan, int pack_length) {
 
 }  // namespace
 
-Teams Teams::Of(int size, int count, bool members_are_neighbours) {
-  const int width = members_are_neighbours ? size : count;
-  return {size, count, members_are_neighbours, width, static_cast<int>(CeilDiv(1 << 16, width))};
+Teams Teams::Of(int size, int count, bool members_are_neighbors) {
+  const int width = members_are_neighbors ? size : count;
+  return {size, count, members_are_neighbors, width, static_cast<int>(CeilDiv(1 << 16, width))};
 }
 
 Partition Partition::Of(const ReducePlan& plan, const ReducerShape& reducer) {
@@ -157,7 +157,7 @@ Maybe<Grid> Grid::Of(const ReducePlan& plan, const ReducerShape& reducer, Device
               .results = CountSteps(plan.kept),
               .partition = partition,
               .blocks_side_by_side = Divisor::Of(
-                  partition.teams.members_are_neighbours ? partition.segments : partition.groups),
+                  partition.teams.members_are_neighbors ? partition.segments : partition.groups),
               .destination = {.outputs = plan.outputs, .first_result = plan.first_result},
               .kept = kept,
               .reduced = reduced};

@@ -1,10 +1,10 @@
 // How the CUDA engine shares a reduction among threads. It depends on the layout and the reducer
 // alone, never on the card or on addresses, so it fixes the order of merging.
 //
-// A *pack* is a few neighbours along the innermost reduced axis. Each result's input is a series of
+// A *pack* is a few neighbors along the innermost reduced axis. Each result's input is a series of
 // packs, which is cut into *segments*. A *team* of threads reduces one segment of one result, and
 // its *members* take the packs in turn, a *batch* of kPacksPerBatch at a time. A block holds the
-// teams of some neighbouring results. If there are several segments, a second kernel merges them.
+// teams of some neighboring results. If there are several segments, a second kernel merges them.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_GRID_H_
 #define ONEFLOW_USER_KERNELS_REDUCE_CUDA_GRID_H_
 
@@ -33,16 +33,16 @@ struct ReducerShape {
 
 // How a block's threads form teams.
 struct Teams {
-  static Teams Of(int size, int count, bool members_are_neighbours);
+  static Teams Of(int size, int count, bool members_are_neighbors);
 
   // Of the block: whole warps.
   int threads() const { return static_cast<int>(RoundUp(int64_t{size} * count, cuda::kWarpSize)); }
 
-  int size;  // A power of two if its members are neighbours.
+  int size;  // A power of two if its members are neighbors.
   int count;
-  // Otherwise neighbouring threads belong to neighbouring results.
-  bool members_are_neighbours;
-  int width;    // `size` if the members are neighbours, and otherwise `count`.
+  // Otherwise neighboring threads belong to neighboring results.
+  bool members_are_neighbors;
+  int width;    // `size` if the members are neighbors, and otherwise `count`.
   int inverse;  // thread / width is (thread * inverse) >> 16.
 };
 
@@ -81,7 +81,7 @@ struct Grid {
   int64_t regular_packs;
   int64_t results;
   Partition partition;
-  // Blocks that run side by side read neighbouring memory: by rows they take a result's segments,
+  // Blocks that run side by side read neighboring memory: by rows they take a result's segments,
   // and by columns the groups of one segment. This is the number of those.
   Divisor blocks_side_by_side;
   int64_t first_block = 0;

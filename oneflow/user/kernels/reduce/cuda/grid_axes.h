@@ -27,7 +27,7 @@ struct GridAxis {
 };
 
 struct GridAxes {
-  // Few layouts have more inner axes than this, once their neighbours are joined.
+  // Few layouts have more inner axes than this, once their neighbors are joined.
   static constexpr int kNearAxes = 3;
 
   // `table` gets the device memory that `far` points to, if there is any.

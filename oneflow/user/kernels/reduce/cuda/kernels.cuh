@@ -201,7 +201,7 @@ __device__ __forceinline__ bool ReduceBatch(const R& reducer, const Grid& grid,
   return true;
 }
 
-// For any layout. Rows and columns differ only in which threads are neighbours.
+// For any layout. Rows and columns differ only in which threads are neighbors.
 template <typename R, bool kConverts>
 __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R>)
     ReduceKernel(const R reducer, const __grid_constant__ Grid grid) {
@@ -210,8 +210,8 @@ __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R>)
   const int64_t block = grid.first_block + blockIdx.x;
   const int64_t slow = Divide(block, grid.blocks_side_by_side);
   const int64_t fast = block - slow * grid.blocks_side_by_side.value;
-  const int64_t segment = teams.members_are_neighbours ? fast : slow;
-  const int64_t first_result = (teams.members_are_neighbours ? slow : fast) * teams.count;
+  const int64_t segment = teams.members_are_neighbors ? fast : slow;
+  const int64_t first_result = (teams.members_are_neighbors ? slow : fast) * teams.count;
   const Seat seat(teams);
 
   State<R> state = R::template Identity<typename R::Wide>();

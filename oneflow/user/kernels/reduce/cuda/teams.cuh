@@ -15,8 +15,8 @@ struct Seat {
   __device__ __forceinline__ explicit Seat(const Teams& teams) {
     const int slow = static_cast<int>(threadIdx.x) * teams.inverse >> 16;
     const int fast = static_cast<int>(threadIdx.x) - slow * teams.width;
-    team = teams.members_are_neighbours ? slow : fast;
-    member = teams.members_are_neighbours ? fast : slow;
+    team = teams.members_are_neighbors ? slow : fast;
+    member = teams.members_are_neighbors ? fast : slow;
   }
 
   int team;
@@ -30,7 +30,7 @@ __device__ __forceinline__ int MergeTeams(const R& reducer, const Teams& teams, 
                                           State<R>& state) {
   int size = teams.size;
   bool has_state = seat.member < size;
-  if (kMergesCheaply<R> && teams.members_are_neighbours) {
+  if (kMergesCheaply<R> && teams.members_are_neighbors) {
     OF_UNROLL
     for (int distance = 1; distance < cuda::kWarpSize; distance *= 2) {
       if (distance >= size) break;

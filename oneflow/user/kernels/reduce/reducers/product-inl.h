@@ -69,7 +69,7 @@ struct FloatProduct : Reducer {
 
   template <typename V>
   static OF_HOST_DEVICE Parts<V, 2> Merge(const Parts<V, 2>& a, const Parts<V, 2>& b) {
-    return Times(Normalised(a), Normalised(b));
+    return Times(Normalized(a), Normalized(b));
   }
 
   static OF_HOST_DEVICE T Finish(const Parts<Wide, 2>& product) {
@@ -89,7 +89,7 @@ struct FloatProduct : Reducer {
   }
 
   template <typename V>
-  static OF_HOST_DEVICE Parts<V, 2> Normalised(const Parts<V, 2>& a) {
+  static OF_HOST_DEVICE Parts<V, 2> Normalized(const Parts<V, 2>& a) {
     const Parts<V, 2> split = SplitOffExponent(a[0]);
     return {{split[0], Add(a[1], split[1])}};
   }
