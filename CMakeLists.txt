@@ -5,7 +5,8 @@ project(oneflow VERSION ${version} LANGUAGES CXX)
 
 set(ONEFLOW_CUDA AUTO CACHE STRING "AUTO (if there is an nvcc), ON, OFF, or for tests EMULATED or PTX")
 set(ONEFLOW_SANITIZE "" CACHE STRING "What to pass to -fsanitize=")
-option(ONEFLOW_ONE_SIMD_TARGET "Build the kernels for AVX2 alone, in a third of the time" OFF)
+option(ONEFLOW_ONE_SIMD_TARGET "Build the kernels only for this machine's best SIMD target, in a third of the time" OFF)
+option(ONEFLOW_UNITY_BUILD "Compile small files in batches, which is faster" ON)
 option(ONEFLOW_TESTS "Build the C++ tests" OFF)
 option(ONEFLOW_WERROR "Make warnings errors" OFF)
 
@@ -19,6 +20,7 @@ include(cmake/package/reducers.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/cuda.cmake)
 include(cmake/codegen.cmake)
+include(cmake/kernel_registry.cmake)
 
 # Each layer includes only from those above it here.
 add_subdirectory(oneflow/core)
@@ -29,7 +31,7 @@ add_subdirectory(functional)
 add_library(oneflow SHARED)
 target_link_libraries(oneflow
   PUBLIC oneflow_options
-  PRIVATE oneflow_core oneflow_kernels oneflow_functional ${CUDA_OBJECT_LIBRARIES})
+  PRIVATE oneflow_core oneflow_core_simd oneflow_kernels oneflow_functional ${CUDA_OBJECT_LIBRARIES})
 # PyTorch may have another CUDA runtime in the same process.
 target_link_options(oneflow PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,libcudart_static.a)
 add_custom_command(TARGET oneflow PRE_LINK
@@ -39,6 +41,7 @@ set_target_properties(oneflow PROPERTIES OUTPUT_NAME oneflow_functional LIBRARY_
 
 add_subdirectory(python)
 include(cmake/package.cmake)
+include(cmake/moved_headers.cmake)
 
 if(ONEFLOW_TESTS)
   include(cmake/tests.cmake)

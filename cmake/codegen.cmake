@@ -3,10 +3,11 @@
 
 file(GLOB catalog CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/yaml/*.yaml)
 file(GLOB_RECURSE generator CONFIGURE_DEPENDS
-  ${PROJECT_SOURCE_DIR}/functional/codegen/*.py ${PROJECT_SOURCE_DIR}/functional/codegen/*.j2)
+  ${PROJECT_SOURCE_DIR}/functional/codegen/*.py ${PROJECT_SOURCE_DIR}/functional/codegen/*.j2
+  ${PROJECT_SOURCE_DIR}/functional/ops/*_grad.h ${PROJECT_SOURCE_DIR}/functional/global/rules.h)
 
 set(GENERATED_BINDINGS ${GENERATED_DIR}/python/binding/catalog.cpp)
-set(other_outputs functional/functional.h python/binding/kinds.h python/_C.pyi docs/ops.md functors.json)
+set(other_outputs functional/functional.h python/binding/kinds.h python/_C.pyi functors.json)
 foreach(file IN LISTS catalog)
   cmake_path(GET file STEM family)
   list(APPEND GENERATED_ENTRIES ${GENERATED_DIR}/functional/${family}.yaml.cpp)

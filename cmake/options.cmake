@@ -29,10 +29,8 @@ set(public_flags
   -fno-math-errno -fno-trapping-math)
 set(public_cuda_flags --expt-relaxed-constexpr --fmad=false)
 set(host_flags -Wall -Wextra -Woverloaded-virtual ${public_flags}
-  -fno-semantic-interposition -fvisibility-inlines-hidden -fmacro-prefix-map=${source_from_build}/=)
-if(NOT CCACHE)
-  list(APPEND host_flags -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
-endif()
+  -fno-semantic-interposition -fvisibility-inlines-hidden
+  -fmacro-prefix-map=${source_from_build}/= -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 if(ONEFLOW_WERROR)
   list(APPEND host_flags -Werror)
 endif()
@@ -53,4 +51,14 @@ function(glob_sources result pattern)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${pattern})
   list(FILTER sources EXCLUDE REGEX "_test\\.(cpp|cu)$")
   set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+# Compiles the target's sources in batches of `size` (a unity build). Most of our files are small, and
+# spend most of their time on the same headers. Files in one batch must not define the same private
+# name. The files that follow `size` are compiled alone.
+function(compile_in_batches target size)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${ONEFLOW_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE ${size})
+  if(ARGN)
+    set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  endif()
 endfunction()

@@ -15,7 +15,7 @@ foreach(directory oneflow functional python/binding yaml)
     FILES_MATCHING REGEX "\\.(h|cpp|cuh?|in|py|j2|yaml)$" PATTERN "*_test.*" EXCLUDE PATTERN __pycache__ EXCLUDE)
 endforeach()
 
-foreach(directory oneflow/core functional python/binding)
+foreach(directory oneflow functional python/binding)
   link_into_package(${GENERATED_DIR}/${directory} _include/${directory})
   install(DIRECTORY ${GENERATED_DIR}/${directory}/ DESTINATION oneflow/_include/${directory} FILES_MATCHING PATTERN "*.h")
 endforeach()

@@ -14,13 +14,14 @@ target_compile_options(oneflow_tests PRIVATE -O0)
 if(ONEFLOW_CUDA STREQUAL "EMULATED")
   target_include_directories(oneflow_tests PRIVATE ci/emulator)
 endif()
+compile_in_batches(oneflow_tests 8 functional/testing/allocation_failure_test.cpp ci/emulator/emulator_test.cpp)
 add_dependencies(oneflow_tests oneflow_codegen)
 
 # The core's tests alone, which build in a fraction of the time. The thread sanitizer runs these.
 if(NOT with_cuda)
   list(FILTER tests INCLUDE REGEX "/oneflow/core/")
   add_executable(oneflow_core_tests EXCLUDE_FROM_ALL ${tests})
-  target_link_libraries(oneflow_core_tests PRIVATE oneflow_core oneflow_options GTest::gmock_main)
+  target_link_libraries(oneflow_core_tests PRIVATE oneflow_core oneflow_core_simd oneflow_options GTest::gmock_main)
   target_compile_options(oneflow_core_tests PRIVATE -O0)
 endif()
 

@@ -1,4 +1,5 @@
 glob_sources(sources *.cpp)
 add_library(oneflow_functional OBJECT ${sources} ${GENERATED_ENTRIES})
 target_link_libraries(oneflow_functional PRIVATE oneflow_options)
+compile_in_batches(oneflow_functional 5)
 add_dependencies(oneflow_functional oneflow_codegen)

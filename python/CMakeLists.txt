@@ -4,6 +4,7 @@ target_link_libraries(oneflow_python PRIVATE oneflow ${CMAKE_DL_LIBS})
 # Only the files that use it get its folder. That differs from one pip build to the next, and would
 # keep the others out of the compiler cache.
 set_source_files_properties(binding/types/cuda_streams.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${pybind11_headers}")
+compile_in_batches(oneflow_python 8)
 add_dependencies(oneflow_python oneflow_codegen)
 set_target_properties(oneflow_python PROPERTIES
   OUTPUT_NAME _C LIBRARY_OUTPUT_DIRECTORY ${PACKAGE_DIR} INSTALL_RPATH $ORIGIN)
@@ -18,6 +19,9 @@ foreach(module IN LISTS modules)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/oneflow/${module} ${PACKAGE_DIR}/${module} SYMBOLIC)
 endforeach()
 file(CREATE_LINK ${GENERATED_DIR}/python/_C.pyi ${PACKAGE_DIR}/_C.pyi SYMBOLIC)
+file(MAKE_DIRECTORY ${GENERATED_DIR}/python/_ops)
+file(CREATE_LINK ${GENERATED_DIR}/python/_ops ${PACKAGE_DIR}/_ops SYMBOLIC)
 
 install(TARGETS oneflow_python LIBRARY DESTINATION oneflow)
 install(FILES ${GENERATED_DIR}/python/_C.pyi DESTINATION oneflow)
+install(DIRECTORY ${GENERATED_DIR}/python/_ops DESTINATION oneflow PATTERN __pycache__ EXCLUDE)

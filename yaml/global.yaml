@@ -59,6 +59,7 @@
   sbp: manual
   doc: All the elements, as a local tensor on every rank of the world.
 
-- name: _split
+- name: split
+  module: sbp
   signature: "Sbp (Int64 dim) => SplitSbp"
   doc: Each rank has some of the slices along `dim`, as evenly as can be, with the longer first.

@@ -97,7 +97,8 @@
     >>> flow.norm(flow.tensor([3e30, 4e30]))
     tensor(5.0000e+30)
 
-- name: _vector_norm
+- name: vector_norm
+  module: linalg
   signature: "Tensor (Tensor x, Double ord=2, Int32List[1] dim=None, Bool keepdim=False, *, DataType dtype=None) => VectorNorm"
   grad:
     x: NormGrad(grad, x, result, ord, dim, keepdim)

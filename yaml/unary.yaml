@@ -21,6 +21,7 @@
 
 - name: sign
   signature: "Tensor (Tensor input) => Sign"
+  unary: keep_dtype
   method: true
   in_place: true
   grad:
@@ -40,6 +41,7 @@
 
 - name: sqrt
   signature: "Tensor (Tensor input) => Sqrt"
+  unary: to_float
   method: true
   in_place: true
   grad:
@@ -49,6 +51,7 @@
 
 - name: rsqrt
   signature: "Tensor (Tensor input) => Rsqrt"
+  unary: to_float
   method: true
   in_place: true
   grad:
@@ -69,6 +72,7 @@
 
 - name: exp
   signature: "Tensor (Tensor input) => Exp"
+  unary: to_float
   method: true
   in_place: true
   grad:
@@ -78,6 +82,7 @@
 
 - name: expm1
   signature: "Tensor (Tensor input) => Expm1"
+  unary: to_float
   method: true
   in_place: true
   grad:
@@ -88,6 +93,7 @@
 
 - name: log
   signature: "Tensor (Tensor input) => Log"
+  unary: to_float
   method: true
   in_place: true
   grad:
@@ -97,6 +103,7 @@
 
 - name: log1p
   signature: "Tensor (Tensor input) => Log1p"
+  unary: to_float
   method: true
   in_place: true
   grad:
@@ -107,6 +114,7 @@
 
 - name: sin
   signature: "Tensor (Tensor input) => Sin"
+  unary: to_float
   method: true
   in_place: true
   grad:
@@ -116,6 +124,7 @@
 
 - name: cos
   signature: "Tensor (Tensor input) => Cos"
+  unary: to_float
   method: true
   in_place: true
   grad:
@@ -125,6 +134,7 @@
 
 - name: tanh
   signature: "Tensor (Tensor input) => Tanh"
+  unary: to_float
   method: true
   in_place: true
   grad:
@@ -134,6 +144,7 @@
 
 - name: erf
   signature: "Tensor (Tensor input) => Erf"
+  unary: to_float
   method: true
   in_place: true
   grad:
@@ -143,6 +154,7 @@
 
 - name: sigmoid
   signature: "Tensor (Tensor input) => Sigmoid"
+  unary: to_float
   method: true
   in_place: true
   grad:
@@ -163,6 +175,7 @@
 
 - name: floor
   signature: "Tensor (Tensor input) => Floor"
+  unary: rounding
   method: true
   in_place: true
   grad:
@@ -172,6 +185,7 @@
 
 - name: ceil
   signature: "Tensor (Tensor input) => Ceil"
+  unary: rounding
   method: true
   in_place: true
   grad:
@@ -181,6 +195,7 @@
 
 - name: trunc
   signature: "Tensor (Tensor input) => Trunc"
+  unary: rounding
   method: true
   in_place: true
   grad:

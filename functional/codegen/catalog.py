@@ -8,12 +8,14 @@ from pathlib import Path
 import yaml
 
 from .behavior import CREATES_WORDS, with_creation, with_gradient, with_rule
+from .documentation import DOC_KEYS, check_documented_parameters, read_documentation
 from .in_place import forms_of
 from .model import CatalogError, Family, Location, Op, Text, TupleResult
 from .nodes import NAME, Document, check_unique
 from .overloads import check_orthogonal, keep_arrays_from_lists
 from .signature import parse_signature
 from .types import RESULT_TYPES, TENSORS, TYPES
+from .unary import check_unary
 
 _REQUIRED_KEYS = ("name", "signature", "doc")
 _FLAGS = {
@@ -24,7 +26,7 @@ _FLAGS = {
     "in_place": False,
 }
 _NAMES = ("views", "mutates", "collective", "creates")
-_KEYS = (*_REQUIRED_KEYS, "aliases", "module", "grad", "sbp", *_NAMES, *_FLAGS)
+_KEYS = (*_REQUIRED_KEYS, "aliases", "module", "unary", "grad", "sbp", *DOC_KEYS, *_NAMES, *_FLAGS)
 _WAITING_RANKS = ("group", "dst", "src")
 _MAX_OVERLOADS = 16
 
@@ -43,8 +45,10 @@ def load_catalog(files: Iterable[Path]) -> tuple[Family, ...]:
 
 def check_extension(families: Sequence[Family]) -> None:
     for op in (op for family in families for op in family.ops):
-        if op.binding or op.module:
-            raise CatalogError(op.location, "'binding' and 'module' are for the library's own ops")
+        if op.binding or op.module or op.unary:
+            raise CatalogError(
+                op.location, "'binding', 'module' and 'unary' are for the library's own ops"
+            )
 
 
 class _File(Document):
@@ -72,7 +76,7 @@ class _File(Document):
             signatures=keep_arrays_from_lists(
                 [parse_signature(t.value, t.location) for t in texts]
             ),
-            doc=self.text(fields["doc"]).value,
+            doc=read_documentation(self, fields),
             aliases=tuple(map(self._python_name, self.items(fields["aliases"])))
             if "aliases" in fields
             else (),
@@ -86,10 +90,14 @@ class _File(Document):
             attribute=flags["attribute"],
             binding=flags["binding"],
             in_place=flags["in_place"],
+            unary=self.text(fields["unary"]) if "unary" in fields else None,
         )
         _check_op(op)
+        check_unary(op)
         check_orthogonal(op.name, op.signatures)
-        return self._with_behavior(op, fields)
+        op = self._with_behavior(op, fields)
+        check_documented_parameters(op)
+        return op
 
     def _read_fields(self, node: yaml.Node) -> dict[str, yaml.Node]:
         fields = {}

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .model import CatalogError, Op, Signature
+from .model import CatalogError, Documentation, Op, Signature
 from .types import RESULT_TYPES, TENSORS, TYPES
 
 SUFFIX = "InPlace"
@@ -22,7 +22,10 @@ def forms_of(op: Op) -> tuple[Op, ...]:
         location=op.location,
         name=f"{op.name}_",
         signatures=signatures,
-        doc=f"`{op.name}`, in place. It returns the tensor itself.",
+        doc=Documentation(
+            f"The in-place form of `{op.name}`: it writes the result to this tensor, and returns "
+            f"it.\n\n{op.doc.summary}"
+        ),
         aliases=tuple(f"{alias}_" for alias in op.aliases),
         function=False,
         method=True,

@@ -141,11 +141,26 @@ class Signature:
 
 
 @dataclass(frozen=True)
+class Documentation:
+    """The keys of an entry that are written for its users."""
+
+    description: str
+    parameters: tuple[tuple[Text, str], ...] = ()
+    returns: str = ""
+    raises: tuple[tuple[Text, str], ...] = ()
+    example: str = ""
+
+    @property
+    def summary(self) -> str:
+        return self.description.split("\n\n")[0]
+
+
+@dataclass(frozen=True)
 class Op:
     location: Location
     name: str
     signatures: tuple[Signature, ...]
-    doc: str
+    doc: Documentation
     aliases: tuple[str, ...] = ()
     function: bool = True
     method: bool = False
@@ -158,6 +173,7 @@ class Op:
     module: str | None = None
     collective: str | None = None  # Who waits for the call: "world", or the parameter that says.
     creates: str | None = None
+    unary: Text | None = None  # The dtype rule of an op whose functor is generated.
 
     @property
     def label(self) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import jinja2
 
-from . import spelling
+from . import documentation, spelling
 from .model import Family, Target
 from .types import Kind
 
@@ -28,7 +28,8 @@ _FOR_THE_LIBRARY = {
     "python/binding/kinds.h": "kinds.h.j2",
     "python/binding/catalog.cpp": "catalog.cpp.j2",
     "python/_C.pyi": "stub.pyi.j2",
-    "docs/ops.md": "reference.md.j2",
+    "python/_ops/__init__.py": "modules.py.j2",
+    "docs/ops/index.md": "reference_index.md.j2",
 }
 
 
@@ -42,6 +43,7 @@ def render(families: Sequence[Family], target: Target) -> dict[str, str]:
         keep_trailing_newline=True,
     )
     environment.filters.update(inspect.getmembers(spelling, inspect.isfunction))
+    environment.filters["described_parameters"] = documentation.described_parameters
     environment.globals.update(families=families, target=target, kinds=list(Kind))
     once = _FOR_AN_EXTENSION if target.is_extension else _FOR_THE_LIBRARY
     files = {
@@ -53,7 +55,22 @@ def render(families: Sequence[Family], target: Target) -> dict[str, str]:
             name = path.format(folder=target.folder, family=family.name)
             text = environment.get_template(template).render(family=family)
             files[name] = _resume_lines(text, name)
+    for family in [] if target.is_extension else filter(spelling.public_ops, families):
+        page = environment.get_template("reference.md.j2").render(families=[family])
+        files[f"docs/ops/{family.name}-ops.md"] = page
+    for module, names in _names_by_module(families).items():
+        text = environment.get_template("module.py.j2").render(module=module, names=names)
+        files[f"python/_ops/{module.replace('.', '_')}.py"] = text
     return files
+
+
+def _names_by_module(families: Sequence[Family]) -> dict[str, list[str]]:
+    """The functions that are not directly in `oneflow`."""
+    names: dict[str, list[str]] = {}
+    for op in (op for family in families for op in family.ops):
+        if op.module and op.function:
+            names.setdefault(op.module, []).extend((op.name, *op.aliases))
+    return names
 
 
 def _resume_lines(text: str, name: str) -> str:

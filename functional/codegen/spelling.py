@@ -2,12 +2,16 @@
 
 import ast
 import json
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from .documentation import help_text
 from .in_place import SUFFIX
 from .model import Family, Location, Op, Parameter, Signature, Target, TupleResult
 from .types import TYPES, Kind
+from .unary import UNARY_RULES
 
 
 def camel(name: str) -> str:
@@ -99,24 +103,59 @@ def functor_call(signature: Signature, op: Op) -> str:
     return f"impl::{name}({', '.join(arguments)})"
 
 
+def unary_body(op: Op) -> str:
+    """The generated functor's call. The kernel is the struct that has the functor's name."""
+    assert op.unary is not None
+    (signature,) = op.signatures
+    kernel, operand = f"kernels::map::k{signature.functor}", signature.parameters[0].name
+    destination = "destination" if op.in_place else "Destination()"
+    return f"{UNARY_RULES[op.unary.value]}({kernel}, {operand}, {destination})"
+
+
 def line_directive(location: Location) -> str:
     return f"#line {location.line} {cpp_string(str(location.file))}"
 
 
-def families_used(family: Family, families: Sequence[Family]) -> list[str]:
-    """The others whose ops its formulas call."""
-    called = {
+def _called_by_formulas(family: Family) -> set[str]:
+    return {
         function
         for op in family.ops
         for signature in op.signatures
         for _, formula in signature.formulas
         for function in formula.functions
     }
+
+
+def families_used(family: Family, families: Sequence[Family]) -> list[str]:
+    """The other families whose ops its formulas call."""
+    called = _called_by_formulas(family)
     return [
         other.name
         for other in families
         if other != family and any(s.functor in called for op in other.ops for s in op.signatures)
     ]
+
+
+def gradient_headers(family: Family, target: Target) -> list[str]:
+    """The headers ops/*_grad.h that declare what its formulas call.
+
+    An extension gets them all, since its own headers may use any.
+    """
+    called, root = _called_by_formulas(family), Path(__file__).parents[2]
+    return [
+        header.relative_to(root).as_posix()
+        for header in sorted(root.glob("functional/ops/*_grad.h"))
+        if target.is_extension or called & set(re.findall(r"(\w+)\(", header.read_text("utf-8")))
+    ]
+
+
+def cpp_value(name: str) -> str:
+    return f"{name}.value()"
+
+
+def arguments_by_name(signature: Signature, suffix: str = "") -> str:
+    """A list of functional::NamedArgument."""
+    return "{" + ", ".join(f'{{"{p.name}", {p.name}{suffix}}}' for p in signature.parameters) + "}"
 
 
 @dataclass(frozen=True)
@@ -198,10 +237,10 @@ def docstring(op: Op, name: str, method: bool) -> str:
     """A lone signature takes the form from which CPython makes `inspect.signature`."""
     lines = [usage(signature, name, method) for signature in op.signatures]
     if len(lines) > 1:
-        return "\n".join([*lines, "", op.doc])
+        return "\n".join([*lines, "", help_text(op)])
     line = lines[0].replace("(", "($self, ", 1).replace(", )", ")") if method else lines[0]
     line = line.encode("ascii", "backslashreplace").decode()
-    return f"{line}\n--\n\n{op.doc}"
+    return f"{line}\n--\n\n{help_text(op)}"
 
 
 def stub_signatures(op: Op, method: bool) -> list[str]:
@@ -219,6 +258,11 @@ def stub_signatures(op: Op, method: bool) -> list[str]:
             items = ["self"] * method + [_python_parameters(signature, method, spell, star)]
             stubs.append(f"({', '.join(filter(None, items))}) -> {_annotation(op, signature)}")
     return stubs
+
+
+def public_ops(family: Family) -> list[Op]:
+    """Those that have an entry in the reference. An in-place form shares its op's entry."""
+    return [op for op in family.ops if not op.name.startswith("_") and not op.twin_of]
 
 
 def result_names(op: Op) -> tuple[str, ...]:

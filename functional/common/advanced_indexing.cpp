@@ -164,7 +164,7 @@ class Resolver {
       return absl::MakeConstSpan(values).subspan(next_, mask.ndim());
     };
     CHECK_OR_RETURN(covered(input_.shape()) == Int64List(mask.shape()))
-        << Error::IndexError() << "The shape of the mask " << Given(ToString(mask.shape()))
+        << Error::IndexError() << "The shape of the mask " << GivenShape(mask.shape())
         << " does not match the shape of the indexed tensor " << ToString(input_.shape())
         << " from dimension " << next_ << " on";
     const Tensor positions = JUST(kernels::FlatNonzero(JUST(functional::Contiguous(mask))));

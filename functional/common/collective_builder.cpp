@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "functional/autograd/history.h"
-#include "functional/common/type_promotion.h"
+#include "functional/common/checks.h"
+#include "functional/common/memory_overlap.h"
 #include "functional/convert.yaml.h"
 #include "functional/split.yaml.h"
 #include "oneflow/core/comm/transport/nccl/nccl.h"

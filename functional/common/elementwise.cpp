@@ -1,5 +1,8 @@
 #include "functional/common/elementwise.h"
 
+#include "functional/common/checks.h"
+#include "functional/common/memory_overlap.h"
+#include "functional/common/type_promotion.h"
 #include "functional/convert.yaml.h"
 
 namespace oneflow::functional {
@@ -106,6 +109,22 @@ Maybe<Tensor> Map(const kernels::MapOp& op, MapTypes types, Operands operands,
   }
   JUST(kernels::Map(op, types.compute, {tensors.data(), operands.size() + 1}, gate));
   return output;
+}
+
+Maybe<Tensor> UnaryKeepDType(const kernels::MapOp& op, const Operand& input,
+                             Destination destination) {
+  return Map(op, MapTypes::Of(input.dtype()), {&input}, destination);
+}
+
+Maybe<Tensor> UnaryToFloat(const kernels::MapOp& op, const Operand& input,
+                           Destination destination) {
+  return Map(op, MapTypes::Floating({&input}), {&input}, destination);
+}
+
+Maybe<Tensor> UnaryRounding(const kernels::MapOp& op, const Tensor& input,
+                            Destination destination) {
+  return IsIntegerOrBool(input.dtype()) ? Unchanged(input, destination)
+                                        : UnaryKeepDType(op, input, destination);
 }
 
 Maybe<Tensor> Unchanged(const Tensor& input, Destination destination) {

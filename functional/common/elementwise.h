@@ -3,7 +3,7 @@
 #define FUNCTIONAL_COMMON_ELEMENTWISE_H_
 
 #include "functional/common/type_promotion.h"
-#include "oneflow/user/kernels/elementwise/map.h"
+#include "oneflow/user/kernels/elementwise/registry.h"
 
 namespace oneflow::functional {
 
@@ -26,6 +26,15 @@ struct MapTypes {
 // Runs `op` on the operands, which it broadcasts. A failed `gate` keeps it from writing.
 Maybe<Tensor> Map(const kernels::MapOp& op, MapTypes types, Operands operands,
                   Destination destination = {}, FaultSink gate = {});
+
+// The three dtype rules of unary ops, which the YAML key `unary` picks from.
+// keep_dtype: the result has the input's dtype.
+Maybe<Tensor> UnaryKeepDType(const kernels::MapOp& op, const Operand& input,
+                             Destination destination);
+// to_float: integers and bools give float32.
+Maybe<Tensor> UnaryToFloat(const kernels::MapOp& op, const Operand& input, Destination destination);
+// rounding: integers and bools are returned unchanged.
+Maybe<Tensor> UnaryRounding(const kernels::MapOp& op, const Tensor& input, Destination destination);
 
 // The result of an op that leaves each element as it is.
 Maybe<Tensor> Unchanged(const Tensor& input, Destination destination);

@@ -2,7 +2,8 @@
 
 #include <numeric>
 
-#include "functional/common/type_promotion.h"
+#include "functional/common/checks.h"
+#include "functional/common/memory_overlap.h"
 #include "functional/convert.yaml.h"
 
 namespace oneflow::functional {

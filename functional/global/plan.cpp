@@ -37,7 +37,7 @@ Maybe<void> Plan::Check() {
                         })->whole;
   for (const Input& input : inputs_) {
     CHECK_OR_RETURN(input.whole.is_global())
-        << About(model) << About(ToString(input.whole.shape())) << op_
+        << About(model) << AboutShape(input.whole.shape()) << op_
         << " cannot mix global and local tensors, but got " << model << " and " << input.whole
         << "; call to_global(placement, sbp) on the local one, or to_local() on the global one";
     CHECK_OR_RETURN(input.whole.global().layout.placement == model.global().layout.placement)

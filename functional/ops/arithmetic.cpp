@@ -1,13 +1,11 @@
-#include "oneflow/user/kernels/elementwise/ops/arithmetic.h"
-
 #include "functional/arithmetic.yaml.h"
 #include "functional/common/elementwise.h"
+#include "functional/common/type_promotion.h"
 #include "functional/inspect.yaml.h"
 #include "functional/reduce.yaml.h"
 #include "oneflow/core/device/kernel_checks.h"
 #include "oneflow/user/kernels/elementwise/divisor.h"
-#include "oneflow/user/kernels/elementwise/ops/rounding.h"
-#include "oneflow/user/kernels/elementwise/ops/transcendental.h"
+#include "oneflow/user/kernels/elementwise/numbers.h"
 #include "oneflow/user/kernels/iteration/positions.h"
 
 namespace oneflow::functional::impl {

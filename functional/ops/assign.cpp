@@ -1,5 +1,6 @@
 #include "functional/assign.yaml.h"
-#include "functional/common/type_promotion.h"
+#include "functional/common/checks.h"
+#include "functional/common/memory_overlap.h"
 #include "functional/inspect.yaml.h"
 #include "oneflow/user/kernels/copy/copy.h"
 #include "oneflow/user/kernels/generate/generate.h"

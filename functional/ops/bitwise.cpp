@@ -1,5 +1,3 @@
-#include "oneflow/user/kernels/elementwise/ops/bitwise.h"
-
 #include "functional/bitwise.yaml.h"
 #include "functional/common/elementwise.h"
 

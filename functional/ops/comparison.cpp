@@ -1,5 +1,4 @@
-#include "oneflow/user/kernels/elementwise/ops/comparison.h"
-
+#include "functional/common/checks.h"
 #include "functional/common/elementwise.h"
 #include "functional/comparison.yaml.h"
 #include "functional/convert.yaml.h"

@@ -1,4 +1,5 @@
 #include "functional/arithmetic.yaml.h"
+#include "functional/common/checks.h"
 #include "functional/common/elementwise.h"
 #include "functional/common/index_selection.h"
 #include "functional/convert.yaml.h"

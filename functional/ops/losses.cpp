@@ -1,5 +1,5 @@
 #include "functional/autograd/formula_helpers.h"
-#include "functional/common/type_promotion.h"
+#include "functional/common/checks.h"
 #include "functional/functional.h"
 
 namespace oneflow::functional::impl {

@@ -1,4 +1,4 @@
-#include "functional/common/type_promotion.h"
+#include "functional/common/checks.h"
 #include "functional/convert.yaml.h"
 #include "functional/create.yaml.h"
 #include "functional/manipulation.yaml.h"
@@ -27,7 +27,7 @@ Maybe<Tensor> Cat(TensorSpan tensors, int32_t dim) {
   for (const Tensor& tensor : tensors) {
     CHECK_GT_OR_RETURN(tensor.ndim(), 0)
         << "tensor " << &tensor - tensors.data()
-        << " is 0-d, and so cannot be concatenated; use stack()" << About(ToString(tensor.shape()));
+        << " is 0-d, and so cannot be concatenated; use stack()" << AboutShape(tensor.shape());
     JUST(CheckSameDevice(tensors[0], tensor, "one of tensors"));
     dtype = PromoteTypes(dtype, tensor.dtype());
     if (IsPlaceholder(*model)) model = &tensor;

@@ -1,6 +1,6 @@
 #include "oneflow/user/kernels/matmul/matmul.h"
 
-#include "functional/common/type_promotion.h"
+#include "functional/common/checks.h"
 #include "functional/matmul.yaml.h"
 #include "functional/view.yaml.h"
 
@@ -13,8 +13,8 @@ Int64List BatchOf(const Tensor& matrices) {
 
 Maybe<Tensor> MultiplyWithRank(int ndim, const Tensor& input, const Tensor& other) {
   CHECK_OR_RETURN(input.ndim() == ndim && other.ndim() == ndim)
-      << "both tensors must be " << ndim << "-D, but got shapes " << Given(ToString(input.shape()))
-      << " and " << Given(ToString(other.shape()));
+      << "both tensors must be " << ndim << "-D, but got shapes " << GivenShape(input.shape())
+      << " and " << GivenShape(other.shape());
   return functional::MatMul(input, other);
 }
 
@@ -33,7 +33,7 @@ Maybe<Tensor> MatMul(const Tensor& input, const Tensor& other) {
   const Tensor b = other.ndim() == 1 ? JUST(functional::Unsqueeze(other, 1)) : other;
   const int64_t inner = a.shape().back();
   CHECK_EQ_OR_RETURN(inner, b.shape()[b.ndim() - 2])
-      << "shapes " << Given(ToString(input.shape())) << " and " << Given(ToString(other.shape()))
+      << "shapes " << GivenShape(input.shape()) << " and " << GivenShape(other.shape())
       << " cannot be multiplied: the first has " << inner << " columns, and the second "
       << b.shape()[b.ndim() - 2] << " rows";
 

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "functional/common/checks.h"
 #include "functional/convert.yaml.h"
 #include "functional/create.yaml.h"
 #include "functional/random.yaml.h"
@@ -10,13 +11,6 @@
 
 namespace oneflow::functional::impl {
 namespace {
-
-Maybe<void> CheckInexact(DType dtype) {
-  CHECK_OR_RETURN(!IsIntegerOrBool(dtype))
-      << Error::NotImplementedError()
-      << "this distribution needs a floating-point or complex dtype, but got " << Given(dtype);
-  return Ok();
-}
 
 // Each part of a complex element is drawn as a real number.
 Maybe<Tensor> Draw(const kernels::Sequence& distribution, const Tensor& output) {
@@ -120,14 +114,14 @@ Maybe<Tensor> RandPerm(int64_t n, std::optional<DType> dtype, std::optional<Devi
 }
 
 Maybe<Tensor> NormalInPlace(const Tensor& input, double mean, double std) {
-  JUST(CheckInexact(input.dtype()));
+  JUST(CheckFloatOrComplex(input.dtype(), ErrorKind::kNotImplemented));
   CHECK_GE_OR_RETURN(std, 0) << "std must be at least 0, but got " << std;
   const double deviation = IsComplex(input.dtype()) ? std * (1 / std::numbers::sqrt2) : std;
   return JUST(Draw(kernels::Normal{kernels::NextRandomStream(), deviation, mean}, input));
 }
 
 Maybe<Tensor> UniformInPlace(const Tensor& input, double a, double b) {
-  JUST(CheckInexact(input.dtype()));
+  JUST(CheckFloatOrComplex(input.dtype(), ErrorKind::kNotImplemented));
   CHECK_OR_RETURN(a <= b && std::isfinite(b - a))
       << "a and b must be in order and a finite distance apart, but got " << a << " and " << b;
   JUST(Scalar(a).CheckFits(input.dtype()));

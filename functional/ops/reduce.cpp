@@ -1,5 +1,5 @@
+#include "functional/common/checks.h"
 #include "functional/common/reduction_builder.h"
-#include "functional/common/type_promotion.h"
 #include "functional/convert.yaml.h"
 #include "functional/reduce.yaml.h"
 #include "functional/selection.yaml.h"

@@ -1,6 +1,6 @@
-#include "oneflow/user/kernels/elementwise/ops/selection.h"
-
+#include "functional/common/checks.h"
 #include "functional/common/elementwise.h"
+#include "functional/common/type_promotion.h"
 #include "functional/comparison.yaml.h"
 #include "functional/create.yaml.h"
 #include "functional/index.yaml.h"

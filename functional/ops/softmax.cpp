@@ -1,6 +1,6 @@
 #include "oneflow/user/kernels/softmax/softmax.h"
+#include "functional/common/checks.h"
 #include "functional/common/reduction_builder.h"
-#include "functional/common/type_promotion.h"
 #include "functional/convert.yaml.h"
 #include "functional/softmax.yaml.h"
 

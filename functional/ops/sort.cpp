@@ -1,7 +1,7 @@
 #include "oneflow/user/kernels/sort/sort.h"
 
+#include "functional/common/checks.h"
 #include "functional/common/index_selection.h"
-#include "functional/common/type_promotion.h"
 #include "functional/convert.yaml.h"
 #include "functional/sort.yaml.h"
 #include "functional/view.yaml.h"

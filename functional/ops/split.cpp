@@ -59,8 +59,7 @@ Maybe<TensorTuple> SplitBySizes(const Tensor& input, Int64List sizes, int32_t di
   int64_t left = length;
   for (const int64_t size : sizes) left = size < 0 || size > left ? -1 : left - size;
   CHECK_EQ_OR_RETURN(left, 0) << "the sizes must be at least 0 and add up to " << length
-                              << ", the size of dim " << dim << ", but got "
-                              << Given(ToString(sizes));
+                              << ", the size of dim " << dim << ", but got " << GivenShape(sizes);
   int64_t end = 0;
   return JUST(MakePieces(std::ssize(sizes), [&](int64_t i) {
     end += sizes[i];

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "functional/common/checks.h"
 #include "functional/common/reduction_builder.h"
 #include "functional/statistics.yaml.h"
 
@@ -9,22 +10,16 @@ namespace {
 using kernels::Reduction;
 using Pair = std::array<Tensor, 2>;
 
-Maybe<void> CheckInexact(DType dtype) {
-  CHECK_OR_RETURN(!IsIntegerOrBool(dtype))
-      << "expected a floating-point or complex dtype, but got " << Given(dtype);
-  return Ok();
-}
-
 Maybe<Tensor> Mean(Reduction kind, const Tensor& input, OptionalInt32List dim, bool keepdim,
                    DType dtype) {
-  JUST(CheckInexact(dtype));
+  JUST(CheckFloatOrComplex(dtype));
   const DimSet dims = JUST(WrapDims(dim, input.ndim()));
   return JUST(ReductionBuilder(input, dims, keepdim).ReadAs(dtype).Second(kind, dtype));
 }
 
 Maybe<ReductionBuilder> VarianceBuilder(const Tensor& input, OptionalInt32List dim,
                                         std::optional<double> correction, bool keepdim) {
-  JUST(CheckInexact(input.dtype()));
+  JUST(CheckFloatOrComplex(input.dtype()));
   CHECK_OR_RETURN(!std::isnan(correction.value_or(1)))
       << Error::ValueError() << "correction must be a number, but got nan";
   const DimSet dims = JUST(WrapDims(dim, input.ndim()));
@@ -82,7 +77,7 @@ OF_DEFINE_UNBIASED_FORMS(StdMean, Pair)
 
 Maybe<Tensor> VectorNorm(const Tensor& x, double ord, OptionalInt32List dim, bool keepdim,
                          std::optional<DType> dtype) {
-  JUST(CheckInexact(x.dtype()));
+  JUST(CheckFloatOrComplex(x.dtype()));
   const DType read_as = dtype.value_or(x.dtype());
   CHECK_OR_RETURN(CategoryOf(read_as) == CategoryOf(x.dtype()) &&
                   PromoteTypes(x.dtype(), read_as) == read_as)

@@ -1,6 +1,7 @@
 #include "functional/arithmetic.yaml.h"
 #include "functional/assign.yaml.h"
 #include "functional/common/advanced_indexing.h"
+#include "functional/common/checks.h"
 #include "functional/common/elementwise.h"
 #include "functional/common/index_selection.h"
 #include "functional/convert.yaml.h"

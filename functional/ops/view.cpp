@@ -29,7 +29,7 @@ Maybe<Tensor> View(const Tensor& input, Int64List size) {
   const Shape shape = JUST(InferShape(size, input.numel()));
   const std::optional<Strides> strides = ReshapedStrides(input.shape(), input.strides(), shape);
   CHECK_OR_RETURN(strides.has_value())
-      << "shape " << Given(ToString(input.shape())) << " with strides " << ToString(input.strides())
+      << "shape " << GivenShape(input.shape()) << " with strides " << ToString(input.strides())
       << " cannot be viewed as " << ToString(shape)
       << "; use reshape(), which copies where it must";
   return JUST(input.View(shape, *strides));
@@ -101,8 +101,7 @@ Maybe<Tensor> Expand(const Tensor& input, Int64List size) {
     if (shape[d] == -1) shape[d] = existing;
     CHECK_OR_RETURN(shape[d] == existing || existing == 1)
         << "The expanded size of the tensor (" << shape[d] << ") must match the existing size ("
-        << existing << ") at non-singleton dimension " << d << About(input)
-        << About(ToString(size));
+        << existing << ") at non-singleton dimension " << d << About(input) << AboutShape(size);
     if (shape[d] == existing) strides[d] = input.strides()[d - added];
   }
   return JUST(input.View(std::move(shape), std::move(strides)));

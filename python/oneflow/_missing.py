@@ -53,7 +53,7 @@ class _Lacking:
 
 
 def explain_missing_methods() -> None:
-    """They go in Tensor's base class, so that an extension may still define them."""
+    """They go in Tensor's base class, so that a method which is added later takes precedence."""
     base, names = Tensor.__mro__[1], _TENSOR_NAMES.split()
     for name in names:
         setattr(base, name, _Lacking(name))

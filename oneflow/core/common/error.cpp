@@ -13,7 +13,9 @@ struct Error::Record {
   std::string failed_check;  // Stands in for an empty message.
   std::vector<StackFrame> frames;
   std::shared_ptr<void> cause;
-  std::vector<std::string> culprits;
+  std::vector<std::any> faulty_values;
+  std::vector<std::string> named_parameters;
+  std::vector<std::string> parameters;
 };
 
 std::string_view Name(ErrorKind kind) {
@@ -63,7 +65,23 @@ const std::vector<StackFrame>& Error::frames() const { return record_->frames; }
 
 const std::shared_ptr<void>& Error::cause() const { return record_->cause; }
 
-const std::vector<std::string>& Error::culprits() const { return record_->culprits; }
+const std::vector<std::string>& Error::parameters() const { return record_->parameters; }
+
+const std::vector<std::any>& Error::faulty_values() const { return record_->faulty_values; }
+
+const std::vector<std::string>& Error::named_parameters() const {
+  return record_->named_parameters;
+}
+
+Error&& Error::WithParameters(std::vector<std::string> parameters) && {
+  record_->parameters = std::move(parameters);
+  return std::move(*this);
+}
+
+void Error::TakeBlameFrom(const Error& other) {
+  absl::c_copy(other.faulty_values(), std::back_inserter(record_->faulty_values));
+  absl::c_copy(other.named_parameters(), std::back_inserter(record_->named_parameters));
+}
 
 Error&& Error::At(const StackFrame& frame) && {
   record_->frames.push_back(frame);
@@ -79,21 +97,25 @@ Error&& Error::Within(const Error& context) && {
   if (context.kind() != ErrorKind::kRuntime) record_->kind = context.kind();
   if (!context.message().empty())
     record_->message = absl::StrCat(context.message(), ": ", message());
-  absl::c_copy(context.culprits(), std::back_inserter(record_->culprits));
+  TakeBlameFrom(context);
   return std::move(*this);
 }
 
 Error&& Error::operator<<(Error&& other) && {
   record_->kind = other.kind();
   record_->cause = std::move(other.record_->cause);
-  absl::c_copy(other.culprits(), std::back_inserter(record_->culprits));
+  TakeBlameFrom(other);
   return std::move(*this).Append(other.record_->message);
 }
 
-Error&& Error::operator<<(Culprit&& culprit) && {
-  if (culprit.is_shown) record_->message += culprit.text;
-  record_->culprits.push_back(std::move(culprit.text));
-  return std::move(*this);
+Error&& Error::operator<<(FaultyValue&& faulty) && {
+  record_->faulty_values.push_back(std::move(faulty.value));
+  return std::move(*this).Append(faulty.text);
+}
+
+Error&& Error::operator<<(Named&& parameter) && {
+  record_->named_parameters.emplace_back(parameter.name);
+  return std::move(*this).Append(parameter.text);
 }
 
 Error&& Error::Append(std::string_view text) && {

@@ -1,7 +1,9 @@
 #ifndef ONEFLOW_CORE_COMMON_ERROR_H_
 #define ONEFLOW_CORE_COMMON_ERROR_H_
 
+#include <any>
 #include <concepts>
+#include <cstdint>
 #include <memory>
 #include <ostream>
 #include <sstream>
@@ -76,22 +78,42 @@ ABSL_ATTRIBUTE_COLD ABSL_ATTRIBUTE_NOINLINE std::string ToText(const T& value) {
 
 }  // namespace detail
 
-// A value that is at fault. Streamed into an error, it lets Python name the arguments that have it,
-// whatever the op that was called names them: a number, a shape, a dtype or a device.
-struct Culprit {
-  std::string text;
-  bool is_shown;  // In the message too.
+// The value that made a check fail: a tensor, a number, a Shape, a dtype or a device. A helper such
+// as WrapDim does not know what the op's caller named that value, so it streams the value into the
+// error. The op's generated entry then finds the parameters that hold it: see Error::parameters().
+struct FaultyValue {
+  std::any value;
+  std::string text;  // What it adds to the message.
 };
 
+// Marks `value` as the one at fault, and prints nothing.
 template <typename T>
-Culprit Given(const T& value) {
-  return {detail::ToText(value), true};
+FaultyValue About(const T& value) {
+  if constexpr (std::integral<T> && !std::same_as<T, bool>) {
+    return {static_cast<int64_t>(value), ""};
+  } else if constexpr (std::floating_point<T>) {
+    return {static_cast<double>(value), ""};
+  } else if constexpr (std::copy_constructible<T>) {
+    return {value, ""};
+  } else {
+    return {};
+  }
 }
 
+// Marks `value` as the one at fault, and prints it.
 template <typename T>
-Culprit About(const T& value) {
-  return {detail::ToText(value), false};
+FaultyValue Given(const T& value) {
+  return {About(value).value, detail::ToText(value)};
 }
+
+// Marks the parameter `name` as the one at fault, and prints `text`, which by default is the name.
+struct Named {
+  explicit Named(std::string_view name) : name(name), text(name) {}
+  Named(std::string_view name, std::string_view text) : name(name), text(text) {}
+
+  std::string_view name;
+  std::string_view text;
+};
 
 // What went wrong, and the way it came up. One pointer wide. Build it by streaming:
 //
@@ -125,17 +147,23 @@ class [[nodiscard]] Error {
   const std::vector<StackFrame>& frames() const;
   // An exception of the host language that led to this error, or null. Opaque to C++.
   const std::shared_ptr<void>& cause() const;
-  // The texts of the Culprits that were streamed in.
-  const std::vector<std::string>& culprits() const;
+  // The parameters at fault, as the outermost op that the error has passed through names them. It
+  // is empty if no argument is to blame, as when memory runs out.
+  const std::vector<std::string>& parameters() const;
+  // What was streamed in with Given or About, and with Named.
+  const std::vector<std::any>& faulty_values() const;
+  const std::vector<std::string>& named_parameters() const;
 
   Error&& At(const StackFrame& frame) &&;
+  Error&& WithParameters(std::vector<std::string> parameters) &&;
   Error&& CausedBy(std::shared_ptr<void> cause) &&;
   // Puts `context`'s message before this one, and takes its kind unless that is kRuntime.
   Error&& Within(const Error& context) &&;
 
   // Takes the kind, the text and the cause of `other`.
   Error&& operator<<(Error&& other) &&;
-  Error&& operator<<(Culprit&& culprit) &&;
+  Error&& operator<<(FaultyValue&& faulty) &&;
+  Error&& operator<<(Named&& parameter) &&;
   Error&& operator<<(const char* text) && { return std::move(*this).Append(text); }
   template <typename T>
   Error&& operator<<(const T& value) && {
@@ -154,6 +182,7 @@ class [[nodiscard]] Error {
   // No error. Only a Maybe holds one.
   Error() = default;
   Error&& Append(std::string_view text) &&;
+  void TakeBlameFrom(const Error& other);
 
   std::unique_ptr<Record, RecordDeleter> record_;
 };

@@ -28,16 +28,20 @@ std::string ToString(Int64List values) {
   return absl::StrCat("[", absl::StrJoin(values, ", "), "]");
 }
 
+FaultyValue AboutShape(Int64List shape) { return About(Shape(shape.begin(), shape.end())); }
+
+FaultyValue GivenShape(Int64List shape) { return {AboutShape(shape).value, ToString(shape)}; }
+
 Maybe<int64_t> CountElements(Int64List shape) {
   CHECK_LE_OR_RETURN(shape.size(), kMaxDims)
       << "a tensor has at most " << kMaxDims << " dimensions, but got " << shape.size()
-      << About(ToString(shape));
+      << AboutShape(shape);
   int64_t product = 1;
   for (const int64_t size : shape) {
     CHECK_GE_OR_RETURN(size, 0) << "Trying to create tensor with negative dimension " << Given(size)
                                 << ": " << ToString(shape);
     CHECK_OR_RETURN(!__builtin_mul_overflow(product, std::max<int64_t>(size, 1), &product))
-        << "shape " << Given(ToString(shape))
+        << Named("shape") << " " << GivenShape(shape)
         << " is too large: the product of its sizes overflows int64";
   }
   return IsEmpty(shape) ? 0 : product;
@@ -98,18 +102,19 @@ bool MayOverlapItself(Int64List shape, Int64List strides) {
 
 Maybe<Shape> InferShape(Int64List requested, int64_t numel) {
   CHECK_LE_OR_RETURN(absl::c_count(requested, -1), 1)
-      << "only one dimension can be inferred, but got shape " << Given(ToString(requested));
+      << "only one dimension can be inferred, but got " << Named("shape") << " "
+      << GivenShape(requested);
   Shape shape(requested.begin(), requested.end());
   const auto unknown = absl::c_find(shape, -1);
   if (unknown != shape.end()) *unknown = 1;
   const int64_t known =
-      JUST_MSG(CountElements(shape), "invalid shape " << Given(ToString(requested)));
+      JUST_MSG(CountElements(shape), "invalid " << Named("shape") << " " << GivenShape(requested));
   CHECK_OR_RETURN(unknown == shape.end() || known == 0 ? known == numel : numel % known == 0)
-      << "shape '" << Given(ToString(requested)) << "' is invalid for input of size " << numel;
+      << Named("shape") << " '" << GivenShape(requested) << "' is invalid for input of size "
+      << numel;
   if (unknown != shape.end()) {
     CHECK_NE_OR_RETURN(known, 0) << "cannot reshape tensor of 0 elements into shape "
-                                 << Given(ToString(requested))
-                                 << " because the -1 could be any size";
+                                 << GivenShape(requested) << " because the -1 could be any size";
     *unknown = numel / known;
   }
   return shape;
@@ -148,7 +153,7 @@ Maybe<Shape> BroadcastShapes(Int64List a, Int64List b) {
     const int64_t size_b = size_at(b, d);
     CHECK_OR_RETURN(size_a == size_b || size_a == 1 || size_b == 1)
         << "The size of tensor a (" << size_a << ") must match the size of tensor b (" << size_b
-        << ") at non-singleton dimension " << d << About(ToString(a)) << About(ToString(b));
+        << ") at non-singleton dimension " << d << AboutShape(a) << AboutShape(b);
     shape[d] = size_a == 1 ? size_b : size_a;
   }
   return shape;

@@ -27,6 +27,10 @@ using Int64List = absl::Span<const int64_t>;
 // "[2, 3]"
 std::string ToString(Int64List values);
 
+// Given and About (error.h), for a shape or another list of ints.
+FaultyValue GivenShape(Int64List shape);
+FaultyValue AboutShape(Int64List shape);
+
 // The number of elements. Fails on a negative size, on more than kMaxDims dimensions, and if the
 // product of the sizes other than 0 overflows. A shape that passes is "valid".
 Maybe<int64_t> CountElements(Int64List shape);

@@ -10,4 +10,8 @@ std::ostream& operator<<(std::ostream& out, const TensorSpec& spec) {
   return out << spec.layout->placement << " as " << spec.layout->sbp;
 }
 
+std::ostream& operator<<(std::ostream& out, const Tensor& tensor) {
+  return out << TensorSpec::Of(tensor);
+}
+
 }  // namespace oneflow

@@ -1,9 +1,6 @@
 #include "oneflow/core/tensor/tensor.h"
 
-#include <ostream>
-
 #include <limits>
-#include "oneflow/core/global/tensor_spec.h"
 
 namespace oneflow {
 namespace {
@@ -65,7 +62,7 @@ Maybe<Tensor> Tensor::Allocate(Shape&& shape, Strides&& dense_strides, int64_t n
                                Device device) {
   int64_t size = 0;
   CHECK_OR_RETURN(!__builtin_mul_overflow(numel, SizeOf(dtype), &size))
-      << "shape " << Given(ToString(shape)) << " is too large: its size in bytes as " << dtype
+      << "shape " << GivenShape(shape) << " is too large: its size in bytes as " << dtype
       << " overflows int64";
   if (device.is_cpu() && size <= SmallStorage::kMaxBytes) {
     auto small = std::make_shared<SmallStorage>(size);
@@ -190,12 +187,6 @@ void Tensor::DropBase() const {
 bool Tensor::IsSoleOwner() const {
   return is_only_handle() && impl_->storage.use_count() == 1 && !is_global() &&
          !storage().is_shared_with_others();
-}
-
-Culprit About(const Tensor& tensor) { return About(static_cast<const void*>(tensor.impl_.get())); }
-
-std::ostream& operator<<(std::ostream& out, const Tensor& tensor) {
-  return out << TensorSpec::Of(tensor);
 }
 
 }  // namespace oneflow

@@ -124,8 +124,6 @@ class Tensor {
   void*& host_object() const { return impl_->host_object; }
 
  private:
-  friend Culprit About(const Tensor& tensor);
-
   // All that is per tensor rather than per storage belongs here.
   struct Impl {
     std::shared_ptr<Storage> storage;
@@ -151,10 +149,7 @@ class Tensor {
   std::shared_ptr<Impl> impl_;
 };
 
-// This very tensor is at fault, and no other that is like it.
-Culprit About(const Tensor& tensor);
-
-// "float32[2, 3] on cpu"
+// Prints "float32[2, 3] on cpu". It is defined with TensorSpec, which knows global layouts.
 std::ostream& operator<<(std::ostream& out, const Tensor& tensor);
 
 }  // namespace oneflow

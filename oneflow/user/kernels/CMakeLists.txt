@@ -4,26 +4,8 @@ glob_sources(reduction_sources "reduce/cuda/*.cpp;reduce/cuda/*.cu;softmax/rows.
 list(REMOVE_ITEM sources ${reduction_sources})
 list(REMOVE_ITEM cuda_sources ${reduction_sources})
 
-# Each header of reducers is a family, with a source file of its own for each device.
-file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} reduce/reducers/*-inl.h)
-list(FILTER headers EXCLUDE REGEX "/reducer-inl.h$")
-foreach(header IN LISTS headers)
-  oneflow_write_reducer_sources(${PROJECT_SOURCE_DIR} ${header} ${PROJECT_SOURCE_DIR} ${GENERATED_DIR} oneflow/user/kernels/reduce)
-  list(PREPEND sources ${reducer_cpu_source})
-  list(PREPEND reduction_sources ${reducer_cuda_source})
-endforeach()
-
-# So is each header of elementwise ops.
-file(GLOB headers CONFIGURE_DEPENDS elementwise/ops/*.h)
-foreach(header IN LISTS headers)
-  cmake_path(GET header STEM family)
-  string(TOUPPER ${family} FAMILY)
-  set(stem ${GENERATED_DIR}/oneflow/user/kernels/elementwise/${family})
-  configure_file(elementwise/family.cpp.in ${stem}.cpp @ONLY)
-  configure_file(elementwise/family.cu.in ${stem}.cu @ONLY)
-  list(PREPEND sources ${stem}.cpp)
-  list(PREPEND cuda_sources ${stem}.cu)
-endforeach()
+register_reducers(sources reduction_sources)
+register_elementwise_ops(sources cuda_sources)
 
 add_library(oneflow_kernels OBJECT ${sources})
 target_link_libraries(oneflow_kernels PRIVATE oneflow_options oneflow_simd)

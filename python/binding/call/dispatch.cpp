@@ -74,7 +74,7 @@ class Matcher {
 
   // As far as the arguments tell. For a group that cannot be read, it is the world.
   std::optional<comm::WaitingRanks> FindWaitingRanks() const {
-    const std::string_view name = arguments_.function_.audience;
+    const std::string_view name = arguments_.function_.waiting_ranks;
     PyObject* value = Py_None;
     for (size_t i = 0; i < arguments_.overload_.parameters.size(); ++i) {
       if (parameter(i).name == name && arguments_.values_[i] != nullptr)
@@ -90,14 +90,10 @@ class Matcher {
                          : comm::WaitingRanks::OfSrc(rank.value());
   }
 
-  std::vector<GivenArgument> GivenArguments() const {
-    std::vector<GivenArgument> given;
+  std::vector<std::string_view> GivenParameters() const {
+    std::vector<std::string_view> given;
     for (size_t i = 0; i < arguments_.overload_.parameters.size(); ++i) {
-      if (parameter(i).is_variadic && !arguments_.variadic_.empty()) {
-        given.push_back({&parameter(i), arguments_.variadic_});
-      } else if (arguments_.values_[i] != nullptr) {
-        given.push_back({&parameter(i), {&arguments_.values_[i], 1}});
-      }
+      if (arguments_.values_[i] != nullptr) given.push_back(parameter(i).name);
     }
     return given;
   }
@@ -232,12 +228,12 @@ PyObject* Dispatch(const Function& function, PyObject* self, PyObject* const* ar
     const Matcher matcher(function, Closest(function, call), call);
     const RunningOp running(function.label());
     std::optional<comm::SkipGuard> skip_guard;
-    if (!function.audience.empty()) skip_guard.emplace();
+    if (!function.waiting_ranks.empty()) skip_guard.emplace();
     Maybe<PyRef> result = matcher.Run();
     if (result.IsOk()) return result;
-    if (const auto audience = skip_guard.has_value() ? matcher.FindWaitingRanks() : std::nullopt)
-      skip_guard->NotifySkipped(*audience, function.label(), result.error());
-    const std::string pointer = PointAtCulprits(result.error(), matcher.GivenArguments());
+    if (const auto waiting = skip_guard.has_value() ? matcher.FindWaitingRanks() : std::nullopt)
+      skip_guard->NotifySkipped(*waiting, function.label(), result.error());
+    const std::string pointer = PointAtArguments(result.error(), matcher.GivenParameters());
     Raise(std::move(result).error() << pointer, matcher.DescribeCall());
     return PyRef();
   });

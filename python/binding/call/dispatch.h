@@ -47,7 +47,7 @@ struct Function {
   const char* name;
   absl::Span<const Overload> overloads;
   // For a collective: "world", or the parameter that says which ranks wait for the call.
-  std::string_view audience = {};
+  std::string_view waiting_ranks = {};
 };
 
 // The arguments of a call, by the parameters of one overload. It owns none of them.

@@ -1,5 +1,6 @@
 #include "python/binding/call/operators.h"
 
+#include "functional/common/type_promotion.h"
 #include "functional/functional.h"
 #include "functional/global/redistribute.h"
 #include "functional/types/for_each_tensor.h"

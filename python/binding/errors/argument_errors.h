@@ -1,23 +1,19 @@
-// Finds the arguments that an error is about.
+// Names the arguments that an error is about.
 #ifndef PYTHON_BINDING_ERRORS_ARGUMENT_ERRORS_H_
 #define PYTHON_BINDING_ERRORS_ARGUMENT_ERRORS_H_
 
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "absl/types/span.h"
-#include "python/binding/call/dispatch.h"
+#include "oneflow/core/common/error.h"
 
 namespace oneflow::python {
 
-struct GivenArgument {
-  const Parameter* parameter;
-  absl::Span<PyObject* const> values;  // Several for a variadic parameter.
-};
-
-// " (see argument 'other')", for those that have one of the error's culprits. Empty if none has, or
-// if the message names one of them already.
-std::string PointAtCulprits(const Error& error, absl::Span<const GivenArgument> arguments);
+// Returns a suffix for the message, such as " (see argument 'other')". It lists those of
+// error.parameters() that are among `given`, the parameters that the call has passed. It is empty
+// if the message names one of them already, or if only one argument was passed.
+std::string PointAtArguments(const Error& error, absl::Span<const std::string_view> given);
 
 }  // namespace oneflow::python
 

@@ -12,12 +12,12 @@ import pytest
 ROOT = Path(__file__).parents[3]
 PAGES = [
     page
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
     if "```pycon" in page.read_text()
 ]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_examples(page, monkeypatch):
     # Before Python 3.11.7, doctest compares only an exception's last line, which is our note.
     lines_of = traceback.format_exception_only

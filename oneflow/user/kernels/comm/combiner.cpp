@@ -1,7 +1,6 @@
 #include "oneflow/user/kernels/comm/combiner.h"
 
-#include "oneflow/user/kernels/elementwise/ops/arithmetic.h"
-#include "oneflow/user/kernels/elementwise/ops/selection.h"
+#include "oneflow/user/kernels/elementwise/registry.h"
 
 namespace oneflow::kernels {
 namespace {

@@ -9,6 +9,8 @@
 // broadcast each input and convert it to its parameter's type, and convert the result to the
 // output's dtype. No op is defined for halves, which are computed as float32. `Apply` must return
 // for any values. A slow op states `kWork`, the bytes that could be read in the time of one call.
+//
+// The build finds each such struct, and declares its handle kernels::map::kLess in registry.h.
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_MAP_H_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_MAP_H_
 
@@ -16,7 +18,6 @@
 #include <cstdint>
 
 #include "absl/types/span.h"
-#include "oneflow/core/common/config.h"
 #include "oneflow/core/common/maybe.h"
 #include "oneflow/core/device/fault_record.h"
 #include "oneflow/core/tensor/tensor.h"
@@ -53,9 +54,6 @@ Maybe<void> Map(const MapOp& op, DType compute, MapOperands operands, FaultSink 
 // The CPU's engine. Requires that the output is not empty.
 void MapOnCpu(const MapLoop& loop, MapOperands operands);
 
-// Declares kernels::map::kName, the handle of the struct ops::Name.
-#define OF_DECLARE_MAP_OP(Name) extern const MapOp k##Name;
-
 // The type of the op's function at T. nvcc finds it only where the address is an argument.
 template <typename Result, typename... Inputs>
 auto TypeOfFunction(Result (*)(Inputs...)) -> Result (*)(Inputs...);
@@ -68,16 +66,6 @@ concept DefinedFor = requires { typename SignatureOf<Op, T>; };
 // Defined in map.cuh.
 template <typename Op>
 Maybe<void> LaunchMapOp(DType compute, MapOperands operands, FaultSink gate);
-
-// MapOp::launch, which a build without CUDA lacks.
-template <typename Op>
-constexpr decltype(MapOp::launch) LauncherOf() {
-  if constexpr (kWithCuda) {
-    return LaunchMapOp<Op>;
-  } else {
-    return nullptr;
-  }
-}
 
 }  // namespace oneflow::kernels
 

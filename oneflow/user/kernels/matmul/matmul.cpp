@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "oneflow/core/common/config.h"
 #include "oneflow/user/kernels/copy/copy.h"
 #include "oneflow/user/kernels/generate/generate.h"
 #include "oneflow/user/kernels/iteration/broadcast.h"

@@ -7,10 +7,6 @@
 #include "oneflow/core/common/maybe.h"
 #include "oneflow/user/kernels/reduce/reduce.h"
 
-// X(family)
-#define OF_FOR_EACH_REDUCER_FAMILY(X) \
-  X(Count) X(Extremum) X(Moments) X(Norm) X(Position) X(Product) X(ScaledSum) X(Sum)
-
 namespace oneflow::kernels {
 
 #define OF_DECLARE(family)                                   \

@@ -35,22 +35,10 @@ NormMethod ChooseNorm(double order, DType dtype, Device device) {
 Maybe<void> Reduce(const ReduceCall& call) {
   if (!call.HasWork()) return Ok();
   switch (call.reduction) {
-    case Reduction::kSum:
-    case Reduction::kNanSum: return ReduceSum(call);
-    case Reduction::kProduct: return ReduceProduct(call);
-    case Reduction::kMax:
-    case Reduction::kMin:
-    case Reduction::kMinAndMax: return ReduceExtremum(call);
-    case Reduction::kArgMax:
-    case Reduction::kArgMin: return ReducePosition(call);
-    case Reduction::kCountNonzero: return ReduceCount(call);
-    case Reduction::kVariance:
-    case Reduction::kDeviation: return ReduceMoments(call);
-    case Reduction::kLogSumExp:
-    case Reduction::kSoftmax:
-    case Reduction::kLogSoftmax:
-    case Reduction::kAnyNorm: return ReduceScaledSum(call);
-    case Reduction::kQuickNorm: return ReduceNorm(call);
+#define OF_CASE(name, family) \
+  case Reduction::k##name: return Reduce##family(call);
+    OF_FOR_EACH_REDUCTION(OF_CASE)
+#undef OF_CASE
   }
   __builtin_unreachable();
 }

@@ -8,28 +8,20 @@
 #include "oneflow/core/common/dims.h"
 #include "oneflow/core/common/maybe.h"
 #include "oneflow/core/tensor/tensor.h"
+#include "oneflow/user/kernels/reduce/registry.h"
 
 namespace oneflow::kernels {
 
-// Each names a reducer in reducers/. Where there are two results, the comment gives both.
+// Each value comes from an OF_REDUCTION line in reducers/, which says what its results are.
 enum class Reduction : uint8_t {
-  kSum,      // The sum; the mean, unless the input is of integers.
-  kNanSum,   // The same, without the NaNs.
-  kProduct,  // Integers must be read as int64.
-  kMax,
-  kMin,
-  kMinAndMax,
-  kArgMax,  // The value; its row-major position among the reduced dimensions.
-  kArgMin,
-  kCountNonzero,  // The count; whether it is all of them. Not for dtypes of one byte.
-  kVariance,      // The variance, with the correction `scalar`; the mean.
-  kDeviation,     // Its square root; the mean.
-  kLogSumExp,     // Complex numbers must be read as complex128.
-  kSoftmax,       // The largest element m; 1 / sum(exp(x - m)).
-  kLogSoftmax,    // m; log(sum(exp(x - m))).
-  kQuickNorm,     // The norm of order `scalar`, where ChooseNorm says so.
-  kAnyNorm,       // The same, for the other orders.
+#define OF_ENUMERATOR(name, family) k##name,
+  OF_FOR_EACH_REDUCTION(OF_ENUMERATOR)
+#undef OF_ENUMERATOR
 };
+
+// Declares Reduction::kName, and that the family of reducers in the same header runs it. The build
+// reads these lines, so each must start its line.
+#define OF_REDUCTION(name) static_assert(sizeof(Reduction::k##name) != 0)
 
 // Up to this whole order, float64 holds the powers of any float32.
 inline constexpr int kMaxSmallNorm = 6;

@@ -1,6 +1,7 @@
 #include "oneflow/user/kernels/sort/sort.h"
 
-#include "oneflow/user/kernels/elementwise/ops/bitwise.h"
+#include "oneflow/core/common/config.h"
+#include "oneflow/user/kernels/elementwise/registry.h"
 #include "oneflow/user/kernels/generate/generate.h"
 
 namespace oneflow::kernels {

@@ -4,8 +4,7 @@
 #include "oneflow/user/kernels/elementwise/map.h"
 #include "oneflow/user/kernels/elementwise/numbers.h"
 
-namespace oneflow::kernels {
-namespace ops {
+namespace oneflow::kernels::ops {
 
 struct Add {
   template <Number T>
@@ -82,14 +81,6 @@ struct Cube {
   }
 };
 
-}  // namespace ops
-
-#define OF_FOR_EACH_ARITHMETIC_OP(X) \
-  X(Add) X(AddScaled) X(Sub) X(Mul) X(Div) X(Neg) X(Abs) X(Sign) X(Conj) X(Cube)
-
-namespace map {
-OF_FOR_EACH_ARITHMETIC_OP(OF_DECLARE_MAP_OP)
-}  // namespace map
-}  // namespace oneflow::kernels
+}  // namespace oneflow::kernels::ops
 
 #endif  // ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_ARITHMETIC_H_

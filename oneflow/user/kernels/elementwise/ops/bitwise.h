@@ -7,27 +7,34 @@
 #include "oneflow/user/kernels/elementwise/map.h"
 #include "oneflow/user/kernels/elementwise/numbers.h"
 
-namespace oneflow::kernels {
-namespace ops {
+namespace oneflow::kernels::ops {
 
 template <typename T>
 concept Bits = Integer<T> || Logical<T>;
 
-#define OF_BITWISE(Name, op)                                          \
-  struct Name {                                                       \
-    template <Bits T>                                                 \
-    OF_HOST_DEVICE static T Apply(T a, T b) {                         \
-      if constexpr (Logical<T>) {                                     \
-        return {static_cast<uint8_t>((a.byte != 0) op(b.byte != 0))}; \
-      } else {                                                        \
-        return static_cast<T>(a op b);                                \
-      }                                                               \
-    }                                                                 \
-  };
-OF_BITWISE(And, &)
-OF_BITWISE(Or, |)
-OF_BITWISE(Xor, ^)
-#undef OF_BITWISE
+#define OF_APPLY_BITWISE(op)                                        \
+  template <Bits T>                                                 \
+  OF_HOST_DEVICE static T Apply(T a, T b) {                         \
+    if constexpr (Logical<T>) {                                     \
+      return {static_cast<uint8_t>((a.byte != 0) op(b.byte != 0))}; \
+    } else {                                                        \
+      return static_cast<T>(a op b);                                \
+    }                                                               \
+  }
+
+struct And {
+  OF_APPLY_BITWISE(&)
+};
+
+struct Or {
+  OF_APPLY_BITWISE(|)
+};
+
+struct Xor {
+  OF_APPLY_BITWISE(^)
+};
+
+#undef OF_APPLY_BITWISE
 
 struct Not {
   template <Bits T>
@@ -77,13 +84,6 @@ struct SortKey {
   }
 };
 
-}  // namespace ops
-
-#define OF_FOR_EACH_BITWISE_OP(X) X(And) X(Or) X(Xor) X(Not) X(ShiftLeft) X(ShiftRight) X(SortKey)
-
-namespace map {
-OF_FOR_EACH_BITWISE_OP(OF_DECLARE_MAP_OP)
-}  // namespace map
-}  // namespace oneflow::kernels
+}  // namespace oneflow::kernels::ops
 
 #endif  // ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_BITWISE_H_

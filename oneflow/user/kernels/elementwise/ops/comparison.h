@@ -7,8 +7,7 @@
 #include "oneflow/user/kernels/elementwise/map.h"
 #include "oneflow/user/kernels/elementwise/numbers.h"
 
-namespace oneflow::kernels {
-namespace ops {
+namespace oneflow::kernels::ops {
 
 struct Equal {
   template <Number T>
@@ -84,15 +83,6 @@ struct Closeness {
 struct IsClose : Closeness<false> {};
 struct IsCloseOrBothNan : Closeness<true> {};
 
-}  // namespace ops
-
-#define OF_FOR_EACH_COMPARISON_OP(X) \
-  X(Equal)                           \
-  X(NotEqual) X(Less) X(LessEqual) X(IsNan) X(IsInf) X(IsFinite) X(IsClose) X(IsCloseOrBothNan)
-
-namespace map {
-OF_FOR_EACH_COMPARISON_OP(OF_DECLARE_MAP_OP)
-}  // namespace map
-}  // namespace oneflow::kernels
+}  // namespace oneflow::kernels::ops
 
 #endif  // ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_COMPARISON_H_

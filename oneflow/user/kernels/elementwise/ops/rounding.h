@@ -8,8 +8,7 @@
 #include "oneflow/user/kernels/elementwise/map.h"
 #include "oneflow/user/kernels/elementwise/numbers.h"
 
-namespace oneflow::kernels {
-namespace ops {
+namespace oneflow::kernels::ops {
 
 struct Floor {
   template <Float T>
@@ -164,15 +163,6 @@ struct TruncDivide {
   }
 };
 
-}  // namespace ops
-
-#define OF_FOR_EACH_ROUNDING_OP(X) \
-  X(Floor)                         \
-  X(Ceil) X(Trunc) X(Round) X(RoundScaled) X(FloorDivide) X(Remainder) X(Fmod) X(TruncDivide)
-
-namespace map {
-OF_FOR_EACH_ROUNDING_OP(OF_DECLARE_MAP_OP)
-}  // namespace map
-}  // namespace oneflow::kernels
+}  // namespace oneflow::kernels::ops
 
 #endif  // ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_ROUNDING_H_

@@ -5,8 +5,7 @@
 #include "oneflow/user/kernels/elementwise/map.h"
 #include "oneflow/user/kernels/elementwise/numbers.h"
 
-namespace oneflow::kernels {
-namespace ops {
+namespace oneflow::kernels::ops {
 
 struct Maximum {
   template <Real T>
@@ -36,13 +35,6 @@ struct Where {
   }
 };
 
-}  // namespace ops
-
-#define OF_FOR_EACH_SELECTION_OP(X) X(Maximum) X(Minimum) X(Clamp) X(Where)
-
-namespace map {
-OF_FOR_EACH_SELECTION_OP(OF_DECLARE_MAP_OP)
-}  // namespace map
-}  // namespace oneflow::kernels
+}  // namespace oneflow::kernels::ops
 
 #endif  // ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_SELECTION_H_

@@ -1,52 +1,60 @@
-// Roots, powers and the other functions of a math library. On the CPU, most have a vector form in
-// vector_forms-inl.h.
+// Roots, powers and the other functions of a math library.
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_TRANSCENDENTAL_H_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_TRANSCENDENTAL_H_
 
-#include "oneflow/user/kernels/elementwise/complex_math.h"
+#include "oneflow/user/kernels/elementwise/libmvec.h"
 #include "oneflow/user/kernels/elementwise/map.h"
-#include "oneflow/user/kernels/elementwise/numbers.h"
+#include "oneflow/user/kernels/elementwise/math_function.h"
 
-namespace oneflow::kernels {
-namespace ops {
+namespace oneflow::kernels::ops {
 
-// complex64 is computed as complex128.
-template <typename T>
-concept Analytic = Float<T> || std::same_as<T, Complex<double>>;
-
-struct Slow {
-  static constexpr int64_t kWork = 32;
+struct Sqrt : MathFunction {
+  OF_APPLY_MATH_FUNCTION(sqrt)
 };
 
-#define OF_FROM_LIBRARY(Name, function)   \
-  struct Name : Slow {                    \
-    template <Analytic T>                 \
-    OF_HOST_DEVICE static T Apply(T a) {  \
-      if constexpr (Float<T>) {           \
-        return std::function(a);          \
-      } else {                            \
-        return complex_math::function(a); \
-      }                                   \
-    }                                     \
-  };
-OF_FROM_LIBRARY(Sqrt, sqrt)
-OF_FROM_LIBRARY(Exp, exp)
-OF_FROM_LIBRARY(Expm1, expm1)
-OF_FROM_LIBRARY(Log, log)
-OF_FROM_LIBRARY(Log1p, log1p)
-OF_FROM_LIBRARY(Sin, sin)
-OF_FROM_LIBRARY(Cos, cos)
-OF_FROM_LIBRARY(Tanh, tanh)
-#undef OF_FROM_LIBRARY
+struct Exp : MathFunction {
+  OF_APPLY_MATH_FUNCTION(exp)
+};
 
-struct Erf : Slow {
+struct Expm1 : MathFunction {
+  OF_APPLY_MATH_FUNCTION(expm1)
+  OF_LIBMVEC_UNARY(expm1)
+};
+
+struct Log : MathFunction {
+  OF_APPLY_MATH_FUNCTION(log)
+  OF_LIBMVEC_UNARY(log)
+};
+
+struct Log1p : MathFunction {
+  OF_APPLY_MATH_FUNCTION(log1p)
+  OF_LIBMVEC_UNARY(log1p)
+};
+
+struct Sin : MathFunction {
+  OF_APPLY_MATH_FUNCTION(sin)
+  OF_LIBMVEC_UNARY(sin)
+};
+
+struct Cos : MathFunction {
+  OF_APPLY_MATH_FUNCTION(cos)
+  OF_LIBMVEC_UNARY(cos)
+};
+
+struct Tanh : MathFunction {
+  OF_APPLY_MATH_FUNCTION(tanh)
+  OF_LIBMVEC_UNARY(tanh)
+};
+
+struct Erf : MathFunction {
   template <Float T>
   OF_HOST_DEVICE static T Apply(T a) {
     return std::erf(a);
   }
+  OF_LIBMVEC_UNARY(erf)
 };
 
-struct Rsqrt : Slow {
+struct Rsqrt : MathFunction {
   template <Analytic T>
   OF_HOST_DEVICE static T Apply(T a) {
     return Over(ElementCast<T>(1), Sqrt::Apply(a));
@@ -54,7 +62,7 @@ struct Rsqrt : Slow {
 };
 
 // The exponential never overflows.
-struct Sigmoid : Slow {
+struct Sigmoid : MathFunction {
   template <Analytic T>
   OF_HOST_DEVICE static T Apply(T a) {
     const T one = ElementCast<T>(1);
@@ -66,6 +74,7 @@ struct Sigmoid : Slow {
 
 struct Pow {
   static constexpr int64_t kWork = 128;
+  OF_LIBMVEC_BINARY(pow)
 
   template <typename T>
     requires Integer<T> || Analytic<T>
@@ -100,14 +109,6 @@ struct Pow {
   }
 };
 
-}  // namespace ops
-
-#define OF_FOR_EACH_TRANSCENDENTAL_OP(X) \
-  X(Sqrt) X(Rsqrt) X(Exp) X(Expm1) X(Log) X(Log1p) X(Sin) X(Cos) X(Tanh) X(Erf) X(Sigmoid) X(Pow)
-
-namespace map {
-OF_FOR_EACH_TRANSCENDENTAL_OP(OF_DECLARE_MAP_OP)
-}  // namespace map
-}  // namespace oneflow::kernels
+}  // namespace oneflow::kernels::ops
 
 #endif  // ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_TRANSCENDENTAL_H_

@@ -35,6 +35,10 @@ struct CountNonzero : Additive<1> {
   }
 };
 
+// The first result is the count. The second is whether every element is nonzero. Dtypes of one
+// byte are not supported.
+OF_REDUCTION(CountNonzero);
+
 struct CountFamily {
   static constexpr bool kNeverConverts = true;
 

@@ -104,6 +104,11 @@ struct BothExtrema : Reducer {
   }
 };
 
+OF_REDUCTION(Max);
+OF_REDUCTION(Min);
+// The first result is the minimum, and the second the maximum.
+OF_REDUCTION(MinAndMax);
+
 struct ExtremumFamily {
   static constexpr bool kNeverConverts = true;
 

@@ -115,6 +115,12 @@ struct Moments : Reducer {
   }
 };
 
+// The first result is the variance, with ReduceCall::scalar as the correction. The second is the
+// mean.
+OF_REDUCTION(Variance);
+// The same, with the standard deviation first.
+OF_REDUCTION(Deviation);
+
 struct MomentsFamily {
   static constexpr bool kNeverConverts = true;
 

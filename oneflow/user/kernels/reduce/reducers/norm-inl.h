@@ -139,6 +139,9 @@ struct InfinityNorm : Extremum<T, kLargest> {
   }
 };
 
+// The norm of order ReduceCall::scalar. ChooseNorm says for which orders and dtypes.
+OF_REDUCTION(QuickNorm);
+
 struct NormFamily {
   template <typename T, typename Engine>
   static Maybe<void> Run(const ReduceCall& call) {

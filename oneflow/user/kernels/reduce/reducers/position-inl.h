@@ -61,6 +61,10 @@ struct PositionOfExtremum : Reducer {
   }
 };
 
+// The first result is the value. The second is its row-major index in the reduced dimensions.
+OF_REDUCTION(ArgMax);
+OF_REDUCTION(ArgMin);
+
 struct PositionFamily {
   static constexpr bool kNeverConverts = true;
 

@@ -124,6 +124,9 @@ struct ComplexProduct : Reducer {
   }
 };
 
+// Integers must be read as int64.
+OF_REDUCTION(Product);
+
 struct ProductFamily {
   template <typename T, typename Engine>
   static Maybe<void> Run(const ReduceCall& call) {

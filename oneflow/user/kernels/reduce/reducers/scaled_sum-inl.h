@@ -157,6 +157,15 @@ struct AnyNorm : Reducer {
   }
 };
 
+// Complex numbers must be read as complex128.
+OF_REDUCTION(LogSumExp);
+// The first result is the largest element m. The second is 1 / sum(exp(x - m)).
+OF_REDUCTION(Softmax);
+// The first result is m. The second is log(sum(exp(x - m))).
+OF_REDUCTION(LogSoftmax);
+// The norm of order ReduceCall::scalar, for the orders that have no QuickNorm.
+OF_REDUCTION(AnyNorm);
+
 struct ScaledSumFamily {
   template <typename T, typename Engine>
   static Maybe<void> Run(const ReduceCall& call) {

@@ -81,6 +81,11 @@ struct FloatSum : Additive<kComponents<T> + (kSkipsNans ? 1 : 0)> {
   }
 };
 
+// The first result is the sum. The second is the mean, unless the input holds integers.
+OF_REDUCTION(Sum);
+// The same two results, of the elements that are not NaN.
+OF_REDUCTION(NanSum);
+
 struct SumFamily {
   template <typename T, typename Engine>
   static Maybe<void> Run(const ReduceCall& call) {

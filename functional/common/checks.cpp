@@ -1,0 +1,53 @@
+#include "functional/common/checks.h"
+
+namespace oneflow::functional {
+
+Maybe<void> CheckOrdered(DType dtype) {
+  CHECK_OR_RETURN(!IsComplex(dtype))
+      << Error::NotImplementedError()
+      << "complex numbers have no order: expected a real dtype, but got " << Given(dtype);
+  return Ok();
+}
+
+Maybe<void> CheckFloat(DType dtype) {
+  CHECK_OR_RETURN(IsFloat(dtype)) << Error::NotImplementedError()
+                                  << "expected a floating-point dtype, but got " << Given(dtype);
+  return Ok();
+}
+
+Maybe<void> CheckFloatOrComplex(DType dtype, ErrorKind kind) {
+  CHECK_OR_RETURN(!IsIntegerOrBool(dtype)) << Error(kind) << "expected a floating-point or complex "
+                                           << Named("dtype") << ", but got " << Given(dtype);
+  return Ok();
+}
+
+Maybe<void> CheckSameDevice(const Tensor& input, const Tensor& other, std::string_view name) {
+  CHECK_OR_RETURN(input.device() == other.device())
+      << "Expected all tensors to be on the same device, but " << Named(name) << " is on "
+      << Given(other.device()) << " and not on " << input.device();
+  return Ok();
+}
+
+Maybe<void> CheckSameDType(const Tensor& input, const Tensor& other, std::string_view name) {
+  CHECK_OR_RETURN(input.dtype() == other.dtype())
+      << Named(name) << " must have the input's dtype, " << input.dtype() << ", but got "
+      << Given(other.dtype());
+  return Ok();
+}
+
+Maybe<void> CheckMask(const Tensor& mask, std::string_view name) {
+  CHECK_OR_RETURN(mask.dtype() == DType::kBool)
+      << Named(name) << " must be a bool tensor, but got " << mask.dtype();
+  return Ok();
+}
+
+Maybe<void> CheckBroadcastsTo(const Shape& shape, const Shape& target) {
+  const auto fits = [](int64_t size, int64_t wanted) { return size == 1 || size == wanted; };
+  CHECK_OR_RETURN(shape.size() <= target.size() &&
+                  std::equal(shape.rbegin(), shape.rend(), target.rbegin(), fits))
+      << "shape " << GivenShape(shape) << " cannot be broadcast to the shape that is written, "
+      << ToString(target);
+  return Ok();
+}
+
+}  // namespace oneflow::functional

@@ -1,0 +1,27 @@
+// Argument checks that several families of ops share.
+#ifndef FUNCTIONAL_COMMON_CHECKS_H_
+#define FUNCTIONAL_COMMON_CHECKS_H_
+
+#include <string_view>
+
+#include "functional/types/signature_types.h"
+
+namespace oneflow::functional {
+
+// Fails for complex dtypes.
+Maybe<void> CheckOrdered(DType dtype);
+Maybe<void> CheckFloat(DType dtype);
+// `kind` is the exception that PyTorch raises for the op.
+Maybe<void> CheckFloatOrComplex(DType dtype, ErrorKind kind = ErrorKind::kRuntime);
+
+// In these three, `name` is the parameter that the tensor before it was passed as.
+Maybe<void> CheckSameDevice(const Tensor& input, const Tensor& other, std::string_view name);
+Maybe<void> CheckSameDType(const Tensor& input, const Tensor& other, std::string_view name);
+Maybe<void> CheckMask(const Tensor& mask, std::string_view name);
+
+// Fails unless a value of `shape` can be written to a tensor of the shape `target`.
+Maybe<void> CheckBroadcastsTo(const Shape& shape, const Shape& target);
+
+}  // namespace oneflow::functional
+
+#endif  // FUNCTIONAL_COMMON_CHECKS_H_

@@ -1,0 +1,34 @@
+// The shared parts of the ops that call a math library.
+#ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_MATH_FUNCTION_H_
+#define ONEFLOW_USER_KERNELS_ELEMENTWISE_MATH_FUNCTION_H_
+
+#include <cmath>
+
+#include "oneflow/user/kernels/elementwise/complex_math.h"
+#include "oneflow/user/kernels/elementwise/numbers.h"
+
+namespace oneflow::kernels::ops {
+
+// A real or complex floating-point type. complex64 is computed as complex128.
+template <typename T>
+concept Analytic = Float<T> || std::same_as<T, Complex<double>>;
+
+// The base of such an op. It tells the thread pool that each element is slow.
+struct MathFunction {
+  static constexpr int64_t kWork = 32;
+};
+
+// Defines an op's Apply as std::function for real numbers, and complex_math::function otherwise.
+#define OF_APPLY_MATH_FUNCTION(function) \
+  template <Analytic T>                  \
+  OF_HOST_DEVICE static T Apply(T a) {   \
+    if constexpr (Float<T>) {            \
+      return std::function(a);           \
+    } else {                             \
+      return complex_math::function(a);  \
+    }                                    \
+  }
+
+}  // namespace oneflow::kernels::ops
+
+#endif  // ONEFLOW_USER_KERNELS_ELEMENTWISE_MATH_FUNCTION_H_
