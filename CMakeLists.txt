@@ -6,6 +6,7 @@ project(oneflow VERSION ${version} LANGUAGES CXX)
 set(ONEFLOW_CUDA AUTO CACHE STRING "AUTO (if there is an nvcc), ON, OFF, or for tests EMULATED or PTX")
 set(ONEFLOW_SANITIZE "" CACHE STRING "What to pass to -fsanitize=")
 option(ONEFLOW_ONE_SIMD_TARGET "Build the kernels only for this machine's best SIMD target, in a third of the time" OFF)
+option(ONEFLOW_PYTHON "Build the Python module" ON)
 option(ONEFLOW_UNITY_BUILD "Compile small files in batches, which is faster" ON)
 option(ONEFLOW_TESTS "Build the C++ tests" OFF)
 option(ONEFLOW_WERROR "Make warnings errors" OFF)
@@ -39,7 +40,9 @@ add_custom_command(TARGET oneflow PRE_LINK
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND_EXPAND_LISTS VERBATIM)
 set_target_properties(oneflow PROPERTIES OUTPUT_NAME oneflow_functional LIBRARY_OUTPUT_DIRECTORY ${PACKAGE_DIR})
 
-add_subdirectory(python)
+if(ONEFLOW_PYTHON)
+  add_subdirectory(python)
+endif()
 include(cmake/package.cmake)
 include(cmake/moved_headers.cmake)
 

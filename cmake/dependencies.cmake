@@ -20,14 +20,8 @@ function(find_or_fetch name debian_package repository tag)
   set_property(DIRECTORY ${source_dir} PROPERTY EXCLUDE_FROM_ALL ON)
 endfunction()
 
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
 find_package(Threads REQUIRED)
-
-execute_process(COMMAND ${Python_EXECUTABLE} -c "import pybind11; print(pybind11.get_include(), end='')"
-  OUTPUT_VARIABLE pybind11_headers ERROR_QUIET)
-if(NOT pybind11_headers)
-  message(FATAL_ERROR "pybind11 is missing: ${Python_EXECUTABLE} -m pip install pybind11")
-endif()
 
 set(ABSL_PROPAGATE_CXX_STD ON)
 find_or_fetch(absl libabsl-dev https://github.com/abseil/abseil-cpp.git 20240722.0)

@@ -11,6 +11,8 @@ endif()
 add_executable(oneflow_tests ${tests})
 target_link_libraries(oneflow_tests PRIVATE oneflow GTest::gmock_main)
 target_compile_options(oneflow_tests PRIVATE -O0)
+# With no Python to find OpenBLAS for them, matrix products look for it here.
+set_target_properties(oneflow_tests PROPERTIES BUILD_RPATH ${Python_SITELIB}/scipy_openblas32/lib)
 if(ONEFLOW_CUDA STREQUAL "EMULATED")
   target_include_directories(oneflow_tests PRIVATE ci/emulator)
 endif()
@@ -36,6 +38,9 @@ endif()
 
 enable_testing()
 add_test(NAME unit COMMAND oneflow_tests --gtest_brief)
+add_test(NAME every_functor_has_a_test
+  COMMAND Python::Interpreter -B -m ci.checks.functor_tests ${CMAKE_NM} $<TARGET_FILE:oneflow_tests>
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 if(with_cuda AND NOT ONEFLOW_CUDA STREQUAL "EMULATED")
   set(reductions "$<FILTER:$<TARGET_OBJECTS:oneflow_reductions_cuda>,INCLUDE,\\.cu\\.o$>")

@@ -1,3 +1,10 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -c "import pybind11; print(pybind11.get_include(), end='')"
+  OUTPUT_VARIABLE pybind11_headers ERROR_QUIET)
+if(NOT pybind11_headers)
+  message(FATAL_ERROR "pybind11 is missing: ${Python_EXECUTABLE} -m pip install pybind11")
+endif()
+
 glob_sources(sources binding/*.cpp)
 Python_add_library(oneflow_python MODULE WITH_SOABI ${sources} ${GENERATED_BINDINGS})
 target_link_libraries(oneflow_python PRIVATE oneflow ${CMAKE_DL_LIBS})

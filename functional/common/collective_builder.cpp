@@ -69,13 +69,13 @@ Maybe<comm::ReduceOp> CollectiveBuilder::SetOp(std::string_view name) {
 
 Maybe<void> CollectiveBuilder::CheckPieces(TensorSpan pieces, std::string_view name) const {
   CHECK_EQ_OR_RETURN(pieces.size(), size())
-      << Error::ValueError() << name << " must hold a tensor for each of the " << size()
+      << Error::ValueError() << Named(name) << " must hold a tensor for each of the " << size()
       << " ranks, but has " << pieces.size();
   for (const Tensor& piece : pieces) {
     const bool fits =
         descriptor_.ndim == comm::Descriptor::kUnset || piece.shape() == model_->shape();
     CHECK_OR_RETURN(fits && piece.dtype() == model_->dtype() && piece.device() == model_->device())
-        << "each piece of " << name << " must be like " << *model_ << ", but piece "
+        << "each piece of " << Named(name) << " must be like " << *model_ << ", but piece "
         << &piece - pieces.data() << " is " << piece;
   }
   return Ok();
@@ -85,7 +85,7 @@ Maybe<TensorTuple> CollectiveBuilder::Cut(const Tensor& whole, std::string_view 
   const bool is_stacked = whole.ndim() == model_->ndim() + 1 && whole.shape()[0] == size();
   CHECK_OR_RETURN(is_stacked || (whole.ndim() == model_->ndim() && whole.ndim() > 0 &&
                                  whole.shape()[0] % size() == 0))
-      << name << " must be " << size() << " pieces of shape " << ToString(model_->shape())
+      << Named(name) << " must be " << size() << " pieces of shape " << ToString(model_->shape())
       << ", concatenated or stacked along dimension 0, but has shape " << ToString(whole.shape());
   TensorTuple pieces =
       JUST(is_stacked ? functional::Unbind(whole) : functional::SplitInto(whole, size()));

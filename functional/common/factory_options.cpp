@@ -67,7 +67,7 @@ Maybe<Tensor> Create(const FactoryOptions& creation, absl::FunctionRef<Maybe<Ten
     const Device device = creation.device.value_or(
         creation.model != nullptr ? creation.model->device() : Device::Cpu());
     CHECK_OR_RETURN(!layout.has_value() && device.is_cpu())
-        << "pin_memory is only for a local tensor on the CPU";
+        << Named("pin_memory") << " is only for a local tensor on the CPU";
   }
   Maybe<Tensor> output = layout.has_value() ? CreateGlobal(creation, *layout, functor) : functor();
   if (output.IsOk() && creation.pin_memory)

@@ -20,7 +20,7 @@ bool Is(const Scalar& number, double value) {
 
 Maybe<void> CheckAlpha(const Scalar& alpha, DType dtype) {
   CHECK_OR_RETURN(alpha.category() <= std::max(CategoryOf(dtype), DTypeCategory::kInteger))
-      << "alpha must be a number that " << dtype << " can hold, but got " << alpha;
+      << Named("alpha") << " must be a number that " << dtype << " can hold, but got " << alpha;
   return Ok();
 }
 
@@ -102,7 +102,8 @@ Maybe<Tensor> Div(const Operand& input, const Operand& other,
     return JUST(
         Map(map::kDiv, MapTypes::Floating({&input, &other}), {&input, &other}, destination));
   CHECK_OR_RETURN(rounding_mode == "trunc" || rounding_mode == "floor")
-      << "rounding_mode must be None, 'trunc' or 'floor', but got '" << *rounding_mode << "'";
+      << Named("rounding_mode") << " must be None, 'trunc' or 'floor', but got '" << *rounding_mode
+      << "'";
   return JUST(Divide(rounding_mode == "floor" ? map::kFloorDivide : map::kTruncDivide, input, other,
                      destination));
 }

@@ -36,7 +36,7 @@ Maybe<void> SetGrad(const Tensor& input, const std::optional<Tensor>& grad) {
   if (grad.has_value()) {
     CHECK_OR_RETURN(!grad->IsSameAs(input)) << "a tensor cannot be its own grad";
     CHECK_OR_RETURN(TensorSpec::Of(*grad) == TensorSpec::Of(input))
-        << "grad must be like its tensor, " << input << ", but got " << *grad;
+        << Named("grad") << " must be like its tensor, " << input << ", but got " << *grad;
   }
   // The old one is dropped last, since that can run the program's code.
   const std::optional<Tensor> old = std::exchange(autograd::StateOf(input).grad, grad);
@@ -56,7 +56,8 @@ Maybe<bool> RetainsGrad(const Tensor& input) {
 
 Maybe<Tensor> ImplicitGradient(const Tensor& output) {
   CHECK_OR_RETURN(output.numel() == 1 && !IsComplex(output.dtype()))
-      << "grad can be implicitly created only for scalar outputs that are real, but got " << output
+      << Named("grad")
+      << " can be implicitly created only for scalar outputs that are real, but got " << output
       << "; pass its gradient";
   return JUST(functional::NewOnes(output, output.shape()));
 }

@@ -190,7 +190,7 @@ Maybe<Tensor> Recv(int64_t src, std::optional<Int64List> shape, std::optional<DT
     CHECK_OR_RETURN(shape.value_or(out->shape()) == Int64List(out->shape()) &&
                     dtype.value_or(out->dtype()) == out->dtype() &&
                     device.value_or(out->device()).type() == out->device().type())
-        << "out must have the shape, dtype and device that are given, but is " << *out;
+        << Named("out") << " must have the shape, dtype and device that are given, but is " << *out;
     JUST(part.SetModel(*out));
     JUST(part.WillWrite({&*out, 1}));
     device = out->device();

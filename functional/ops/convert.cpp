@@ -27,7 +27,8 @@ Maybe<Tensor> ToCpu(const Tensor& input) { return JUST(functional::To(input, Dev
 Maybe<Tensor> ToCuda(const Tensor& input, std::optional<Device> device, bool non_blocking) {
   if (!device.has_value())
     device = input.device().is_cuda() ? input.device() : JUST(Device::Cuda());
-  CHECK_OR_RETURN(device->is_cuda()) << "device must be a CUDA device, but got " << *device;
+  CHECK_OR_RETURN(device->is_cuda())
+      << Named("device") << " must be a CUDA device, but got " << *device;
   return JUST(functional::To(input, device, std::nullopt, non_blocking));
 }
 

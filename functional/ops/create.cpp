@@ -30,7 +30,7 @@ Maybe<int64_t> CountTerms(double start, double end, double step) {
 
 template <typename Number>
 Maybe<Tensor> MakeRange(Number start, Number end, Number step, DType dtype, Device device) {
-  CHECK_NE_OR_RETURN(step, 0) << "step must be nonzero";
+  CHECK_NE_OR_RETURN(step, 0) << Named("step") << " must be nonzero";
   CHECK_OR_RETURN(!(step > 0 ? end < start : end > start))
       << "a step of " << step << " does not lead from start " << start << " to end " << end;
   const int64_t count = JUST(CountTerms(start, end, step));
@@ -113,11 +113,11 @@ Maybe<Tensor> Arange(Scalar start, Scalar end, Scalar step, std::optional<DType>
 
 Maybe<Tensor> Linspace(Scalar start, Scalar end, int64_t steps, std::optional<DType> dtype,
                        std::optional<Device> device) {
-  CHECK_GE_OR_RETURN(steps, 0) << "steps must be at least 0, but got " << steps;
+  CHECK_GE_OR_RETURN(steps, 0) << Named("steps") << " must be at least 0, but got " << steps;
   const bool is_complex = std::max(start.category(), end.category()) == DTypeCategory::kComplex;
   const DType result_dtype = dtype.value_or(is_complex ? DType::kComplex64 : kDefaultFloat);
   CHECK_OR_RETURN(result_dtype != DType::kBool)
-      << Error::NotImplementedError() << "dtype must be a number type, but got bool";
+      << Error::NotImplementedError() << Named("dtype") << " must be a number type, but got bool";
   JUST(start.CheckFits(result_dtype));
   JUST(end.CheckFits(result_dtype));
   const auto step = [gaps = static_cast<double>(steps - 1)](double from, double to) {

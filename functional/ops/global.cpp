@@ -119,7 +119,7 @@ Maybe<Tensor> Whole(const Tensor& input) { return JUST(global::Whole(input)).Ali
 
 Maybe<Sbp> SplitSbp(int64_t dim) {
   CHECK_OR_RETURN(0 <= dim && dim < kMaxDims)
-      << "dim must be in [0, " << kMaxDims - 1 << "], but got " << dim;
+      << Named("dim") << " must be in [0, " << kMaxDims - 1 << "], but got " << dim;
   return Sbp::Split(static_cast<int>(dim));
 }
 

@@ -20,7 +20,7 @@ using kernels::Selection;
 Maybe<void> CheckWithin(const Tensor& index, const Tensor& other, std::string_view name,
                         int except) {
   CHECK_EQ_OR_RETURN(index.ndim(), other.ndim())
-      << "index must have as many dimensions as " << name << ", but got shapes "
+      << Named("index") << " must have as many dimensions as " << Named(name) << ", but got shapes "
       << ToString(index.shape()) << " and " << ToString(other.shape());
   for (int d = 0; d < index.ndim(); ++d) {
     CHECK_OR_RETURN(d == except || index.shape()[d] <= other.shape()[d])
@@ -33,7 +33,8 @@ Maybe<void> CheckWithin(const Tensor& index, const Tensor& other, std::string_vi
 // The slices of `input` along `dim` at each element of a vector.
 Maybe<Selection> Slices(const Tensor& input, int dim, const Tensor& index) {
   CHECK_LE_OR_RETURN(index.ndim(), 1)
-      << Error::IndexError() << "index must be a vector, but got shape " << ToString(index.shape());
+      << Error::IndexError() << Named("index") << " must be a vector, but got shape "
+      << ToString(index.shape());
   Shape shape(input.ndim(), 1);
   shape[dim] = index.numel();
   Selection selection =
@@ -92,7 +93,7 @@ Maybe<Tensor> TakeAlongDim(const Tensor& input, const Tensor& indices, std::opti
                         JUST(functional::Reshape(indices, {-1})), 0);
   const int d = JUST(WrapDim(*dim, input.ndim()));
   CHECK_EQ_OR_RETURN(indices.ndim(), input.ndim())
-      << "indices must have the input's " << input.ndim() << " dimensions, but has "
+      << Named("indices") << " must have the input's " << input.ndim() << " dimensions, but has "
       << indices.ndim();
   if (input.ndim() == 0)
     return JUST(functional::Reshape(JUST(TakeAlongDim(input, indices, std::nullopt)), {}));
@@ -128,12 +129,13 @@ Maybe<Tensor> IndexAdd(const Tensor& input, int32_t dim, const Tensor& index, co
   JUST(CheckSameDType(input, source, "source"));
   JUST(CheckSameDevice(input, source, "source"));
   CHECK_OR_RETURN(JUST(AtLeast1D(source)).shape() == selection.shape)
-      << "source must have shape " << ToString(selection.shape)
+      << Named("source") << " must have shape " << ToString(selection.shape)
       << ", the input's with a slice for each index, but got " << ToString(source.shape());
   Tensor values = source;
   if (!alpha.IsTheInteger(1)) {
     CHECK_OR_RETURN(alpha.category() <= CategoryOf(input.dtype()))
-        << "alpha must be a number that " << input.dtype() << " can hold, but got " << alpha;
+        << Named("alpha") << " must be a number that " << input.dtype() << " can hold, but got "
+        << alpha;
     values = JUST(functional::Mul(source, alpha));
   }
   Tensor output = JUST(Unchanged(input, destination));
@@ -160,16 +162,19 @@ Maybe<Tensor> Nonzero(const Tensor& input) {
 Maybe<Tensor> BinCount(const Tensor& input, const std::optional<Tensor>& weights,
                        int64_t minlength) {
   CHECK_EQ_OR_RETURN(input.ndim(), 1)
-      << "input must be a vector, but got shape " << ToString(input.shape());
+      << Named("input") << " must be a vector, but got shape " << ToString(input.shape());
   CHECK_OR_RETURN(CategoryOf(input.dtype()) == DTypeCategory::kInteger)
-      << Error::NotImplementedError() << "input must hold integers, but got " << input.dtype();
-  CHECK_GE_OR_RETURN(minlength, 0) << "minlength must be at least 0, but got " << minlength;
+      << Error::NotImplementedError() << Named("input") << " must hold integers, but got "
+      << input.dtype();
+  CHECK_GE_OR_RETURN(minlength, 0)
+      << Named("minlength") << " must be at least 0, but got " << minlength;
   if (weights.has_value()) {
     CHECK_OR_RETURN(weights->shape() == input.shape())
-        << "weights must have the input's shape, " << ToString(input.shape()) << ", but got "
-        << ToString(weights->shape());
+        << Named("weights") << " must have the input's shape, " << ToString(input.shape())
+        << ", but got " << ToString(weights->shape());
     CHECK_OR_RETURN(!IsComplex(weights->dtype()))
-        << Error::NotImplementedError() << "weights must be real, but got " << weights->dtype();
+        << Error::NotImplementedError() << Named("weights") << " must be real, but got "
+        << weights->dtype();
     JUST(CheckSameDevice(input, *weights, "weights"));
   }
   int64_t bins = minlength;
@@ -177,9 +182,10 @@ Maybe<Tensor> BinCount(const Tensor& input, const std::optional<Tensor>& weights
     const auto extremes = JUST(functional::ReduceMinAndMax(input));
     const auto least = JUST(functional::Item(extremes[0])).As<int64_t>();
     const auto most = JUST(functional::Item(extremes[1])).As<int64_t>();
-    CHECK_GE_OR_RETURN(least, 0) << "input must hold no negative number, but has " << least;
+    CHECK_GE_OR_RETURN(least, 0) << Named("input") << " must hold no negative number, but has "
+                                 << least;
     CHECK_LT_OR_RETURN(most, std::numeric_limits<int64_t>::max())
-        << "input asks for too many bins, since it has " << most;
+        << Named("input") << " asks for too many bins, since it has " << most;
     bins = std::max(bins, most + 1);
   }
   const Tensor values =

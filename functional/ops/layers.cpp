@@ -10,13 +10,13 @@ namespace {
 
 Maybe<void> CheckMatrix(const Tensor& weight) {
   CHECK_EQ_OR_RETURN(weight.ndim(), 2)
-      << "weight must be a matrix, but has shape " << ToString(weight.shape());
+      << Named("weight") << " must be a matrix, but has shape " << ToString(weight.shape());
   return Ok();
 }
 
 Maybe<void> CheckShape(const std::optional<Tensor>& tensor, const char* name, Int64List shape) {
   CHECK_OR_RETURN(!tensor.has_value() || Int64List(tensor->shape()) == shape)
-      << name << " must have the shape normalized_shape, " << ToString(shape) << ", but got "
+      << Named(name) << " must have the shape normalized_shape, " << ToString(shape) << ", but got "
       << ToString(tensor->shape());
   return Ok();
 }
@@ -41,10 +41,10 @@ Maybe<Tensor> Embedding(const Tensor& input, const Tensor& weight,
   JUST(CheckMatrix(weight));
   const int64_t rows = weight.shape()[0];
   CHECK_OR_RETURN(!padding_idx.has_value() || (-rows <= *padding_idx && *padding_idx < rows))
-      << Error::IndexError() << "padding_idx must be in [" << -rows << ", " << rows - 1
+      << Error::IndexError() << Named("padding_idx") << " must be in [" << -rows << ", " << rows - 1
       << "], but got " << *padding_idx;
   CHECK_OR_RETURN(DType::kInt8 <= input.dtype() && input.dtype() <= DType::kInt64)
-      << "input must hold signed integers, such as int64, but got " << input.dtype();
+      << Named("input") << " must hold signed integers, such as int64, but got " << input.dtype();
   Shape shape = input.shape();
   shape.push_back(weight.shape()[1]);
   const Tensor index = JUST(functional::Reshape(input, {input.numel()}));
@@ -58,7 +58,7 @@ Maybe<Tensor> ReluLayer(const Tensor& input, bool inplace) {
 
 Maybe<Tensor> Gelu(const Tensor& input, std::string_view approximate) {
   CHECK_OR_RETURN(approximate == "none" || approximate == "tanh")
-      << "approximate must be 'none' or 'tanh', but got '" << approximate << "'";
+      << Named("approximate") << " must be 'none' or 'tanh', but got '" << approximate << "'";
   JUST(CheckFloat(input.dtype()));
   const Tensor x = JUST(Widened(input));
   // From -1 to 1.
@@ -79,8 +79,8 @@ Maybe<Tensor> LayerNorm(const Tensor& input, Int64List normalized_shape,
   JUST(CheckFloat(input.dtype()));
   CHECK_OR_RETURN(!normalized_shape.empty() && std::ssize(normalized_shape) <= input.ndim() &&
                   Int64List(input.shape()).last(normalized_shape.size()) == normalized_shape)
-      << "normalized_shape must be the last sizes of the input's shape, " << ToString(input.shape())
-      << ", but got " << ToString(normalized_shape);
+      << Named("normalized_shape") << " must be the last sizes of the input's shape, "
+      << ToString(input.shape()) << ", but got " << ToString(normalized_shape);
   JUST(CheckShape(weight, "weight", normalized_shape));
   JUST(CheckShape(bias, "bias", normalized_shape));
   PerDim<int32_t> dims(normalized_shape.size());
@@ -97,9 +97,9 @@ Maybe<Tensor> LayerNorm(const Tensor& input, Int64List normalized_shape,
 
 Maybe<Tensor> OneHot(const Tensor& tensor, int64_t num_classes) {
   CHECK_OR_RETURN(CategoryOf(tensor.dtype()) == DTypeCategory::kInteger)
-      << "tensor must hold integers, but got " << tensor.dtype();
+      << Named("tensor") << " must hold integers, but got " << tensor.dtype();
   CHECK_GE_OR_RETURN(num_classes, -1)
-      << "num_classes must be at least 0, or -1, but got " << num_classes;
+      << Named("num_classes") << " must be at least 0, or -1, but got " << num_classes;
   if (num_classes == -1) {
     CHECK_GT_OR_RETURN(tensor.numel(), 0) << "an empty tensor needs num_classes";
     const auto largest = JUST(functional::Item(JUST(functional::ReduceMax(tensor)))).As<int64_t>();

@@ -7,8 +7,8 @@ namespace {
 
 Maybe<void> CheckReduction(std::string_view reduction) {
   CHECK_OR_RETURN(reduction == "mean" || reduction == "sum" || reduction == "none")
-      << Error::ValueError() << "reduction must be 'mean', 'sum' or 'none', but got '" << reduction
-      << "'";
+      << Error::ValueError() << Named("reduction") << " must be 'mean', 'sum' or 'none', but got '"
+      << reduction << "'";
   return Ok();
 }
 
@@ -74,16 +74,17 @@ Maybe<Tensor> CrossEntropy(const Tensor& input, const Tensor& target,
                            std::string_view reduction, double label_smoothing) {
   JUST(CheckReduction(reduction));
   CHECK_OR_RETURN(0 <= label_smoothing && label_smoothing <= 1)
-      << "label_smoothing must be in [0, 1], but got " << label_smoothing;
+      << Named("label_smoothing") << " must be in [0, 1], but got " << label_smoothing;
   CHECK_OR_RETURN(input.ndim() > 0 && IsFloat(input.dtype()))
-      << "input must hold a floating-point score for each class, but got " << input;
+      << Named("input") << " must hold a floating-point score for each class, but got " << input;
   const int32_t dim = input.ndim() == 1 ? 0 : 1;
   CHECK_OR_RETURN(!weight.has_value() || weight->shape() == Shape{input.shape()[dim]})
-      << "weight must have an element for each of the " << input.shape()[dim]
+      << Named("weight") << " must have an element for each of the " << input.shape()[dim]
       << " classes, but has shape " << ToString(weight->shape());
   const bool has_labels = CategoryOf(target.dtype()) == DTypeCategory::kInteger;
   CHECK_OR_RETURN(has_labels || IsFloat(target.dtype()))
-      << "target must hold integer labels or probabilities, but got " << target.dtype();
+      << Named("target") << " must hold integer labels or probabilities, but got "
+      << target.dtype();
   Shape shape = input.shape();
   if (has_labels) shape.erase(shape.begin() + dim);
   CHECK_OR_RETURN(target.shape() == shape)
@@ -103,8 +104,8 @@ Maybe<Tensor> MseLoss(const Tensor& input, const Tensor& target, std::string_vie
   JUST(CheckReduction(reduction));
   // [n, 1] against [n] would silently compare every pair.
   CHECK_OR_RETURN(CheckBroadcastsTo(target.shape(), input.shape()).IsOk())
-      << Error::ValueError() << "target must have the input's shape, " << ToString(input.shape())
-      << ", but got " << ToString(target.shape());
+      << Error::ValueError() << Named("target") << " must have the input's shape, "
+      << ToString(input.shape()) << ", but got " << ToString(target.shape());
   const DType dtype = PromoteTypes(input.dtype(), target.dtype());
   JUST(CheckFloat(dtype));
   const Tensor errors = JUST(functional::Sub(JUST(Widened(input)), target));

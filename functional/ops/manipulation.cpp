@@ -14,7 +14,7 @@ bool IsPlaceholder(const Tensor& tensor) { return tensor.ndim() == 1 && tensor.n
 
 Maybe<void> CheckSome(TensorSpan tensors) {
   CHECK_OR_RETURN(!tensors.empty())
-      << Error::ValueError() << "tensors must hold at least one tensor";
+      << Error::ValueError() << Named("tensors") << " must hold at least one tensor";
   return Ok();
 }
 
@@ -78,8 +78,8 @@ Maybe<Tensor> Flip(const Tensor& input, Int32List dims) {
 
 Maybe<Tensor> Repeat(const Tensor& input, Int64List repeats) {
   CHECK_GE_OR_RETURN(repeats.size(), input.ndim())
-      << "repeats must have at least the input's " << input.ndim() << " dimensions, but got "
-      << ToString(repeats);
+      << Named("repeats") << " must have at least the input's " << input.ndim()
+      << " dimensions, but got " << ToString(repeats);
   // The output, with each dimension as two: the copies, and the input's own.
   Shape shape(repeats.size());
   Shape tiled;
@@ -93,7 +93,7 @@ Maybe<Tensor> Repeat(const Tensor& input, Int64List repeats) {
   for (int64_t d = 0; d < std::ssize(repeats); ++d) {
     const int64_t size = d < added ? 1 : input.shape()[d - added];
     CHECK_GE_OR_RETURN(repeats[d], 0)
-        << "repeats must be at least 0, but got " << ToString(repeats);
+        << Named("repeats") << " must be at least 0, but got " << ToString(repeats);
     CHECK_OR_RETURN(!__builtin_mul_overflow(size, repeats[d], &shape[d]))
         << "repeats " << ToString(repeats) << " make a size that overflows int64";
     add(repeats[d], 0);
@@ -109,8 +109,8 @@ Maybe<Tensor> Repeat(const Tensor& input, Int64List repeats) {
 Maybe<Tensor> Diag(const Tensor& input, int64_t diagonal) {
   if (input.ndim() == 2)
     return JUST(functional::Clone(JUST(functional::Diagonal(input, diagonal))));
-  CHECK_EQ_OR_RETURN(input.ndim(), 1)
-      << "input must be a vector or a matrix, but has " << input.ndim() << " dimensions";
+  CHECK_EQ_OR_RETURN(input.ndim(), 1) << Named("input") << " must be a vector or a matrix, but has "
+                                      << input.ndim() << " dimensions";
   int64_t size = 0;
   CHECK_OR_RETURN(!(diagonal < 0 ? __builtin_sub_overflow(input.numel(), diagonal, &size)
                                  : __builtin_add_overflow(input.numel(), diagonal, &size)))

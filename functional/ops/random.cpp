@@ -39,7 +39,8 @@ std::pair<int64_t, int64_t> ExactIntegers(DType dtype) {
 }
 
 Maybe<Tensor> FillIntegers(const Tensor& output, int64_t low, int64_t high) {
-  CHECK_LT_OR_RETURN(low, high) << "low must be less than high, but got " << low << " and " << high;
+  CHECK_LT_OR_RETURN(low, high) << Named("low") << " must be less than high, but got " << low
+                                << " and " << high;
   const auto [least, most] = ExactIntegers(output.dtype());
   CHECK_OR_RETURN(least <= low && high - 1 <= most)
       << output.dtype() << " holds the integers in [" << least << ", " << most
@@ -101,7 +102,7 @@ Maybe<Tensor> RandintLike(const Tensor& input, int64_t low, int64_t high,
 }
 
 Maybe<Tensor> RandPerm(int64_t n, std::optional<DType> dtype, std::optional<Device> device) {
-  CHECK_GE_OR_RETURN(n, 0) << "n must be at least 0, but got " << n;
+  CHECK_GE_OR_RETURN(n, 0) << Named("n") << " must be at least 0, but got " << n;
   const DType result_dtype = dtype.value_or(DType::kInt64);
   const int64_t most = ExactIntegers(result_dtype).second;
   CHECK_LE_OR_RETURN(n - 1, most) << result_dtype << " holds the integers up to " << most
@@ -115,7 +116,7 @@ Maybe<Tensor> RandPerm(int64_t n, std::optional<DType> dtype, std::optional<Devi
 
 Maybe<Tensor> NormalInPlace(const Tensor& input, double mean, double std) {
   JUST(CheckFloatOrComplex(input.dtype(), ErrorKind::kNotImplemented));
-  CHECK_GE_OR_RETURN(std, 0) << "std must be at least 0, but got " << std;
+  CHECK_GE_OR_RETURN(std, 0) << Named("std") << " must be at least 0, but got " << std;
   const double deviation = IsComplex(input.dtype()) ? std * (1 / std::numbers::sqrt2) : std;
   return JUST(Draw(kernels::Normal{kernels::NextRandomStream(), deviation, mean}, input));
 }
@@ -123,7 +124,8 @@ Maybe<Tensor> NormalInPlace(const Tensor& input, double mean, double std) {
 Maybe<Tensor> UniformInPlace(const Tensor& input, double a, double b) {
   JUST(CheckFloatOrComplex(input.dtype(), ErrorKind::kNotImplemented));
   CHECK_OR_RETURN(a <= b && std::isfinite(b - a))
-      << "a and b must be in order and a finite distance apart, but got " << a << " and " << b;
+      << Named("a") << " and " << Named("b")
+      << " must be in order and a finite distance apart, but got " << a << " and " << b;
   JUST(Scalar(a).CheckFits(input.dtype()));
   JUST(Scalar(b).CheckFits(input.dtype()));
   return JUST(Draw(kernels::Uniform{kernels::NextRandomStream(), a, b}, input));

@@ -42,7 +42,7 @@ Maybe<Tensor> ReduceNanSum(const Tensor& input, OptionalInt32List dim, bool keep
   const DType total = TotalDType(input.dtype(), dtype);
   // As an integer a NaN is 0, but as a bool it is true.
   CHECK_OR_RETURN(total != DType::kBool || IsIntegerOrBool(input.dtype()))
-      << Error::NotImplementedError() << "dtype must be a number type for an input of "
+      << Error::NotImplementedError() << Named("dtype") << " must be a number type for an input of "
       << input.dtype() << ", but got bool";
   return JUST(ReductionBuilder(input, dims, keepdim)
                   .ReadAs(TermDType(input.dtype(), total))

@@ -24,7 +24,7 @@ Maybe<Tensor> PickByOrder(const kernels::MapOp& op, Operands operands, Destinati
 Maybe<Tensor> Triangle(const Tensor& input, int64_t diagonal, bool keeps_lower,
                        Destination destination) {
   CHECK_GE_OR_RETURN(input.ndim(), 2)
-      << "input must have at least 2 dimensions, but has " << input.ndim();
+      << Named("input") << " must have at least 2 dimensions, but has " << input.ndim();
   if (input.numel() == 0) return Unchanged(input, destination);
   const int64_t rows = input.shape()[input.ndim() - 2];
   const int64_t columns = input.shape().back();
@@ -85,7 +85,7 @@ Maybe<Tensor> MaskedFill(const Tensor& input, const Tensor& mask, const Operand&
   JUST(CheckMask(mask, "mask"));
   if (const Tensor* const tensor = value.tensor()) {
     CHECK_EQ_OR_RETURN(tensor->ndim(), 0)
-        << "value must be a number or a 0-d tensor, but got " << *tensor;
+        << Named("value") << " must be a number or a 0-d tensor, but got " << *tensor;
     if (tensor->device().is_cpu())
       return MaskedFill(input, mask, JUST(functional::Item(*tensor)), destination);
   } else {

@@ -16,7 +16,7 @@ Maybe<Tensor> Order(const Tensor& input, int32_t dim, std::optional<int64_t> cou
   const Tensor lines = JUST(functional::Transpose(JUST(AtLeast1D(input)), dim, -1));
   const int64_t length = lines.shape().back();
   CHECK_OR_RETURN(0 <= count.value_or(0) && count.value_or(0) <= length)
-      << "k must be in [0, " << length << "], but got " << *count;
+      << Named("k") << " must be in [0, " << length << "], but got " << *count;
   const Tensor order = JUST(kernels::ArgSort(lines, count.value_or(length), descending));
   return functional::Contiguous(JUST(functional::Transpose(order, dim, -1)));
 }

@@ -30,15 +30,15 @@ Maybe<int64_t> LengthAlong(const Tensor& input, int32_t dim) {
 // The dimension that hsplit or vsplit cuts.
 Maybe<int32_t> SplitDim(const Tensor& input, bool is_vertical) {
   const int needed = is_vertical ? 2 : 1;
-  CHECK_GE_OR_RETURN(input.ndim(), needed)
-      << "input must have at least " << needed << " dimensions, but has " << input.ndim();
+  CHECK_GE_OR_RETURN(input.ndim(), needed) << Named("input") << " must have at least " << needed
+                                           << " dimensions, but has " << input.ndim();
   return is_vertical || input.ndim() == 1 ? 0 : 1;
 }
 
 Maybe<TensorTuple> SplitEqually(const Tensor& input, int64_t sections, int32_t dim) {
   CHECK_OR_RETURN(sections <= 0 || input.shape()[dim] % sections == 0)
-      << "sections must divide the size of dimension " << dim << ", which is " << input.shape()[dim]
-      << ", but got " << sections;
+      << Named("sections") << " must divide the size of dimension " << dim << ", which is "
+      << input.shape()[dim] << ", but got " << sections;
   return functional::SplitInto(input, sections, dim);
 }
 
@@ -78,14 +78,14 @@ Maybe<TensorTuple> SplitByNamedSizes(const Tensor& input, Int64List split_size, 
 
 Maybe<TensorTuple> Chunk(const Tensor& input, int64_t chunks, int32_t dim) {
   const int64_t length = JUST(LengthAlong(input, dim));
-  CHECK_GT_OR_RETURN(chunks, 0) << "chunks must be positive, but got " << chunks;
+  CHECK_GT_OR_RETURN(chunks, 0) << Named("chunks") << " must be positive, but got " << chunks;
   return JUST(length == 0 ? functional::SplitInto(input, chunks, dim)
                           : functional::SplitBySize(input, CeilDiv(length, chunks), dim));
 }
 
 Maybe<TensorTuple> SplitInto(const Tensor& input, int64_t sections, int32_t dim) {
   const int64_t length = JUST(LengthAlong(input, dim));
-  CHECK_GT_OR_RETURN(sections, 0) << "sections must be positive, but got " << sections;
+  CHECK_GT_OR_RETURN(sections, 0) << Named("sections") << " must be positive, but got " << sections;
   const auto start = [&](int64_t i) { return PieceStart(length, sections, i); };
   return JUST(MakePieces(sections, [&](int64_t i) {
     return functional::Narrow(input, dim, start(i), start(i + 1) - start(i));

@@ -21,7 +21,7 @@ Maybe<ReductionBuilder> VarianceBuilder(const Tensor& input, OptionalInt32List d
                                         std::optional<double> correction, bool keepdim) {
   JUST(CheckFloatOrComplex(input.dtype()));
   CHECK_OR_RETURN(!std::isnan(correction.value_or(1)))
-      << Error::ValueError() << "correction must be a number, but got nan";
+      << Error::ValueError() << Named("correction") << " must be a number, but got nan";
   const DimSet dims = JUST(WrapDims(dim, input.ndim()));
   return ReductionBuilder(input, dims, keepdim).With(correction.value_or(1));
 }
@@ -81,7 +81,8 @@ Maybe<Tensor> VectorNorm(const Tensor& x, double ord, OptionalInt32List dim, boo
   const DType read_as = dtype.value_or(x.dtype());
   CHECK_OR_RETURN(CategoryOf(read_as) == CategoryOf(x.dtype()) &&
                   PromoteTypes(x.dtype(), read_as) == read_as)
-      << "dtype must be " << x.dtype() << " or a wider type of its kind, but got " << read_as;
+      << Named("dtype") << " must be " << x.dtype() << " or a wider type of its kind, but got "
+      << read_as;
   CHECK_OR_RETURN(!std::isnan(ord))
       << Error::ValueError() << "the order must be a number, but got " << Given(ord);
   const DimSet dims = JUST(WrapDims(dim, x.ndim()));
@@ -103,7 +104,7 @@ Maybe<Tensor> NamedNorm(const Tensor& input, std::string_view p, OptionalInt32Li
                         bool keepdim, std::optional<DType> dtype) {
   CHECK_EQ_OR_RETURN(p, "fro") << (p == "nuc" ? Error::NotImplementedError()
                                               : Error::RuntimeError())
-                               << "p must be a number or 'fro', but got '" << p << "'";
+                               << Named("p") << " must be a number or 'fro', but got '" << p << "'";
   return JUST(functional::VectorNorm(input, 2, dim, keepdim, dtype));
 }
 

@@ -74,7 +74,7 @@ Maybe<Tensor> AddItem(const Tensor& input, const TensorIndex& index, const Opera
 Maybe<Tensor> IndexPut(const Tensor& input, TensorSpan indices, const Tensor& values,
                        bool accumulate, Destination destination) {
   CHECK_OR_RETURN(!indices.empty())
-      << Error::IndexError() << "indices must hold at least one tensor";
+      << Error::IndexError() << Named("indices") << " must hold at least one tensor";
   TensorIndex index(indices.begin(), indices.end());
   // 0-d indices alone would make a view. With True before them, they select it.
   if (std::all_of(indices.begin(), indices.end(),

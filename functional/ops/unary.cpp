@@ -43,7 +43,8 @@ Maybe<Tensor> Relu(const Tensor& input, Destination destination) {
 Maybe<Tensor> Round(const Tensor& input, int64_t decimals, Destination destination) {
   if (decimals == 0) return JUST(UnaryRounding(map::kRound, input, destination));
   CHECK_OR_RETURN(-308 <= decimals && decimals <= 308)
-      << Error::ValueError() << "decimals must be in [-308, 308], but got " << decimals;
+      << Error::ValueError() << Named("decimals") << " must be in [-308, 308], but got "
+      << decimals;
   const Operand x = input;
   const Operand up = std::pow(10.0, std::max<int64_t>(decimals, 0));
   const Operand down = std::pow(10.0, std::max<int64_t>(-decimals, 0));

@@ -60,7 +60,8 @@ Maybe<Tensor> ViewAsDType(const Tensor& input, DType dtype) {
 
 Maybe<Tensor> Permute(const Tensor& input, Int32List dims) {
   CHECK_EQ_OR_RETURN(dims.size(), input.ndim())
-      << "dims must name each of the " << input.ndim() << " dimensions, but has " << dims.size();
+      << Named("dims") << " must name each of the " << input.ndim() << " dimensions, but has "
+      << dims.size();
   JUST(WrapDims(dims, input.ndim()));
   Shape shape;
   Strides strides;
@@ -91,8 +92,8 @@ Maybe<Tensor> ReverseDims(const Tensor& input) {
 
 Maybe<Tensor> Expand(const Tensor& input, Int64List size) {
   CHECK_GE_OR_RETURN(size.size(), input.ndim())
-      << "size must have at least the input's " << input.ndim() << " dimensions, but got "
-      << ToString(size);
+      << Named("size") << " must have at least the input's " << input.ndim()
+      << " dimensions, but got " << ToString(size);
   Shape shape(size.begin(), size.end());
   Strides strides(size.size(), 0);
   const size_t added = size.size() - input.ndim();
@@ -139,7 +140,7 @@ Maybe<Tensor> Narrow(const Tensor& input, int32_t dim, int64_t start, int64_t le
       << size << "], but got " << start << ")";
   if (start < 0) start += size;
   CHECK_OR_RETURN(0 <= length && length <= size - start)
-      << "length must be in [0, " << size - start << "] from start " << start
+      << Named("length") << " must be in [0, " << size - start << "] from start " << start
       << " in a dimension of size " << size << ", but got " << length;
   Shape shape = input.shape();
   shape[d] = length;
@@ -158,8 +159,8 @@ Maybe<Tensor> Select(const Tensor& input, int32_t dim, int64_t index) {
 Maybe<Tensor> Flatten(const Tensor& input, int32_t start_dim, int32_t end_dim) {
   const int first = JUST(WrapDim(start_dim, input.ndim()));
   const int last = JUST(WrapDim(end_dim, input.ndim()));
-  CHECK_LE_OR_RETURN(first, last) << "start_dim cannot come after end_dim, but got " << start_dim
-                                  << " and " << end_dim;
+  CHECK_LE_OR_RETURN(first, last) << Named("start_dim") << " cannot come after end_dim, but got "
+                                  << start_dim << " and " << end_dim;
   if (input.ndim() == 0) return JUST(functional::Reshape(input, {1}));
   if (first == last) return input;
   Shape shape = input.shape();
@@ -170,8 +171,9 @@ Maybe<Tensor> Flatten(const Tensor& input, int32_t start_dim, int32_t end_dim) {
 
 Maybe<Tensor> MoveDim(const Tensor& input, Int32List source, Int32List destination) {
   CHECK_EQ_OR_RETURN(source.size(), destination.size())
-      << "source and destination must name as many dimensions, but name " << source.size()
-      << " and " << destination.size();
+      << Named("source") << " and " << Named("destination")
+      << " must name as many dimensions, but name " << source.size() << " and "
+      << destination.size();
   if (source.empty()) return input;
   const DimSet moved = JUST(WrapDims(source, input.ndim()));
   const DimSet taken = JUST(WrapDims(destination, input.ndim()));
@@ -213,7 +215,8 @@ Maybe<Tensor> Diagonal(const Tensor& input, int64_t offset, int32_t dim1, int32_
   const int down = JUST(WrapDim(dim1, input.ndim()));
   const int across = JUST(WrapDim(dim2, input.ndim()));
   CHECK_NE_OR_RETURN(down, across)
-      << "dim1 and dim2 must be different dimensions, but got " << dim1 << " and " << dim2;
+      << Named("dim1") << " and " << Named("dim2") << " must be different dimensions, but got "
+      << dim1 << " and " << dim2;
   Shape shape;
   Strides strides;
   for (int d = 0; d < input.ndim(); ++d) {

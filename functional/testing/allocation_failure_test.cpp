@@ -89,7 +89,7 @@ INSTANTIATE_TEST_SUITE_P(Ops, FailingCallsTest, ::testing::ValuesIn(kWork),
 
 TEST_P(FailingCallsTest, EachHostAllocation) {
   const Tensor x = Iota({2, 3, 4});
-  if (!GetParam().run(x).IsOk()) GTEST_SKIP() << "no BLAS library is on the search path";
+  ASSERT_THAT(GetParam().run(x), Succeeds());
   const std::vector<double> input = ValuesOf(x);
   const std::vector<double> expected = ValuesOf(GetParam().run(x).value());
   int failures = 0;

@@ -1,4 +1,5 @@
 // Inputs and GoogleMock matchers for tests of functors.
+// This header is public: see docs/reference/cpp-api.md.
 
 #ifndef FUNCTIONAL_TESTING_TENSOR_MATCHERS_H_
 #define FUNCTIONAL_TESTING_TENSOR_MATCHERS_H_

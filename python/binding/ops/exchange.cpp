@@ -96,13 +96,13 @@ Maybe<PyRef> ToDlpack(const Tensor& input, std::optional<int64_t> stream,
   CHECK_OR_RETURN(!input.is_global())
       << Error::BufferError() << "a global tensor cannot be exported; use to_local()";
   CHECK_OR_RETURN(!max_version.has_value() || max_version->size() == 2)
-      << Error::ValueError() << "max_version must be (major, minor), but got "
+      << Error::ValueError() << Named("max_version") << " must be (major, minor), but got "
       << ToString(*max_version);
   const Device device =
       dl_device.has_value() ? JUST_MSG(FromDlpackDevice(*dl_device), "dl_device") : input.device();
   CHECK_OR_RETURN(!dl_device.has_value() || dl_device->front() == ToDlpackDevice(device)[0])
-      << Error::BufferError() << "dl_device must be plain host or CUDA memory, but has type "
-      << dl_device->front();
+      << Error::BufferError() << Named("dl_device")
+      << " must be plain host or CUDA memory, but has type " << dl_device->front();
   if (input.device().is_cuda()) JUST(FinishDeferredChecks());
   return ExportDlpack(input,
                       {stream, max_version.has_value() && max_version->front() >= 1, device, copy});
