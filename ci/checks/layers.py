@@ -55,7 +55,8 @@ def include_cycles(files: list[str]) -> Iterator[str]:
     uses: dict[str, set[str]] = defaultdict(set)
     for path in headers:
         folders = {folder_of(included) for included in includes_of(path) if included in headers}
-        uses[folder_of(path)] |= folders - {folder_of(path)}
+        # A subfolder is part of its parent, so it may use the parent's headers.
+        uses[folder_of(path)] |= {each for each in folders if not path.startswith(each + "/")}
     try:
         graphlib.TopologicalSorter(uses).prepare()
     except graphlib.CycleError as error:

@@ -1,7 +1,7 @@
 #include "python/binding/types/device_object.h"
 
 #include "python/binding/call/arguments.h"
-#include "python/binding/cpython/value_object.h"
+#include "python/binding/types/value_object.h"
 
 namespace oneflow::python {
 namespace {

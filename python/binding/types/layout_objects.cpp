@@ -5,9 +5,9 @@
 #include "oneflow/core/comm/job.h"
 #include "python/binding/call/arguments.h"
 #include "python/binding/call/results.h"
-#include "python/binding/cpython/value_object.h"
 #include "python/binding/errors/exceptions.h"
 #include "python/binding/types/group_object.h"
+#include "python/binding/types/value_object.h"
 
 namespace oneflow::python {
 namespace {

@@ -1,6 +1,6 @@
 #include "python/binding/types/node_object.h"
 
-#include "python/binding/cpython/value_object.h"
+#include "python/binding/types/value_object.h"
 
 namespace oneflow::python {
 namespace {

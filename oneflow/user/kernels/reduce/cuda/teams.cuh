@@ -2,8 +2,8 @@
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_TEAMS_CUH_
 #define ONEFLOW_USER_KERNELS_REDUCE_CUDA_TEAMS_CUH_
 
-#include "oneflow/user/kernels/reduce/cuda/batch.cuh"
 #include "oneflow/user/kernels/reduce/cuda/grid.h"
+#include "oneflow/user/kernels/reduce/reducers/cuda/batch.cuh"
 
 namespace oneflow::kernels::cuda_reduce {
 

@@ -138,7 +138,7 @@ struct MomentsFamily {
 OF_AFTER_LANES();
 
 #ifndef HWY_NAMESPACE
-#include "oneflow/user/kernels/reduce/cuda/float32/moments.cuh"
+#include "oneflow/user/kernels/reduce/reducers/cuda/moments.cuh"
 #endif
 
 #endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_MOMENTS_INL_H_

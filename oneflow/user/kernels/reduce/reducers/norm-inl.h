@@ -167,7 +167,7 @@ struct NormFamily {
 OF_AFTER_LANES();
 
 #ifndef HWY_NAMESPACE
-#include "oneflow/user/kernels/reduce/cuda/float32/norm.cuh"
+#include "oneflow/user/kernels/reduce/reducers/cuda/norm.cuh"
 #endif
 
 #endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_NORM_INL_H_

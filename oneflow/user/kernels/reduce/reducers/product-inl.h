@@ -146,7 +146,7 @@ struct ProductFamily {
 OF_AFTER_LANES();
 
 #ifndef HWY_NAMESPACE
-#include "oneflow/user/kernels/reduce/cuda/float32/product.cuh"
+#include "oneflow/user/kernels/reduce/reducers/cuda/product.cuh"
 #endif
 
 #endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_PRODUCT_INL_H_

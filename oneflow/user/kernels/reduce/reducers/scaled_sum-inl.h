@@ -196,8 +196,8 @@ struct ScaledSumFamily {
 OF_AFTER_LANES();
 
 #ifndef HWY_NAMESPACE
-#include "oneflow/user/kernels/reduce/cuda/complex_logsumexp.cuh"
-#include "oneflow/user/kernels/reduce/cuda/float32/scaled_sum.cuh"
+#include "oneflow/user/kernels/reduce/reducers/cuda/complex_logsumexp.cuh"
+#include "oneflow/user/kernels/reduce/reducers/cuda/scaled_sum.cuh"
 #endif
 
 #endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_SCALED_SUM_INL_H_

@@ -1,7 +1,7 @@
-#ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_SQUARES_CUH_
-#define ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_SQUARES_CUH_
+#ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_SQUARES_CUH_
+#define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_SQUARES_CUH_
 
-#include "oneflow/user/kernels/reduce/cuda/batch.cuh"
+#include "oneflow/user/kernels/reduce/reducers/cuda/batch.cuh"
 
 namespace oneflow::kernels::cuda_reduce {
 
@@ -23,4 +23,4 @@ struct Squares {
 
 }  // namespace oneflow::kernels::cuda_reduce
 
-#endif  // ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_SQUARES_CUH_
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_SQUARES_CUH_

@@ -1,7 +1,7 @@
 // The elements that a thread holds in its registers at once, and how they become a state. Every
 // index into them is known when they are compiled: any other would move them to local memory.
-#ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_BATCH_CUH_
-#define ONEFLOW_USER_KERNELS_REDUCE_CUDA_BATCH_CUH_
+#ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_BATCH_CUH_
+#define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_BATCH_CUH_
 
 #include "oneflow/core/device/cuda/kernel.cuh"
 #include "oneflow/user/kernels/reduce/reducers/reducer-inl.h"
@@ -150,4 +150,4 @@ __device__ __forceinline__ State<R> FoldBatch(const R& reducer, const Elements& 
 
 }  // namespace oneflow::kernels::cuda_reduce
 
-#endif  // ONEFLOW_USER_KERNELS_REDUCE_CUDA_BATCH_CUH_
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_BATCH_CUH_

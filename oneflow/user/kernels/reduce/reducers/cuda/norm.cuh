@@ -1,8 +1,8 @@
 // The form of TwoNorm that batch.cuh describes. norm-inl.h includes it.
-#ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_NORM_CUH_
-#define ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_NORM_CUH_
+#ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_NORM_CUH_
+#define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_NORM_CUH_
 
-#include "oneflow/user/kernels/reduce/cuda/float32/squares.cuh"
+#include "oneflow/user/kernels/reduce/reducers/cuda/squares.cuh"
 
 namespace oneflow::kernels::cuda_reduce {
 
@@ -32,4 +32,4 @@ struct FormOnCuda<one_lane::TwoNorm<T>> {
 
 }  // namespace oneflow::kernels::cuda_reduce
 
-#endif  // ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_NORM_CUH_
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_NORM_CUH_

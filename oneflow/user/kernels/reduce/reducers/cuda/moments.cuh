@@ -1,8 +1,8 @@
 // The form of Moments that batch.cuh describes. moments-inl.h includes it.
-#ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_MOMENTS_CUH_
-#define ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_MOMENTS_CUH_
+#ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_MOMENTS_CUH_
+#define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_MOMENTS_CUH_
 
-#include "oneflow/user/kernels/reduce/cuda/float32/squares.cuh"
+#include "oneflow/user/kernels/reduce/reducers/cuda/squares.cuh"
 
 namespace oneflow::kernels::cuda_reduce {
 
@@ -54,4 +54,4 @@ struct FormOnCuda<one_lane::Moments<T>> {
 
 }  // namespace oneflow::kernels::cuda_reduce
 
-#endif  // ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_MOMENTS_CUH_
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_MOMENTS_CUH_

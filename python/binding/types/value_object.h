@@ -1,5 +1,5 @@
-#ifndef PYTHON_BINDING_CPYTHON_VALUE_OBJECT_H_
-#define PYTHON_BINDING_CPYTHON_VALUE_OBJECT_H_
+#ifndef PYTHON_BINDING_TYPES_VALUE_OBJECT_H_
+#define PYTHON_BINDING_TYPES_VALUE_OBJECT_H_
 
 #include <memory>
 #include <vector>
@@ -58,4 +58,4 @@ struct ValueObject {
 
 }  // namespace oneflow::python
 
-#endif  // PYTHON_BINDING_CPYTHON_VALUE_OBJECT_H_
+#endif  // PYTHON_BINDING_TYPES_VALUE_OBJECT_H_

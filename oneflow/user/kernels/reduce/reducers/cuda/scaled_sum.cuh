@@ -1,9 +1,9 @@
 // The forms of LogSumExp and AnyNorm that batch.cuh describes. scaled_sum-inl.h includes them. A
 // batch is read twice: once for the element with the largest term, and once for the terms.
-#ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_SCALED_SUM_CUH_
-#define ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_SCALED_SUM_CUH_
+#ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_SCALED_SUM_CUH_
+#define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_SCALED_SUM_CUH_
 
-#include "oneflow/user/kernels/reduce/cuda/batch.cuh"
+#include "oneflow/user/kernels/reduce/reducers/cuda/batch.cuh"
 
 namespace oneflow::kernels::cuda_reduce {
 
@@ -136,4 +136,4 @@ struct FormOnCuda<one_lane::AnyNorm<float, kNegative>> {
 
 }  // namespace oneflow::kernels::cuda_reduce
 
-#endif  // ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_SCALED_SUM_CUH_
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_SCALED_SUM_CUH_

@@ -1,11 +1,11 @@
 // The form of ComplexLogSumExp for a GPU. CUDA's own sine and cosine reduce a large angle in local
 // memory, which would give the kernel a stack frame. scaled_sum-inl.h includes this.
-#ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_COMPLEX_LOGSUMEXP_CUH_
-#define ONEFLOW_USER_KERNELS_REDUCE_CUDA_COMPLEX_LOGSUMEXP_CUH_
+#ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_COMPLEX_LOGSUMEXP_CUH_
+#define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_COMPLEX_LOGSUMEXP_CUH_
 
 #include <numbers>
 
-#include "oneflow/user/kernels/reduce/cuda/batch.cuh"
+#include "oneflow/user/kernels/reduce/reducers/cuda/batch.cuh"
 
 namespace oneflow::kernels::cuda_reduce {
 
@@ -49,4 +49,4 @@ struct FormOnCuda<one_lane::ComplexLogSumExp> {
 
 }  // namespace oneflow::kernels::cuda_reduce
 
-#endif  // ONEFLOW_USER_KERNELS_REDUCE_CUDA_COMPLEX_LOGSUMEXP_CUH_
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_COMPLEX_LOGSUMEXP_CUH_

@@ -1,8 +1,8 @@
 // The form of FloatProduct that batch.cuh describes. product-inl.h includes it.
-#ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_PRODUCT_CUH_
-#define ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_PRODUCT_CUH_
+#ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_PRODUCT_CUH_
+#define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_PRODUCT_CUH_
 
-#include "oneflow/user/kernels/reduce/cuda/batch.cuh"
+#include "oneflow/user/kernels/reduce/reducers/cuda/batch.cuh"
 
 namespace oneflow::kernels::cuda_reduce {
 
@@ -51,4 +51,4 @@ struct FormOnCuda<one_lane::FloatProduct<T>> {
 
 }  // namespace oneflow::kernels::cuda_reduce
 
-#endif  // ONEFLOW_USER_KERNELS_REDUCE_CUDA_FLOAT32_PRODUCT_CUH_
+#endif  // ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_PRODUCT_CUH_
