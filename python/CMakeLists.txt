@@ -11,7 +11,7 @@ target_link_libraries(oneflow_python PRIVATE oneflow ${CMAKE_DL_LIBS})
 # Only the files that use it get its folder. That differs from one pip build to the next, and would
 # keep the others out of the compiler cache.
 set_source_files_properties(binding/types/cuda_streams.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${pybind11_headers}")
-compile_in_batches(oneflow_python 8)
+compile_in_batches(oneflow_python 8 binding/types/group_object.cpp binding/types/layout_objects.cpp binding/types/node_object.cpp)
 add_dependencies(oneflow_python oneflow_codegen)
 set_target_properties(oneflow_python PROPERTIES
   OUTPUT_NAME _C LIBRARY_OUTPUT_DIRECTORY ${PACKAGE_DIR} INSTALL_RPATH $ORIGIN)

@@ -41,10 +41,13 @@ def check_documented_parameters(op: Op) -> None:
 
 
 def described_parameters(op: Op) -> dict[str, str]:
-    """Each parameter that has a description, in the order of the signatures."""
+    """Each parameter that has a description, in the order of the longest signature."""
     texts = _FACTORY_PARAMETERS if op.creates else {}
     texts = texts | {name.value: text for name, text in op.doc.parameters}
-    return {p.name: texts[p.name] for s in op.signatures for p in s.parameters if p.name in texts}
+    signatures = sorted(op.signatures, key=lambda signature: -len(signature.parameters))
+    # Where the op is only a method or an attribute, users never pass its first parameter by name.
+    shown = [p.name for s in signatures for p in s.parameters[0 if op.function else 1 :]]
+    return {name: texts[name] for name in shown if name in texts}
 
 
 def help_text(op: Op) -> str:

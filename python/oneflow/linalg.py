@@ -1,3 +1,7 @@
 """Linear algebra."""
 
+from oneflow import _C
 from oneflow._ops.linalg import *
+
+# Stored pickles name this function as `oneflow._C._vector_norm`.
+vars(_C)["_vector_norm"] = _C._linalg_ops.vector_norm

@@ -28,12 +28,13 @@ Maybe<PyRef> CreateModule(const char* name, Catalog& catalog) {
       PyModuleDef_HEAD_INIT, name, nullptr, -1, nullptr, nullptr, nullptr, nullptr, nullptr};
   PyRef module = JUST(Own(PyModule_Create(definition)));
   for (auto& [part, functions] : catalog.functions) {
-    // That of flow.nn.functional is _nn_functional here.
+    // The ops of flow.nn.functional are in _C._nn_functional_ops.
     const PyRef owner =
         part.empty() ? module : JUST(Own(PyModule_New(absl::StrCat("oneflow.", part).c_str())));
     functions.emplace_back();
     JUST(CheckStatus(PyModule_AddFunctions(owner.get(), functions.data())));
-    const std::string attribute = absl::StrCat("_", absl::StrReplaceAll(part, {{".", "_"}}));
+    const std::string attribute =
+        absl::StrCat("_", absl::StrReplaceAll(part, {{".", "_"}}), "_ops");
     if (!part.empty())
       JUST(CheckStatus(PyModule_AddObjectRef(module.get(), attribute.c_str(), owner.get())));
   }

@@ -10,9 +10,8 @@
 #include "python/binding/errors/exceptions.h"
 
 namespace oneflow::python {
-namespace {
 
-struct Call {
+struct PythonCall {
   // As CPython passes them: the positional values, and then one for each keyword.
   absl::Span<PyObject* const> values;
   absl::InlinedVector<PyObject*, 8> with_self;  // What `values` refers to, for a method.
@@ -23,7 +22,7 @@ struct Call {
 };
 
 // The first reason why a call does not match an overload.
-struct Fault {
+struct Mismatch {
   enum Reason { kNone, kWrongKind, kRepeated, kMissing, kUnknownKeyword, kTooMany };
 
   Reason reason = kNone;
@@ -31,12 +30,10 @@ struct Fault {
   size_t value = 0;
 };
 
-}  // namespace
-
 // Matches one call to one overload. functional/codegen/overloads.py has the same rules.
 class Matcher {
  public:
-  Matcher(const Function& function, const Overload& overload, const Call& call)
+  Matcher(const Function& function, const Overload& overload, const PythonCall& call)
       : call_(call), arguments_(function, overload) {
     const auto parameters = overload.parameters;
     for (size_t i = 0; i < std::min(call.positional, overload.positional); ++i) {
@@ -47,18 +44,20 @@ class Matcher {
       }
     }
     if (call.positional > overload.positional && arguments_.variadic_.empty())
-      Note({Fault::kTooMany});
+      Note({Mismatch::kTooMany});
     for (size_t k = 0; k < call.keywords.size(); ++k)
       TakeKeyword(call.keywords[k], call.positional + k);
     for (size_t i = std::min(call.positional, overload.positional); i < parameters.size(); ++i) {
-      if (parameters[i].is_required && arguments_.values_[i] == nullptr) Note({Fault::kMissing, i});
+      if (parameters[i].is_required && arguments_.values_[i] == nullptr)
+        Note({Mismatch::kMissing, i});
     }
   }
 
-  bool matches() const { return faults_ == 0; }
+  bool matches() const { return mismatches_ == 0; }
   // Lower is better, among matches and among misses.
   auto distance() const {
-    return std::tuple(faults_, fault_.reason, -static_cast<int>(fault_.value), conversions_);
+    return std::tuple(mismatches_, mismatch_.reason, -static_cast<int>(mismatch_.value),
+                      conversions_);
   }
 
   Maybe<PyRef> Run() const {
@@ -117,18 +116,18 @@ class Matcher {
  private:
   const Parameter& parameter(size_t index) const { return arguments_.overload_.parameters[index]; }
 
-  void Note(const Fault& fault) {
-    if (faults_++ == 0) fault_ = fault;
+  void Note(const Mismatch& mismatch) {
+    if (mismatches_++ == 0) mismatch_ = mismatch;
   }
 
   void CheckKind(size_t index, size_t value, Kinds exact, Kinds converted) {
     if ((call_.kinds[value] & exact) != 0) return;
-    if ((call_.kinds[value] & converted) == 0) Note({Fault::kWrongKind, index, value});
+    if ((call_.kinds[value] & converted) == 0) Note({Mismatch::kWrongKind, index, value});
     ++conversions_;
   }
 
   void Take(size_t index, size_t value) {
-    if (arguments_.values_[index] != nullptr) Note({Fault::kRepeated, index, value});
+    if (arguments_.values_[index] != nullptr) Note({Mismatch::kRepeated, index, value});
     arguments_.values_[index] = call_.values[value];
     CheckKind(index, value, parameter(index).exact, parameter(index).converted);
   }
@@ -150,35 +149,35 @@ class Matcher {
         return;
       }
     }
-    Note({Fault::kUnknownKeyword, 0, value});
+    Note({Mismatch::kUnknownKeyword, 0, value});
   }
 
   std::string Explain() const {
     const auto argument = [this] {
-      return absl::StrCat("argument '", std::string(parameter(fault_.parameter).name), "'");
+      return absl::StrCat("argument '", std::string(parameter(mismatch_.parameter).name), "'");
     };
     const int self = call_.is_method ? 1 : 0;
-    switch (fault_.reason) {
-      case Fault::kWrongKind:
-        return absl::StrCat(argument(), " must be ", parameter(fault_.parameter).expected,
-                            ", but got ", Describe(call_.values[fault_.value]));
-      case Fault::kRepeated: return absl::StrCat(argument(), " was given twice");
-      case Fault::kMissing: return absl::StrCat(argument(), " is missing");
-      case Fault::kUnknownKeyword:
+    switch (mismatch_.reason) {
+      case Mismatch::kWrongKind:
+        return absl::StrCat(argument(), " must be ", parameter(mismatch_.parameter).expected,
+                            ", but got ", Describe(call_.values[mismatch_.value]));
+      case Mismatch::kRepeated: return absl::StrCat(argument(), " was given twice");
+      case Mismatch::kMissing: return absl::StrCat(argument(), " is missing");
+      case Mismatch::kUnknownKeyword:
         return absl::StrCat("unexpected keyword argument '",
-                            std::string(call_.keywords[fault_.value - call_.positional]), "'");
-      case Fault::kTooMany:
-      case Fault::kNone: break;
+                            std::string(call_.keywords[mismatch_.value - call_.positional]), "'");
+      case Mismatch::kTooMany:
+      case Mismatch::kNone: break;
     }
     return absl::StrCat("expected at most ", arguments_.overload_.positional - self,
                         " positional arguments, but got ", call_.positional - self);
   }
 
-  const Call& call_;
+  const PythonCall& call_;
   Arguments arguments_;
   int conversions_ = 0;
-  int faults_ = 0;
-  Fault fault_;
+  int mismatches_ = 0;
+  Mismatch mismatch_;
 };
 
 Error Arguments::NameArgument(Error error, size_t index) const {
@@ -192,7 +191,7 @@ Error Arguments::NameArgument(Error error, size_t index) const {
 
 namespace {
 
-const Overload& Closest(const Function& function, const Call& call) {
+const Overload& Closest(const Function& function, const PythonCall& call) {
   const Overload* best = function.overloads.data();
   if (function.overloads.size() == 1) return *best;
   auto least = Matcher(function, *best, call).distance();
@@ -210,7 +209,7 @@ const Overload& Closest(const Function& function, const Call& call) {
 PyObject* Dispatch(const Function& function, PyObject* self, PyObject* const* arguments,
                    Py_ssize_t count, PyObject* keywords) {
   return ReturnToPython([&]() -> Maybe<PyRef> {
-    Call call;
+    PythonCall call;
     const Py_ssize_t keyword_count = keywords != nullptr ? PyTuple_GET_SIZE(keywords) : 0;
     call.is_method = self != nullptr;
     call.positional = count + (call.is_method ? 1 : 0);

@@ -22,7 +22,7 @@ Maybe<PyRef> MakeDevice(PyObject* type, PyObject* index) {
   return WrapDevice(JUST(Device::Parse(absl::StrCat(std::string(device.type()), ":", number))));
 }
 
-PyObject* New(PyTypeObject* /*type*/, PyObject* arguments, PyObject* keywords) {
+PyObject* NewDevice(PyTypeObject* /*type*/, PyObject* arguments, PyObject* keywords) {
   static const char* names[] = {"type", "index", nullptr};
   PyObject* type = nullptr;
   PyObject* index = Py_None;
@@ -49,13 +49,13 @@ PyObject* GetIndex(PyObject* self, void* /*closure*/) {
   return DeviceOf(self).has_index() ? PyLong_FromLong(DeviceOf(self).index()) : Py_NewRef(Py_None);
 }
 
-PyGetSetDef attributes[] = {
+PyGetSetDef device_attributes[] = {
     {"type", GetType, nullptr, "'cpu' or 'cuda'.", nullptr},
     {"index", GetIndex, nullptr, "The number of the GPU, or None.", nullptr},
     {},
 };
 
-PyMethodDef methods[] = {
+PyMethodDef device_methods[] = {
     {"__reduce__",
      [](PyObject* self, PyObject*) {
        return Py_BuildValue("O(N)", DeviceObject::type, DeviceObject::Print(self));
@@ -71,8 +71,9 @@ Maybe<void> AddDeviceType(PyObject* module) {
       module, "oneflow.device", 0,
       {Slot(Py_tp_doc,
             "device(type, index=None)\n--\n\nA place for tensors: 'cpu', 'cuda' or 'cuda:1'."),
-       Slot(Py_tp_new, New), Slot(Py_tp_str, DeviceObject::Print), Slot(Py_tp_repr, Repr),
-       Slot(Py_tp_hash, Hash), Slot(Py_tp_getset, attributes), Slot(Py_tp_methods, methods)});
+       Slot(Py_tp_new, NewDevice), Slot(Py_tp_str, DeviceObject::Print), Slot(Py_tp_repr, Repr),
+       Slot(Py_tp_hash, Hash), Slot(Py_tp_getset, device_attributes),
+       Slot(Py_tp_methods, device_methods)});
 }
 
 bool IsDevice(PyObject* object) { return DeviceObject::Is(object); }

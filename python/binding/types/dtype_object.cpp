@@ -37,7 +37,7 @@ PyObject* GetItemSize(PyObject* self, void* /*closure*/) {
 // The names are literals, so they end in a null.
 const char* NameOf(PyObject* self) { return Name(DTypeOf(self)).data(); }
 
-PyGetSetDef attributes[] = {
+PyGetSetDef dtype_attributes[] = {
     {"itemsize", GetItemSize, nullptr, "The bytes in one element.", nullptr},
     {"is_floating_point", GetFlag<IsFloat>, nullptr, nullptr, nullptr},
     {"is_complex", GetFlag<IsComplex>, nullptr, nullptr, nullptr},
@@ -45,7 +45,7 @@ PyGetSetDef attributes[] = {
     {},
 };
 
-PyMethodDef methods[] = {
+PyMethodDef dtype_methods[] = {
     // A string makes pickle and copy refer to the global of that name.
     {"__reduce__", [](PyObject* self, PyObject*) { return PyUnicode_FromString(NameOf(self)); },
      METH_NOARGS, nullptr},
@@ -59,7 +59,7 @@ Maybe<void> AddDTypeType(PyObject* module) {
   dtype_type = JUST(AddType<DTypeObject>(
       module, "oneflow.dtype", Py_TPFLAGS_DISALLOW_INSTANTIATION | Py_TPFLAGS_IMMUTABLETYPE,
       {Slot(Py_tp_doc, "The type of a tensor's elements."), Slot(Py_tp_repr, repr),
-       Slot(Py_tp_getset, attributes), Slot(Py_tp_methods, methods)}));
+       Slot(Py_tp_getset, dtype_attributes), Slot(Py_tp_methods, dtype_methods)}));
   const PyRef by_name = JUST(Own(PyDict_New()));
   for (const DType dtype : kAllDTypes) {
     PyObject* const object = JUST(Own(PyType_GenericAlloc(dtype_type, 0))).release();

@@ -71,3 +71,20 @@ def test_the_checksum_is_as_documented_and_is_not_all_that_is_checked():
     ]
     with pytest.raises(pickle.UnpicklingError, match="damaged"):
         load(1, "int8", (), "tpu", b"a", zlib.crc32(b"int8  tpu a"))
+
+
+@pytest.mark.parametrize(
+    ("stored", "expected"),
+    [
+        (b"coneflow._C\n_split\np0\n(I1\ntp1\nRp2\n.", flow.sbp.split(1)),
+        (b"coneflow.sbp\nbroadcast\np0\n.", flow.sbp.broadcast),
+        (b"coneflow.sbp\npartial_sum\np0\n.", flow.sbp.partial_sum),
+        (b"coneflow\nplacement\n(Vcpu\n(I0\nttR.", flow.placement("cpu", [0])),
+        (b"coneflow._C\n_vector_norm\np0\n.", flow.linalg.vector_norm),
+        (b"coneflow.comm\nall_reduce\np0\n.", flow.comm.all_reduce),
+    ],
+    ids=["split", "broadcast", "partial_sum", "placement", "vector_norm", "all_reduce"],
+)
+def test_layouts_and_functions_that_release_350ab39_stored_still_load(stored, expected):
+    assert pickle.loads(stored) == expected
+    assert pickle.loads(pickle.dumps(expected)) == expected

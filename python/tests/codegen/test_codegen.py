@@ -42,6 +42,10 @@ GOOD = "Tensor (Tensor input) => F"
         (entry(GOOD, extra="  metod: true\n"), 5, "unknown key 'metod'"),
         (entry(GOOD, extra="  doc: Again.\n"), 5, "duplicate key 'doc'"),
         (entry(GOOD, extra="  method: maybe\n"), 5, "expected true or false"),
+        (entry(GOOD, extra="  unary: to_flaot\n"), 5, "did you mean 'to_float'?"),
+        (entry("Tensor (Tensor a, Bool b) => F", extra="  unary: rounding\n"), 5, "one signature"),
+        (entry(GOOD, extra="  parameters: {inptu: It.}\n"), 5, "did you mean 'input'?"),
+        (entry(GOOD, extra="  raises: never\n"), 5, "lines like 'name: text'"),
         (entry(GOOD, extra="  views: x\n"), 4, "'views' names 'x'"),
         (entry("Bool (Tensor input) => F", extra="  in_place: true\n"), 4, "needs a Tensor first"),
         (entry(GOOD, extra="  in_place: true\n  views: input\n"), 1, "goes with none of"),
@@ -135,4 +139,4 @@ def test_an_edit_rewrites_only_what_it_changes(tmp_path):
     before = times()
     generate(tmp_path, entry("Tensor (Tensor x) => F"))
     unchanged = {name for name, time in times().items() if before[name] == time}
-    assert unchanged == {"functional.h", "kinds.h", "catalog.cpp"}
+    assert unchanged == {"functional.h", "kinds.h", "catalog.cpp", "__init__.py", "index.md"}

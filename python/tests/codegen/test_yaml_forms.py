@@ -94,7 +94,7 @@ def test_punctuation_stays_text(tmp_path):
         node for node in ast.parse(files["_C.pyi"]).body if getattr(node, "name", "") == "f"
     )
     assert ast.get_docstring(stub).strip() == stub.args.defaults[0].value == awkward
-    assert awkward in files["ops.md"].splitlines() and f"s={awkward!r}" in files["ops.md"]
+    assert awkward in files["ops-ops.md"].splitlines() and f"s={awkward!r}" in files["ops-ops.md"]
 
     comment, declaration = re.search(r"(// a .*)\n(.*)", files["ops.yaml.h"]).groups()
     default = re.search(r"s = (.*)\);", declaration)[1]

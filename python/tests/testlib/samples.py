@@ -1,5 +1,6 @@
 """Valid calls of every op in the YAML. A new op gets one from the types of its parameters."""
 
+import operator
 import sys
 import zlib
 from dataclasses import dataclass
@@ -203,8 +204,7 @@ class Sample:
             return lambda x: getattr(x, op.name)
         if not op.function:
             return getattr(flow.Tensor, op.name)
-        owner = getattr(flow._C, "_" + op.module.replace(".", "_")) if op.module else flow._C
-        return getattr(owner, op.name)
+        return operator.attrgetter(op.prefix + op.name)(flow if op.module else flow._C)
 
     def bind(self, tensors):
         """The positional arguments and the keywords, with `tensors` for the arrays."""
