@@ -3,17 +3,79 @@
   signature: "Tensor (Tensor input, Tensor target, Tensor weight=None, *, Int64 ignore_index=-100, String reduction='mean', Double label_smoothing=0.0) => CrossEntropy"
   grad: composite
   doc: |
-    `-log_softmax(input)` at each label in `target`, or weighted by a `target` of probabilities. The
-    classes lie along dimension 1, or along a vector. `reduction` is 'mean', 'sum' or 'none'. A label
-    that is no class and is not `ignore_index` is an `IndexError`.
+    Returns the cross-entropy loss between the logits in `input` and the classes in `target`.
 
-    >>> flow.nn.functional.cross_entropy(flow.zeros(1, 2), flow.tensor([1]))
-    tensor(0.6931)
+    With class labels as `target`, the loss of a sample is `-log_softmax(input)` at its label. With
+    class probabilities, it is the sum over the classes of `-target * log_softmax(input)`. Unlike in
+    PyTorch, the arguments after `weight` must be passed by keyword.
+  parameters:
+    input: >-
+      The unnormalized scores (logits), a floating-point tensor of shape `(C,)`, `(N, C)` or
+      `(N, C, d1, ..., dk)`, where C is the number of classes and N is the batch size.
+    target: >-
+      Either integer class labels from 0 to C - 1, with the shape of `input` without its class
+      dimension, or floating-point class probabilities with the shape of `input`.
+    weight: >-
+      A tensor of shape `(C,)` that scales the loss of each class. The default, None, gives every
+      class a weight of 1.
+    ignore_index: >-
+      A label whose samples have a loss of 0, receive no gradient and do not count toward the mean.
+      It has no effect if `target` holds probabilities.
+    reduction: >-
+      How to combine the losses of the samples. 'mean', the default, averages them, 'sum' adds them,
+      and 'none' returns them all. With labels, 'mean' divides by the total class weight of the
+      samples that are not ignored, so it gives NaN if all are ignored.
+    label_smoothing: >-
+      The fraction, from 0 to 1, of the target that is replaced by a uniform distribution over the
+      classes. The default, 0, means no smoothing.
+  returns: >-
+    A new 0-d tensor or, if `reduction` is 'none', a new tensor with the shape of `input` without
+    its class dimension. It has the dtype of `input`, promoted with that of `target` if `target`
+    holds probabilities.
+  raises:
+    IndexError: A label is outside the range 0 to C - 1 and is not `ignore_index`.
+    ValueError: "`target` has the wrong shape, or `reduction` is not 'mean', 'sum' or 'none'."
+    RuntimeError: >-
+      `input` is 0-d or is not floating-point, `target` is bool or complex, `weight` does not have
+      shape `(C,)`, `label_smoothing` is not between 0 and 1, or the tensors are on different
+      devices.
+  example: |
+    >>> logits = flow.tensor([[0.0, 0.0], [2.0, 0.0]])
+    >>> labels = flow.tensor([1, 0])
+    >>> flow.nn.functional.cross_entropy(logits, labels, reduction="none")
+    tensor([0.6931, 0.1269])
+    >>> flow.nn.functional.cross_entropy(logits, labels)
+    tensor(0.4100)
 
 - name: mse_loss
   module: nn.functional
   signature: "Tensor (Tensor input, Tensor target, *, String reduction='mean') => MseLoss"
   grad: composite
   doc: |
-    `(input - target) ** 2`, reduced as in `cross_entropy`. `target` may broadcast, but `input` may
-    not.
+    Returns the mean squared error between `input` and `target`.
+
+    The loss of each element is `(input - target) ** 2`. `target` can broadcast to the shape of
+    `input`, but not the other way around. So an input of shape `(n, 1)` with a target of shape
+    `(n,)` is an error, where PyTorch only warns. Unlike in PyTorch, `reduction` must be passed by
+    keyword.
+  parameters:
+    input: The predicted values.
+    target: The true values, a tensor that has the shape of `input` or broadcasts to it.
+    reduction: >-
+      How to combine the losses of the elements. 'mean', the default, averages them, 'sum' adds
+      them, and 'none' returns them all.
+  returns: >-
+    A new 0-d tensor or, if `reduction` is 'none', a new tensor with the shape of `input`. It has
+    the promoted dtype of `input` and `target`.
+  raises:
+    ValueError: >-
+      `target` does not broadcast to the shape of `input`, or `reduction` is not 'mean', 'sum' or
+      'none'.
+    RuntimeError: The tensors are on different devices.
+    NotImplementedError: Neither tensor is floating-point, or one is complex.
+  example: |
+    >>> prediction, target = flow.tensor([1.0, 2.0]), flow.tensor([0.0, 5.0])
+    >>> flow.nn.functional.mse_loss(prediction, target)
+    tensor(5.)
+    >>> flow.nn.functional.mse_loss(prediction, target, reduction="none")
+    tensor([1., 9.])

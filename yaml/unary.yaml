@@ -7,7 +7,17 @@
     input: -grad
   sbp: linear
   doc: |
-    `-input`. Bools are refused.
+    Returns the negative of each element of `input`, as `-input` does.
+
+    Unsigned integers wrap around, so the negative of a uint8 1 is 255.
+  parameters:
+    input: The input tensor, which must not be bool.
+  returns: &same_result A new tensor with the shape and dtype of `input`.
+  raises:
+    NotImplementedError: "`input` is a bool tensor. Use `~` or `logical_not` to invert a mask."
+  example: |
+    >>> flow.neg(flow.tensor([1, -2, 0]))
+    tensor([-1,  2,  0])
 
 - name: abs
   aliases: [absolute]
@@ -17,7 +27,23 @@
   grad:
     input: grad * Direction(input)
   sbp: elementwise
-  doc: The size of each element, which for a complex one is real.
+  doc: |
+    Returns the absolute value of each element of `input`.
+
+    For a complex number this is its magnitude, which is real. The most negative value of a signed
+    integer dtype has no positive counterpart, and stays as it is. The gradient at 0 is 0.
+  parameters: &any_input
+    input: The input tensor.
+  returns: >-
+    A new tensor with the shape and dtype of `input`, except that a complex input gives the matching
+    real dtype.
+  raises:
+    RuntimeError: The in-place form is called on a complex tensor.
+  example: |
+    >>> flow.abs(flow.tensor([-1, 2]))
+    tensor([1, 2])
+    >>> flow.abs(flow.tensor([3 + 4j]))
+    tensor([5.])
 
 - name: sign
   signature: "Tensor (Tensor input) => Sign"
@@ -27,7 +53,18 @@
   grad:
     input: ZerosLike(grad)
   sbp: elementwise
-  doc: Each element as -1, 0 or 1. A NaN gives 0.
+  doc: |
+    Returns the sign of each element of `input` as -1, 0 or 1.
+
+    A NaN gives 0. The gradient is 0.
+  parameters: &real_only
+    input: The input tensor, which must not be complex.
+  returns: *same_result
+  raises: &complex_error
+    NotImplementedError: "`input` is complex."
+  example: |
+    >>> flow.sign(flow.tensor([-2.5, 0.0, 7.0]))
+    tensor([-1.,  0.,  1.])
 
 - name: square
   signature: "Tensor (Tensor input) => Square"
@@ -37,7 +74,16 @@
     input: grad * Conj(2 * input)
   sbp: elementwise
   doc: |
-    `input * input`.
+    Returns the square of each element of `input`.
+
+    An integer result that overflows wraps around.
+  parameters: *any_input
+  returns: A new tensor with the shape and dtype of `input`, except that a bool input gives int64.
+  raises:
+    RuntimeError: The in-place form is called on a bool tensor, which cannot hold the result.
+  example: |
+    >>> flow.square(flow.tensor([-3, 2]))
+    tensor([9, 4])
 
 - name: sqrt
   signature: "Tensor (Tensor input) => Sqrt"
@@ -47,7 +93,20 @@
   grad:
     input: grad / Conj(2 * result)
   sbp: elementwise
-  doc: The square root. For this op and those down to `sigmoid`, integers give float32.
+  doc: |
+    Returns the square root of each element of `input`.
+
+    A negative real number gives NaN.
+  parameters: *any_input
+  returns: &float_result >-
+    A new tensor with the shape and dtype of `input`, except that an integer or bool input gives
+    float32.
+  raises: &in_place_error
+    RuntimeError: >-
+      The in-place form is called on an integer or bool tensor, which cannot hold the result.
+  example: |
+    >>> flow.sqrt(flow.tensor([4, 2, -1]))
+    tensor([2.0000, 1.4142,    nan])
 
 - name: rsqrt
   signature: "Tensor (Tensor input) => Rsqrt"
@@ -58,7 +117,15 @@
     input: grad * Conj(-0.5 * result**3)
   sbp: elementwise
   doc: |
-    `1 / sqrt(input)`.
+    Returns the reciprocal of the square root of each element, `1 / sqrt(input)`.
+
+    For a real input, 0 gives `inf` and a negative number gives NaN.
+  parameters: *any_input
+  returns: *float_result
+  raises: *in_place_error
+  example: |
+    >>> flow.rsqrt(flow.tensor([4.0, 16.0]))
+    tensor([0.5000, 0.2500])
 
 - name: reciprocal
   signature: "Tensor (Tensor input) => Reciprocal"
@@ -68,7 +135,15 @@
     input: -grad * Conj(result * result)
   sbp: elementwise
   doc: |
-    `1 / input`.
+    Returns the reciprocal of each element, `1 / input`.
+
+    For a real input, 0 gives infinity, even if the dtype is an integer.
+  parameters: *any_input
+  returns: *float_result
+  raises: *in_place_error
+  example: |
+    >>> flow.reciprocal(flow.tensor([2, 4, 0]))
+    tensor([0.5000, 0.2500,    inf])
 
 - name: exp
   signature: "Tensor (Tensor input) => Exp"
@@ -78,7 +153,13 @@
   grad:
     input: grad * Conj(result)
   sbp: elementwise
-  doc: The exponential.
+  doc: Returns the exponential of each element, which is e raised to the power `input`.
+  parameters: *any_input
+  returns: *float_result
+  raises: *in_place_error
+  example: |
+    >>> flow.exp(flow.tensor([0.0, 1.0]))
+    tensor([1.0000, 2.7183])
 
 - name: expm1
   signature: "Tensor (Tensor input) => Expm1"
@@ -89,7 +170,17 @@
     input: grad * Conj(Exp(input))
   sbp: elementwise
   doc: |
-    `exp(input) - 1`, accurate near 0.
+    Returns `exp(input) - 1` for each element.
+
+    The result stays accurate for inputs near 0, where subtracting 1 from `exp(input)` loses
+    precision.
+  parameters: *any_input
+  returns: *float_result
+  raises: *in_place_error
+  example: |
+    >>> x = flow.tensor([1e-10])
+    >>> flow.expm1(x), flow.exp(x) - 1
+    (tensor([1.0000e-10]), tensor([0.]))
 
 - name: log
   signature: "Tensor (Tensor input) => Log"
@@ -99,7 +190,16 @@
   grad:
     input: grad / Conj(input)
   sbp: elementwise
-  doc: The natural logarithm.
+  doc: |
+    Returns the natural logarithm of each element of `input`.
+
+    For a real input, 0 gives `-inf` and a negative number gives NaN.
+  parameters: *any_input
+  returns: *float_result
+  raises: *in_place_error
+  example: |
+    >>> flow.log(flow.tensor([1.0, 10.0, 0.0]))
+    tensor([0.0000, 2.3026,   -inf])
 
 - name: log1p
   signature: "Tensor (Tensor input) => Log1p"
@@ -110,7 +210,17 @@
     input: grad / Conj(input + 1)
   sbp: elementwise
   doc: |
-    `log(1 + input)`, accurate near 0.
+    Returns `log(1 + input)` for each element.
+
+    The result stays accurate for inputs near 0, where adding 1 first loses precision. For a real
+    input, -1 gives `-inf` and a smaller number gives NaN.
+  parameters: *any_input
+  returns: *float_result
+  raises: *in_place_error
+  example: |
+    >>> x = flow.tensor([1e-10])
+    >>> flow.log1p(x), flow.log(1 + x)
+    (tensor([1.0000e-10]), tensor([0.]))
 
 - name: sin
   signature: "Tensor (Tensor input) => Sin"
@@ -120,7 +230,14 @@
   grad:
     input: grad * Conj(Cos(input))
   sbp: elementwise
-  doc: The sine.
+  doc: Returns the sine of each element of `input`.
+  parameters: &angles
+    input: The angles, in radians.
+  returns: *float_result
+  raises: *in_place_error
+  example: |
+    >>> flow.sin(flow.tensor([0.0, np.pi / 6, np.pi / 2]))
+    tensor([0.0000, 0.5000, 1.0000])
 
 - name: cos
   signature: "Tensor (Tensor input) => Cos"
@@ -130,7 +247,13 @@
   grad:
     input: -grad * Conj(Sin(input))
   sbp: elementwise
-  doc: The cosine.
+  doc: Returns the cosine of each element of `input`.
+  parameters: *angles
+  returns: *float_result
+  raises: *in_place_error
+  example: |
+    >>> flow.cos(flow.tensor([0.0, np.pi / 3, np.pi]))
+    tensor([ 1.0000,  0.5000, -1.0000])
 
 - name: tanh
   signature: "Tensor (Tensor input) => Tanh"
@@ -140,7 +263,13 @@
   grad:
     input: grad * Conj(1 - result * result)
   sbp: elementwise
-  doc: The hyperbolic tangent.
+  doc: Returns the hyperbolic tangent of each element of `input`.
+  parameters: *any_input
+  returns: *float_result
+  raises: *in_place_error
+  example: |
+    >>> flow.tanh(flow.tensor([-1.0, 0.0, 20.0]))
+    tensor([-0.7616,  0.0000,  1.0000])
 
 - name: erf
   signature: "Tensor (Tensor input) => Erf"
@@ -150,7 +279,17 @@
   grad:
     input: grad * 1.1283791670955126 * Exp(-Square(input))  # 2 / sqrt(pi)
   sbp: elementwise
-  doc: The error function, of real numbers.
+  doc: |
+    Returns the Gauss error function of each element of `input`.
+
+    `erf(x)` is `2 / sqrt(pi)` times the integral of `exp(-t ** 2)` from 0 to `x`.
+  parameters: *real_only
+  returns: *float_result
+  raises:
+    <<: [*in_place_error, *complex_error]
+  example: |
+    >>> flow.erf(flow.tensor([-1.0, 0.0, 1.0]))
+    tensor([-0.8427,  0.0000,  0.8427])
 
 - name: sigmoid
   signature: "Tensor (Tensor input) => Sigmoid"
@@ -160,8 +299,13 @@
   grad:
     input: grad * Conj(result * (1 - result))
   sbp: elementwise
-  doc: |
-    `1 / (1 + exp(-input))`.
+  doc: Returns the logistic sigmoid of each element, `1 / (1 + exp(-input))`.
+  parameters: *any_input
+  returns: *float_result
+  raises: *in_place_error
+  example: |
+    >>> flow.sigmoid(flow.tensor([-1.0, 0.0, 1.0]))
+    tensor([0.2689, 0.5000, 0.7311])
 
 - name: relu
   signature: "Tensor (Tensor input) => Relu"
@@ -171,7 +315,15 @@
     input: Where(result <= 0, 0, grad)
   sbp: elementwise
   doc: |
-    `maximum(input, 0)`.
+    Applies the rectified linear unit, which replaces each negative element of `input` with 0.
+
+    A NaN stays NaN. The gradient at 0 is 0.
+  parameters: *real_only
+  returns: *same_result
+  raises: *complex_error
+  example: |
+    >>> flow.relu(flow.tensor([-1.0, 0.0, 2.0]))
+    tensor([0., 0., 2.])
 
 - name: floor
   signature: "Tensor (Tensor input) => Floor"
@@ -181,7 +333,16 @@
   grad:
     input: ZerosLike(grad)
   sbp: elementwise
-  doc: Rounds down.
+  doc: |
+    Rounds each element of `input` down to the nearest integer.
+
+    An integer or bool input keeps its values. The gradient is 0.
+  parameters: *real_only
+  returns: *same_result
+  raises: *complex_error
+  example: |
+    >>> flow.floor(flow.tensor([-1.5, 1.5, 2.0]))
+    tensor([-2.,  1.,  2.])
 
 - name: ceil
   signature: "Tensor (Tensor input) => Ceil"
@@ -191,7 +352,16 @@
   grad:
     input: ZerosLike(grad)
   sbp: elementwise
-  doc: Rounds up.
+  doc: |
+    Rounds each element of `input` up to the nearest integer.
+
+    An integer or bool input keeps its values. The gradient is 0.
+  parameters: *real_only
+  returns: *same_result
+  raises: *complex_error
+  example: |
+    >>> flow.ceil(flow.tensor([-1.5, 1.5, 2.0]))
+    tensor([-1.,  2.,  2.])
 
 - name: trunc
   signature: "Tensor (Tensor input) => Trunc"
@@ -201,7 +371,16 @@
   grad:
     input: ZerosLike(grad)
   sbp: elementwise
-  doc: Rounds towards 0.
+  doc: |
+    Rounds each element of `input` toward zero, which drops its fractional part.
+
+    An integer or bool input keeps its values. The gradient is 0.
+  parameters: *real_only
+  returns: *same_result
+  raises: *complex_error
+  example: |
+    >>> flow.trunc(flow.tensor([-1.7, 1.7, 2.0]))
+    tensor([-1.,  1.,  2.])
 
 - name: round
   signature: "Tensor (Tensor input, *, Int64 decimals=0) => Round"
@@ -211,10 +390,25 @@
     input: ZerosLike(grad)
   sbp: elementwise
   doc: |
-    Rounds to the nearest, and ties to even.
+    Rounds each element of `input` to the nearest integer, or to `decimals` decimal places.
 
-    >>> flow.tensor([0.5, 1.5, 2.6]).round()
+    A value halfway between two candidates goes to the even one, so 0.5 gives 0 and 1.5 gives 2. An
+    integer or bool input keeps its values. The gradient is 0.
+  parameters:
+    <<: *real_only
+    decimals: >-
+      The number of decimal places to keep. The default, 0, rounds to integers. A negative number
+      rounds to the left of the decimal point, so -2 rounds to hundreds.
+  returns: *same_result
+  raises:
+    ValueError: "`decimals` is not between -308 and 308."
+    NotImplementedError: >-
+      `input` is complex, or it is an integer or bool tensor and `decimals` is not 0.
+  example: |
+    >>> flow.round(flow.tensor([0.5, 1.5, 2.6]))
     tensor([0., 2., 3.])
+    >>> flow.round(flow.tensor([3.14159]), decimals=2)
+    tensor([3.1400])
 
 - name: conj
   signature: "Tensor (Tensor input) => Conj"
@@ -222,4 +416,14 @@
   grad:
     input: Conj(grad)
   sbp: elementwise
-  doc: The complex conjugate, as a new tensor; a real tensor itself.
+  doc: |
+    Returns the complex conjugate of each element of `input`.
+
+    Unlike in PyTorch, the conjugate of a complex tensor is a copy and not a lazy view.
+  parameters: *any_input
+  returns: >-
+    A new tensor with the shape and dtype of `input` if `input` is complex, and `input` itself
+    otherwise.
+  example: |
+    >>> flow.conj(flow.tensor([1 + 2j, 3 - 4j]))
+    tensor([1.-2.j, 3.+4.j])
