@@ -1,44 +1,124 @@
-# docs/autograd.md explains these, and the names that python/oneflow builds on the private ones.
+# docs/guides/autograd.md explains these ops, and the Python API that is built on the private ones.
 - name: requires_grad_
   signature: "Tensor (Tensor input, Bool requires_grad=True) => SetRequiresGrad"
   function: false
   method: true
   grad: manual
-  doc: Sets whether this leaf's gradient is wanted. It returns the tensor itself.
+  doc: |
+    Sets whether autograd computes a gradient for this tensor.
+
+    The flag can be changed only on a leaf, which is a tensor that no recorded op has produced.
+    To get any other tensor without its history, use `detach`.
+  parameters:
+    input: &self The tensor on which the method is called.
+    requires_grad: Whether to record ops on the tensor from now on. The default turns recording on.
+  returns: The tensor itself.
+  raises:
+    RuntimeError: >-
+      The call would change the flag of a tensor that is not a leaf, or would turn it on for an
+      integer or bool tensor.
+  example: |
+    >>> x = flow.ones(2)
+    >>> x.requires_grad_()
+    tensor([1., 1.], requires_grad=True)
+    >>> (3 * x).sum().backward()
+    >>> x.grad
+    tensor([3., 3.])
 
 - name: is_leaf
   signature: "Bool (Tensor input) => IsLeaf"
   function: false
   attribute: true
   grad: manual
-  doc: Whether no recorded op has made the tensor.
+  doc: |
+    Tells whether the tensor is a leaf of the autograd graph, which means that no recorded op
+    has produced it.
+
+    Every tensor that does not require a gradient is a leaf. By default, `backward` fills in the
+    `grad` of only those leaves that require one.
+  parameters: &attribute
+    input: The tensor whose attribute is read.
+  returns: A bool.
+  example: |
+    >>> x = flow.ones(2, requires_grad=True)
+    >>> x.is_leaf, (x * 2).is_leaf, (x.detach() * 2).is_leaf
+    (True, False, True)
 
 - name: detach
   signature: "Tensor (Tensor input) => Detach"
   method: true
   grad: manual
-  doc: The same memory, without its history. A write to it still counts as one to the tensor.
+  doc: |
+    Returns a tensor that shares the memory of `input` but has no autograd history.
+
+    Gradients do not flow through the result. An in-place write to it also changes `input`, and
+    makes `backward` fail if an earlier op has saved `input` for its gradient.
+  parameters:
+    input: The tensor to detach.
+  returns: A leaf that does not require a gradient, with the shape, dtype and memory of `input`.
+  example: |
+    >>> x = flow.tensor([1.0, 2.0], requires_grad=True)
+    >>> (x * x.detach()).sum().backward()  # The second factor counts as a constant.
+    >>> x.grad
+    tensor([1., 2.])
 
 - name: detach_
   signature: "Tensor (Tensor input) => DetachInPlace"
   function: false
   method: true
   grad: manual
-  doc: Makes the tensor a leaf that needs no gradient.
+  doc: |
+    Removes this tensor's autograd history in place, making it a leaf that does not require a
+    gradient.
+
+    Unlike in PyTorch, this also works on a view.
+  parameters:
+    input: *self
+  returns: The tensor itself.
+  example: |
+    >>> y = flow.ones(2, requires_grad=True) * 2
+    >>> y.detach_()
+    tensor([2., 2.])
+    >>> y.is_leaf, y.requires_grad
+    (True, False)
 
 - name: retain_grad
   signature: "Void (Tensor input) => RetainGrad"
   function: false
   method: true
   grad: manual
-  doc: Makes `backward` add to this tensor's `grad`, though it is no leaf.
+  doc: |
+    Makes `backward` accumulate into this tensor's `grad` even though it is not a leaf.
+
+    It has no effect on a leaf. Unlike in PyTorch, it applies only to a `backward` call without
+    `inputs`, and not to `flow.autograd.grad`.
+  parameters:
+    input: *self
+  returns: None.
+  raises:
+    RuntimeError: The tensor does not require a gradient.
+  example: |
+    >>> y = flow.ones(2, requires_grad=True) * 2
+    >>> y.retain_grad()
+    >>> (y * y).sum().backward()
+    >>> y.grad
+    tensor([4., 4.])
 
 - name: retains_grad
   signature: "Bool (Tensor input) => RetainsGrad"
   function: false
   attribute: true
   grad: manual
-  doc: Whether it is no leaf, and `retain_grad` has been called.
+  doc: Tells whether this tensor is a non-leaf on which `retain_grad` has been called.
+  parameters: *attribute
+  returns: A bool, which is always False for a leaf.
+  example: |
+    >>> y = flow.ones(2, requires_grad=True) * 2
+    >>> y.retains_grad
+    False
+    >>> y.retain_grad()
+    >>> y.retains_grad
+    True
 
 - name: backward
   signature:
@@ -48,73 +128,118 @@
   method: true
   grad: manual
   doc: |
-    Adds this tensor's gradient to the `grad` of each leaf behind it, or of `inputs`. A tensor of
-    several elements needs its own `gradient`. With `create_graph`, the pass is itself recorded.
+    Computes the gradient of this tensor with respect to the leaves it depends on, and adds it
+    to each leaf's `grad`.
 
+    Gradients accumulate over calls, so set `grad` to None between training steps. Unlike in
+    PyTorch, each `grad` changes only after the whole backward pass has succeeded, so a call
+    that fails changes none.
+  parameters:
+    input: *self
+    gradient: >-
+      The gradient of the final result with respect to this tensor, with this tensor's shape. The
+      default, None, stands for 1 and needs a real tensor with one element.
+    retain_graph: >-
+      Whether to keep the tensors that the graph has saved, so that `backward` can run through it
+      again. The default, None, takes the value of `create_graph`.
+    create_graph: >-
+      Whether to record the backward pass itself, so that the gradients can be differentiated in
+      turn.
+    inputs: >-
+      The tensor or tensors, leaves or not, whose `grad` is updated. The default, None, means every
+      leaf that this tensor depends on and that requires a gradient.
+  returns: None.
+  raises:
+    RuntimeError: >-
+      This tensor or one of `inputs` does not require a gradient; `inputs` is empty; `gradient` is
+      needed but missing, has the wrong shape, or is complex for a real tensor or the reverse; or a
+      tensor that the graph saved has been modified in place, or freed by an earlier `backward`.
+    NotImplementedError: The pass reaches a tensor that a collective in `flow.comm` has overwritten.
+  example: |
     >>> x = flow.tensor([1.0, 3.0], requires_grad=True)
     >>> (x * x).sum().backward()
     >>> x.grad
     tensor([2., 6.])
+    >>> (2 * x).backward(flow.tensor([10.0, 0.0]))  # Adds [20, 0].
+    >>> x.grad
+    tensor([22.,  6.])
 
 - name: is_grad_enabled
   signature: "Bool () => IsGradEnabled"
-  doc: Whether this thread records ops.
+  doc: |
+    Returns whether autograd is recording ops in the calling thread.
+
+    Recording is on by default. `flow.no_grad` and `flow.set_grad_enabled(False)` turn it off.
+    Inside `flow.inference_mode` it is always off, even under `flow.enable_grad`.
+  returns: A bool.
+  example: |
+    >>> flow.is_grad_enabled()
+    True
+    >>> with flow.no_grad():
+    ...     flow.is_grad_enabled()
+    False
 
 - name: is_inference_mode_enabled
   signature: "Bool () => IsInferenceModeEnabled"
-  doc: Whether this thread is in `inference_mode`.
+  doc: Returns whether the calling thread is inside `flow.inference_mode`.
+  returns: A bool.
+  example: |
+    >>> flow.is_inference_mode_enabled()
+    False
+    >>> with flow.inference_mode():
+    ...     flow.is_inference_mode_enabled()
+    True
 
 - name: _version
   signature: "Int64 (Tensor input) => Version"
   function: false
   attribute: true
   grad: manual
-  doc: A number that grows with each write to the tensor's memory.
+  doc: Returns the version counter of the tensor's storage, which grows with each in-place write.
 
 - name: _shares_storage
   signature: "Bool (Tensor input, Tensor other) => SharesStorage"
   grad: manual
-  doc: Whether a write to one counts as one to the other.
+  doc: Returns whether two tensors have the same storage, and therefore the same version counter.
 
 - name: _requires_grad
-  
   signature: "Bool (Tensor input) => RequiresGrad"
   grad: manual
-  doc: Whether the tensor's gradient is wanted, or that of a tensor behind it.
+  doc: Returns whether the tensor requires a gradient. Implements `Tensor.requires_grad`.
 
 - name: _get_grad
   signature: "OptionalTensor (Tensor input) => GradOf"
   grad: manual
-  doc: The sum of the gradients that `backward` has found, or None.
+  doc: Returns `Tensor.grad`, the gradient that `backward` has accumulated, or None.
 
 - name: _set_grad
   signature: "Void (Tensor input, Tensor? grad) => SetGrad"
   grad: manual
-  doc: Sets `Tensor.grad`.
+  doc: Sets `Tensor.grad`, or clears it if `grad` is None.
 
 - name: _implicit_gradient
   signature: "Tensor (Tensor output) => ImplicitGradient"
   grad: none
   sbp: composite
-  doc: The gradient of a number with respect to itself.
+  doc: Returns the tensor of ones that starts a backward pass from a real, one-element output.
 
 - name: _backward
   signature: "Void (TensorTuple tensors, TensorTuple grad_tensors, Bool? retain_graph, Bool create_graph, TensorTuple? inputs) => BackwardFrom"
   grad: manual
-  doc: See flow.autograd.backward.
+  doc: Runs a backward pass that accumulates into `grad`. Implements `flow.autograd.backward`.
 
 - name: _grad
   signature: "OptionalTensors (TensorTuple outputs, TensorTuple inputs, TensorTuple grad_outputs, Bool? retain_graph, Bool create_graph, Bool allow_unused) => Gradients"
   grad: manual
-  doc: See flow.autograd.grad.
+  doc: Runs a backward pass that returns the gradients. Implements `flow.autograd.grad`.
 
 - name: _swap_grad_mode
   signature: "Bool (Bool mode) => SwapGradMode"
-  doc: Sets whether this thread records ops, and returns what was set before.
+  doc: Sets whether the calling thread records ops, and returns the previous setting.
 
 - name: _swap_inference_mode
   signature: "Bool (Bool mode) => SwapInferenceMode"
-  doc: The same for inference mode.
+  doc: Sets whether the calling thread is in inference mode, and returns the previous setting.
 
 # These functors handle Python objects, so they are in python/binding/.
 - name: grad_fn
@@ -123,22 +248,43 @@
   attribute: true
   binding: true
   grad: manual
-  doc: The node of the op that made the tensor, or None for a leaf.
+  doc: |
+    Returns the autograd node of the op that produced this tensor.
+
+    A node has a `name()`, and its `next_functions` lead to the nodes of the op's inputs. Unlike
+    in PyTorch, names have no numeric suffix, and nodes must be compared with `==` instead of
+    `is`.
+  parameters: *attribute
+  returns: A node, or None if the tensor is a leaf.
+  raises:
+    RuntimeError: >-
+      The tensor came from `to_global`, `to_local` or a custom `Function`, and shares memory with a
+      tensor that has since been modified in place.
+  example: |
+    >>> x = flow.ones(2, requires_grad=True)
+    >>> x.grad_fn is None
+    True
+    >>> (x * 2).grad_fn.name()
+    'MulBackward'
 
 - name: _set_data
   signature: "Void (Tensor input, Tensor data) => SetData"
   binding: true
   grad: manual
-  doc: Sets `Tensor.data`.
+  doc: Makes the tensor use the memory of `data`. Implements assignment to `Tensor.data`.
 
 - name: _add_hook
   signature: "Object (Tensor input, Object hook) => AddHook"
   binding: true
   grad: manual
-  doc: See Tensor.register_hook. It returns a function that removes the hook.
+  doc: |
+    Registers a gradient hook, and returns a function that removes it. Implements
+    `Tensor.register_hook`.
 
 - name: _record_function
   signature: "TensorTuple (String name, Object backward, TensorTuple inputs, TensorTuple outputs, TensorTuple saved, TensorTuple dirty, TensorTuple constant) => RecordFunction"
   binding: true
   grad: manual
-  doc: See flow.autograd.Function. It returns the outputs with their history.
+  doc: |
+    Records a call of a `flow.autograd.Function` in the graph, and returns its outputs with
+    their history attached.

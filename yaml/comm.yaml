@@ -1,3 +1,4 @@
+# docs/guides/distributed.md explains what these ops have in common.
 - name: all_reduce
   module: comm
   signature: "Void (Tensor tensor, String op='sum', Group group=None) => AllReduce"
@@ -5,13 +6,48 @@
   grad: manual
   sbp: local
   doc: |
-    Replaces each rank's tensor by the reduction of them all. `op` is 'sum', 'prod', 'max', 'min' or
-    'avg'. [Distributed use](distributed.md) has what all of these ops share.
+    Reduces a tensor elementwise across all ranks, and writes the result to that tensor on every
+    rank.
 
-    >>> x = flow.ones(2)
-    >>> flow.comm.all_reduce(x, op="avg")
-    >>> x
-    tensor([1., 1.])
+    All ranks get bitwise identical results. A NaN propagates through `'max'` and `'min'`,
+    float16 and bfloat16 are added in float32 or wider, and integers wrap around. For bools,
+    `'sum'` means "any" and `'prod'` means "all".
+
+    Every rank of the group must make the call, which waits until all of them have. For CUDA
+    tensors it then returns as soon as the work is queued on the current stream. Autograd does
+    not record the call, and `backward` fails through a non-leaf tensor that it has overwritten.
+  parameters:
+    tensor: >-
+      This rank's input, which is overwritten. It must have the same shape and dtype on all ranks.
+    op: &op >-
+      The reduction, as a string: `'sum'` (the default), `'prod'`, `'max'`, `'min'` or `'avg'`.
+    group: &group >-
+      The ranks that take part, from `flow.comm.new_group`. The default, None, means all ranks.
+  returns: None.
+  raises:
+    ValueError: >-
+      `op` is unknown, or the calling rank is not in `group`.
+    NotImplementedError: &bad_op_dtype >-
+      `op` is `'avg'` for an integer or bool dtype, or `'max'` or `'min'` for a complex dtype.
+    RuntimeError: >-
+      `tensor` is a global tensor, is read-only or has elements that share memory.
+    <<: &peer_errors
+      flow.comm.MismatchError: >-
+        The ranks disagree on the collective, on its arguments, or on the shape, dtype or device
+        type of the tensors; another rank's arguments are invalid; or the ranks are deadlocked. No
+        tensor has changed, and the group can still be used.
+      flow.comm.PeerError: >-
+        Another rank has exited or abandoned the call. The group can no longer be used, and any
+        output may be partly written.
+      flow.comm.TimeoutError: >-
+        Another rank has not responded within the time set by `flow.comm.set_timeout`. The group can
+        no longer be used, and any output may be partly written.
+  example: |
+    >>> rank, size = flow.env.get_rank(), flow.env.get_world_size()
+    >>> x = flow.tensor([1, rank])
+    >>> flow.comm.all_reduce(x)
+    >>> x.tolist() == [size, sum(range(size))]
+    True
 
 - name: reduce
   module: comm
@@ -19,7 +55,35 @@
   collective: group
   grad: manual
   sbp: local
-  doc: Like `all_reduce`, but only the tensor of rank `dst` changes.
+  doc: |
+    Reduces a tensor elementwise across all ranks, and writes the result to that tensor on rank
+    `dst` only.
+
+    Every rank of the group must make the call, which waits until all of them have. For CUDA
+    tensors it then returns as soon as the work is queued on the current stream. Autograd does
+    not record the call, and `backward` fails through a non-leaf tensor that it has overwritten.
+  parameters:
+    tensor: >-
+      This rank's input, which is overwritten on rank `dst` and unchanged on the others. It must
+      have the same shape and dtype on all ranks.
+    dst: The rank that receives the result, as numbered in the whole job even if `group` is given.
+    op: *op
+    group: *group
+  returns: None.
+  raises:
+    ValueError: >-
+      `op` is unknown, or `dst` or the calling rank is not in `group`.
+    NotImplementedError: *bad_op_dtype
+    RuntimeError: >-
+      `tensor` is a global tensor, or on rank `dst` it is read-only or has elements that share
+      memory.
+    <<: *peer_errors
+  example: |
+    >>> rank, size = flow.env.get_rank(), flow.env.get_world_size()
+    >>> x = flow.tensor(rank)
+    >>> flow.comm.reduce(x, dst=0, op="max")
+    >>> x.item() == (size - 1 if rank == 0 else rank)
+    True
 
 - name: broadcast
   module: comm
@@ -27,7 +91,31 @@
   collective: group
   grad: manual
   sbp: local
-  doc: Writes the tensor of rank `src` to every other rank's.
+  doc: |
+    Copies a tensor from rank `src` to all other ranks.
+
+    Every rank of the group must make the call, which waits until all of them have. For CUDA
+    tensors it then returns as soon as the work is queued on the current stream. Autograd does
+    not record the call, and `backward` fails through a non-leaf tensor that it has overwritten.
+  parameters:
+    tensor: >-
+      The data to send on rank `src`, and the tensor to overwrite on the others. It must have the
+      same shape and dtype on all ranks.
+    src: The rank that sends, as numbered in the whole job even if `group` is given.
+    group: *group
+  returns: None.
+  raises:
+    ValueError: >-
+      `src` or the calling rank is not in `group`.
+    RuntimeError: >-
+      `tensor` is a global tensor, or on a receiving rank it is read-only or has elements that share
+      memory.
+    <<: *peer_errors
+  example: |
+    >>> x = flow.tensor([1.0, 2.0]) if flow.env.get_rank() == 0 else flow.empty(2)
+    >>> flow.comm.broadcast(x, src=0)
+    >>> x
+    tensor([1., 2.])
 
 - name: all_gather
   module: comm
@@ -35,7 +123,32 @@
   collective: group
   grad: manual
   sbp: local
-  doc: Writes each rank's `tensor` to its place in every rank's `tensor_list`.
+  doc: |
+    Gathers one tensor from each rank into a list on every rank.
+
+    Every rank of the group must make the call, which waits until all of them have. For CUDA
+    tensors it then returns as soon as the work is queued on the current stream. Autograd does
+    not record the call, and `backward` fails through a non-leaf tensor that it has overwritten.
+  parameters:
+    tensor_list: >-
+      The outputs, one for each rank of the group in ascending order of rank. Each must have the
+      shape, dtype and device of `tensor`.
+    tensor: &contribution This rank's input. It must have the same shape and dtype on all ranks.
+    group: *group
+  returns: None.
+  raises:
+    ValueError: >-
+      `tensor_list` does not have one tensor per rank, or the calling rank is not in `group`.
+    RuntimeError: >-
+      A tensor is global, or an output does not match `tensor`, is read-only, or overlaps itself or
+      another output.
+    <<: *peer_errors
+  example: |
+    >>> rank, size = flow.env.get_rank(), flow.env.get_world_size()
+    >>> outputs = [flow.empty(1) for _ in range(size)]
+    >>> flow.comm.all_gather(outputs, flow.tensor([10.0 * rank]))
+    >>> [output.item() for output in outputs] == [10.0 * r for r in range(size)]
+    True
 
 - name: all_gather_into_tensor
   module: comm
@@ -43,7 +156,34 @@
   collective: group
   grad: manual
   sbp: local
-  doc: Like `all_gather`, with the pieces concatenated or stacked along dimension 0.
+  doc: |
+    Gathers one tensor from each rank into a single tensor on every rank.
+
+    The inputs are concatenated or stacked along dimension 0, in ascending order of rank. The
+    shape of `output_tensor` decides which.
+
+    Every rank of the group must make the call, which waits until all of them have. For CUDA
+    tensors it then returns as soon as the work is queued on the current stream. Autograd does
+    not record the call, and `backward` fails through a non-leaf tensor that it has overwritten.
+  parameters:
+    output_tensor: >-
+      The tensor to overwrite, with the dtype and device of `input_tensor`. For `n` ranks and an
+      input of shape `(a, ...)`, its shape is `(n * a, ...)` or `(n, a, ...)`.
+    input_tensor: *contribution
+    group: *group
+  returns: None.
+  raises:
+    ValueError: &outsider The calling rank is not in `group`.
+    RuntimeError: >-
+      A tensor is global, or `output_tensor` has the wrong shape, dtype or device, is read-only or
+      has elements that share memory.
+    <<: *peer_errors
+  example: |
+    >>> rank, size = flow.env.get_rank(), flow.env.get_world_size()
+    >>> output = flow.empty(size, 2, dtype=flow.int64)
+    >>> flow.comm.all_gather_into_tensor(output, flow.tensor([rank, 7]))
+    >>> output.tolist() == [[r, 7] for r in range(size)]
+    True
 
 - name: reduce_scatter
   module: comm
@@ -51,7 +191,40 @@
   collective: group
   grad: manual
   sbp: local
-  doc: Writes the reduction of every rank's `input_list[i]` to `output` on the group's rank `i`.
+  doc: |
+    Reduces lists of tensors elementwise across all ranks, and gives each rank one tensor of the
+    result.
+
+    The `i`-th rank of the group receives the reduction of every rank's `input_list[i]`.
+
+    Every rank of the group must make the call, which waits until all of them have. For CUDA
+    tensors it then returns as soon as the work is queued on the current stream. Autograd does
+    not record the call, and `backward` fails through a non-leaf tensor that it has overwritten.
+  parameters:
+    output: &own_output >-
+      The tensor to overwrite with this rank's part. It must have the same shape and dtype on all
+      ranks.
+    input_list: >-
+      The inputs, one for each rank of the group in ascending order of rank. Each must have the
+      shape, dtype and device of `output`.
+    op: *op
+    group: *group
+  returns: None.
+  raises:
+    ValueError: >-
+      `op` is unknown, `input_list` does not have one tensor per rank, or the calling rank is not in
+      `group`.
+    NotImplementedError: *bad_op_dtype
+    RuntimeError: >-
+      A tensor is global, an input does not match `output`, or `output` is read-only or has elements
+      that share memory.
+    <<: *peer_errors
+  example: |
+    >>> rank, size = flow.env.get_rank(), flow.env.get_world_size()
+    >>> output = flow.empty(1)
+    >>> flow.comm.reduce_scatter(output, [flow.tensor([r + 1.0]) for r in range(size)])
+    >>> output.item() == size * (rank + 1)
+    True
 
 - name: reduce_scatter_tensor
   module: comm
@@ -59,7 +232,37 @@
   collective: group
   grad: manual
   sbp: local
-  doc: Like `reduce_scatter`, with the pieces concatenated or stacked along dimension 0.
+  doc: |
+    Reduces a tensor elementwise across all ranks, and gives each rank one part of the result.
+
+    The result is divided equally along dimension 0, and the `i`-th rank of the group receives
+    part `i`.
+
+    Every rank of the group must make the call, which waits until all of them have. For CUDA
+    tensors it then returns as soon as the work is queued on the current stream. Autograd does
+    not record the call, and `backward` fails through a non-leaf tensor that it has overwritten.
+  parameters:
+    output_tensor: *own_output
+    input_tensor: >-
+      This rank's input, with the dtype and device of `output_tensor`. For `n` ranks and an output
+      of shape `(a, ...)`, its shape is `(n * a, ...)` or `(n, a, ...)`.
+    op: *op
+    group: *group
+  returns: None.
+  raises:
+    ValueError: >-
+      `op` is unknown, or the calling rank is not in `group`.
+    NotImplementedError: *bad_op_dtype
+    RuntimeError: >-
+      A tensor is global, `input_tensor` has the wrong shape, dtype or device, or `output_tensor` is
+      read-only or has elements that share memory.
+    <<: *peer_errors
+  example: |
+    >>> rank, size = flow.env.get_rank(), flow.env.get_world_size()
+    >>> output = flow.empty(2)
+    >>> flow.comm.reduce_scatter_tensor(output, flow.arange(2.0 * size), op="avg")
+    >>> output.tolist() == [2 * rank, 2 * rank + 1]
+    True
 
 - name: all_to_all
   module: comm
@@ -68,8 +271,33 @@
   grad: manual
   sbp: local
   doc: |
-    Writes input `j` of the group's rank `i` to output `i` of its rank `j`. Each such pair may have a
-    shape of its own.
+    Sends a separate tensor from every rank to every rank.
+
+    Input `j` of the group's `i`-th rank is written to output `i` of its `j`-th rank. Those two
+    tensors must have the same shape, but each such pair may have a shape of its own. All
+    tensors on a rank must have the same dtype and device.
+
+    Every rank of the group must make the call, which waits until all of them have. For CUDA
+    tensors it then returns as soon as the work is queued on the current stream. Autograd does
+    not record the call, and `backward` fails through a non-leaf tensor that it has overwritten.
+  parameters:
+    output_tensor_list: The tensors to overwrite, one for each sender in ascending order of rank.
+    input_tensor_list: The tensors to send, one for each receiver in ascending order of rank.
+    group: *group
+  returns: None.
+  raises:
+    ValueError: A list does not have one tensor per rank, or the calling rank is not in `group`.
+    RuntimeError: >-
+      A tensor is global, this rank's tensors differ in dtype or device, or an output is read-only
+      or overlaps itself or another output.
+    <<: *peer_errors
+  example: |
+    >>> rank, size = flow.env.get_rank(), flow.env.get_world_size()
+    >>> inputs = [flow.tensor([rank, dst]) for dst in range(size)]
+    >>> outputs = [flow.empty(2, dtype=flow.int64) for _ in range(size)]
+    >>> flow.comm.all_to_all(outputs, inputs)
+    >>> [output.tolist() for output in outputs] == [[src, rank] for src in range(size)]
+    True
 
 - name: gather
   module: comm
@@ -77,7 +305,37 @@
   collective: group
   grad: manual
   sbp: local
-  doc: Like `all_gather`, but only to rank `dst`. The other ranks' lists are ignored.
+  doc: |
+    Gathers one tensor from each rank into a list on rank `dst`.
+
+    Every rank of the group must make the call, which waits until all of them have. For CUDA
+    tensors it then returns as soon as the work is queued on the current stream. Autograd does
+    not record the call, and `backward` fails through a non-leaf tensor that it has overwritten.
+  parameters:
+    tensor: *contribution
+    gather_list: >-
+      On rank `dst`, the outputs, one for each rank of the group in ascending order of rank. Each
+      must have the shape, dtype and device of `tensor`. The other ranks ignore the list, and may
+      leave it as None.
+    dst: >-
+      The rank that receives, as numbered in the whole job even if `group` is given. The default is
+      rank 0.
+    group: *group
+  returns: None.
+  raises:
+    ValueError: >-
+      `dst` or the calling rank is not in `group`, or on rank `dst`, `gather_list` does not have one
+      tensor per rank.
+    RuntimeError: >-
+      A tensor is global, or an output does not match `tensor`, is read-only, or overlaps itself or
+      another output.
+    <<: *peer_errors
+  example: |
+    >>> rank, size = flow.env.get_rank(), flow.env.get_world_size()
+    >>> outputs = [flow.empty(1) for _ in range(size)] if rank == 0 else None
+    >>> flow.comm.gather(flow.tensor([10.0 * rank]), outputs, dst=0)
+    >>> rank != 0 or flow.cat(outputs).tolist() == [10.0 * r for r in range(size)]
+    True
 
 - name: scatter
   module: comm
@@ -85,7 +343,38 @@
   collective: group
   grad: manual
   sbp: local
-  doc: Writes a piece of rank `src`'s list to each rank's `tensor`. The other ranks' lists are ignored.
+  doc: |
+    Distributes a list of tensors from rank `src`, one to each rank.
+
+    Every rank of the group must make the call, which waits until all of them have. For CUDA
+    tensors it then returns as soon as the work is queued on the current stream. Autograd does
+    not record the call, and `backward` fails through a non-leaf tensor that it has overwritten.
+  parameters:
+    tensor: *own_output
+    scatter_list: >-
+      On rank `src`, the inputs, one for each rank of the group in ascending order of rank. Each
+      must have the shape, dtype and device of `tensor`. The other ranks ignore the list, and may
+      leave it as None.
+    src: >-
+      The rank that sends, as numbered in the whole job even if `group` is given. The default is
+      rank 0.
+    group: *group
+  returns: None.
+  raises:
+    ValueError: >-
+      `src` or the calling rank is not in `group`, or on rank `src`, `scatter_list` does not have
+      one tensor per rank.
+    RuntimeError: >-
+      A tensor is global, an input does not match `tensor`, or `tensor` is read-only or has elements
+      that share memory.
+    <<: *peer_errors
+  example: |
+    >>> rank, size = flow.env.get_rank(), flow.env.get_world_size()
+    >>> inputs = [flow.tensor([10.0 * r]) for r in range(size)] if rank == 0 else None
+    >>> x = flow.empty(1)
+    >>> flow.comm.scatter(x, inputs, src=0)
+    >>> x.item() == 10.0 * rank
+    True
 
 - name: send
   module: comm
@@ -94,8 +383,41 @@
   grad: manual
   sbp: local
   doc: |
-    Waits for rank `dst` to call `recv`, and sends it the tensor. The shape, dtype and kind of device go
-    with it, whatever `send_meta` says.
+    Sends a tensor to rank `dst`, which must receive it with `flow.comm.recv`.
+
+    The call waits until `dst` has called `recv`, so two ranks cannot both send to each other
+    first. The tensor's shape, dtype and device type are sent with it, but its autograd history
+    is not.
+  parameters:
+    input: The tensor to send.
+    dst: The rank that receives, as numbered in the whole job even if `group` is given.
+    send_meta: >-
+      Has no effect, and is accepted for compatibility with OneFlow. The shape, dtype and device
+      type are always sent.
+    group: &pair_group >-
+      A group that must contain both ranks. The default, None, means all ranks. Its other members do
+      not take part.
+  returns: None.
+  raises:
+    ValueError: >-
+      `dst` is the calling rank, or one of the two is not in `group`.
+    RuntimeError: >-
+      `input` is a global tensor.
+    flow.comm.MismatchError: >-
+      The receiver expects another shape, dtype or device type, its arguments are invalid, or the
+      ranks are deadlocked.
+    flow.comm.PeerError: The receiver has exited or abandoned the call.
+    flow.comm.TimeoutError: >-
+      The receiver has not responded within the time set by `flow.comm.set_timeout`.
+  example: |
+    >>> if flow.env.get_rank() == 0:
+    ...     x = flow.arange(3)
+    ...     for dst in range(1, flow.env.get_world_size()):
+    ...         flow.comm.send(x, dst)
+    ... else:
+    ...     x = flow.comm.recv(0)
+    >>> x
+    tensor([0, 1, 2])
 
 - name: recv
   module: comm
@@ -104,23 +426,105 @@
   grad: manual
   sbp: local
   doc: |
-    The next tensor that rank `src` sends, in `out` or else in a new one. It must be as the other
-    arguments say. With no `device`, a CUDA tensor arrives on the local rank's GPU, unless this
-    process has used only others.
+    Waits for the next tensor that rank `src` sends with `flow.comm.send`, and returns it.
+
+    Unlike in PyTorch, no buffer is needed, because the sender's shape, dtype and device type
+    arrive with the data. The arguments that describe the tensor are checked against what is
+    sent, and never convert it. Autograd does not record the call.
+  parameters:
+    src: The rank that sends, as numbered in the whole job even if `group` is given.
+    shape: The expected shape. The default, None, accepts any.
+    dtype: The expected dtype. The default, None, accepts any.
+    device: >-
+      The device to receive on, whose type must be the sender's. With the default, None, a CPU
+      tensor arrives on the CPU. A CUDA tensor arrives on the GPU chosen with
+      `flow.cuda.set_device`, or else on the GPU of the local rank, unless this process has used
+      only other GPUs.
+    out: >-
+      A tensor to overwrite, with the shape, dtype and device type of the one that is sent. The
+      default, None, allocates a new one.
+    group: *pair_group
+  returns: >-
+    `out` if it is given, and otherwise a new contiguous tensor with the sender's shape and dtype.
+  raises:
+    ValueError: >-
+      `src` is the calling rank, or one of the two is not in `group`.
+    RuntimeError: >-
+      `out` contradicts `shape`, `dtype` or `device`, is a global tensor, is read-only or has
+      elements that share memory.
+    flow.comm.MismatchError: >-
+      The tensor that is sent does not have the expected shape, dtype or device type, the sender's
+      arguments are invalid, or the ranks are deadlocked.
+    flow.comm.PeerError: The sender has exited or abandoned the call. `out` may be partly written.
+    flow.comm.TimeoutError: >-
+      The sender has not responded within the time set by `flow.comm.set_timeout`. `out` may be
+      partly written.
+  example: |
+    >>> x = flow.zeros(2)
+    >>> if flow.env.get_rank() == 0:
+    ...     x += 5
+    ...     for dst in range(1, flow.env.get_world_size()):
+    ...         flow.comm.send(x, dst)
+    ... else:
+    ...     x = flow.comm.recv(0, out=x)
+    >>> x
+    tensor([5., 5.])
 
 - name: barrier
   module: comm
   signature: "Void (Group group=None) => Barrier"
   collective: group
-  doc: Waits until every rank of the group has called it. It does not wait for GPUs.
+  doc: |
+    Waits until every rank of the group has called `barrier`.
+
+    It does not wait for work that is queued on a GPU. For that, call `flow.cuda.synchronize`
+    first.
+  parameters:
+    group: *group
+  returns: None.
+  raises:
+    ValueError: *outsider
+    flow.comm.MismatchError: >-
+      Another rank has called a different collective, or the ranks are deadlocked.
+    flow.comm.PeerError: &peer_without_output Another rank has exited or abandoned the call.
+    flow.comm.TimeoutError: &timeout_without_output >-
+      Another rank has not responded within the time set by `flow.comm.set_timeout`.
+  example: |
+    >>> flow.comm.barrier()
+    >>> print("Every rank has reached this point.")
+    Every rank has reached this point.
 
 - name: new_group
   module: comm
   signature: "Group (Shape ranks) => NewGroup"
   collective: world
   doc: |
-    A group of these ranks, in ascending order. Every rank of the world must make the call, and only the
-    members may use the result. `src` and `dst` are always ranks of the world.
+    Creates a group of ranks, so that collectives can run on a subset of the job.
+
+    Every rank of the job must make the call with the same ranks, even those that are not
+    members. Only members may use the result. Within a group, the `src` and `dst` arguments of
+    collectives still use the rank numbers of the whole job. A group lasts until the process
+    exits.
+  parameters:
+    ranks: The members, in any order. The group sorts them in ascending order.
+  returns: >-
+    A `flow.comm.Group`, to pass as the `group` of a collective. Its `ranks` attribute is a tuple of
+    the members.
+  raises:
+    ValueError: >-
+      `ranks` is empty, repeats a rank, or has a rank that the job does not.
+    flow.comm.MismatchError: >-
+      The ranks pass different members or call different collectives, or another rank's argument is
+      invalid.
+    flow.comm.PeerError: *peer_without_output
+    flow.comm.TimeoutError: *timeout_without_output
+  example: |
+    >>> even = flow.comm.new_group(range(0, flow.env.get_world_size(), 2))
+    >>> x = flow.ones(2)
+    >>> if flow.env.get_rank() in even.ranks:
+    ...     flow.comm.all_reduce(x, op="avg", group=even)
+    >>> x
+    tensor([1., 1.])
 
 - name: touch
   module: comm
@@ -128,10 +532,37 @@
   grad: manual
   sbp: local
   doc: |
-    Makes the stream on which NCCL runs wait for the work that is queued for these tensors. It moves no
-    data and involves no other rank. Each collective does so for its own tensors.
+    Makes the CUDA stream on which NCCL runs wait for the work that is already queued for these
+    tensors.
+
+    It moves no data and involves no other rank. Every collective does this for its own tensors,
+    so you rarely need to call it.
+  parameters:
+    tensors: The tensors to wait for. CPU tensors are ignored.
+  returns: None.
+  raises:
+    RuntimeError: One of the tensors is a global tensor.
+  example: |
+    >>> x = flow.ones(2)
+    >>> flow.comm.touch([x])
+    >>> x
+    tensor([1., 1.])
 
 - name: set_timeout
   module: comm
   signature: "Void (Double seconds) => SetTimeout"
-  doc: Sets how long this rank waits for another before it raises `TimeoutError`. The default is 600.
+  doc: |
+    Sets how long this rank waits for another before it raises `flow.comm.TimeoutError`.
+
+    The setting applies to all communication of the calling process, and does not affect other
+    ranks. It is 600 seconds until you change it.
+  parameters:
+    seconds: The time limit, in seconds.
+  returns: None.
+  raises:
+    ValueError: >-
+      `seconds` is not positive and finite.
+  example: |
+    >>> flow.comm.set_timeout(30)
+    >>> flow.comm.barrier()
+    >>> flow.comm.set_timeout(600)  # Restore the default.

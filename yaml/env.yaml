@@ -2,30 +2,69 @@
   module: env
   signature: "Int64 () => GetRank"
   doc: |
-    This process's number in its job, from 0.
+    Returns the rank of this process, which is its index among all processes of the distributed
+    job.
 
-    >>> flow.env.get_rank(), flow.env.get_world_size()
-    (0, 1)
+    The launcher provides it through an environment variable such as `RANK`. No initialization
+    call is needed.
+  returns: >-
+    An int from 0 to the world size minus 1. It is 0 in a process that was started without a
+    launcher.
+  raises: &bad_environment
+    ValueError: >-
+      The launcher's environment variables, such as `RANK` and `WORLD_SIZE`, are invalid or
+      incomplete.
+  example: |
+    >>> 0 <= flow.env.get_rank() < flow.env.get_world_size()
+    True
 
 - name: get_world_size
   module: env
   signature: "Int64 () => GetWorldSize"
-  doc: How many ranks the job has. Without a launcher, it is 1.
+  doc: |
+    Returns the number of processes (ranks) in the distributed job.
+
+    The launcher provides it through an environment variable such as `WORLD_SIZE`. No
+    initialization call is needed.
+  returns: A positive int. It is 1 in a process that was started without a launcher.
+  raises: *bad_environment
+  example: |
+    >>> count = flow.tensor(1)
+    >>> flow.comm.all_reduce(count)  # Each rank adds 1.
+    >>> count.item() == flow.env.get_world_size()
+    True
 
 - name: get_local_rank
   module: env
   signature: "Int64 () => GetLocalRank"
-  doc: This process's number among those of its host.
+  doc: |
+    Returns the index of this process among the job's processes on the same host.
+
+    Use it to give each process its own GPU, as in `f"cuda:{flow.env.get_local_rank()}"`.
+  returns: An int, counted from 0. It is 0 in a process that was started without a launcher.
+  raises: *bad_environment
+  example: |
+    >>> 0 <= flow.env.get_local_rank() < flow.env.get_world_size()
+    True
 
 - name: get_node_size
   module: env
   signature: "Int64 () => GetNodeSize"
-  doc: How many hosts the job has.
+  doc: Returns the number of hosts (nodes) that the distributed job runs on.
+  returns: A positive int. It is 1 in a process that was started without a launcher.
+  raises: *bad_environment
+  example: |
+    >>> 1 <= flow.env.get_node_size() <= flow.env.get_world_size()
+    True
 
 - name: _serve_rendezvous
   signature: "Int64 (String host, Int64 port, Int64 world_size, String token) => ServeRendezvous"
-  doc: For the launcher. It returns the port, which is any free one for 0.
+  doc: |
+    Starts the launcher's rendezvous server and returns its port. If `port` is 0, it picks a
+    free one.
 
 - name: _report_exit
   signature: "Void (Int32 rank) => ReportExit"
-  doc: For the launcher, so that no rank waits for one that exited before it came.
+  doc: |
+    Tells the launcher's rendezvous server that a rank has exited, so that the others do not
+    wait for it to join.

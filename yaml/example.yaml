@@ -1,4 +1,6 @@
 - name: _example_gather
   signature: "Tensor (Tensor input, Tensor index) => ExampleGather"
   grad: none
-  doc: The elements of the flattened input at `index`, by a kernel that asserts its bounds.
+  doc: |
+    Returns the elements of the flattened `input` at `index`, as float32. It demonstrates a
+    kernel that checks its bounds with an assertion.
