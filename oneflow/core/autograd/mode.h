@@ -1,4 +1,4 @@
-// Whether this thread records ops for their gradients.
+// The thread-local grad mode, which says whether ops are recorded in the autograd graph.
 #ifndef ONEFLOW_CORE_AUTOGRAD_MODE_H_
 #define ONEFLOW_CORE_AUTOGRAD_MODE_H_
 
@@ -8,7 +8,7 @@ namespace oneflow::autograd {
 
 struct Mode {
   bool is_enabled = true;
-  bool is_inference = false;  // Nothing is recorded, even if it is enabled.
+  bool is_inference = false;  // Inference mode: nothing is recorded, even if is_enabled is set.
 };
 
 Mode& ThreadMode();
@@ -18,7 +18,7 @@ inline bool IsRecording() {
   return mode.is_enabled && !mode.is_inference;
 }
 
-// Sets Mode::is_enabled while it lives.
+// Sets Mode::is_enabled for a scope, and restores the previous value afterward.
 class GradMode {
  public:
   explicit GradMode(bool is_enabled)

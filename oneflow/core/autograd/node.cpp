@@ -10,7 +10,7 @@
 namespace oneflow::autograd {
 namespace {
 
-// The nodes that die with this one wait in a list, and the outermost call frees them.
+// Avoids recursion: nodes released by this deletion are queued, and the outermost call frees them.
 void Free(Node* node) {
   thread_local Node* waiting = nullptr;
   thread_local bool is_freeing = false;
@@ -22,7 +22,7 @@ void Free(Node* node) {
 
 }  // namespace
 
-// A gradient may have one of its own, and so on without end.
+// A gradient may have its own `grad`, to any depth, so the chain is freed in a loop.
 State::~State() {
   while (grad.has_value() && grad->autograd() != nullptr && grad->is_only_handle() &&
          grad->autograd().use_count() == 1)
@@ -71,7 +71,7 @@ Maybe<void> Node::CheckSaved() const {
 void Node::ReleaseSaved() {
   if (saved.empty()) return;
   is_released = true;
-  // Freeing a tensor can run the host language's code, which must find this node in order.
+  // Freeing a tensor can run Python code, which must find this node in a consistent state.
   const auto released = std::exchange(saved, {});
 }
 

@@ -1,5 +1,5 @@
-// The tape: a node for each recorded op, with an edge to the node behind each input. One thread at
-// a time may use a graph; in Python the GIL sees to that.
+// The autograd graph. Each recorded op has a Node, with an Edge to the node that produced each of
+// its inputs. Only one thread at a time may use a graph; in Python, the GIL guarantees that.
 #ifndef ONEFLOW_CORE_AUTOGRAD_NODE_H_
 #define ONEFLOW_CORE_AUTOGRAD_NODE_H_
 
@@ -18,7 +18,7 @@ namespace oneflow::autograd {
 struct Node;
 class Step;
 
-// One output of a node. With no node, there is no gradient to pass on.
+// Refers to one output of a node. An edge with a null node means that no gradient is needed.
 struct Edge {
   explicit operator bool() const { return node != nullptr; }
 
@@ -26,7 +26,7 @@ struct Edge {
   int output = 0;
 };
 
-// What a tensor has once it has had to do with gradients.
+// A tensor's autograd metadata, like PyTorch's AutogradMeta. It is allocated on first use.
 struct State {
   State() = default;
   State(const State&) = delete;
@@ -36,13 +36,16 @@ struct State {
   bool requires_grad() const { return edge && !is_frozen; }
 
   Edge edge;
-  bool is_frozen = false;  // A leaf keeps its node and its hooks while it needs no gradient.
+  // Set when requires_grad is turned off on a leaf, which then keeps its node and its hooks.
+  bool is_frozen = false;
   std::optional<Tensor> grad;
-  // How often `edge` has been replaced. A view has its base's count, as of its own edge.
+  // For a base tensor, the number of times that `edge` has been replaced. A view stores the count
+  // that its base had when the view's edge was set, so a difference means that the edge is stale.
   uint64_t generation = 0;
 };
 
-// A tensor that a gradient needs. It holds an alias, so that it makes no cycle with the tensor.
+// A tensor saved for the backward pass. It is held as an alias without autograd metadata, so that
+// saving an op's own output does not create a reference cycle.
 struct Saved {
   static constexpr int kNoOutput = -1;
 
@@ -50,35 +53,37 @@ struct Saved {
   uint64_t version;
   const char* name;
   Edge edge;
-  int own_output = kNoOutput;  // In place of an edge to the node that holds it.
+  // If the tensor is an output of the node that saved it, its index there; `edge` is then empty.
+  int own_output = kNoOutput;
 };
 
-// It may return another gradient.
+// A gradient hook. If it returns a tensor, that tensor replaces the gradient.
 using Hook = std::function<Maybe<std::optional<Tensor>>(const Tensor& grad)>;
 
 struct Node {
   struct Output {
     TensorSpec spec;
-    // The tensor whose `grad` collects this gradient: a leaf, or one that retains it.
+    // The tensor whose `grad` accumulates this gradient: a leaf, or one that called retain_grad().
     std::weak_ptr<State> keeper = {};
     std::shared_ptr<std::map<uint64_t, Hook>> hooks = nullptr;
   };
 
-  // Notes the host language's line. The names must last for good. A chain of any length is freed
-  // without recursion.
+  // Creates a node, and records the line of the user's program that called the op. `op` must have
+  // static lifetime. Nodes are freed without recursion, so a graph may be arbitrarily deep.
   static std::shared_ptr<Node> Make(const char* op);
 
-  // Call it once the edges are complete: a node's number is above those of the nodes behind it.
+  // Assigns the sequence number. Call it after all the edges are set, so that a node's number is
+  // greater than the numbers of the nodes that it points to.
   void TakeNumber();
 
   bool is_leaf() const { return op == nullptr; }
-  // "LogSoftmaxBackward"
+  // Returns the name that grad_fn shows, such as "LogSoftmaxBackward".
   std::string Name() const;
 
-  // Fails if the saved tensors have been released, or if one has been written to.
+  // Fails if the saved tensors have been released, or if one has been modified in place.
   Maybe<void> CheckSaved() const;
   void ReleaseSaved();
-  // Adds the forward call to an error of its gradient.
+  // Adds the forward op's name and call site to an error raised while computing its gradient.
   Error Blame(Error error) const;
 
   const char* op = nullptr;  // Null for a leaf.
@@ -89,7 +94,7 @@ struct Node {
   absl::InlinedVector<Output, 1> outputs;
   absl::InlinedVector<Saved, 2> saved;
   bool is_released = false;
-  bool ran_on_side_stream = false;  // Whether the op may have been queued on one.
+  bool ran_on_side_stream = false;  // Whether the forward op may have run on a non-default stream.
   std::function<Maybe<void>(Step&)> backward;
   Node* next_to_free = nullptr;
 };

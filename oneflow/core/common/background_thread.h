@@ -1,3 +1,5 @@
+// Starts background threads with all signals blocked, so that signals reach the program's threads.
+
 #ifndef ONEFLOW_CORE_COMMON_BACKGROUND_THREAD_H_
 #define ONEFLOW_CORE_COMMON_BACKGROUND_THREAD_H_
 
@@ -8,22 +10,22 @@
 
 namespace oneflow {
 
-// While it lives this thread takes no signals, and a thread that it starts never will. They go to
-// the program's own threads.
+// Blocks all signals in the calling thread for a scope. A thread started in that scope inherits the
+// mask, and so never receives a signal.
 class SignalsBlocked {
  public:
   SignalsBlocked();
   SignalsBlocked(const SignalsBlocked&) = delete;
   ~SignalsBlocked();
 
-  // Discards a SIGPIPE that this thread has earned meanwhile.
+  // Discards a SIGPIPE that this thread has caused while signals were blocked.
   void ForgetBrokenPipe() const;
 
  private:
   sigset_t previous_;
 };
 
-// Starts a thread that takes no signals and is never joined.
+// Starts a detached thread with all signals blocked.
 Maybe<void> StartBackgroundThread(const char* name, std::function<void()> body);
 
 }  // namespace oneflow

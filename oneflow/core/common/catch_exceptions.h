@@ -1,3 +1,5 @@
+// Converts C++ exceptions to Errors, at the boundary with code that may throw.
+
 #ifndef ONEFLOW_CORE_COMMON_CATCH_EXCEPTIONS_H_
 #define ONEFLOW_CORE_COMMON_CATCH_EXCEPTIONS_H_
 
@@ -8,7 +10,7 @@
 
 namespace oneflow {
 
-// Calls `body`, which returns a Maybe, and turns what a library throws in it into an Error.
+// Calls `body`, which returns a Maybe, and returns any std::exception that it throws as an Error.
 template <typename Body>
 auto CatchExceptions(const Body& body) -> decltype(body()) {
   try {

@@ -1,3 +1,6 @@
+// The DType enum, its mapping to C++ element types, and type promotion.
+// This header is public: see docs/reference/cpp-api.md.
+
 #ifndef ONEFLOW_CORE_COMMON_DTYPE_H_
 #define ONEFLOW_CORE_COMMON_DTYPE_H_
 
@@ -9,7 +12,7 @@
 
 namespace oneflow {
 
-// X(enumerator, element type, name), by category and then by size.
+// Calls X(enumerator, element type, name) for each dtype, ordered by category and then by size.
 #define OF_FOR_EACH_DTYPE(X)                 \
   X(kBool, Bool, "bool")                     \
   X(kUInt8, uint8_t, "uint8")                \
@@ -77,7 +80,7 @@ inline constexpr int64_t kAlignments[] = {OF_FOR_EACH_DTYPE(OF_ALIGNMENT)};
 constexpr int64_t SizeOf(DType dtype) { return detail::kSizes[static_cast<int>(dtype)]; }
 constexpr int64_t AlignOf(DType dtype) { return detail::kAlignments[static_cast<int>(dtype)]; }
 
-// In order of promotion.
+// Listed in promotion order, from lowest to highest.
 enum class DTypeCategory : uint8_t { kBool, kInteger, kFloat, kComplex };
 
 constexpr DTypeCategory CategoryOf(DType dtype) {
@@ -90,18 +93,18 @@ constexpr bool IsIntegerOrBool(DType dtype) { return CategoryOf(dtype) <= DTypeC
 constexpr bool IsFloat(DType dtype) { return CategoryOf(dtype) == DTypeCategory::kFloat; }
 constexpr bool IsComplex(DType dtype) { return CategoryOf(dtype) == DTypeCategory::kComplex; }
 
-// That of the parts of a complex dtype; any other as it is.
+// Returns the dtype of a complex dtype's real part. Any other dtype is returned unchanged.
 constexpr DType RealDType(DType dtype) {
   if (!IsComplex(dtype)) return dtype;
   return dtype == DType::kComplex64 ? DType::kFloat32 : DType::kFloat64;
 }
 
-// The widest of its kind. A bool counts as an integer.
+// Returns the widest dtype of the same category. Bool counts as an integer.
 constexpr DType WidestLike(DType dtype) {
   return IsComplex(dtype) ? DType::kComplex128 : IsFloat(dtype) ? DType::kFloat64 : DType::kInt64;
 }
 
-// The dtype in which PyTorch combines the two.
+// Returns the common dtype of `a` and `b`, as torch.promote_types does.
 DType PromoteTypes(DType a, DType b);
 
 std::string_view Name(DType dtype);

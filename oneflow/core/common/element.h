@@ -13,7 +13,8 @@
 
 namespace oneflow {
 
-// Memory from outside may hold any byte, which a C++ bool must not. All but 0 are true.
+// A bool element: any nonzero byte is true. It is not a C++ bool because memory imported from
+// another library may hold bytes other than 0 and 1.
 struct Bool {
   uint8_t byte;
 };
@@ -41,7 +42,7 @@ concept FloatElement = HalfElement<T> || std::floating_point<T>;
 template <typename T>
 concept ComplexElement = std::same_as<T, Complex<float>> || std::same_as<T, Complex<double>>;
 
-// Binary digits of precision.
+// The number of bits of precision, including the implicit leading bit.
 template <FloatElement T>
 inline constexpr int kDigits = std::same_as<T, Float16>    ? 11
                                : std::same_as<T, BFloat16> ? 8
@@ -63,7 +64,7 @@ OF_HOST_DEVICE bool IsNan(T value) {
 
 namespace detail {
 
-// The half conversions choose among results by masks, not branches, so that loops vectorize.
+// Selects with a bit mask instead of a branch, so that loops of 16-bit float conversions vectorize.
 OF_HOST_DEVICE uint32_t Choose(bool condition, uint32_t yes, uint32_t no) {
   const uint32_t mask = 0U - static_cast<uint32_t>(condition);
   return (yes & mask) | (no & ~mask);
@@ -106,7 +107,7 @@ OF_HOST_DEVICE Half Narrow(float value) {
   if constexpr (std::same_as<Half, BFloat16>) {
     bits = Choose(magnitude > kFloatInfinity, 0x7FC0U, ShiftRounding<16>(magnitude));
   } else {
-    // Floats in [0.5, 1) are 2^-24 apart, as subnormal halves are: the addition rounds for us.
+    // Floats in [0.5, 1) are 2^-24 apart, like float16 subnormals, so adding 0.5 does the rounding.
     const uint32_t subnormal = std::bit_cast<uint32_t>(std::bit_cast<float>(magnitude) + 0.5F) -
                                std::bit_cast<uint32_t>(0.5F);
     bits = Choose(magnitude < std::bit_cast<uint32_t>(0x1p-14F), subnormal,
@@ -117,8 +118,8 @@ OF_HOST_DEVICE Half Narrow(float value) {
   return {static_cast<uint16_t>(bits | (sign >> 16))};
 }
 
-// Truncates, and sets the last bit if anything was lost. Rounding this float to a half gives what
-// rounding `value` once would.
+// Converts to float by truncating, and sets the last bit if the result is inexact. Rounding that
+// float to a 16-bit float then equals rounding `value` directly, with no double-rounding error.
 OF_HOST_DEVICE float RoundToOdd(double value) {
   const auto nearest = static_cast<float>(value);
   const double back = nearest;
@@ -138,15 +139,16 @@ OF_HOST_DEVICE To Saturate(From value) {
 
 }  // namespace detail
 
-// Converts one element, with a defined result for every value. Floats round to nearest, once.
-// Integers wrap. A float becomes an integer by truncating and then saturating at the limits of
-// int32 (of int64 for int64), where a NaN gives 0. A complex number loses its imaginary part.
+// Converts one element, with a defined result for every value. Floats are rounded to nearest, once.
+// Integers wrap. A float converted to an integer is truncated and then saturated to the range of
+// int32 (int64 if that is the target), and a NaN gives 0. A complex number converted to a real type
+// loses its imaginary part.
 template <typename To, typename From>
 OF_HOST_DEVICE To ElementCast(From value) {
   if constexpr (std::same_as<To, From>) {
     return value;
   } else if constexpr (std::same_as<From, Bool>) {
-    // As a comparison, it would become a branch.
+    // This computes `byte != 0`. Written as a comparison, it would compile to a branch.
     return ElementCast<To>(static_cast<uint8_t>((value.byte + 255) >> 8));
   } else if constexpr (HalfElement<From>) {
     return ElementCast<To>(detail::Widen(value));

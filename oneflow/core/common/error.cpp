@@ -10,7 +10,7 @@ namespace oneflow {
 struct Error::Record {
   ErrorKind kind = ErrorKind::kRuntime;
   std::string message;
-  std::string failed_check;  // Stands in for an empty message.
+  std::string failed_check;  // Used as the message if none was streamed in.
   std::vector<StackFrame> frames;
   std::shared_ptr<void> cause;
   std::vector<std::any> faulty_values;

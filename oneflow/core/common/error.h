@@ -1,3 +1,7 @@
+// Error, the value that a failed Maybe holds: a kind, a message, a stack trace and the parameters
+// at fault. See docs/guides/errors.md.
+// This header is public: see docs/reference/cpp-api.md.
+
 #ifndef ONEFLOW_CORE_COMMON_ERROR_H_
 #define ONEFLOW_CORE_COMMON_ERROR_H_
 
@@ -18,7 +22,7 @@
 
 namespace oneflow {
 
-// Picks the exception class in Python.
+// Determines which exception class Python raises.
 enum class ErrorKind {
   kRuntime,
   kIndex,
@@ -33,12 +37,12 @@ enum class ErrorKind {
   kMismatch,  // The ranks of a group made different calls.
   kPeer,      // Another rank has failed.
   kTimeout,
-  kForeign,  // The host language's own exception, passing through C++ as Error::cause().
+  kForeign,  // A Python exception that is passing through C++, held in Error::cause().
 };
 
 std::string_view Name(ErrorKind kind);
 
-// A place that an error passed. The strings are literals.
+// One frame of an error's stack trace. The strings must have static lifetime.
 struct StackFrame {
   const char* file;
   int line;
@@ -48,7 +52,7 @@ struct StackFrame {
 
 #define OF_STACK_FRAME(expression) (::oneflow::StackFrame{__FILE__, __LINE__, __func__, expression})
 
-// The shortest text that reads back as `value`.
+// Returns the shortest text that parses back to `value`.
 std::string ShortestText(double value);
 
 namespace detail {
@@ -56,7 +60,7 @@ namespace detail {
 template <typename T>
 concept Printable = requires(std::ostream& out, const T& value) { out << value; };
 
-// Numbers print as numbers, int8_t too, and whatever the locale.
+// Formats a value for an error message, independently of the locale. int8_t prints as a number.
 template <typename T>
 ABSL_ATTRIBUTE_COLD ABSL_ATTRIBUTE_NOINLINE std::string ToText(const T& value) {
   if constexpr (std::same_as<T, bool>) {
@@ -79,11 +83,12 @@ ABSL_ATTRIBUTE_COLD ABSL_ATTRIBUTE_NOINLINE std::string ToText(const T& value) {
 }  // namespace detail
 
 // The value that made a check fail: a tensor, a number, a Shape, a dtype or a device. A helper such
-// as WrapDim does not know what the op's caller named that value, so it streams the value into the
-// error. The op's generated entry then finds the parameters that hold it: see Error::parameters().
+// as WrapDim does not know which parameter the value came from, so it streams the value into the
+// error. The op's generated entry point then finds the parameters that hold it: see
+// Error::parameters().
 struct FaultyValue {
   std::any value;
-  std::string text;  // What it adds to the message.
+  std::string text;  // The text to append to the message.
 };
 
 // Marks `value` as the one at fault, and prints nothing.
@@ -115,7 +120,8 @@ struct Named {
   std::string_view text;
 };
 
-// What went wrong, and the way it came up. One pointer wide. Build it by streaming:
+// An error's kind, message and stack trace, in an object the size of one pointer. Build the message
+// by streaming:
 //
 //   Error::IndexError() << "index " << i << " is out of range"
 class [[nodiscard]] Error {
@@ -136,8 +142,8 @@ class [[nodiscard]] Error {
   static Error NotImplementedError() { return Error(ErrorKind::kNotImplemented); }
   static Error OutOfMemoryError() { return Error(ErrorKind::kOutOfMemory); }
 
-  // A RuntimeError at `frame`. Until text is streamed in, its message quotes the check, with the
-  // values of its `operands` if there are any.
+  // Returns a RuntimeError whose first frame is `frame`. Unless text is streamed in, the message
+  // quotes the failed check, followed by `operands`, the text of the compared values.
   ABSL_ATTRIBUTE_COLD static Error CheckFailed(const StackFrame& frame,
                                                std::string_view operands = {});
 
@@ -145,22 +151,22 @@ class [[nodiscard]] Error {
   const std::string& message() const;
   // The innermost frame comes first.
   const std::vector<StackFrame>& frames() const;
-  // An exception of the host language that led to this error, or null. Opaque to C++.
+  // The host language's (Python's) exception that caused this error, or null. It is opaque to C++.
   const std::shared_ptr<void>& cause() const;
-  // The parameters at fault, as the outermost op that the error has passed through names them. It
-  // is empty if no argument is to blame, as when memory runs out.
+  // The names of the parameters at fault, in the outermost op that the error has passed through.
+  // The list is empty if no argument is at fault, as when memory runs out.
   const std::vector<std::string>& parameters() const;
-  // What was streamed in with Given or About, and with Named.
+  // The values streamed in with Given or About, and the names streamed in with Named.
   const std::vector<std::any>& faulty_values() const;
   const std::vector<std::string>& named_parameters() const;
 
   Error&& At(const StackFrame& frame) &&;
   Error&& WithParameters(std::vector<std::string> parameters) &&;
   Error&& CausedBy(std::shared_ptr<void> cause) &&;
-  // Puts `context`'s message before this one, and takes its kind unless that is kRuntime.
+  // Prepends `context`'s message to this one. Also adopts `context`'s kind, unless it is kRuntime.
   Error&& Within(const Error& context) &&;
 
-  // Takes the kind, the text and the cause of `other`.
+  // Adopts the kind and the cause of `other`, and appends its message.
   Error&& operator<<(Error&& other) &&;
   Error&& operator<<(FaultyValue&& faulty) &&;
   Error&& operator<<(Named&& parameter) &&;
@@ -179,7 +185,7 @@ class [[nodiscard]] Error {
     void operator()(Record* record) const;
   };
 
-  // No error. Only a Maybe holds one.
+  // Creates the empty state, which Maybe uses to mean success.
   Error() = default;
   Error&& Append(std::string_view text) &&;
   void TakeBlameFrom(const Error& other);

@@ -1,3 +1,5 @@
+// Macros for code that is compiled for both the CPU and CUDA.
+
 #ifndef ONEFLOW_CORE_COMMON_HOST_DEVICE_H_
 #define ONEFLOW_CORE_COMMON_HOST_DEVICE_H_
 
@@ -9,7 +11,7 @@
 #define OF_HOST_DEVICE inline __attribute__((always_inline))
 #endif
 
-// The same for a function that is large or rarely run, and so is never inlined.
+// Marks a function that CPU and CUDA kernels share but never inline, as it is large or rarely run.
 #ifdef __CUDACC__
 #define OF_HOST_DEVICE_CALL __host__ __device__ __attribute__((noinline))
 #else

@@ -1,4 +1,5 @@
-// What the core asks of the language that calls it. A C++ program need install nothing.
+// Callbacks from the core into the host language, the language that calls the library (Python).
+// Each has a default, so a C++ program does not need to install any.
 #ifndef ONEFLOW_CORE_COMMON_HOST_LANGUAGE_H_
 #define ONEFLOW_CORE_COMMON_HOST_LANGUAGE_H_
 
@@ -11,24 +12,25 @@
 namespace oneflow {
 
 struct HostLanguage {
-  // The op that this thread is running, and the program's line that called it. Either may be null,
-  // and both last for good. The frame has an empty expression.
+  // Return the name of the op that this thread is running, and the line of the user's program that
+  // called it. Either result may be null; both have static lifetime. The frame's expression is "".
   const char* (*running_op)() = []() -> const char* { return nullptr; };
   const StackFrame* (*calling_site)() = []() -> const StackFrame* { return nullptr; };
 
-  // Fails if the user has asked the program to stop.
+  // Fails if the user has interrupted the program, as with Ctrl-C.
   Maybe<void> (*check_interrupt)() = Ok;
-  // The files in the language's installed packages that may be the shared library `name`.
+  // Returns the candidate paths of the shared library `name` in the language's installed packages.
   Maybe<std::vector<std::string>> (*find_library)(std::string_view name) =
       [](std::string_view) -> Maybe<std::vector<std::string>> {
     return std::vector<std::string>();
   };
 };
 
-// Set it once, before any op runs.
+// Returns the process's callbacks. Assign to them once, before any op runs.
 HostLanguage& Host();
 
-// "train.py:12", or nothing. Call it outside any BlockingRegion.
+// Returns the user's calling line, such as "train.py:12", or "" if it is unknown. Do not call it
+// inside a BlockingRegion.
 std::string CallingLine();
 
 }  // namespace oneflow

@@ -1,4 +1,5 @@
-// Maybe<T>, and the macros that make and pass on its errors. See docs/errors.md.
+// Maybe<T>, and the macros that create and propagate its errors. See docs/guides/errors.md.
+// This header is public: see docs/reference/cpp-api.md.
 
 #ifndef ONEFLOW_CORE_COMMON_MAYBE_H_
 #define ONEFLOW_CORE_COMMON_MAYBE_H_
@@ -14,7 +15,7 @@
 
 namespace oneflow {
 
-// A T, or the Error that kept it from being made. Success allocates nothing.
+// Holds either a T or an Error, like absl::StatusOr. Success needs no allocation.
 template <typename T>
 class [[nodiscard]] Maybe {
  public:
@@ -53,11 +54,12 @@ inline Maybe<void> Ok() { return {}; }
 
 namespace detail {
 
-// The integer types that std::cmp_less takes.
+// The integer types that std::cmp_less accepts.
 template <typename T>
 concept Number = std::integral<T> && !std::same_as<T, bool> && !std::same_as<T, char>;
 
-// Each gives nothing if the comparison holds, and else the operands as text.
+// Defines a function that returns std::nullopt if the comparison holds, and otherwise the operands
+// as text.
 #define OF_DEFINE_COMPARISON(Name, op, integer_comparison)         \
   template <typename A, typename B>                                \
   std::optional<std::string> Name(const A& a, const B& b) {        \
@@ -91,19 +93,23 @@ OF_DEFINE_COMPARISON(UnlessGreaterEqual, >=, std::cmp_greater_equal)
     std::forward<decltype(of_maybe)>(of_maybe).value();                           \
   })
 
-// The value of a Maybe. On an error, adds this place to its frames and returns it.
+// Evaluates to the value of a Maybe. If the Maybe holds an error, adds this line to the error's
+// stack trace and returns it from the enclosing function.
 #define JUST(...) OF_JUST_IMPL((__VA_ARGS__), #__VA_ARGS__, )
 
-// JUST, which also puts context before the message: JUST_MSG(Parse(text), "line " << line).
+// Like JUST, but also prepends context to the message: JUST_MSG(Parse(text), "line " << line).
 #define JUST_MSG(maybe, ...) \
   OF_JUST_IMPL((maybe), #maybe, .Within(::oneflow::Error::RuntimeError() << __VA_ARGS__))
 
 // Returns an error whose first frame is here: RETURN_ERROR() << Error::TypeError() << "text".
 #define RETURN_ERROR() return ::oneflow::Error::CheckFailed(OF_STACK_FRAME("RETURN_ERROR()"))
 
-// Each check returns a RuntimeError unless it holds. What is streamed into it is evaluated only
-// then, and sets the kind and the message: CHECK_GT_OR_RETURN(n, 0) << Error::ValueError() <<
-// "...". They are `while` statements so that an `else` after one cannot attach to it.
+// Each check returns a RuntimeError from the enclosing function if its condition is false. Values
+// streamed into a check are evaluated only on failure, and set the kind and the message:
+//
+//   CHECK_GT_OR_RETURN(n, 0) << Error::ValueError() << "n must be positive";
+//
+// The checks are `while` statements so that a following `else` cannot attach to them.
 #define CHECK_OR_RETURN(...)                 \
   while (ABSL_PREDICT_FALSE(!(__VA_ARGS__))) \
   return ::oneflow::Error::CheckFailed(OF_STACK_FRAME(#__VA_ARGS__))

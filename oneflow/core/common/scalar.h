@@ -1,3 +1,6 @@
+// Scalar, the type of an op argument that is a single number.
+// This header is public: see docs/reference/cpp-api.md.
+
 #ifndef ONEFLOW_CORE_COMMON_SCALAR_H_
 #define ONEFLOW_CORE_COMMON_SCALAR_H_
 
@@ -11,7 +14,7 @@
 
 namespace oneflow {
 
-// One number, as Python has them: a bool, an integer, a float or a complex number.
+// Holds one number of any of Python's kinds: a bool, an integer, a float or a complex number.
 class Scalar {
  public:
   Scalar(bool value) : value_(Bool{value}) {}
@@ -26,7 +29,7 @@ class Scalar {
 
   DTypeCategory category() const { return static_cast<DTypeCategory>(value_.index()); }
 
-  // The dtype of a tensor made from it: bool, int64, float32 or complex64.
+  // Returns the dtype that a tensor made from this value gets: bool, int64, float32 or complex64.
   DType default_dtype() const;
 
   // Converts as ElementCast does.
@@ -35,7 +38,7 @@ class Scalar {
     return std::visit([](auto value) { return ElementCast<T>(value); }, value_);
   }
 
-  // Writes it as an element of `dtype` to `address`, which is in host memory.
+  // Writes the value as an element of `dtype` to `address`, which is in host memory.
   void Store(void* address, DType dtype) const;
 
   bool IsTheInteger(int64_t value) const {
@@ -43,8 +46,8 @@ class Scalar {
     return integer != nullptr && *integer == value;
   }
 
-  // Whether `dtype` would lose no more than precision: the value is in its range, and has no
-  // imaginary part unless it has one.
+  // Returns whether converting to `dtype` loses at most precision: the value is in the dtype's
+  // range, and its imaginary part is 0 unless the dtype is complex.
   bool Fits(DType dtype) const;
   Maybe<void> CheckFits(DType dtype) const;
 

@@ -67,7 +67,7 @@ bool IsContiguous(Int64List shape, Int64List strides) {
 }
 
 Strides DenseStridesLike(Int64List shape, Int64List strides) {
-  // A broadcast dimension has no place in memory, so it gives no order to follow.
+  // A broadcast dimension has stride 0, so it defines no memory order to preserve.
   if (IsContiguous(shape, strides) || absl::c_linear_search(strides, 0)) {
     return ContiguousStrides(shape);
   }
@@ -122,8 +122,9 @@ Maybe<Shape> InferShape(Int64List requested, int64_t numel) {
 
 std::optional<Strides> ReshapedStrides(Int64List shape, Int64List strides, Int64List new_shape) {
   if (IsContiguous(shape, strides)) return ContiguousStrides(new_shape);
-  // From the last dimension on, each new one takes its elements from an evenly spaced run. A run
-  // that is too short grows by the next old dimension, which has to continue it.
+  // Works from the last dimension to the first. Each new dimension takes its elements from an
+  // evenly strided run. If the run is too short, it is extended by the next old dimension, whose
+  // stride must continue the run.
   Strides result(new_shape.size());
   size_t old = shape.size();
   int64_t run_size = 1;

@@ -1,4 +1,5 @@
-// Sizes and strides. Strides count elements, and may be negative or zero.
+// Shapes, strides, and functions on them. Strides count elements, and may be negative or zero.
+// This header is public: see docs/reference/cpp-api.md.
 
 #ifndef ONEFLOW_CORE_COMMON_SHAPE_H_
 #define ONEFLOW_CORE_COMMON_SHAPE_H_
@@ -24,36 +25,38 @@ using Shape = PerDim<int64_t>;
 using Strides = PerDim<int64_t>;
 using Int64List = absl::Span<const int64_t>;
 
-// "[2, 3]"
+// Formats a list as "[2, 3]".
 std::string ToString(Int64List values);
 
-// Given and About (error.h), for a shape or another list of ints.
+// The equivalents of Given and About (error.h) for a shape or another list of integers.
 FaultyValue GivenShape(Int64List shape);
 FaultyValue AboutShape(Int64List shape);
 
-// The number of elements. Fails on a negative size, on more than kMaxDims dimensions, and if the
-// product of the sizes other than 0 overflows. A shape that passes is "valid".
+// Returns the number of elements. Fails if a size is negative, if there are more than kMaxDims
+// dimensions, or if the product of the nonzero sizes overflows. A shape that passes is "valid".
 Maybe<int64_t> CountElements(Int64List shape);
 
-// Row-major strides for a valid shape.
+// Returns the row-major strides of a valid shape.
 Strides ContiguousStrides(Int64List shape);
 
 bool IsContiguous(Int64List shape, Int64List strides);
 
-// Strides that leave no gaps, and order the dimensions in memory as `strides` does.
+// Returns strides that leave no gaps, and order the dimensions in memory as `strides` does.
 Strides DenseStridesLike(Int64List shape, Int64List strides);
 
-// Whether the elements fill their memory exactly once and forwards, in any order of dimensions.
+// Returns whether the layout is contiguous under some permutation of the dimensions: it has no
+// gaps, no overlap and no negative strides.
 bool IsDense(Int64List shape, Int64List strides);
 
-// Whether two indices may name the same element. Layouts that interleave their dimensions without
-// overlapping, which only hand-made strides give, count as overlapping.
+// Returns whether two indices may refer to the same element. The test is conservative: a layout
+// that interleaves its dimensions without overlap, which takes hand-made strides, also gives true.
 bool MayOverlapItself(Int64List shape, Int64List strides);
 
-// `requested` with its -1, if it has one, replaced so that it holds `numel` elements.
+// Returns `requested` with its -1, if any, replaced so that the shape has `numel` elements.
 Maybe<Shape> InferShape(Int64List requested, int64_t numel);
 
-// Strides that show the same elements, in row-major order, as `new_shape`; none if it takes a copy.
+// Returns the strides that view the same elements, in row-major order, with shape `new_shape`.
+// Returns std::nullopt if the reshape needs a copy.
 std::optional<Strides> ReshapedStrides(Int64List shape, Int64List strides, Int64List new_shape);
 
 Maybe<Shape> BroadcastShapes(Int64List a, Int64List b);

@@ -1,4 +1,4 @@
-// Libraries that are opened at first use, so that a program which never needs them runs without.
+// Loads shared libraries at first use, so that a program that never needs one can run without it.
 #ifndef ONEFLOW_CORE_COMMON_SHARED_LIBRARY_H_
 #define ONEFLOW_CORE_COMMON_SHARED_LIBRARY_H_
 
@@ -11,11 +11,11 @@
 
 namespace oneflow {
 
-// It stays open until the process ends.
+// A handle from dlopen. The library stays loaded until the process ends.
 class SharedLibrary {
  public:
   // Looks for the file `name` among the libraries that are already loaded, then in the host
-  // language's packages, and then where the system keeps them.
+  // language's installed packages, and then on the system's library path.
   static Maybe<SharedLibrary> Open(const std::string& name);
 
   template <typename Function>
@@ -31,8 +31,8 @@ class SharedLibrary {
   void* handle_;
 };
 
-// The table of functions that `Table::Load()` returns, kept from its first success on. It takes no
-// lock: loading may run the host language, which has a lock of its own.
+// Returns the table of functions from `Table::Load()`, cached after the first success. It takes no
+// lock, because loading may run Python code, and a lock could then deadlock with the GIL.
 template <typename Table>
 Maybe<const Table*> LoadOnce() {
   static std::atomic<const Table*> kept{nullptr};

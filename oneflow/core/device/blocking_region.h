@@ -1,10 +1,11 @@
+// Lets the host language run its other threads (Python releases the GIL) during long operations.
+
 #ifndef ONEFLOW_CORE_DEVICE_BLOCKING_REGION_H_
 #define ONEFLOW_CORE_DEVICE_BLOCKING_REGION_H_
 
 namespace oneflow {
 
-// Marks a long kernel or a wait, during which the host language may run its other threads. Python
-// releases the GIL here. Regions may nest.
+// A scope around a long kernel or a wait. Python releases the GIL inside it. Regions may nest.
 class BlockingRegion {
  public:
   // `enter` returns a token for `leave`, or null if there is nothing to undo.
@@ -13,7 +14,7 @@ class BlockingRegion {
     void (*leave)(void* token);
   };
 
-  // Call it once, before any op runs.
+  // Sets the process's hooks. Call it once, before any op runs.
   static void Install(Hooks hooks);
 
   explicit BlockingRegion(bool is_long = true) : token_(is_long ? Enter() : nullptr) {}

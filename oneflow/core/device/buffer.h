@@ -1,3 +1,5 @@
+// Ownership of raw memory on the CPU or a GPU.
+
 #ifndef ONEFLOW_CORE_DEVICE_BUFFER_H_
 #define ONEFLOW_CORE_DEVICE_BUFFER_H_
 
@@ -11,11 +13,11 @@
 
 namespace oneflow {
 
-// Bytes on some device, and the duty to give them back.
+// Owns a range of bytes on some device, and releases it on destruction.
 class Buffer {
  public:
-  // Uninitialized memory, aligned for any element. On CUDA it is ordered on the current stream:
-  // it may be destroyed while the kernels that use it there are still queued.
+  // Allocates uninitialized memory, aligned for any element type. CUDA memory is stream-ordered on
+  // the current stream, so the buffer may be destroyed while kernels that use it are queued there.
   static Maybe<Buffer> Allocate(Device device, int64_t size);
 
   Buffer() = default;

@@ -1,3 +1,6 @@
+// Device, which names the CPU or a GPU, and the calling thread's current GPU.
+// This header is public: see docs/reference/cpp-api.md.
+
 #ifndef ONEFLOW_CORE_DEVICE_DEVICE_H_
 #define ONEFLOW_CORE_DEVICE_DEVICE_H_
 
@@ -10,29 +13,29 @@
 
 namespace oneflow {
 
-// The calling thread's current GPU, if it has chosen one. It is apart from CUDA's own current
-// device, which other libraries set.
+// Get and set the calling thread's current GPU, which is unset at first. It is independent of the
+// CUDA runtime's current device, which other libraries change.
 std::optional<int> ChosenGpu();
 void ChooseGpu(std::optional<int> index);
 
-// The name of a device, which need not exist. The default is the CPU.
+// Names a device, like torch.device. The device need not exist. The default is the CPU.
 class Device {
  public:
   constexpr Device() = default;
 
   static constexpr Device Cpu() { return {}; }
   static Maybe<Device> Cuda(std::optional<int64_t> index = std::nullopt);
-  // Reads "cpu", "cuda" or "cuda:1".
+  // Parses "cpu", "cuda" or "cuda:1".
   static Maybe<Device> Parse(std::string_view text);
 
   bool is_cpu() const { return !is_cuda_; }
   bool is_cuda() const { return is_cuda_; }
   std::string_view type() const { return is_cuda_ ? "cuda" : "cpu"; }
 
-  // A tensor's CUDA device always has an index; the CPU never has.
+  // A tensor's CUDA device always has an index. The CPU never has one.
   bool has_index() const { return index_ >= 0; }
   int index() const { return has_index() ? index_ : is_cuda_ ? ChosenGpu().value_or(0) : 0; }
-  // The device that this name stands for: plain "cuda" is the calling thread's current GPU.
+  // Returns the device with its index filled in: plain "cuda" is the calling thread's current GPU.
   Device Resolved() const { return is_cuda_ ? Device(index()) : Cpu(); }
 
   bool operator==(const Device&) const = default;

@@ -12,19 +12,19 @@
 namespace oneflow {
 namespace {
 
-// A forked child has none of the threads that may hold it.
+// The mutex is reset after a fork, since the thread that held it does not exist in the child.
 std::mutex mutex;
 [[maybe_unused]] const int fork_handler =
     pthread_atfork(nullptr, nullptr, [] { new (&mutex) std::mutex; });
 
-// A frame's strings must last for good. There are only as many as the kernels have checks.
+// A StackFrame's strings need static lifetime. The set is bounded by the number of kernel checks.
 const char* Intern(const char* text) {
   static auto& texts = *new std::set<std::string, std::less<>>;
   const std::lock_guard lock(mutex);
   return texts.emplace(text).first->c_str();
 }
 
-// A format that does not suit its values is shown as it is, with the values after it.
+// If the format does not match its values, it is shown verbatim, followed by the values.
 std::string FormatValues(const FaultRecord& record) {
   std::vector<absl::FormatArg> arguments;
   std::string plain = record.format;

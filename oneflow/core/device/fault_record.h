@@ -1,4 +1,5 @@
-// Where the kernels of one op record the first check that fails, on any device.
+// The record through which an op's kernels report a failed check (a "fault"), on the CPU or a GPU.
+// If several checks fail, the one at the lowest position is kept, whichever thread ran first.
 #ifndef ONEFLOW_CORE_DEVICE_FAULT_RECORD_H_
 #define ONEFLOW_CORE_DEVICE_FAULT_RECORD_H_
 
@@ -19,7 +20,7 @@
 
 namespace oneflow {
 
-// A number to put in a message.
+// A numeric argument of a check's message.
 struct FaultValue {
   enum Kind : int { kSigned, kUnsigned, kFloat };
 
@@ -37,7 +38,7 @@ struct FaultValue {
   uint64_t bits;
 };
 
-// A check in a kernel's source. The strings are in the memory of the kernel's device.
+// The source location and text of a check. The strings are in the memory of the kernel's device.
 struct FaultSite {
   ErrorKind kind;
   const char* file;
@@ -47,22 +48,22 @@ struct FaultSite {
   const char* format;
 };
 
-// The thread that made a check, and its place in the order of the op's work.
+// The thread that ran a check. `position` is the index of its work item within the op.
 struct FaultPlace {
   int64_t position;
   int64_t block;
   int thread;
 };
 
-// It is clear when `rank` and `lock` are 0.
+// Holds at most one fault. The record is empty when `rank` and `lock` are 0.
 struct FaultRecord {
   static constexpr int kMaxValues = 8;
-  // Longer texts are cut.
+  // Longer strings are truncated.
   static constexpr int kMaxText = 256;
 
   OF_HOST_DEVICE bool failed() const { return rank != 0; }
 
-  unsigned long long rank = 0;  // Higher for a lower position.
+  unsigned long long rank = 0;  // The fault's priority: higher for a lower position.
   unsigned lock = 0;
   ErrorKind kind;
   int line;
@@ -75,14 +76,15 @@ struct FaultRecord {
   char format[kMaxText];
 };
 
-// What a kernel needs in order to report. The default is for kernels whose checks cannot fail.
+// Where a kernel reports faults. A default-constructed sink discards them, and is for kernels whose
+// checks cannot fail.
 struct FaultSink {
-  // Whether a check failed in an earlier kernel of this op. It gates writes to existing tensors.
-  // Call it on the record's own device.
+  // Returns whether a check failed in an earlier kernel of this op. Kernels test it before they
+  // write to an existing tensor. Call it only on the device that holds the record.
   OF_HOST_DEVICE bool failed() const { return record != nullptr && record->failed(); }
 
   FaultRecord* record = nullptr;
-  // For a GPU: a flag in host memory, which spares the host a copy when all is well.
+  // GPU only: a flag in host memory, set on a fault, so that success needs no copy to the host.
   volatile int* raised = nullptr;
 };
 
@@ -120,7 +122,7 @@ OF_HOST_DEVICE void CopyText(char* target, const char* source) {
   target[length] = '\0';
 }
 
-// Writes the fault, unless one at the same or a lower position is known.
+// Records the fault, unless one at the same or a lower position has already been reported.
 template <typename... Values>
 OF_HOST_DEVICE_CALL void RecordFault(FaultSink sink, FaultPlace place, FaultSite site,
                                      Values... values) {
@@ -129,7 +131,7 @@ OF_HOST_DEVICE_CALL void RecordFault(FaultSink sink, FaultPlace place, FaultSite
   FaultRecord& record = *sink.record;
   const unsigned long long rank = ~static_cast<unsigned long long>(place.position);
   if (LoadRank(record) >= rank || !RaiseRank(record, rank)) return;
-  // A thread that is outranked stops waiting, so few ever contend.
+  // A thread stops waiting once a fault at a lower position is reported, so contention stays low.
   while (!TryLock(record)) {
     if (LoadRank(record) != rank) return;
   }
@@ -150,7 +152,7 @@ OF_HOST_DEVICE_CALL void RecordFault(FaultSink sink, FaultPlace place, FaultSite
 
 }  // namespace detail
 
-// The error for a record that has failed, and is in host memory.
+// Converts a record to an Error. Requires that the record is in host memory and has failed.
 Error ToError(const FaultRecord& record);
 
 }  // namespace oneflow

@@ -1,5 +1,6 @@
 // Checks and printing inside kernels, with the same source for the CPU and CUDA. See
-// docs/errors.md.
+// docs/guides/errors.md.
+// This header is public: see docs/reference/cpp-api.md.
 #ifndef ONEFLOW_CORE_DEVICE_KERNEL_ASSERT_H_
 #define ONEFLOW_CORE_DEVICE_KERNEL_ASSERT_H_
 
@@ -9,7 +10,8 @@
 
 namespace oneflow {
 
-// What a check needs to know. The macros below look for one under the name `context`.
+// Where a check reports, and for which work item. The macros below need one in scope, named
+// `context`.
 struct KernelContext {
   FaultSink sink;
   FaultPlace place;
@@ -17,8 +19,9 @@ struct KernelContext {
 
 }  // namespace oneflow
 
-// Yields the condition. If it is false, the op fails with an error of `kind`, whose message is
-// the format with up to 8 numbers, as printf has it. The kernel goes on, and must skip the access.
+// Evaluates to `condition`. If that is false, the op fails with an error of `kind`. The message is
+// the printf-style `format` with up to 8 numeric arguments. The kernel keeps running, so it must
+// skip the invalid access itself.
 #define OF_KERNEL_CHECK(kind, condition, format, ...)                                     \
   (__builtin_expect(static_cast<bool>(condition), 1)                                      \
        ? true                                                                             \
@@ -27,12 +30,13 @@ struct KernelContext {
                                           format} __VA_OPT__(, ) __VA_ARGS__),            \
           false))
 
-// The same for a condition that the kernel's author relies on. The message shows where it is.
+// Like OF_KERNEL_CHECK, for an internal invariant. The message includes the source location.
 #define OF_KERNEL_ASSERT(condition, format, ...)                     \
   OF_KERNEL_CHECK(::oneflow::ErrorKind::kKernelAssertion, condition, \
                   format __VA_OPT__(, ) __VA_ARGS__)
 
-// printf. From a GPU the text arrives when the host next waits for it, and so before any error.
+// printf for kernels. Output from a GPU appears at the next synchronization, and so before any
+// error is raised.
 #ifdef __CUDA_ARCH__
 #define OF_KERNEL_PRINTF(...) static_cast<void>(printf(__VA_ARGS__))
 #else

@@ -13,7 +13,8 @@
 namespace oneflow {
 namespace {
 
-// Each takes a record on the GPU. CUDA's own queue is about as deep, so more would gain nothing.
+// Each deferred check holds a record on the GPU. CUDA's launch queue is about this deep, so a
+// higher limit would gain nothing.
 constexpr size_t kMaxDeferred = 1024;
 
 struct Deferred {
@@ -73,12 +74,12 @@ Maybe<void> FinishDeferredChecks() {
   for (const Deferred& check : std::exchange(deferred, {})) {
     const int device = check.stream.device;
     if (std::exchange(idle, check.stream) != check.stream) {
-      // Another library's stream that is no longer current may no longer exist.
+      // A stream of another library may have been destroyed since it stopped being current.
       const bool is_current = check.stream == JUST(cuda::CurrentStream(device));
       JUST(is_current ? cuda::Synchronize(check.stream) : cuda::SynchronizeDevice(device));
     }
     Maybe<void> collected = Collect(device, check.sink);
-    // Later faults are likely to follow from the first.
+    // Only the first fault is reported, since later ones are probably its consequences.
     if (!collected.IsOk() && !first.has_value())
       first = std::move(collected).error() << " (a deferred check of " << check.call << ")";
   }

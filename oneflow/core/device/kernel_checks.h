@@ -1,4 +1,6 @@
-// Turns the checks that fail in kernels into errors, at once or later.
+// Converts the checks that fail in kernels to Errors, either immediately or, with deferred checks,
+// at the next synchronization.
+// This header is public: see docs/reference/cpp-api.md.
 #ifndef ONEFLOW_CORE_DEVICE_KERNEL_CHECKS_H_
 #define ONEFLOW_CORE_DEVICE_KERNEL_CHECKS_H_
 
@@ -9,16 +11,18 @@
 
 namespace oneflow {
 
-// Calls `launch`, which starts kernels on `device` that report to the sink, and returns the fault
-// at the lowest position. It waits for a GPU, unless this thread is deferring its checks.
+// Calls `launch`, which starts kernels on `device` that report to the given sink. If checks fail,
+// returns the error at the lowest position. On a GPU it synchronizes the stream, unless this thread
+// is deferring its checks.
 Maybe<void> RunChecked(Device device, absl::FunctionRef<Maybe<void>(FaultSink)> launch);
 
-// Between these two, which nest, this thread does not wait for the checks of CUDA kernels.
+// Between these two calls, RunChecked on this thread does not wait for CUDA kernels. The pairs may
+// nest. EndDeferringChecks calls FinishDeferredChecks.
 void BeginDeferringChecks();
 Maybe<void> EndDeferringChecks();
 
-// Waits for the checks that this thread has deferred, and returns the first fault, which names the
-// call that caused it. Whatever hands GPU data to the program calls this first.
+// Waits for the checks that this thread has deferred, and returns the first error, which names the
+// op call that caused it. Code that returns GPU data to the user must call this first.
 Maybe<void> FinishDeferredChecks();
 
 }  // namespace oneflow

@@ -1,4 +1,6 @@
-// Where the elements of a global tensor are.
+// The layout of a global tensor: its placement (which ranks hold it) and its SBP (how it is
+// distributed among them). A "member" is a rank of the placement, numbered from 0, and a "piece" is
+// a member's local shard. See docs/guides/global-tensors.md.
 #ifndef ONEFLOW_CORE_GLOBAL_LAYOUT_H_
 #define ONEFLOW_CORE_GLOBAL_LAYOUT_H_
 
@@ -11,10 +13,10 @@
 
 namespace oneflow {
 
-// Some ranks, and a kind of device on each.
+// A set of ranks and a device type, like a one-dimensional DeviceMesh in PyTorch.
 class Placement {
  public:
-  // `type` is "cpu" or "cuda". It involves no other rank.
+  // `type` is "cpu" or "cuda". Creating a placement needs no communication.
   static Maybe<Placement> Of(std::string_view type, Int64List ranks);
 
   Placement(comm::Group group, bool is_cuda) : group_(group), is_cuda_(is_cuda) {}
@@ -32,7 +34,8 @@ class Placement {
   bool is_cuda_;
 };
 
-// How the ranks' pieces make up the whole: side by side, each as all of it, or as terms of a sum.
+// How the shards make up the global tensor. With Split they are concatenated along a dimension,
+// with Broadcast each is a full replica, and with PartialSum they are added elementwise.
 class Sbp {
  public:
   static constexpr Sbp Split(int dim) { return Sbp(dim); }
@@ -44,7 +47,7 @@ class Sbp {
   bool is_partial() const { return *this == PartialSum(); }
   // Requires is_split().
   int dim() const { return code_; }
-  // Different for each value.
+  // Returns an integer that uniquely identifies this SBP.
   int code() const { return code_; }
 
   bool operator==(const Sbp&) const = default;
@@ -56,9 +59,9 @@ class Sbp {
 };
 
 struct Layout {
-  // Fails if it splits a dimension that `shape` lacks.
+  // Fails if the SBP splits a dimension that `shape` does not have.
   Maybe<void> CheckFits(Int64List shape) const;
-  // The shape of a member's piece.
+  // Returns the shape of the shard that `member` holds of a tensor of shape `whole`.
   Shape PieceShape(Shape whole, int member) const;
 
   bool operator==(const Layout&) const = default;
@@ -67,7 +70,8 @@ struct Layout {
   Sbp sbp;
 };
 
-// A split is as even as it can be, with the longer pieces first. `member` may be `members`.
+// Returns where a member's shard starts along the split dimension. A split is as even as possible,
+// with the longer shards first. With `member` equal to `members`, returns `length`.
 inline int64_t PieceStart(int64_t length, int64_t members, int64_t member) {
   return member * (length / members) + std::min(member, length % members);
 }
@@ -76,7 +80,7 @@ inline int64_t PieceLength(int64_t length, int members, int member) {
   return length / members + (member < length % members ? 1 : 0);
 }
 
-// As in Python.
+// These print the same text as repr() in Python.
 std::ostream& operator<<(std::ostream& out, Placement placement);
 std::ostream& operator<<(std::ostream& out, Sbp sbp);
 

@@ -3,7 +3,7 @@
 namespace oneflow::global {
 
 Tensor MakeTensor(Shape shape, State state) {
-  // The stride of a dimension of size 1 is arbitrary, but a longer piece would show what it is.
+  // The stride of a dimension of size 1 is arbitrary, so normalize it to match longer shards.
   const Strides row_major = ContiguousStrides(state.piece.shape());
   if (state.is_row_major && state.piece.strides() != row_major && state.piece.is_contiguous())
     state.piece = state.piece.View(state.piece.shape(), row_major).value();

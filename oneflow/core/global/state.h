@@ -1,3 +1,5 @@
+// The state that a global tensor has in addition to a local one: its layout and this rank's shard.
+
 #ifndef ONEFLOW_CORE_GLOBAL_STATE_H_
 #define ONEFLOW_CORE_GLOBAL_STATE_H_
 
@@ -9,25 +11,24 @@
 
 namespace oneflow::global {
 
-// A view that cuts across the pieces of `source` is a view of this gathered copy. The copy is
-// gathered again after a write to the source, and a write to it is passed back.
+// A gathered copy of `source`, which backs the views that cannot be taken shard by shard. The copy
+// is gathered again after a write to the source, and a write to the copy is propagated back.
 struct Mirror {
   Tensor source;
   Tensor whole;
-  uint64_t version;  // Of the source's storage, when the two were equal.
+  uint64_t version;  // The version of the source's storage when the two were last equal.
 };
 
-// What makes a tensor global.
 struct State {
   Layout layout;
-  Tensor piece;  // This rank's. Outside the placement, it is an empty vector.
-  // Whether the piece is known to be row-major on every rank. A short piece may be so by chance,
-  // and the ranks must agree on which ops copy.
+  Tensor piece;  // This rank's shard. On a rank outside the placement, an empty 1-d tensor.
+  // Whether the shard is known to be contiguous on every rank. The local strides cannot tell, since
+  // a short shard may be contiguous by chance, and all ranks must agree on which ops copy.
   bool is_row_major = true;
   std::shared_ptr<Mirror> mirror = nullptr;
 };
 
-// Requires that the piece fits `shape`.
+// Creates a global tensor. Requires that the shard's shape is consistent with `shape`.
 Tensor MakeTensor(Shape shape, State state);
 
 }  // namespace oneflow::global

@@ -1,3 +1,5 @@
+// TensorSpec, which describes a tensor without keeping its memory alive.
+
 #ifndef ONEFLOW_CORE_GLOBAL_TENSOR_SPEC_H_
 #define ONEFLOW_CORE_GLOBAL_TENSOR_SPEC_H_
 
@@ -8,7 +10,7 @@
 
 namespace oneflow {
 
-// All of a tensor but its elements and their order in memory.
+// A tensor's metadata, apart from its strides.
 struct TensorSpec {
   static TensorSpec Of(const Tensor& tensor) {
     return {tensor.shape(), tensor.dtype(), tensor.device(),
@@ -25,10 +27,10 @@ struct TensorSpec {
   Shape shape;
   DType dtype;
   Device device;
-  std::optional<Layout> layout;  // For a global tensor.
+  std::optional<Layout> layout;  // Set only for a global tensor.
 };
 
-// "float32[2, 3] on cpu"
+// Prints, for example, "float32[2, 3] on cpu".
 std::ostream& operator<<(std::ostream& out, const TensorSpec& spec);
 
 }  // namespace oneflow

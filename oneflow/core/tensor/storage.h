@@ -1,3 +1,5 @@
+// Storage, the reference-counted memory that a tensor and its views share.
+
 #ifndef ONEFLOW_CORE_TENSOR_STORAGE_H_
 #define ONEFLOW_CORE_TENSOR_STORAGE_H_
 
@@ -12,7 +14,6 @@ namespace oneflow {
 
 enum class Access : bool { kReadOnly, kWritable };
 
-// The memory that a tensor and its views share.
 class Storage {
  public:
   Storage(Buffer buffer, Device device, Access access)
@@ -26,14 +27,14 @@ class Storage {
   Device device() const { return device_; }
   Access access() const { return access_; }
 
-  // How many in-place ops have written to it.
+  // The version counter: the number of in-place writes so far.
   uint64_t version() const { return version_.load(std::memory_order_relaxed); }
   void CountWrite() { version_.fetch_add(1, std::memory_order_relaxed); }
 
-  // Another library, or any CUDA stream, may use this memory. On a GPU it is then released only
-  // after all the work that is queued when the storage is destroyed.
+  // Declares that another library, or any CUDA stream, may use this memory. GPU memory is then
+  // released only after all the work that is queued when the storage is destroyed.
   void MarkSharedAcrossStreams() { shared_across_streams_ = true; }
-  // That holds for all borrowed memory, on any device.
+  // Whether MarkSharedAcrossStreams was called. It is true for all borrowed memory, on any device.
   bool is_shared_with_others() const { return shared_across_streams_; }
 
  private:

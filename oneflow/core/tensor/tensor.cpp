@@ -8,7 +8,7 @@ namespace {
 // No machine addresses more, and the headroom lets kernels multiply a stride by a size unchecked.
 constexpr int64_t kMaxBytes = int64_t{1} << 58;
 
-// A number or a few share one allocation with their storage.
+// A tiny CPU tensor's data shares one allocation with its Storage.
 struct SmallStorage {
   static constexpr int64_t kMaxBytes = 128;
 

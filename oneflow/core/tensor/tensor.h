@@ -1,3 +1,6 @@
+// Tensor, the handle that ops take and return.
+// This header is public: see docs/reference/cpp-api.md.
+
 #ifndef ONEFLOW_CORE_TENSOR_TENSOR_H_
 #define ONEFLOW_CORE_TENSOR_TENSOR_H_
 
@@ -24,14 +27,15 @@ namespace global {
 struct State;
 }
 
-// What a view has to do with its base's gradient. A view of a view is of at least that one's kind.
+// How autograd relates a view to its base, from least to most restricted. A view of a view is at
+// least as restricted as that view.
 enum class ViewKind : uint8_t {
-  kTracked,  // A write to either is recorded for both.
-  kOpaque,   // It has a gradient, but a write to one cannot be recorded for the other.
-  kSevered,  // It has no gradient, whatever the base has.
+  kTracked,  // An in-place write to the view or the base is recorded for both.
+  kOpaque,   // The view has a gradient, but a write to one cannot be recorded for the other.
+  kSevered,  // The view is detached: it has no gradient, even if the base has one.
 };
 
-// Memory that someone else allocated, as Tensor::Borrow takes it.
+// Describes externally allocated memory, for Tensor::Borrow.
 struct ForeignMemory {
   void* data = nullptr;  // The element whose indices are all 0.
   DType dtype = DType::kFloat32;
@@ -39,35 +43,36 @@ struct ForeignMemory {
   Shape shape;
   Strides strides;
   Access access = Access::kWritable;
-  // Keeps the memory alive. It is dropped on whichever thread drops the last view.
+  // Keeps the memory alive. It is released on whichever thread destroys the last view.
   std::shared_ptr<void> owner;
 };
 
-// A handle to a strided view of a Storage; copies of the handle are the same tensor. Its shape,
-// strides, dtype and device never change, and every element lies inside the storage, aligned.
+// A handle to a strided view of a Storage. Copies of the handle refer to the same tensor. The
+// shape, strides, dtype and device never change, and every element is aligned and in bounds.
 //
-// A global tensor has the shape of the whole, the storage of this rank's piece, and no data(). The
-// entries hand functors its pieces instead.
+// A global tensor has the global shape, the storage of this rank's shard, and a null data(). An
+// op's generated entry point passes the local shards to the functor instead.
 class Tensor {
  public:
-  // Uninitialized and contiguous.
+  // Allocates an uninitialized, contiguous tensor.
   static Maybe<Tensor> Empty(Shape shape, DType dtype, Device device);
-  // Uninitialized, with the shape of `model` and its order of dimensions in memory.
+  // Allocates an uninitialized tensor with the shape of `model` and its dimension order in memory.
   static Maybe<Tensor> EmptyLike(const Tensor& model, DType dtype, Device device);
-  // Shares the memory. Fails unless it is aligned for its dtype.
+  // Wraps external memory without copying. Fails unless the memory is aligned for its dtype.
   static Maybe<Tensor> Borrow(ForeignMemory memory);
 
-  // See global::MakeTensor.
+  // Creates a global tensor. Call global::MakeTensor instead of using this directly.
   static Tensor Global(Shape shape, DType dtype, const Tensor& memory,
                        std::shared_ptr<const global::State> state);
 
-  // Another tensor of the same elements, with no base and no gradient.
+  // Returns a new tensor that shares these elements, but has no base and no autograd state.
   Tensor Alias() const;
 
-  // Another view of the same storage, which starts `offset` elements after this one. Fails if it
-  // reaches outside.
+  // Returns a view of the same storage that starts `offset` elements after this tensor's first
+  // element. Fails if the view would reach outside the storage.
   Maybe<Tensor> View(Shape shape, Strides strides, int64_t offset = 0) const;
-  // The same, of the same bytes as another dtype.
+  // Like View above, but reinterprets the bytes as `dtype`. The strides and the offset count
+  // elements of the new dtype.
   Maybe<Tensor> View(Shape shape, Strides strides, DType dtype, int64_t offset = 0) const;
 
   const Shape& shape() const { return impl_->shape; }
@@ -79,7 +84,7 @@ class Tensor {
   Storage& storage() const { return *impl_->storage; }
   bool is_contiguous() const { return IsContiguous(shape(), strides()); }
 
-  // The element whose indices are all 0.
+  // Returns the address of the element whose indices are all 0.
   template <typename T = std::byte>
   T* data() const {
     return reinterpret_cast<T*>(impl_->data);
@@ -90,41 +95,43 @@ class Tensor {
     return impl_->storage == other.impl_->storage;
   }
 
-  // Whether the ranges of addresses that the two span meet, whatever their storages.
+  // Returns whether the address ranges of the two tensors overlap, even if their storages differ.
   bool MayShareMemoryWith(const Tensor& other) const;
 
   // Fails if the storage is read-only, or if two of the elements share memory.
   Maybe<void> CheckWritable() const;
 
-  // The tensor that this one is a view of, which is never a view itself.
+  // Returns the tensor that this one is a view of, if any. A base is never a view itself.
   std::optional<Tensor> base() const;
-  // Records `source`, or its base, as the base. Does nothing unless this is a new view of it.
+  // Sets this tensor's base to `source`, or to the base of `source` if that is a view. Does nothing
+  // if this is `source` itself, or does not share its storage.
   void MarkViewOf(const Tensor& source) const;
   void DropBase() const;
   ViewKind& view_kind() const { return impl_->view_kind; }
 
-  // Whether there is no other handle to this tensor; and whether there is none to its memory
-  // either.
+  // is_only_handle returns whether no other handle refers to this tensor. IsSoleOwner also requires
+  // that the tensor is local and that nothing else refers to its memory.
   bool is_only_handle() const { return impl_.use_count() == 1; }
   bool IsSoleOwner() const;
 
-  // Whether it is local, and neither it nor its base has had to do with gradients.
+  // Returns whether the tensor is local and neither it nor its base has autograd state. Ops on
+  // plain tensors skip autograd and SBP dispatch.
   bool is_plain() const {
     return impl_->autograd == nullptr && impl_->global == nullptr &&
            (impl_->base == nullptr || impl_->base->autograd == nullptr);
   }
-  // Null until it is needed.
+  // The autograd state, which is null until it is first needed.
   std::shared_ptr<autograd::State>& autograd() const { return impl_->autograd; }
   bool is_global() const { return impl_->global != nullptr; }
   // Requires is_global().
   const global::State& global() const { return *impl_->global; }
 
-  // The host language's object for this tensor, while there is one. That object owns a handle, and
-  // the host's lock guards this pointer.
+  // The Python object that wraps this tensor, or null. That object owns a handle to the tensor, and
+  // the GIL guards this pointer.
   void*& host_object() const { return impl_->host_object; }
 
  private:
-  // All that is per tensor rather than per storage belongs here.
+  // The state that belongs to one tensor, as opposed to its storage.
   struct Impl {
     std::shared_ptr<Storage> storage;
     std::byte* data;
@@ -149,7 +156,8 @@ class Tensor {
   std::shared_ptr<Impl> impl_;
 };
 
-// Prints "float32[2, 3] on cpu". It is defined with TensorSpec, which knows global layouts.
+// Prints, for example, "float32[2, 3] on cpu". It is defined in global/tensor_spec.cpp, because it
+// also prints the layout of a global tensor.
 std::ostream& operator<<(std::ostream& out, const Tensor& tensor);
 
 }  // namespace oneflow

@@ -13,18 +13,17 @@ namespace oneflow::cpu {
 namespace {
 
 constexpr int64_t kHugePage = int64_t{2} << 20;
-// From this size on, a block starts on a huge page, which spares 511 of every 512 page faults.
+// Blocks of at least this size are aligned to huge pages, which avoids 511 of 512 page faults.
 constexpr int64_t kLargeBytes = 2 * kHugePage;
-// The system's zeroing of fresh pages takes longer than most ops, and a loop asks for the same
-// sizes again and again. So a few freed blocks, up to this size each, are kept for the next
-// request.
+// The OS's zeroing of fresh pages takes longer than most ops, and a loop requests the same sizes
+// repeatedly. So a few freed blocks ("spares"), each up to this size, are cached for reuse.
 constexpr int64_t kMaxSpareBytes = int64_t{2} << 30;
 constexpr int kSpares = 2;
-// Offering a smaller block back to the system would slow the op that takes it next.
+// Spares of at least this size get MADV_FREE. For smaller ones it would slow the next op too much.
 constexpr int64_t kReclaimableBytes = int64_t{32} << 20;
 
-// The C library hands blocks from this size on back to the system too. A training step frees
-// several at once, so more of those are kept.
+// malloc also returns blocks of this size and above to the system. A training step frees several
+// such blocks at once, so more of them are cached.
 constexpr int64_t kMediumBytes = 128 << 10;
 constexpr int kMediumSpares = 8;
 
@@ -49,7 +48,7 @@ struct FreeBlock {
 
 using LargeBlock = std::unique_ptr<Block, FreeBlock>;
 
-// The latest comes first. They need no lock, so a fork cannot leave one held.
+// Most recently freed first. The cache is lock-free, so a fork cannot leave a lock held.
 std::atomic<Block*> spares[kSpares];
 
 void KeepOrFree(LargeBlock block) {
@@ -62,7 +61,7 @@ void KeepOrFree(LargeBlock block) {
   }
 }
 
-// If none fits they are all freed, so that spares never add to the peak of our memory.
+// If no spare has this size, all are freed, so that spares never raise the peak memory use.
 LargeBlock TakeSpare(int64_t size) {
   LargeBlock taken[kSpares];
   for (int i = 0; i < kSpares; ++i) {
@@ -74,7 +73,7 @@ LargeBlock TakeSpare(int64_t size) {
   return nullptr;
 }
 
-// The sizes are only hints, which save taking each block out to look at it.
+// The sizes are only hints, which avoid removing each block from the cache to read its size.
 std::atomic<Block*> medium_spares[kMediumSpares];
 std::atomic<int64_t> medium_sizes[kMediumSpares];
 
@@ -91,7 +90,7 @@ LargeBlock TakeMedium(int64_t size) {
     LargeBlock block(medium_sizes[i] == size ? medium_spares[i].exchange(nullptr) : nullptr);
     if (block != nullptr && block->size == size) return block;
   }
-  // As much is freed as is asked for, so that these spares never add to the peak either.
+  // Frees as many cached bytes as are requested, so that these spares do not raise the peak either.
   for (int64_t i = 0, freed = 0; i < kMediumSpares && freed < size; ++i) {
     if (const LargeBlock block{medium_spares[i].exchange(nullptr)}) freed += block->size;
   }
@@ -124,7 +123,7 @@ Maybe<Buffer> Allocate(int64_t size) {
     void* const data = block->data;
     return Buffer(data, size, [owned = block.release()] { KeepMedium(LargeBlock(owned)); });
   }
-  // Alignment is padding on top of malloc, whose fast paths the aligned allocators miss.
+  // Aligns by padding a malloc block, because the aligned allocators miss malloc's fast paths.
   const Block block(std::max<int64_t>(size, 1), size >= 8 * kCacheLine ? kCacheLine : 1);
   CHECK_NOTNULL_OR_RETURN(block.memory) << OutOfMemory(size);
   return Buffer(block.data, size, [memory = block.memory] { std::free(memory); });

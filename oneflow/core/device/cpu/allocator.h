@@ -1,3 +1,5 @@
+// The allocator for host memory. It caches a few large freed blocks for reuse.
+
 #ifndef ONEFLOW_CORE_DEVICE_CPU_ALLOCATOR_H_
 #define ONEFLOW_CORE_DEVICE_CPU_ALLOCATOR_H_
 
@@ -10,7 +12,7 @@ namespace oneflow::cpu {
 
 inline constexpr int64_t kCacheLine = 64;
 
-// The data is never null, even for size 0.
+// Allocates `size` uninitialized bytes. The pointer is never null, even for size 0.
 Maybe<Buffer> Allocate(int64_t size);
 
 }  // namespace oneflow::cpu

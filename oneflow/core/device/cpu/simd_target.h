@@ -1,3 +1,5 @@
+// Lists and selects the SIMD instruction sets ("targets") that the CPU kernels dispatch to.
+
 #ifndef ONEFLOW_CORE_DEVICE_CPU_SIMD_TARGET_H_
 #define ONEFLOW_CORE_DEVICE_CPU_SIMD_TARGET_H_
 
@@ -9,11 +11,11 @@
 
 namespace oneflow::cpu {
 
-// The instruction sets that the kernels were built for and this processor runs, best first, by
-// Highway's names: "AVX3" is AVX-512.
+// Returns the targets that the kernels were built for and this processor supports, best first. The
+// names are Highway's: "AVX3" is AVX-512.
 std::vector<std::string> SimdTargets();
 
-// For tests and benchmarks. No kernel may be running.
+// Forces one target, for tests and benchmarks. Requires that no kernel is running.
 Maybe<void> SetSimdTarget(std::string_view name);
 
 }  // namespace oneflow::cpu

@@ -23,7 +23,7 @@ std::atomic<int> thread_count{0};
 std::optional<int64_t> QuotaOf(const std::string& folder) {
   int64_t quota = 0;
   int64_t period = 0;
-  // No limit reads "max" in v2 and -1 in v1.
+  // An unlimited quota is written as "max" in cgroup v2, and as -1 in v1.
   if (!(std::ifstream(folder + "/cpu.max") >> quota >> period)) {
     std::ifstream(folder + "/cpu.cfs_quota_us") >> quota;
     std::ifstream(folder + "/cpu.cfs_period_us") >> period;

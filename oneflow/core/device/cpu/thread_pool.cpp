@@ -24,12 +24,12 @@ namespace {
 
 using Body = absl::FunctionRef<void(int64_t, int)>;
 
-// Long enough to catch the next op of a loop without a system call, and short enough to leave the
-// core to other libraries.
+// How long an idle worker spins: long enough to pick up the next op of a loop without a system
+// call, and short enough to leave the core to other libraries.
 constexpr auto kSpinTime = std::chrono::microseconds(80);
-// More tasks even out the threads better, and each costs a contended atomic.
+// More tasks balance the load better, but each costs a contended atomic operation.
 constexpr int64_t kTasksPerThread = 32;
-// Each thread looks at every share of the tasks before it stops.
+// Tasks are divided into at most this many queues. Each thread scans them all before it stops.
 constexpr int kMaxShares = 16;
 
 void Pause() {
@@ -51,11 +51,12 @@ bool SpinUntil(const Condition& condition) {
   return true;
 }
 
-// The caller offers seats at its job and starts on the tasks itself. When they run out it withdraws
-// the seats that are left, so it never waits for a worker that is still waking up.
+// The caller offers one "seat" (a thread index) for each worker that it wants, and starts running
+// tasks itself. When the tasks run out it withdraws the unclaimed seats, so it never waits for a
+// worker that is still waking up.
 class Pool {
  public:
-  // False if the pool is in use.
+  // Returns false, and runs nothing, if the pool is in use.
   bool TryRun(int64_t tasks, int helpers, Body body) {
     if (busy_.exchange(true, std::memory_order_acquire)) return false;
     const absl::Cleanup free = [this] { busy_.store(false, std::memory_order_release); };
@@ -108,7 +109,7 @@ class Pool {
       if (!SpinUntil(offered)) {
         std::unique_lock lock(mutex_);
         ++sleepers_;
-        // One wake-up, even a late one, goes back to spinning: the next job is likely near.
+        // After any wake-up, even a late one, the worker spins again: another job is likely soon.
         if (!offered()) seat_offered_.wait(lock);
         --sleepers_;
       }
@@ -117,7 +118,8 @@ class Pool {
     }
   }
 
-  // A seat starts on its own share, so from one op to the next its data stays in its own cache.
+  // A thread starts with its own queue and then steals from the others, so that from one op to the
+  // next it tends to get the data that is already in its cache.
   void RunTasks(int seat) {
     for (int i = 0; i < share_count_; ++i) {
       Share& share = shares_[(seat + i) % share_count_];

@@ -1,3 +1,6 @@
+// Parallel loops on the process's thread pool. "Work" is an estimate of run time, measured as the
+// number of bytes that a vectorized loop would read in that time.
+
 #ifndef ONEFLOW_CORE_DEVICE_CPU_THREAD_POOL_H_
 #define ONEFLOW_CORE_DEVICE_CPU_THREAD_POOL_H_
 
@@ -7,35 +10,34 @@
 
 namespace oneflow::cpu {
 
-// Work is measured as the bytes that a vectorized loop would read in the same time.
-
-// Handing less than this to another thread costs more than it saves.
+// Giving another thread less work than this costs more than it saves.
 inline constexpr int64_t kMinWorkPerThread = int64_t{384} << 10;
-// From here on, a kernel is long enough to pay for a BlockingRegion.
+// A kernel with at least this much work is long enough to be worth a BlockingRegion.
 inline constexpr int64_t kBlockingWork = int64_t{512} << 10;
 
-// `count` items of `work_each`, saturating: an expanded tensor may have 2^62 elements.
+// Returns count * work_each, saturating because an expanded tensor may have 2^62 elements.
 int64_t TotalWork(int64_t count, int64_t work_each);
 
-// How many threads `work` can keep busy, from 1 to NumThreads().
+// Returns how many threads `work` can keep busy, from 1 to NumThreads().
 int ThreadsFor(int64_t work);
 
-// How many tasks to cut `work` into, so that `threads` finish together even if one is held up.
+// Returns how many tasks to split `work` into, so that the load balances if a thread is delayed.
 int64_t TasksFor(int64_t work, int threads);
 
 // Calls `body(task, seat)` once for each task in [0, tasks), on up to `threads` threads, and
-// returns when all are done. No two calls at the same time share a seat, which is in [0, threads).
-// Every call sees the caller's floating-point environment. `body` must not throw.
+// returns when all are done. `seat` is a thread index in [0, threads): concurrent calls have
+// different seats, so it can index per-thread scratch memory. Every call runs with the caller's
+// floating-point environment. `body` must not throw.
 //
-// A call that is nested in another, or finds the pool busy, runs its tasks itself.
+// If the call is nested in another, or the pool is busy, the calling thread runs all the tasks.
 void ParallelFor(int64_t tasks, int threads, absl::FunctionRef<void(int64_t task, int seat)> body);
 
-// The same for [0, count), which is not empty, cut into at most `tasks` parts.
+// Like ParallelFor, but splits [0, count) into at most `tasks` ranges. Requires count > 0.
 void ParallelForParts(int64_t count, int64_t tasks, int threads,
                       absl::FunctionRef<void(int64_t begin, int64_t end, int seat)> body);
 
-// Covers [0, count) with calls of `body(begin, end)`: in parallel, and in a BlockingRegion, if
-// there is enough work.
+// Calls `body(begin, end)` on ranges that partition [0, count). If there is enough work, the calls
+// run in parallel and inside a BlockingRegion.
 void ParallelForRanges(int64_t count, int64_t work_each,
                        absl::FunctionRef<void(int64_t begin, int64_t end)> body);
 

@@ -12,7 +12,7 @@ namespace {
 // older toolkits lack some of the names.
 constexpr int kFatalErrors[] = {226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911};
 
-// The driver can run none of the code that the build holds for a kernel.
+// Explains the error raised when the build has no code for a kernel that this GPU can run.
 std::string AdviseOnArchitecture() {
   int device = 0;
   int major = 0;

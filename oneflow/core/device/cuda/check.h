@@ -1,3 +1,5 @@
+// Converts the status codes of the CUDA runtime to Errors.
+
 #ifndef ONEFLOW_CORE_DEVICE_CUDA_CHECK_H_
 #define ONEFLOW_CORE_DEVICE_CUDA_CHECK_H_
 

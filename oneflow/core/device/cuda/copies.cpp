@@ -54,7 +54,8 @@ Maybe<void> CopyBytes(void* target, Device target_device, const void* source, De
   }
   const BlockingRegion region;
   const Stream stream = JUST(QueueWithHost(target, target_device, source, source_device, size));
-  // An upload waits too: shared host memory may be pinned, and is then read after the call returns.
+  // An upload synchronizes too: borrowed host memory may be pinned, and CUDA would then read it
+  // after this call returns.
   JUST(Synchronize(stream));
   return target_device.is_cuda() ? Ok() : TakeFailure(stream.device);
 }

@@ -19,7 +19,7 @@
 namespace oneflow::cuda {
 namespace {
 
-// How long the exit waits for other threads to leave CUDA. One may be in a wait that never ends.
+// How long exit waits for other threads to leave their DeviceScopes. One may be blocked forever.
 constexpr auto kTimeToLeave = std::chrono::seconds(1);
 
 DeviceResources resources_of[kMaxDevices];
@@ -48,7 +48,7 @@ Maybe<void*> CurrentContext() {
   return context;
 }
 
-// Requires `device` to be current. After a failure, the next call goes on where this one stopped.
+// Requires `device` to be current. After a failure, the next call resumes where this one stopped.
 Maybe<void> Create(int device, DeviceResources& resources) {
   void* const context = JUST(CurrentContext());
   const std::lock_guard lock(creation_mutex);
@@ -121,7 +121,7 @@ Maybe<DeviceScope> DeviceScope::Enter(int device) {
   void* const context = JUST(CurrentContext());
   // Another library may have a context of its own on the same device.
   if (!is_ready[device].load(std::memory_order_acquire) || context != resources.context) {
-    // To any library, no context is as good as that of device 0.
+    // Libraries treat no context like device 0's context, so that case needs no restoring.
     if (context != nullptr || device != 0) scope.previous_ = context;
     CHECK_CUDA_OR_RETURN(cudaSetDevice(device));
     if (!is_ready[device]) JUST(Create(device, resources));

@@ -1,3 +1,5 @@
+// The per-device CUDA resources, and the device guard inside which every CUDA call is made.
+
 #ifndef ONEFLOW_CORE_DEVICE_CUDA_DEVICE_SCOPE_H_
 #define ONEFLOW_CORE_DEVICE_CUDA_DEVICE_SCOPE_H_
 
@@ -10,20 +12,20 @@
 
 namespace oneflow::cuda {
 
-// Beyond this, devices are not counted.
+// Devices beyond this count are ignored.
 inline constexpr int kMaxDevices = 64;
 
-// What we keep for a device, from its first use until the process ends.
+// A device's resources. They are created at its first use, and live until the process ends.
 struct DeviceResources {
-  void* context = nullptr;  // The primary one, which the runtimes of all libraries share.
+  void* context = nullptr;  // The primary context, which all libraries' CUDA runtimes share.
   cudaStream_t default_stream = nullptr;
   cudaMemPool_t pool = nullptr;
-  int max_shared_bytes = 0;  // That one block may ask for.
+  int max_shared_bytes = 0;  // The most shared memory that one block can opt in to.
 };
 
-// Makes a device's context the thread's current one while it lives. The previous one comes back
-// afterwards, because other libraries in the process share that setting. Every call to CUDA is made
-// in a scope, and none can be entered once the process has begun to exit.
+// Makes a device's context current on this thread for a scope. The previous context is restored
+// afterward, because other libraries in the process share that setting. Every CUDA call must be
+// made inside a scope. Enter fails once the process has begun to exit.
 class DeviceScope {
  public:
   static Maybe<DeviceScope> Enter(int device);
@@ -45,7 +47,7 @@ class DeviceScope {
 
   const DeviceResources* resources_;
   cudaStream_t stream_ = nullptr;
-  std::optional<void*> previous_;  // The driver's context to go back to, which may be null.
+  std::optional<void*> previous_;  // The driver context to restore, which may be null.
 };
 
 }  // namespace oneflow::cuda

@@ -13,7 +13,7 @@ namespace {
 
 constexpr int kSinksAtOnce = 64;
 
-// Their records are clear. They last until exit.
+// A device's pool of unused sinks, whose records are empty. They are never freed.
 struct IdleSinks {
   std::mutex mutex;
   std::vector<FaultSink> sinks;

@@ -1,4 +1,4 @@
-// The one way to launch a kernel, and the primitives that kernels use.
+// Launch, through which every CUDA kernel is started, and the device-side primitives of kernels.
 
 #ifndef ONEFLOW_CORE_DEVICE_CUDA_KERNEL_CUH_
 #define ONEFLOW_CORE_DEVICE_CUDA_KERNEL_CUH_
@@ -18,7 +18,7 @@
 #include "oneflow/core/device/cuda/device_scope.h"
 #include "oneflow/core/device/kernel_assert.h"
 
-// Keeps the next loop a loop, where copies of its body would only make the kernel larger.
+// Prevents unrolling of the next loop, where that would only make the kernel larger.
 #ifdef __CUDA_ARCH__
 #define OF_DO_NOT_UNROLL _Pragma("unroll 1")
 #else
@@ -27,27 +27,27 @@
 
 namespace oneflow::cuda {
 
-// Many times what any card runs at once, and far below CUDA's limit.
+// The largest grid: many times what any GPU runs at once, and far below CUDA's limit.
 inline constexpr int64_t kMaxBlocks = int64_t{1} << 20;
 
-// The shared memory that a block may use without its kernel having asked for more.
+// The shared memory that a block may use without opting in to more.
 inline constexpr int kPlainSharedBytes = 48 << 10;
 
 struct LaunchShape {
   int64_t blocks;
   int threads = kBlockSize;
-  int shared_bytes = 0;  // Of DynamicSharedMemory, up to DeviceResources::max_shared_bytes.
+  int shared_bytes = 0;  // Dynamic shared memory, up to DeviceResources::max_shared_bytes.
 };
 
-// Queues `kernel` on the device's current stream, with a one-dimensional grid and blocks. The grid
-// has at most kMaxBlocks, so a kernel strides over its work by gridDim.x.
+// Launches `kernel` on the device's current stream, with a one-dimensional grid and blocks. The
+// grid is capped at kMaxBlocks, so a kernel that may need more must use a grid-stride loop.
 template <typename... Parameters, typename... Arguments>
 Maybe<void> Launch(int device, void (*kernel)(Parameters...), LaunchShape shape,
                    const Arguments&... arguments) {
   if (shape.blocks == 0) return Ok();
   const DeviceScope scope = JUST(DeviceScope::Enter(device));
   if (shape.shared_bytes > kPlainSharedBytes) {
-    // Always the same limit, so that no thread lowers it under another.
+    // Always sets the maximum, so that one thread cannot lower the limit that another relies on.
     CHECK_CUDA_OR_RETURN(cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel),
                                               cudaFuncAttributeMaxDynamicSharedMemorySize,
                                               scope.resources().max_shared_bytes));
@@ -61,14 +61,15 @@ Maybe<void> Launch(int device, void (*kernel)(Parameters...), LaunchShape shape,
   return Ok();
 }
 
-// The same with blocks of kBlockSize threads.
+// Launches `kernel` with blocks of kBlockSize threads and no dynamic shared memory.
 template <typename... Parameters, typename... Arguments>
 Maybe<void> Launch(int device, void (*kernel)(Parameters...), int64_t blocks,
                    const Arguments&... arguments) {
   return Launch(device, kernel, LaunchShape{blocks}, arguments...);
 }
 
-// Aligned to 16 bytes. A kernel that takes more than kPlainSharedBytes may have no other.
+// Returns the block's dynamic shared memory, aligned to 16 bytes. A kernel that requests more than
+// kPlainSharedBytes must not have static shared memory.
 __device__ __forceinline__ void* DynamicSharedMemory() {
 #ifdef __CUDACC__
   extern __shared__ uint4 dynamic_shared_memory[];
@@ -78,7 +79,7 @@ __device__ __forceinline__ void* DynamicSharedMemory() {
 #endif
 }
 
-// An element of global memory that the running kernel does not write.
+// Loads an element of global memory through the read-only cache. The kernel must not write to it.
 template <typename T>
 __device__ __forceinline__ T LoadElement(const void* address) {
   using Word = std::conditional_t<std::floating_point<T>, T, SignedOfSize<alignof(T)>>;
@@ -99,12 +100,13 @@ __device__ __forceinline__ int64_t GridThreadCount() {
   return static_cast<int64_t>(gridDim.x) * kBlockSize;
 }
 
-// For this thread's checks on the work at `position`.
+// Returns the context for this thread's checks on the work item at `position`.
 __device__ __forceinline__ KernelContext ContextAt(int64_t position, FaultSink sink) {
   return {sink, {position, blockIdx.x, static_cast<int>(threadIdx.x)}};
 }
 
-// The value held by the thread whose lane is this one's xor `lane_mask`. The whole warp must call.
+// Returns `value` from the lane whose index is this lane's xor `lane_mask`. Every thread of the
+// warp must call it.
 template <typename T>
 __device__ __forceinline__ T ShuffleXor(const T& value, int lane_mask) {
   constexpr int kWords = (sizeof(T) + 3) / 4;
@@ -117,7 +119,7 @@ __device__ __forceinline__ T ShuffleXor(const T& value, int lane_mask) {
   return result;
 }
 
-// Neighboring elements that one instruction can load or store.
+// Adjacent elements that one vector instruction can load or store.
 template <typename T, int kCount>
 struct Pack {
   static constexpr int kBytes = sizeof(T) * kCount;
@@ -130,8 +132,8 @@ struct Pack {
     return reinterpret_cast<uintptr_t>(address) % kBytes == 0;
   }
 
-  // These require IsAligned(address). The first is faster, if the running kernel does not write
-  // there.
+  // The loads and the store require IsAligned(address). Load is faster than LoadWritable, but the
+  // running kernel must not write to the address.
   __device__ __forceinline__ static Pack Load(const void* address) {
     return FromWords(__ldg(static_cast<const Words*>(address)));
   }

@@ -6,8 +6,8 @@
 
 namespace oneflow::cuda {
 
-// Only this file depends on it, so that the test builds share their other objects with the real
-// one.
+// Only this file uses the macro, so that the emulated builds can share all other object files with
+// the real build.
 bool IsEmulated() { return ONEFLOW_CUDA_IS_EMULATED; }
 
 Maybe<SharedLibrary> OpenLibrary(const std::string& name) {

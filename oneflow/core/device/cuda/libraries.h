@@ -1,4 +1,4 @@
-// NVIDIA's libraries, which are opened at first use.
+// Loads NVIDIA's libraries, including the driver API, at first use.
 #ifndef ONEFLOW_CORE_DEVICE_CUDA_LIBRARIES_H_
 #define ONEFLOW_CORE_DEVICE_CUDA_LIBRARIES_H_
 
@@ -8,21 +8,21 @@
 
 namespace oneflow::cuda {
 
-// In a test build, the emulator stands in for each.
+// Opens one of NVIDIA's libraries. In a test build, returns the emulator instead.
 Maybe<SharedLibrary> OpenLibrary(const std::string& name);
 
-// What we need of the driver beside the runtime. Each function returns 0 or an error code.
+// The driver API functions that the runtime API lacks. Each returns 0 or an error code.
 struct Driver {
   static Maybe<Driver> Load();
 
-  // The runtime cannot go back to no device: setting device 0 would make a context on that GPU,
-  // which takes hundreds of megabytes there.
+  // The runtime API cannot restore the state of having no context: setting device 0 would create a
+  // context on that GPU, which takes hundreds of megabytes.
   int (*get_context)(void** context);
   int (*set_context)(void* context);
-  // Unlike the runtime's, this one needs no context.
+  // Unlike the runtime API's version, this needs no current context.
   int (*get_pointer_attributes)(unsigned count, int* attributes, void** values,
                                 const void* address);
-  // These two are null before the driver for CUDA 12.5.
+  // These two are null with a driver older than CUDA 12.5.
   int (*record_context)(void* context, void* event);
   int (*make_context_wait)(void* context, void* event);
 };

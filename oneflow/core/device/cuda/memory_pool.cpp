@@ -33,7 +33,7 @@ Maybe<void> Free(Stream home, void* data, int64_t size) {
   return Ok();
 }
 
-// The pool gives back only the blocks whose frees the host has seen done.
+// A pool releases only the blocks whose frees the host has seen complete, so synchronize first.
 Maybe<void> Trim(int device) {
   ReleaseAllPending(device);
   JUST(SynchronizeDevice(device));
@@ -64,8 +64,8 @@ Maybe<Buffer> Allocate(int device, int64_t size) {
 
 Maybe<int> DeviceHolding(const void* address) {
   JUST(DeviceCount());
-  // The driver's numbers for the kind of memory and for its device, and for the kind that a GPU
-  // has.
+  // The attributes are CU_POINTER_ATTRIBUTE_MEMORY_TYPE and CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+  // and kDeviceMemory is CU_MEMORYTYPE_DEVICE.
   int attributes[] = {2, 9};
   constexpr int kDeviceMemory = 2;
   int kind = 0;

@@ -19,8 +19,8 @@
 namespace oneflow::cuda {
 namespace {
 
-// A host that runs ahead of its GPU would hold back memory without end. So beyond this, and the
-// newest buffer, it waits for the oldest.
+// A host that runs ahead of its GPU could accumulate pending memory without bound. So when more
+// than this is pending, not counting the newest buffer, the host waits for the oldest.
 constexpr int64_t kMaxPendingBytes = 256 << 20;
 constexpr auto kWatchingPause = std::chrono::milliseconds(10);
 constexpr auto kTimeForReleasing = std::chrono::milliseconds(200);
@@ -30,13 +30,13 @@ struct Pending {
   Buffer buffer;
 };
 
-// In the order in which they came. It lasts until exit.
+// A device's pending releases, oldest first. It is never destroyed.
 struct Queue {
   std::mutex mutex;
   std::deque<Pending> entries;
   int64_t bytes = 0;
   bool is_watched = false;
-  // Held while entries are destroyed, so that a thread which finds none left finds them freed too.
+  // Held while entries are destroyed, so that an empty queue implies that the memory is freed.
   std::recursive_timed_mutex releasing;
 };
 
@@ -78,7 +78,8 @@ void WaitWhile(int device, const MustWait& must_wait) {
   }
 }
 
-// The program may make no other call of ours, while another library needs the memory.
+// Polls in the background, since the program may never call this library again while another
+// library needs the memory.
 void Watch(int device) {
   for (Queue& queue = QueueOf(device);;) {
     std::this_thread::sleep_for(kWatchingPause);
@@ -100,7 +101,7 @@ void ReleaseAfter(Event event, Buffer&& buffer) {
     queue.entries.emplace_back(Pending{std::move(event), {}}).buffer = std::move(buffer);
     queue.bytes += size;
   }
-  // One buffer may own another. The loop that is destroying the first goes on to the second.
+  // Destroying a buffer may release another. The outer loop then handles it, without recursion.
   if (releasing_depth == 0) {
     ReleaseFinished(device);
     WaitWhile(device, [](const Queue& held) {
@@ -115,8 +116,7 @@ void ReleaseAfter(Event event, Buffer&& buffer) {
 void ReleaseFinished(int device) {
   Queue* const queue = queues[device];
   if (queue == nullptr) return;
-  // Its holder may be waiting for the host language's own lock. Once that language is exiting, it
-  // may wait for good.
+  // The lock's holder may be waiting for the GIL, and will wait forever if Python is exiting.
   std::unique_lock lock(queue->releasing, std::try_to_lock);
   if (!lock.owns_lock()) {
     const BlockingRegion region;

@@ -1,5 +1,5 @@
-// Memory that the program has let go of, but that queued work may still use. It is released by a
-// later call that finds the work done, or else by a background thread.
+// Deferred freeing of memory that the program has dropped but queued GPU work may still use. The
+// memory is freed by a later call that finds the work finished, or else by a background thread.
 #ifndef ONEFLOW_CORE_DEVICE_CUDA_PENDING_RELEASES_H_
 #define ONEFLOW_CORE_DEVICE_CUDA_PENDING_RELEASES_H_
 
@@ -8,13 +8,13 @@
 
 namespace oneflow::cuda {
 
-// Takes the buffer, and destroys it once the event is done.
+// Takes ownership of the buffer, and destroys it after the event has completed.
 void ReleaseAfter(Event event, Buffer&& buffer);
 
-// Destroys the device's buffers whose events are done. That may run the host language.
+// Destroys the device's pending buffers whose events have completed. This may run Python code.
 void ReleaseFinished(int device);
 
-// Waits for the events of all the device's buffers, and destroys those.
+// Waits for the events of all the device's pending buffers, and destroys the buffers.
 void ReleaseAllPending(int device);
 
 }  // namespace oneflow::cuda

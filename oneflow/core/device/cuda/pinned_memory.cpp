@@ -19,14 +19,14 @@ namespace oneflow::cuda {
 namespace {
 
 constexpr int64_t kPageBytes = 4096;
-// There are this many sizes of block between two powers of two. More would waste less of a block,
-// and reuse fewer.
+// The number of size classes between two powers of two. More classes would waste less of each
+// block, but blocks would be reused less often.
 constexpr int64_t kSizesPerDoubling = 4;
 constexpr int64_t kMaxBytes = int64_t{1} << 56;
 
 struct Block {
   int64_t size;
-  int device;  // Whose context has made it. All GPUs can use it.
+  int device;  // The device whose context allocated it. All GPUs can use it.
 };
 
 // A block moves between the two maps as a node, so freeing one allocates nothing.
@@ -37,7 +37,7 @@ struct Blocks {
 };
 Blocks& blocks = *new Blocks;
 
-// Null if there is none.
+// Returns a cached block of this size, or null.
 void* TakeIdle(int64_t size) {
   const std::lock_guard lock(blocks.mutex);
   const auto found = std::find_if(blocks.idle.begin(), blocks.idle.end(),
@@ -46,7 +46,7 @@ void* TakeIdle(int64_t size) {
   return const_cast<std::byte*>(blocks.in_use.insert(blocks.idle.extract(found)).position->first);
 }
 
-// A context takes memory on its GPU, so one that exists is preferred.
+// Creating a context takes GPU memory, so a device that already has one is preferred.
 int DeviceToPinWith() {
   for (int device = 0; !ChosenGpu().has_value() && device < kMaxDevices; ++device) {
     if (WasUsed(device)) return device;

@@ -1,3 +1,5 @@
+// The internal interface of the cache of pinned host memory. AllocatePinned is in runtime.h.
+
 #ifndef ONEFLOW_CORE_DEVICE_CUDA_PINNED_MEMORY_H_
 #define ONEFLOW_CORE_DEVICE_CUDA_PINNED_MEMORY_H_
 
@@ -5,7 +7,7 @@
 
 namespace oneflow::cuda {
 
-// Returns the idle blocks of AllocatePinned to the driver.
+// Returns the cached, unused blocks of AllocatePinned to the driver.
 Maybe<void> FreeIdlePinnedMemory();
 
 }  // namespace oneflow::cuda

@@ -39,7 +39,7 @@ Maybe<void> WaitOn(int device, const Wait& wait) {
     const DeviceScope scope = JUST(DeviceScope::Enter(device));
     CHECK_CUDA_OR_RETURN(wait());
   }
-  // CUDA hands what kernels have printed to the C library, which would buffer it.
+  // CUDA writes the output of kernel printf to stdout, where it would stay buffered.
   std::fflush(stdout);
   ReleaseFinished(device);
   return Ok();

@@ -1,8 +1,8 @@
 // Streams and events, for code that is compiled without CUDA's headers.
 //
-// A thread has a current stream for each device, which at first is the device's default stream.
-// CUDA orders that one with its own stream 0, on which PyTorch and CuPy work by default. So tensors
-// that are shared with them need no synchronization.
+// Each thread has a current stream for each device, initially the device's default stream. That is
+// a blocking stream, so CUDA synchronizes it with the legacy stream 0, which PyTorch and CuPy use
+// by default. Tensors shared with those libraries therefore need no explicit synchronization.
 #ifndef ONEFLOW_CORE_DEVICE_CUDA_STREAMS_H_
 #define ONEFLOW_CORE_DEVICE_CUDA_STREAMS_H_
 
@@ -13,11 +13,11 @@
 
 namespace oneflow::cuda {
 
-// The handles of CUDA's own default streams. The handle 0 means the first of them too.
+// The values of cudaStreamLegacy and cudaStreamPerThread. The handle 0 is the legacy stream too.
 inline constexpr uintptr_t kLegacyStream = 1;
 inline constexpr uintptr_t kPerThreadStream = 2;
 
-// Names a cudaStream_t. Our own streams last until the process ends.
+// A non-owning reference to a cudaStream_t. This library's streams live until the process ends.
 struct Stream {
   bool operator==(const Stream&) const = default;
 
@@ -25,38 +25,39 @@ struct Stream {
   uintptr_t handle;
 };
 
-// CUDA follows any handle but those of its default streams, so it must at least be an address.
+// A sanity check of a handle from the user. CUDA dereferences any handle other than those of its
+// default streams, so the handle must at least be a mapped address.
 bool MayBeAStream(int64_t handle);
 
 Maybe<Stream> DefaultStream(int device);
 Maybe<Stream> CurrentStream(int device);
 Maybe<void> SetCurrentStream(Stream stream);
-// Whether any of this thread's current streams is not a default stream.
+// Returns whether this thread's current stream on any device is a non-default ("side") stream.
 bool UsesSideStream();
 
-// A stream that is ordered with no other. Each device has 32 of each priority, which are handed out
-// in turn.
+// Returns a non-blocking stream from a pool. Each device has 32 streams of each priority, which are
+// handed out round-robin.
 Maybe<Stream> SideStream(int device, bool has_high_priority);
 
 Maybe<void> Synchronize(Stream stream);
 Maybe<bool> IsIdle(Stream stream);
-// Makes later work on `second` wait for what is now on `first`.
+// Makes later work on `second` wait for the work now queued on `first`.
 Maybe<void> Order(Stream first, Stream second);
-// Makes each current stream of this thread wait for all the work that is now on its device.
+// On each device, makes this thread's current stream wait for the work now queued on all streams.
 Maybe<void> OrderAfterAllWork();
-// Makes all later work on each device wait for what is now on this thread's current stream there.
+// On each device, makes later work on all streams wait for this thread's current stream.
 Maybe<void> OrderBeforeAllWork();
 
-// A point in a device's work. Copies are the same event. It counts as done until it is recorded.
+// A CUDA event. Copies refer to the same event. An event that was never recorded counts as done.
 class Event {
  public:
   struct Options {
     bool is_timed = false;
-    bool blocks = false;  // Whether a thread that waits for it sleeps, rather than spins.
+    bool blocks = false;  // Whether a waiting thread sleeps instead of spinning.
   };
 
   static Maybe<Event> Create(int device, Options options);
-  // An event that is done when all the work that is now on the device is.
+  // Returns an event that completes when all the work now queued on the device has finished.
   static Maybe<Event> AfterAllWork(int device);
 
   int device() const { return device_; }
@@ -68,7 +69,7 @@ class Event {
   Maybe<void> Precede(Stream stream) const;
   Maybe<bool> IsDone() const;
   Maybe<void> Synchronize() const;
-  // Requires that both are timed and done.
+  // Requires that both events were created with is_timed, and have completed.
   Maybe<float> MillisecondsUntil(const Event& end) const;
 
  private:
