@@ -1,5 +1,6 @@
-// The data's side of the collectives. The members have agreed on the call, every tensor has one
-// dtype and one device, and those that are written share memory with no others.
+// The data plane of the collectives, for the CPU and CUDA. A "member" is a rank of the group,
+// numbered from 0. Every function requires that the members have already agreed on the call, that
+// all tensors have one dtype and one device, and that no output overlaps another tensor.
 #ifndef ONEFLOW_USER_KERNELS_COMM_COLLECTIVES_H_
 #define ONEFLOW_USER_KERNELS_COMM_COLLECTIVES_H_
 
@@ -12,12 +13,12 @@
 
 namespace oneflow::kernels {
 
-// What this member sends to each member and receives from each, itself too.
+// The tensors that this member sends to and receives from each member, including itself.
 struct Route {
-  // Every member has the same pattern.
+  // Every member must use the same pattern.
   enum class Pattern {
-    kBroadcast,  // One member sends its one tensor to all.
-    kAllGather,  // Each does.
+    kBroadcast,  // One member sends the same tensor to all members.
+    kAllGather,  // Every member sends one tensor to all members.
     kPairs,
   };
 
@@ -28,20 +29,23 @@ struct Route {
   std::vector<std::optional<Tensor>> receives;
 };
 
-// No tensor of any member has more elements than the call's `longest`.
+// Sends and receives the tensors of `route`. Requires that no tensor of any member has more
+// elements than the call's `longest`.
 Maybe<void> Move(comm::Call& call, const Route& route, DType dtype, Device device);
 
-// In both, the members' elements are combined in the members' order, unless NCCL does it.
+// Both reductions below combine the elements in rank order, except when NCCL does the reduction.
 
-// In place, on `root` or else on every member.
+// Reduces `tensor` in place: on `root` if that is given, and otherwise on every member.
 Maybe<void> ReduceAcross(comm::Call& call, const Tensor& tensor, comm::ReduceOp op,
                          std::optional<int> root);
-// Each member gets the reduction of the inputs that have its number. `output` may be its own input.
+// Member i receives the reduction of every member's `inputs[i]`. Its `output` may be the same
+// tensor as its own `inputs[i]`.
 Maybe<void> ReduceScatter(comm::Call& call, absl::Span<const Tensor> inputs, const Tensor& output,
                           comm::ReduceOp op);
 
 namespace detail {
-// These need several members and some elements. The first leaves out what a member sends itself.
+// The implementations for each device. They require at least two members and one element. MoveOnCpu
+// and MoveOnCuda need not copy what a member sends to itself, because Move does that.
 Maybe<void> MoveOnCpu(comm::Call& call, const Route& route, DType dtype);
 Maybe<void> ReduceAcrossOnCpu(comm::Call& call, const Tensor& tensor, comm::ReduceOp op,
                               std::optional<int> root);
@@ -53,7 +57,7 @@ Maybe<void> ReduceAcrossOnCuda(comm::Call& call, const Tensor& tensor, comm::Red
 Maybe<void> ReduceScatterOnCuda(comm::Call& call, absl::Span<const Tensor> inputs,
                                 const Tensor& output, comm::ReduceOp op);
 
-// Copy, unless the two start at one address, and so are the same elements.
+// Calls Copy, unless the two tensors start at the same address and so are the same elements.
 Maybe<void> CopyIfElsewhere(const Tensor& source, const Tensor& target);
 }  // namespace detail
 }  // namespace oneflow::kernels

@@ -7,14 +7,14 @@ namespace {
 
 using comm::ReduceOp;
 
-// The running totals stay in the first-level cache.
+// Elements are reduced in chunks of this size, so that the accumulators stay in the L1 cache.
 constexpr int64_t kRunBytes = 8 << 10;
-// A longer chain of float32 additions would err by more than a local sum does.
+// With more members, a sequential float32 sum would be less accurate than a local sum.
 constexpr int kMaxNarrowChain = 12;
 
 DType ComputeDType(DType dtype, ReduceOp op, int members) {
   if (IsIntegerOrBool(dtype)) return dtype == DType::kBool ? DType::kUInt8 : dtype;
-  // A product or an average must not overflow on the way.
+  // A product or an average must not overflow in an intermediate result.
   const bool is_wide = op == ReduceOp::kAverage || (op == ReduceOp::kProduct && members > 2) ||
                        (op == ReduceOp::kSum && members > kMaxNarrowChain);
   return PromoteTypes(dtype, is_wide ? DType::kFloat64 : DType::kFloat32);

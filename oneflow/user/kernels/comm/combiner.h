@@ -1,3 +1,5 @@
+// The arithmetic of the reducing collectives on the CPU.
+
 #ifndef ONEFLOW_USER_KERNELS_COMM_COMBINER_H_
 #define ONEFLOW_USER_KERNELS_COMM_COMBINER_H_
 
@@ -8,14 +10,15 @@
 
 namespace oneflow::kernels {
 
-// Reduces the members' runs of elements on the CPU, in the members' order.
+// Reduces one range of elements from each member, elementwise and in rank order.
 class Combiner {
  public:
   // Requires at least two members, and that `op` is defined for `dtype`.
   Combiner(DType dtype, comm::ReduceOp op, int members);
 
-  // Member `own`'s run is in `input`, and the others' have arrived. It is written to the same place
-  // in `output`, which may be `input`.
+  // Reduces the elements [first, first + count). Those of member `own` are read from `input`, and
+  // those of the other members from `arrived`. The result goes to the same range of `output`, which
+  // may be `input`.
   void Run(absl::Span<const comm::Piece> arrived, int own, const Elements& input,
            const Elements& output, int64_t first, int64_t count) const;
 

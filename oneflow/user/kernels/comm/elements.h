@@ -1,3 +1,5 @@
+// Packs and unpacks ranges of a strided CPU tensor, for the collectives.
+
 #ifndef ONEFLOW_USER_KERNELS_COMM_ELEMENTS_H_
 #define ONEFLOW_USER_KERNELS_COMM_ELEMENTS_H_
 
@@ -7,8 +9,8 @@
 
 namespace oneflow::kernels {
 
-// A CPU tensor's elements in row-major order, of which any run can be read or written. The ranks
-// may lay theirs out differently.
+// Reads and writes any range of a CPU tensor's elements in row-major order. That order is the same
+// on all ranks, even if their tensors have different strides.
 class Elements {
  public:
   Elements() = default;
@@ -17,17 +19,17 @@ class Elements {
     if (!tensor.is_contiguous()) axes_ = RowMajorAxes<1>(tensor.shape(), {&tensor});
   }
 
-  // How many of the `count` from `first` on there are.
+  // Returns how many of the elements [first, first + count) exist.
   int64_t Available(int64_t first, int64_t count) const {
     return std::clamp<int64_t>(count_ - first, 0, count);
   }
 
-  // Null unless they lie in order in memory.
+  // Returns the address of element `first` if the tensor is contiguous, and otherwise null.
   std::byte* DenseFrom(int64_t first) const {
     return axes_.empty() ? data_ + first * SizeOf(dtype_) : nullptr;
   }
 
-  // The run, where it lies or else as a copy in `spare`.
+  // Returns the range as contiguous bytes: in place if possible, and otherwise copied to `spare`.
   std::byte* Read(int64_t first, int64_t count, std::byte* spare) const {
     if (axes_.empty()) return DenseFrom(first);
     ForEachBlock(first, count, spare,

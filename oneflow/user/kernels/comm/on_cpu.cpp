@@ -1,4 +1,5 @@
-// The collectives on host memory, as rounds of pieces that fit a transport's staging.
+// The collectives on host memory. Data moves in rounds: each exchanges one chunk ("piece") with
+// each member, small enough to fit the transport's staging buffer.
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/user/kernels/comm/collectives.h"
 #include "oneflow/user/kernels/comm/combiner.h"
@@ -14,7 +15,7 @@ using comm::Transport;
 // Up to this many bytes from all members together, a second round would cost more than it saves.
 constexpr int64_t kMaxBytesInOneRound = 64 << 10;
 
-// Builds and runs rounds over runs of elements.
+// Builds and runs the rounds of one collective.
 class Rounds {
  public:
   Rounds(Call& call, Transport& transport, DType dtype, bool is_shared)
@@ -23,7 +24,7 @@ class Rounds {
   int64_t piece_length() const { return transport_.PieceBytes(round_.is_shared) / size_; }
   absl::Span<const Piece> arrived() const { return round_.receives; }
 
-  // Each takes what there is of `length` elements from `first` on, and ignores this member itself.
+  // Send and Receive clip [first, first + length) to the tensor, and do nothing for this member.
   void Send(int member, const Elements& source, int64_t first, int64_t length) {
     const int64_t count = source.Available(first, length);
     if (member == call_.index() || count == 0) return;
@@ -40,7 +41,7 @@ class Rounds {
     landings_.push_back({member, &target, first, count});
   }
 
-  // From every other member, to be read from arrived().
+  // Receives `count` elements from every other member. Read them from arrived() after Exchange.
   void Collect(int64_t count) {
     for (int member = 0; member < call_.size(); ++member) {
       if (member != call_.index()) round_.receives[member] = {nullptr, count * size_};
@@ -77,7 +78,7 @@ class Rounds {
   absl::InlinedVector<Landing, 8> landings_;
 };
 
-// Whoever needs the result gets every member's elements, and reduces them all.
+// Each member that needs the result receives all members' elements, and reduces them itself.
 Maybe<void> ReduceWhole(Call& call, Rounds rounds, const Combiner& combiner, const Tensor& tensor,
                         std::optional<int> root) {
   const Elements elements(tensor);
@@ -96,8 +97,8 @@ Maybe<void> ReduceWhole(Call& call, Rounds rounds, const Combiner& combiner, con
   return Ok();
 }
 
-// Each member reduces one slice, and hands it out. So each moves about twice the tensor, however
-// many they are.
+// A reduce-scatter followed by an all-gather. Each member moves about twice the tensor's size,
+// however many members there are.
 Maybe<void> ReduceBySlices(Call& call, Transport& transport, const Combiner& combiner,
                            const Tensor& tensor) {
   const Elements elements(tensor);
@@ -149,10 +150,10 @@ Maybe<void> detail::ReduceAcrossOnCpu(Call& call, const Tensor& tensor, comm::Re
                                       std::optional<int> root) {
   Transport& transport = *JUST(call.TransportForCpu(tensor.numel() * SizeOf(tensor.dtype())));
   const Combiner combiner(tensor.dtype(), op, call.size());
-  // Two ranks move as many bytes either way. Over sockets, slices halve the adding and reuse the
-  // cache.
+  // Two ranks move the same number of bytes with either algorithm. Over sockets, slices are still
+  // faster, because they halve the additions and reuse the cache.
   const bool is_near_pair = call.size() == 2 && call.group().state().shared_memory != nullptr;
-  // Only a root's tensor may change, so the others have nowhere to put a slice.
+  // With a root, only the root's tensor may change, so the others have nowhere to put a slice.
   if (root.has_value() || is_near_pair ||
       tensor.numel() <= kMaxBytesInOneRound / call.size() / SizeOf(tensor.dtype())) {
     return ReduceWhole(call, Rounds(call, transport, tensor.dtype(), /*is_shared=*/true), combiner,

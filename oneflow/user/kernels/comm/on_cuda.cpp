@@ -1,5 +1,5 @@
-// The collectives on GPU memory. NCCL takes dense bytes, so other layouts go through copies. What
-// it cannot reduce rightly, it moves, and our own reducers then merge.
+// The collectives on GPU memory. NCCL needs contiguous buffers, so other layouts are copied. Where
+// NCCL cannot do a reduction correctly, it only moves the data, and our own kernels reduce it.
 #include "oneflow/core/comm/transport/nccl/nccl.h"
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/user/kernels/comm/collectives.h"
@@ -16,7 +16,7 @@ using detail::CopyIfElsewhere;
 
 Piece PieceOf(const Tensor& dense) { return {dense.data(), dense.numel() * SizeOf(dense.dtype())}; }
 
-// The tensor itself if it is contiguous, and otherwise room for it.
+// Returns the tensor itself if it is contiguous, and otherwise an uninitialized contiguous one.
 Maybe<Tensor> RoomFor(const Tensor& tensor) {
   if (tensor.is_contiguous()) return tensor;
   return Tensor::Empty(tensor.shape(), tensor.dtype(), tensor.device());
@@ -28,7 +28,8 @@ Maybe<Tensor> Packed(const Tensor& tensor) {
   return dense;
 }
 
-// Room for tensors of one shape, one after another: their own, if they lie so.
+// Returns back-to-back contiguous buffers for tensors of one shape: the tensors themselves if they
+// are already laid out that way, and otherwise uninitialized memory.
 Maybe<std::vector<Tensor>> RoomInARow(absl::Span<const Tensor> tensors) {
   const Tensor& first = tensors[0];
   bool are_in_a_row = true;
@@ -73,7 +74,7 @@ Maybe<void> ExchangeAndReduce(Call& call, Nccl& nccl, absl::Span<const Piece> pi
   return Reduce(reduction);
 }
 
-// Each member reduces one slice of the contiguous tensor, and hands it to whoever needs it.
+// Each member reduces one slice of the contiguous tensor, and sends it to the root or to all.
 Maybe<void> ReduceBySlices(Call& call, Nccl& nccl, const Tensor& dense, ReduceOp op,
                            std::optional<int> root) {
   const int64_t slice = CeilDiv(dense.numel(), call.size());

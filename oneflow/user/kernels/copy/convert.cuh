@@ -1,5 +1,5 @@
-// Loads and stores of elements whose dtype is known only at run time. The conversions are calls, so
-// that a kernel pays for them in neither size nor registers.
+// Device-side loads and stores of elements whose dtype is known only at run time. The conversions
+// are not inlined, so that they add neither code size nor registers to a kernel.
 
 #ifndef ONEFLOW_USER_KERNELS_COPY_CONVERT_CUH_
 #define ONEFLOW_USER_KERNELS_COPY_CONVERT_CUH_

@@ -25,7 +25,8 @@ Maybe<void> CopyDenseBytes(const Tensor& source, const Tensor& target, bool non_
   return cuda::CopyBytes(target.data(), target.device(), source.data(), source.device(), size);
 }
 
-// Only dense bytes cross between devices. What else is needed happens on the side that needs it.
+// Only dense bytes are transferred. The source is packed on its own device, and broadcasting and
+// conversion happen on the target's.
 Maybe<void> CopyBetweenDevices(const Tensor& source, const Tensor& target, bool non_blocking) {
   if (HaveSameDenseLayout(source, target)) return CopyDenseBytes(source, target, non_blocking);
   const Tensor arrived = JUST(Tensor::EmptyLike(source, source.dtype(), target.device()));

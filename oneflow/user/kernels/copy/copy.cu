@@ -14,7 +14,7 @@ struct Unchanged {
 }  // namespace
 
 Maybe<void> detail::CopyOnCuda(const Tensor& source, const Tensor& target) {
-  // The engine packs halves on either side of float32.
+  // The elementwise engine vectorizes float16 and bfloat16 accesses when it computes in float32.
   const bool is_wider =
       source.dtype() == DType::kFloat32 && IsFloat(target.dtype()) && SizeOf(target.dtype()) == 2;
   return VisitDType((is_wider ? source : target).dtype(),

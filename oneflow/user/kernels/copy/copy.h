@@ -1,3 +1,5 @@
+// Copies between tensors, with broadcasting, dtype conversion and transfers between devices.
+
 #ifndef ONEFLOW_USER_KERNELS_COPY_COPY_H_
 #define ONEFLOW_USER_KERNELS_COPY_COPY_H_
 
@@ -7,15 +9,15 @@
 
 namespace oneflow::kernels {
 
-// Writes `source`, broadcast and converted as ElementCast does, to `target`. They may be on
-// different devices, and must not overlap. With `non_blocking`, a copy between a GPU and pinned
-// memory is only queued.
+// Copies `source` to `target`, broadcasting it and converting as ElementCast does. The two may be
+// on different devices, and must not overlap. With `non_blocking`, a copy between a GPU and pinned
+// memory is asynchronous.
 Maybe<void> Copy(const Tensor& source, const Tensor& target, bool non_blocking = false);
 
-// The same for one block in host memory.
+// Copies one two-dimensional block in host memory, converting the dtype if necessary.
 void CopyBlock(const Block& source, const Block& target, int64_t rows, int64_t columns);
 
-// The same for dense runs.
+// A function that converts `count` contiguous elements in host memory to another dtype.
 using CastRun = void (*)(const void* source, void* target, int64_t count);
 CastRun FindCastRun(DType from, DType to);
 

@@ -40,8 +40,8 @@ HWY_INLINE void MoveEvenly(const std::byte* HWY_RESTRICT from, std::byte* HWY_RE
   for (int64_t i = 0; i < count; ++i) std::memcpy(to + i * kSize, from + i * kStep * kSize, kSize);
 }
 
-// MoveEvenly<kSize, 2>, for which the compiler leaves a long scalar tail so as not to read past the
-// end.
+// Equivalent to MoveEvenly<kSize, 2>, where the compiler would leave a long scalar tail to avoid
+// reading past the end.
 template <int kSize>
 HWY_INLINE void MoveEveryOther(const std::byte* from, std::byte* to, int64_t count) {
   if constexpr (kSize <= 8) {
@@ -68,7 +68,7 @@ HWY_INLINE void MoveEveryOther(const std::byte* from, std::byte* to, int64_t cou
 
 template <int kSize>
 HWY_INLINE void MoveRows(Block source, Block target, int64_t rows, int64_t columns) {
-  // Setting up a loop for a few elements takes longer than moving them, so go the long way.
+  // Loop setup would dominate for short rows, so iterate along the longer dimension instead.
   constexpr int64_t kShortRow = 8;
   if (columns < kShortRow && rows > columns) {
     std::swap(rows, columns);
@@ -96,8 +96,8 @@ HWY_INLINE void MoveRows(Block source, Block target, int64_t rows, int64_t colum
   }
 }
 
-// For a source whose columns are dense and a target whose rows are, in squares of 128-bit vectors.
-// Requires that `rows` and `columns` are multiples of their edge.
+// Transposes in square tiles of 128-bit vectors, for a source with contiguous columns and a target
+// with contiguous rows. Requires that `rows` and `columns` are multiples of the tile's edge.
 template <int kSize>
 HWY_INLINE void TransposeSquares(const Block source, const Block target, int64_t rows,
                                  int64_t columns) {
@@ -111,7 +111,7 @@ HWY_INLINE void TransposeSquares(const Block source, const Block target, int64_t
       for (int i = 0; i < kEdge; ++i)
         lines[i] = hn::BitCast(
             d, hn::LoadU(bytes, reinterpret_cast<const uint8_t*>(source.At(row, column + i).data)));
-      // Each round shuffles the two halves of the square perfectly, as with cards.
+      // Each round interleaves the two halves of the square (a perfect shuffle).
       OF_UNROLL
       for (int round = 1; round < kEdge; round *= 2) {
         hn::Vec<decltype(d)> mixed[kEdge];
@@ -156,7 +156,7 @@ bool TryTranspose(const Block& source, const Block& target, int64_t rows, int64_
   return false;
 }
 
-// Memory is read fastest as a few streams at once, so long rows with gaps take turns.
+// Memory is read fastest as a few concurrent streams, so long strided rows are interleaved.
 template <int kSize>
 void Move(Block source, Block target, int64_t rows, int64_t columns) {
   if (TryTranspose<kSize>(source, target, rows, columns)) return;
@@ -178,7 +178,8 @@ void MoveBlock(const Block& source, const Block& target, int64_t rows, int64_t c
   VisitDType(source.dtype, [&]<typename T>() { Move<sizeof(T)>(source, target, rows, columns); });
 }
 
-// Halves to and from float32, which every op on them needs. It returns how many it has converted.
+// Vectorizes the conversions between float32 and the 16-bit floats, which every op on those needs.
+// Returns how many elements it has converted.
 template <typename From, typename To>
 HWY_INLINE int64_t CastVectors(const From* from, To* to, int64_t count) {
   const hn::ScalableTag<float> d;
@@ -230,7 +231,7 @@ void CastBlock(const Block& source, const Block& target, int64_t rows, int64_t c
   const CastRun cast = CastOf(source.dtype, target.dtype);
   if (source.IsDense(rows, columns) && target.IsDense(rows, columns))
     return cast(source.data, target.data, rows * columns);
-  // A side that has gaps goes through a dense piece.
+  // A strided source or target is staged through a small contiguous buffer.
   constexpr int64_t kPiece = 512;
   Complex<double> gathered[kPiece];
   Complex<double> converted[kPiece];

@@ -1,5 +1,5 @@
-// Functions of complex numbers, from each device's own library. They are calls, to keep kernels
-// small, and are in double precision for both complex dtypes.
+// Math functions of complex numbers, built on each device's standard library. They use double
+// precision for both complex dtypes, and are not inlined, to keep kernels small.
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_COMPLEX_MATH_H_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_COMPLEX_MATH_H_
 
@@ -36,7 +36,7 @@ OF_FROM_LIBRARY(library_sqrt, sqrt)
 OF_FROM_LIBRARY(library_tanh, tanh)
 #undef OF_FROM_LIBRARY
 
-// CUDA's library cancels in the next two, so for finite numbers they are Kahan's formulas.
+// CUDA's sqrt and tanh suffer from cancellation, so finite arguments use Kahan's formulas.
 OF_HOST_DEVICE_CALL inline Z sqrt(Z z) {
   const double size = std::hypot(z.real, z.imag);
   if (!(0x1p-1000 < size && size < 0x1p1000)) return library_sqrt(z);
@@ -55,7 +55,7 @@ OF_HOST_DEVICE_CALL inline Z tanh(Z z) {
   return {beta * std::sqrt(1 + sinh * sinh) * sinh / scale, tangent / scale};
 }
 
-// Near 0, these two avoid the cancellation of adding or taking away 1.
+// Near 0, expm1 and log1p avoid the cancellation of adding or subtracting 1.
 OF_HOST_DEVICE_CALL inline Z expm1(Z z) {
   if (!(std::fabs(z.real) < 1)) return Minus(exp(z), Z{1, 0});
   const double half_sine = std::sin(z.imag / 2);

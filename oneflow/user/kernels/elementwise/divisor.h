@@ -1,3 +1,5 @@
+// The kernel that reports an integer division by zero.
+
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_DIVISOR_H_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_DIVISOR_H_
 
@@ -5,7 +7,8 @@
 
 namespace oneflow::kernels {
 
-// A body for one position. It fails unless a reduction has found every divisor nonzero.
+// A body for ForEachPosition, run at a single position. It fails unless `all_nonzero`, the result
+// of a reduction over the divisors, is true.
 struct CheckDivisors {
   OF_HOST_DEVICE void operator()(int64_t /*position*/, const KernelContext& context) const {
     static_cast<void>(

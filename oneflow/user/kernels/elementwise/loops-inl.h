@@ -1,4 +1,5 @@
-// Makes an op's MapLoops for one SIMD target. Most are plain loops, which the compiler vectorizes.
+// Builds an elementwise op's CPU loops (MapLoop) for one SIMD target. Most are plain loops, which
+// the compiler vectorizes.
 #if defined(ONEFLOW_USER_KERNELS_ELEMENTWISE_LOOPS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_ELEMENTWISE_LOOPS_INL_H_
 #undef ONEFLOW_USER_KERNELS_ELEMENTWISE_LOOPS_INL_H_
@@ -15,7 +16,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace oneflow::kernels::HWY_NAMESPACE {
 
-// An input whose one element stays in a register. A dense input is a pointer.
+// A broadcast input, whose single value stays in a register. A contiguous input is a pointer.
 template <typename T>
 struct Repeated {
   HWY_INLINE T operator[](int64_t /*i*/) const { return value; }
@@ -33,7 +34,7 @@ HWY_INLINE Vector<T> VectorAt(const T* input, int64_t i) {
   return hn::LoadU(hn::ScalableTag<T>(), input + i);
 }
 
-// The last few elements go through a whole vector too, so that they are rounded alike.
+// The tail is padded to a whole vector, so that it is rounded exactly like the other elements.
 template <typename Form, typename T, typename... Inputs>
 HWY_INLINE void RunVectors(int64_t count, T* output, Inputs... inputs) {
   const hn::ScalableTag<T> d;
@@ -51,8 +52,8 @@ HWY_INLINE void RunVectors(int64_t count, T* output, Inputs... inputs) {
   std::copy_n(rest, count - i, output + i);
 }
 
-// An op may offer `Quick`, which gives the same as `Apply` wherever `IsQuick` holds, and
-// vectorizes.
+// An op may provide a fast path, `Quick`, which vectorizes and equals `Apply` wherever `IsQuick`
+// holds. It is used if `IsQuick` holds for all `count` elements.
 template <typename Op, typename T, typename Result, typename... Inputs>
 HWY_INLINE void RunElements(int64_t count, Result* output, Inputs... inputs) {
   if constexpr (requires { Op::IsQuick(inputs[0]...); }) {
@@ -103,7 +104,7 @@ struct LoopOf<Op, T, Result (*)(Inputs...)> {
     RunOn<kFirst, kRest>(operands, count, std::index_sequence_for<Inputs...>());
   }
 
-  // Each takes as long again to compile, so only quick ops on floats have them.
+  // Each broadcast variant costs another loop's compile time, so only cheap float ops get them.
   template <bool kFirst, bool kRest>
   static constexpr MapLoop::Run RunRepeating() {
     if constexpr (std::floating_point<T> && Work() == 0 &&

@@ -9,18 +9,18 @@
 namespace oneflow::kernels {
 namespace {
 
-// A row that needs converting goes through in pieces of this many bytes. Memory then never waits
-// for the arithmetic, nor the arithmetic for memory, and a repeated value fills only one piece.
+// A row that needs converting is processed in chunks of this many bytes. Memory accesses then
+// overlap with arithmetic, and a broadcast value has to fill only one chunk.
 constexpr int64_t kPieceBytes = 1024;
-// For a shorter row, a call of the loop takes longer than filling a block with the repeated values.
+// For a shorter row, calling the loop costs more than filling a block with the broadcast values.
 constexpr int64_t kMinRepeatingRow = 32;
 
-// One operand as the loop takes it: dense, and of the loop's dtype.
+// A staging buffer that holds one operand as the loop needs it: contiguous, in the loop's dtype.
 class Stage {
  public:
   void* buffer() { return elements_; }
 
-  // A number, or a row that is broadcast, is the same block again and again, and is copied once.
+  // A scalar or a broadcast row yields the same block repeatedly, and is copied only once.
   Block Load(const Block& block, DType dtype, int64_t rows, int64_t columns) {
     const Block dense = Block::Dense(elements_, dtype, columns);
     if (block.data != source_ || rows != rows_ || columns != columns_) {
@@ -84,7 +84,7 @@ class BlockMapper {
     }
   }
 
-  // What is not as the loop takes it goes through a copy of the whole block.
+  // Stages the whole block of each operand that is strided or has another dtype.
   void RunWhole(const Blocks& blocks, int64_t rows, int64_t columns) {
     void* dense[kOperands];
     for (int k = 0; k < kOperands; ++k) {
@@ -147,7 +147,7 @@ void MapBlocks(const MapLoop& loop, MapOperands operands) {
     widest = std::max(widest, SizeOf(loop.dtypes[k]));
     if (tensors[k]->dtype() != loop.dtypes[k]) work_each += SizeOf(loop.dtypes[k]);
   }
-  // A block of narrow elements is as many bytes as one of floats.
+  // For narrow elements, a block has as many bytes as a block of floats.
   const BlockGrid<kOperands> grid(tensors, kBlockElements * std::max<int64_t>(4 / widest, 1));
   cpu::ParallelForRanges(
       grid.count(), grid.WorkPerBlock(work_each), [&](int64_t begin, int64_t end) {

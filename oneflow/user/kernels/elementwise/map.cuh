@@ -1,5 +1,6 @@
-// The CUDA engine of elementwise ops. A thread takes four neighbors along the innermost axis, so
-// it works out their addresses once, and moves each operand's in one piece where they are dense.
+// The CUDA engine of elementwise ops. Each thread handles a "quad" of four adjacent elements along
+// the innermost axis. It computes their addresses once, and uses vector loads and stores for the
+// operands that are contiguous and aligned.
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_MAP_CUH_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_MAP_CUH_
 
@@ -24,7 +25,7 @@ struct Quad {
   T elements[kQuad];
 };
 
-// One operand's part of a quad. `data` is null for a number, which is a kernel parameter.
+// Where one operand's quad is in memory. `data` is null for a scalar passed as a kernel parameter.
 struct QuadPlace {
   std::byte* data;
   DType dtype;
@@ -32,8 +33,8 @@ struct QuadPlace {
   int count;
 };
 
-// Moves a quad that is dense, aligned and stored as S. Otherwise it does nothing, and returns
-// false.
+// Vector loads and stores of a full quad that is contiguous, aligned and stored as S. For any other
+// quad, Load and Store do nothing and return false.
 template <typename S>
 struct Packed {
   static constexpr int kPerPack = std::min<int>(kQuad, 16 / sizeof(S));
@@ -137,14 +138,15 @@ struct MapArguments {
   FaultSink gate;
   std::array<std::byte*, kOperands> data{};
   std::array<DType, kOperands> dtypes{};
-  std::array<Complex<double>, kOperands> numbers{};  // The bytes of each as its op reads it.
+  // The bytes of each scalar operand, already converted to the type that the op reads.
+  std::array<Complex<double>, kOperands> numbers{};
   int64_t quads;
   int64_t quads_per_row;
   Axis<kOperands> inner;
   FixedAxes<kOperands> rows;
 };
 
-// One input of a map: operand number kIndex, read as T.
+// Describes one input: operand number kIndex, read as T.
 template <typename T, size_t kNumber>
 struct MapInput {
   using Type = T;
@@ -191,7 +193,7 @@ struct Applying {
 
 }  // namespace detail
 
-// Writes `op` of the inputs, converted to Ts, to the output, which is not empty.
+// Applies `op` to the inputs, converted to Ts, and writes the output, which must not be empty.
 template <typename... Ts, typename Op>
 Maybe<void> MapOnCuda(const Op& op, MapOperands operands, FaultSink gate = {}) {
   const detail::MapArguments<sizeof...(Ts) + 1> arguments(operands, {kDTypeOf<Ts>...}, gate);

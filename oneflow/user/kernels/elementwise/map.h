@@ -1,16 +1,18 @@
-// Elementwise ops. Each is a struct in ops/, which both devices' engines run:
+// The interface of elementwise ops ("maps"). Each op is a struct in ops/ with one function of
+// scalars, which the CPU engine (map.cpp) and the CUDA engine (map.cuh) both run:
 //
 //   struct Less {
 //     template <Real T>
 //     OF_HOST_DEVICE static Bool Apply(T a, T b) { return {a < b}; }
 //   };
 //
-// T is the dtype to compute in, and its constraint says for which the op is defined. The engines
-// broadcast each input and convert it to its parameter's type, and convert the result to the
-// output's dtype. No op is defined for halves, which are computed as float32. `Apply` must return
-// for any values. A slow op states `kWork`, the bytes that could be read in the time of one call.
+// T is the compute dtype, and its constraint says which dtypes the op supports. The engines
+// broadcast each input, convert it to the type of its parameter, and convert the result to the
+// output's dtype. Ops are not defined for float16 and bfloat16, which are computed as float32.
+// `Apply` must return for any values, without trapping. A slow op declares `kWork`, the cost of one
+// call in the units of cpu/thread_pool.h: the bytes that could be read in the same time.
 //
-// The build finds each such struct, and declares its handle kernels::map::kLess in registry.h.
+// The build finds each such struct and declares its handle, here map::kLess, in registry.h.
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_MAP_H_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_MAP_H_
 
@@ -26,35 +28,38 @@ namespace oneflow::kernels {
 
 inline constexpr int kMaxMapOperands = 5;
 
-// The output, and then the inputs. An input is on the output's device, or is a 0-d CPU tensor. It
-// shares no memory with the output, unless element for element.
+// The output, followed by the inputs. Each input is on the output's device or is a 0-d CPU tensor.
+// An input must either be exactly the output's elements or not overlap the output at all.
 using MapOperands = absl::Span<const Tensor* const>;
 
-// An op at one dtype, on dense runs in host memory.
+// An op's CPU loop for one compute dtype, over contiguous arrays.
 struct MapLoop {
   using Run = void (*)(void* const* operands, int64_t count);
 
   Run run;
   std::array<DType, kMaxMapOperands> dtypes;
   int64_t work_each = 0;
-  // For where the first input, or every other, is one element. They may be null.
+  // Variants of `run` in which the first input, or all the inputs after the first, are a single
+  // broadcast element. Either may be null.
   Run run_with_first_repeated = nullptr;
   Run run_with_rest_repeated = nullptr;
 };
 
 struct MapOp {
-  // Null if the op is not defined for `compute`.
+  // Returns null if the op is not defined for `compute`.
   const MapLoop* (*find_loop)(DType compute);
   Maybe<void> (*launch)(DType compute, MapOperands operands, FaultSink gate);
 };
 
-// Requires that the op is defined for `compute`. It writes nothing if `gate` has failed.
+// Runs `op` on the output's device. Requires that the op is defined for `compute`. Writes nothing
+// if a kernel check has already failed in `gate`.
 Maybe<void> Map(const MapOp& op, DType compute, MapOperands operands, FaultSink gate = {});
 
-// The CPU's engine. Requires that the output is not empty.
+// Runs `loop` over CPU tensors of any layout and dtype. Requires that the output is not empty.
 void MapOnCpu(const MapLoop& loop, MapOperands operands);
 
-// The type of the op's function at T. nvcc finds it only where the address is an argument.
+// SignatureOf is the function pointer type of Op::Apply<T>. It goes through a function call because
+// nvcc resolves the address only when it is an argument.
 template <typename Result, typename... Inputs>
 auto TypeOfFunction(Result (*)(Inputs...)) -> Result (*)(Inputs...);
 template <typename Op, typename T>

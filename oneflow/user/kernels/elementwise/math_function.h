@@ -1,4 +1,4 @@
-// The shared parts of the ops that call a math library.
+// Shared code for the elementwise ops that call a math library.
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_MATH_FUNCTION_H_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_MATH_FUNCTION_H_
 
@@ -13,12 +13,13 @@ namespace oneflow::kernels::ops {
 template <typename T>
 concept Analytic = Float<T> || std::same_as<T, Complex<double>>;
 
-// The base of such an op. It tells the thread pool that each element is slow.
+// The base class of these ops. Its kWork tells the thread pool that each element is expensive.
 struct MathFunction {
   static constexpr int64_t kWork = 32;
 };
 
-// Defines an op's Apply as std::function for real numbers, and complex_math::function otherwise.
+// Defines an op's Apply to call `function`: from std for real numbers, and from complex_math for
+// complex ones.
 #define OF_APPLY_MATH_FUNCTION(function) \
   template <Analytic T>                  \
   OF_HOST_DEVICE static T Apply(T a) {   \

@@ -1,4 +1,5 @@
-// The kinds of number that elementwise ops are defined for, and their basic arithmetic.
+// The concepts that say which dtypes an elementwise op supports, and basic arithmetic that works on
+// integers, floats and complex numbers alike.
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_NUMBERS_H_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_NUMBERS_H_
 
@@ -28,12 +29,12 @@ template <Number T>
 using PartOf =
     std::conditional_t<ComplexElement<T>, std::conditional_t<sizeof(T) == 8, float, double>, T>;
 
-// What elements of T are added up as. A bool counts as 0 or 1.
+// The accumulator type for sums and products of T. A bool counts as 0 or 1.
 template <typename T>
 using Total = std::conditional_t<ComplexElement<T>, Complex<double>,
                                  std::conditional_t<FloatElement<T>, double, int64_t>>;
 
-// Integers wrap.
+// The type to do arithmetic on T in. It is unsigned for integers, so that overflow wraps.
 template <Real T>
 using Wrapped =
     std::conditional_t<Float<T>, T, std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>>;
@@ -67,11 +68,11 @@ OF_HOST_DEVICE Complex<T> Negated(Complex<T> a) {
   return {-a.real, -a.imag};
 }
 
-// Smith's method, which squares nothing and so keeps its range.
+// Divides by Smith's method, which avoids the overflow and underflow of squaring the divisor.
 template <typename T>
 OF_HOST_DEVICE Complex<T> Over(Complex<T> a, Complex<T> b) {
   const bool is_steep = std::fabs(b.real) < std::fabs(b.imag);
-  // Turning both by a right angle puts the divisor's larger part first.
+  // Multiplying both numbers by -i makes the divisor's real part the larger one.
   const Complex<T> top = {is_steep ? a.imag : a.real, is_steep ? -a.real : a.imag};
   const Complex<T> bottom = {is_steep ? b.imag : b.real, is_steep ? -b.real : b.imag};
   const T slope = bottom.imag == 0 ? T{0} : bottom.imag / bottom.real;

@@ -1,5 +1,5 @@
-// Pairs each op's CPU loops with its CUDA launcher. This is apart from the loops, which are slow to
-// compile, so that builds with and without CUDA share them in the compiler cache.
+// Pairs each op's CPU loops with its CUDA launcher. It is separate from the loops, which are slow
+// to compile, so that builds with and without CUDA share the loops in the compiler cache.
 #include "oneflow/user/kernels/elementwise/registry.h"
 
 #include "oneflow/core/common/config.h"

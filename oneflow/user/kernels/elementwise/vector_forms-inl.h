@@ -1,4 +1,4 @@
-// The ops that a compiler cannot vectorize, as functions of whole vectors of floats or doubles.
+// SIMD versions, for float and double, of the elementwise ops that the compiler cannot vectorize.
 #if defined(ONEFLOW_USER_KERNELS_ELEMENTWISE_VECTOR_FORMS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_ELEMENTWISE_VECTOR_FORMS_INL_H_
 #undef ONEFLOW_USER_KERNELS_ELEMENTWISE_VECTOR_FORMS_INL_H_
@@ -32,7 +32,8 @@ struct VectorForm<ops::Clamp> : Defined {
   }
 };
 
-// glibc's leaves its vectors for every large or infinite argument, which masks are full of.
+// glibc's vector exp falls back to scalar code for large or infinite arguments, which are common in
+// masked inputs.
 template <>
 struct VectorForm<ops::Exp> : Defined {
   template <typename V>

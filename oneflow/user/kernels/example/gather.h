@@ -1,4 +1,4 @@
-// A kernel that asserts and prints, to read as an example. examples/kernel_assertion.py runs it.
+// An example of a kernel that asserts and prints. examples/kernel_assertion.py runs it.
 #ifndef ONEFLOW_USER_KERNELS_EXAMPLE_GATHER_H_
 #define ONEFLOW_USER_KERNELS_EXAMPLE_GATHER_H_
 

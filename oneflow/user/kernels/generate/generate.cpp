@@ -14,7 +14,7 @@ namespace {
 // A random draw takes about as long as reading this many bytes.
 constexpr int64_t kDrawWork = 256;
 
-// Beyond this many elements, the CPU's copy kernel repays the tensor that it takes to start it.
+// Above this many elements, the CPU's copy kernel is faster, despite allocating a source tensor.
 constexpr int64_t kMaxPlainFill = 128;
 
 // Until it is set, each process has a seed of its own.

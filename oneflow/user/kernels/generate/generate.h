@@ -1,3 +1,5 @@
+// Kernels that fill a tensor without reading an input: constants, ranges and random numbers.
+
 #ifndef ONEFLOW_USER_KERNELS_GENERATE_GENERATE_H_
 #define ONEFLOW_USER_KERNELS_GENERATE_GENERATE_H_
 
@@ -11,13 +13,13 @@
 
 namespace oneflow::kernels {
 
-// Writes the start of `sequence` to `output`, which is dense, in the order of memory.
+// Writes the first terms of `sequence` to `output` in memory order. Requires a dense output.
 Maybe<void> Generate(const Sequence& sequence, const Tensor& output);
 
 // Writes `value` to every element of `output`, whatever its strides.
 Maybe<void> Fill(const Scalar& value, const Tensor& output);
 
-// The stream for the next random op. After SetSeed, the same streams come again.
+// Returns the random stream for the next random op. The same seed gives the same series of streams.
 RandomStream NextRandomStream();
 void SetSeed(uint64_t seed);
 
@@ -25,7 +27,7 @@ namespace detail {
 
 Maybe<void> GenerateOnCuda(const Sequence& sequence, const Tensor& output);
 
-// Calls `visitor(sequence, data)` with both at their own types.
+// Calls `visitor(sequence, data)` with the sequence's concrete type and a typed output pointer.
 template <typename Visitor>
 Maybe<void> VisitSequence(const Sequence& sequence, const Tensor& output, const Visitor& visitor) {
   const auto visit = [&]<typename S>(const S& typed) {

@@ -1,5 +1,5 @@
 // Philox4x32-10, from Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3"
-// (2011). Each counter is hashed alone, so any thread on any device can make any part of a stream.
+// (2011). It is counter-based, so any thread on any device can generate any part of a stream.
 
 #ifndef ONEFLOW_USER_KERNELS_GENERATE_PHILOX_H_
 #define ONEFLOW_USER_KERNELS_GENERATE_PHILOX_H_

@@ -1,5 +1,5 @@
-// Sequences of values that need no input, for every device. Each makes two neighbors at a time,
-// which is what one random draw and the Box-Muller transform give.
+// The sequences that Generate writes, on any device. `At(pair)` returns the elements 2 * pair and 2
+// * pair + 1, because one Philox call and the Box-Muller transform each yield two values.
 
 #ifndef ONEFLOW_USER_KERNELS_GENERATE_SEQUENCES_H_
 #define ONEFLOW_USER_KERNELS_GENERATE_SEQUENCES_H_
@@ -18,7 +18,7 @@ namespace oneflow::kernels {
 template <typename T>
 using Pair = std::array<T, 2>;
 
-// The bytes of one element, repeated.
+// Repeats one element, given as its bytes.
 struct Constant {
   template <typename T>
   OF_HOST_DEVICE Pair<T> At(int64_t /*pair*/) const {
@@ -30,7 +30,7 @@ struct Constant {
   unsigned char bytes[sizeof(Complex<double>)];
 };
 
-// start, start + step, ...
+// The arithmetic progression start, start + step, ..., as in arange.
 template <typename Number>
 struct Progression {
   template <typename T>
@@ -49,7 +49,8 @@ struct Progression {
   Number step;
 };
 
-// `count` evenly spaced values. The second half is measured from the end, so both ends are exact.
+// `count` evenly spaced values, as in linspace. The second half is computed from the end, so that
+// both endpoints are exact.
 struct EvenSteps {
   template <typename T>
   OF_HOST_DEVICE Pair<T> At(int64_t pair) const {
@@ -71,7 +72,7 @@ struct EvenSteps {
   int64_t count;
 };
 
-// The random bits of one call.
+// The random bits for one op call, identified by the seed and the number of the call.
 struct RandomStream {
   OF_HOST_DEVICE Pair<uint64_t> At(int64_t pair) const {
     const auto words = Philox(seed, static_cast<uint64_t>(pair), call);
@@ -84,7 +85,7 @@ struct RandomStream {
 
 namespace detail {
 
-// In [0, 1), on a grid that T holds exactly, so that rounding cannot reach 1.
+// Maps random bits to [0, 1), on a grid that T represents exactly, so rounding cannot reach 1.
 template <typename T>
 OF_HOST_DEVICE T ToUnitInterval(uint64_t bits) {
   using Real = std::conditional_t<std::same_as<T, double>, double, float>;
@@ -94,7 +95,7 @@ OF_HOST_DEVICE T ToUnitInterval(uint64_t bits) {
 
 }  // namespace detail
 
-// In [low, high), which is finite in the output's dtype, a real floating-point one.
+// Uniform in [low, high). The output must be real floating-point, with both bounds finite in it.
 struct Uniform {
   template <typename T>
   OF_HOST_DEVICE Pair<T> At(int64_t pair) const {
@@ -115,13 +116,13 @@ struct Uniform {
   double high = 1;
 };
 
-// The output's dtype is a real floating-point one.
+// Normally distributed values. The output must have a real floating-point dtype.
 struct Normal {
   template <typename T>
   OF_HOST_DEVICE Pair<T> At(int64_t pair) const {
     using Real = std::conditional_t<std::same_as<T, double>, double, float>;
     const auto bits = stream.At(pair);
-    // Small values keep all their digits, so the tails reach past 9 deviations even in float32.
+    // Small values keep full precision, so the tails exceed 9 sigma even in float32.
     const Real uniform = static_cast<Real>(static_cast<int64_t>(bits[0] >> 1 | 1)) * Real{0x1p-63};
     const Real radius = static_cast<Real>(deviation) * std::sqrt(-2 * std::log(uniform));
     const Real angle =
@@ -136,7 +137,7 @@ struct Normal {
   double mean = 0;
 };
 
-// In [low, low + range). Each value takes 128 random bits, so no range has a bias that shows.
+// Uniform integers in [low, low + range). Each uses 128 random bits, so the bias is negligible.
 struct UniformInteger {
   template <typename T>
   OF_HOST_DEVICE Pair<T> At(int64_t pair) const {
@@ -162,7 +163,7 @@ using Sequence = std::variant<Constant, Progression<int64_t>, Progression<double
 template <typename S, typename T>
 concept Makes = FloatElement<T> || !(std::same_as<S, Uniform> || std::same_as<S, Normal>);
 
-// Writes pair number `pair` to its place among `count` elements.
+// Stores the two elements of pair number `pair` in `data`, which has `count` elements.
 template <typename S, typename T>
 OF_HOST_DEVICE void StorePair(const S& sequence, int64_t pair, T* data, int64_t count) {
   const Pair<T> values = sequence.template At<T>(pair);

@@ -17,7 +17,7 @@ IndexBounds BoundsOf(const Tensor& base, const Lookup& lookup, bool wraps) {
 
 Maybe<Tensor> PlacesOf(const Tensor& base, const Selection& selection) {
   Strides strides(selection.shape.size(), 0);
-  // Every index into nothing is bad, but the kernels still need an address.
+  // Every index into an empty tensor is out of range, but the kernels still need a valid address.
   if (base.numel() == 0)
     return JUST(Tensor::Empty({}, base.dtype(), base.device())).View(selection.shape, strides);
   for (size_t d = 0; d < strides.size(); ++d) {

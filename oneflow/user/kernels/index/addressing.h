@@ -1,4 +1,4 @@
-// How Take and Put find the selected elements, and check their indices.
+// The internals of Take and Put: addressing the selected elements, and checking the indices.
 #ifndef ONEFLOW_USER_KERNELS_INDEX_ADDRESSING_H_
 #define ONEFLOW_USER_KERNELS_INDEX_ADDRESSING_H_
 
@@ -9,7 +9,7 @@
 
 namespace oneflow::kernels::detail {
 
-// Which indices are allowed, and how many bytes each stands for.
+// The valid range [low, size) of an index, and its stride in bytes.
 struct IndexBounds {
   OF_HOST_DEVICE bool Holds(int64_t index) const { return (low <= index) & (index < size); }
   // Requires Holds(index).
@@ -30,19 +30,21 @@ struct IndexBounds {
   int label;
 };
 
-// A selected element is `bounds.Offset(index)` bytes after its element of `places`.
+// A selection reduced to one index tensor. The address of a selected element is that of the
+// corresponding element of `places`, plus `bounds.Offset(index)` bytes.
 struct Addressing {
-  Tensor places;  // It has the selection's shape.
+  Tensor places;  // A view of the indexed tensor at index 0, with the selection's shape.
   Tensor index;
   IndexBounds bounds;
 };
 
-// Several lookups become one index of offsets, and are checked on the way.
+// Builds the Addressing. If there are several lookups, it checks them and combines them into one
+// tensor of byte offsets. A single lookup is not checked here.
 Maybe<Addressing> Address(const Tensor& base, const Selection& selection, FaultSink sink);
 
 Maybe<void> CheckIndices(const Addressing& addressing, FaultSink sink);
 
-// RunChecked, unless the selection is trusted.
+// Calls `launch` through RunChecked, or without a fault record if the selection is trusted.
 Maybe<void> RunFor(const Selection& selection, Device device,
                    absl::FunctionRef<Maybe<void>(FaultSink)> launch);
 
@@ -50,7 +52,7 @@ OF_HOST_DEVICE int64_t IndexAt(const std::byte* address) {
   return *reinterpret_cast<const int64_t*>(address);
 }
 
-// Checks one of several lookups, and adds its bytes to `offsets` unless that is null.
+// Checks the indices of one lookup, and adds their byte offsets to `offsets` unless that is null.
 struct CheckLookup {
   OF_HOST_DEVICE void operator()(int64_t position, KernelContext context) const {
     const int64_t value = IndexAt(index + axes.At(position)[0]);

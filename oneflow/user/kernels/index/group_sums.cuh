@@ -1,8 +1,7 @@
-// Adds up the groups of groups.h on a GPU, where one thread would take far too long over a large
-// one. A *run* of level n is 32^n sorted entries, which start at a multiple of that. Each
-// run that lies within one group is summed first, from the runs of the level below. A group's
-// thread then adds the longest runs that fit. So the order of the additions depends on the indices
-// alone.
+// Sums the groups of groups.h on a GPU, where one thread would be far too slow for a large group. A
+// "run" of level n is 32^n sorted entries that start at a multiple of 32^n. First, each run that
+// lies within one group is summed from the runs of the level below. Then one thread for each group
+// adds the longest runs that fit in it. So the order of the additions depends only on the indices.
 #ifndef ONEFLOW_USER_KERNELS_INDEX_GROUP_SUMS_CUH_
 #define ONEFLOW_USER_KERNELS_INDEX_GROUP_SUMS_CUH_
 
@@ -35,8 +34,8 @@ class GroupSums {
     return launch(0);
   }
 
-  // A position is a run of this launch's level, and one element of the slice. At level 0, which
-  // comes last, the thread of a group's last entry writes the total.
+  // Each position handles one element of the slice, for one run of this launch's level. Level 0 is
+  // launched last: there, the thread of a group's last entry writes the total.
   __device__ __forceinline__ void operator()(int64_t position, const KernelContext& context) const {
     const int64_t run = position / slice_length_;
     const int64_t element = position - run * slice_length_;
@@ -59,7 +58,7 @@ class GroupSums {
   }
 
  private:
-  // Longer runs need fewer launches, and leave a group's thread more to add.
+  // The log2 of the fan-in. A larger one needs fewer launches, but more additions in each thread.
   static constexpr int kRunShift = 5;
   static constexpr int kLevels = 62 / kRunShift;
 
@@ -84,7 +83,7 @@ class GroupSums {
     return sums_[(first_run_[level] + (first >> (kRunShift * level))) * slice_length_ + element];
   }
 
-  // Adds the entries from `first` to `last`, as runs of up to the level `highest`.
+  // Adds the entries `first` through `last` to `total`, using runs of at most level `highest`.
   __device__ __forceinline__ Total<T> AddEntries(Total<T> total, int64_t first, int64_t last,
                                                  int highest, int64_t element,
                                                  int64_t value_offset) const {
@@ -104,7 +103,8 @@ class GroupSums {
   FixedAxes<2> slice_;  // Strides: {places, values}.
   int64_t slice_length_;
   int level_ = 0;
-  Total<T>* sums_ = nullptr;  // By level, by run and then by element of the slice.
+  // Indexed by level, then run, then element of the slice.
+  Total<T>* sums_ = nullptr;
   int64_t first_run_[kLevels] = {};
 };
 

@@ -1,6 +1,6 @@
-// Put in parallel, with the result that one thread would give. An *entry* is an index with the
-// slice of values that goes with it. A stable sort brings the entries for one place together, as a
-// *group*, and a single thread then writes each element.
+// A parallel Put that gives the same result as a sequential one when indices repeat. An "entry" is
+// one index together with its slice of values. A stable sort makes the entries with the same
+// destination adjacent, forming a "group", and a single thread then writes each element.
 #ifndef ONEFLOW_USER_KERNELS_INDEX_GROUPS_H_
 #define ONEFLOW_USER_KERNELS_INDEX_GROUPS_H_
 
@@ -12,11 +12,11 @@ namespace oneflow::kernels::detail {
 using ops::Total;
 
 struct Groups {
-  // Requires that the selection is not empty. A bad index counts as 0.
+  // Sorts the entries. Requires a non-empty selection. An out-of-range index is treated as 0.
   static Maybe<Groups> Find(const Addressing& addressing, const Tensor& values);
 
-  Tensor keys;      // For each entry, the bytes from `places` to its slice.
-  Tensor order;     // The entries, by key.
+  Tensor keys;      // For each entry, the byte offset of its destination from `places`.
+  Tensor order;     // The numbers of the entries, sorted by key.
   Axes<1> entries;  // Strides: {values}.
   Axes<2> slice;    // Strides: {places, values}.
 };
@@ -34,7 +34,7 @@ struct FindKey {
   FixedAxes<2> axes;  // Strides: {places, index}.
 };
 
-// The entries in their sorted order, for a kernel.
+// A kernel's view of the entries in sorted order.
 class SortedEntries {
  public:
   SortedEntries(const Groups& groups, const Tensor& values)
@@ -50,11 +50,11 @@ class SortedEntries {
     return values_ + axes_.At(order_[entry])[0];
   }
 
-  // These take the entry's key.
+  // In EndsGroup and FirstOfGroup, `key` must be KeyAt(entry).
   OF_HOST_DEVICE bool EndsGroup(int64_t entry, int64_t key) const {
     return entry + 1 == count_ || KeyAt(entry + 1) != key;
   }
-  // Steps that double and then halve, so that a short group takes few.
+  // Uses a galloping search, so that a short group takes few steps.
   OF_HOST_DEVICE int64_t FirstOfGroup(int64_t entry, int64_t key) const {
     int64_t step = 1;
     for (; step <= entry && KeyAt(entry - step) == key; step *= 2) entry -= step;
@@ -72,7 +72,8 @@ class SortedEntries {
   FixedAxes<1> axes_;
 };
 
-// A position is a sorted entry, and up to kWidth neighbors in its slice.
+// A body for ForEachPosition. Each position is one sorted entry and up to kWidth adjacent elements
+// of its slice. Only the last entry of a group writes.
 template <typename T, PutMode kMode, int kWidth>
 class WriteGroup {
  public:

@@ -1,4 +1,4 @@
-// Reading and writing the elements that tensors of indices name.
+// Take (gather) and Put (scatter), the two kernels behind every op that indexes with tensors.
 #ifndef ONEFLOW_USER_KERNELS_INDEX_INDEX_H_
 #define ONEFLOW_USER_KERNELS_INDEX_INDEX_H_
 
@@ -9,39 +9,42 @@
 
 namespace oneflow::kernels {
 
-// The coordinate along one dimension of a tensor, for each selected element.
+// An index tensor, which gives each selected element's coordinate along dimension `dim`.
 struct Lookup {
-  Tensor index;  // int64, on that tensor's device. It broadcasts to the selection's shape.
+  Tensor index;  // int64, on the indexed tensor's device. It broadcasts to the selection's shape.
   int dim;
-  int label;  // What an error calls the dimension.
+  int label;  // The dimension number to show in error messages.
 };
 
-// Some elements of a tensor, arranged in a shape. Every indexing op is one of these.
+// Describes which elements of a tensor are selected, and the shape that they are arranged in.
 struct Selection {
   static constexpr int kNone = -1;
 
   Shape shape;
-  // The tensor's dimension that each one of `shape` runs along, and is no longer than; or kNone.
+  // For each dimension of `shape`, the tensor dimension that it steps through, which must be at
+  // least as long; or kNone if only the indices vary along it.
   PerDim<int> dims;
-  // For the tensor's other dimensions. There is at least one.
+  // The indices for the tensor's remaining dimensions. There must be at least one.
   std::vector<Lookup> lookups;
   bool wraps = false;  // Whether a negative index counts from the end.
-  // The indices are known to be in range, so a GPU need not be waited for.
+  // Whether the indices are known to be in range, which avoids synchronizing with a GPU.
   bool is_trusted = false;
 };
 
-// In both, a bad index is an IndexError: the first in row-major order, and then by dimension.
+// Take and Put return an IndexError for an out-of-range index. They report the first one in
+// row-major order, and at that position the one for the lowest dimension.
 
-// A new, contiguous tensor of the selected elements.
+// Returns a new, contiguous tensor of the selected elements.
 Maybe<Tensor> Take(const Tensor& source, const Selection& selection);
 
 enum class PutMode {
-  kAssign,  // Of the writes to one element, the last in row-major order stays.
-  kAdd,     // They are added as 64-bit numbers, in a fixed order, and rounded once.
+  kAssign,  // If an element is written several times, the last write in row-major order wins.
+  kAdd,     // Values are accumulated in 64 bits, in a fixed order, and rounded once.
 };
 
-// `values` has the target's dtype and device, and broadcasts to the selection's shape. Neither it
-// nor an index shares memory with the target. After a bad index, nothing has been written.
+// Writes `values` to the selected elements. `values` must have the target's dtype and device, and
+// broadcast to the selection's shape. Neither it nor an index may overlap the target. If an index
+// is out of range, nothing is written.
 Maybe<void> Put(const Tensor& target, const Selection& selection, const Tensor& values,
                 PutMode mode);
 

@@ -31,8 +31,8 @@ Maybe<Tensor> FlatNonzeroOnCpu(const Tensor& mask) {
   cpu::ParallelForRanges(
       chunks, 16 * kChunk, [&, positions = output.data<int64_t>()](int64_t begin, int64_t end) {
         for (int64_t chunk = begin; chunk < end; ++chunk) {
-          // Each position is written and only a true one kept, which takes no branch. The counts
-          // bound the loop, even if another thread has changed the mask.
+          // To avoid a branch, every position is written, and the cursor advances only for a true
+          // one. The counts bound the loop, even if another thread has changed the mask.
           int64_t next = starts[chunk];
           const int64_t full = starts[chunk + 1];
           for (int64_t i = chunk * kChunk, stop = end_of(chunk); i < stop && next < full; ++i) {

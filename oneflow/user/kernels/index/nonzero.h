@@ -1,3 +1,5 @@
+// The kernels behind nonzero() and indexing with a mask.
+
 #ifndef ONEFLOW_USER_KERNELS_INDEX_NONZERO_H_
 #define ONEFLOW_USER_KERNELS_INDEX_NONZERO_H_
 
@@ -9,11 +11,11 @@
 
 namespace oneflow::kernels {
 
-// The positions of the true elements of a contiguous bool tensor, in order. It waits for a GPU,
-// since the result's size depends on the data.
+// Returns the flat indices of the true elements of a contiguous bool tensor, in order. On a GPU it
+// synchronizes, since the size of the result depends on the data.
 Maybe<Tensor> FlatNonzero(const Tensor& mask);
 
-// The coordinates in `shape` of each row-major position, as the rows of a matrix.
+// Converts flat row-major indices to coordinates in `shape`, one row of the result for each.
 Maybe<Tensor> Unravel(const Tensor& positions, const Shape& shape);
 
 namespace detail {
@@ -24,7 +26,7 @@ struct ListIfTrue {
       output[counts[position] - 1] = position;
   }
 
-  const int64_t* counts;  // Of the true elements up to and with each.
+  const int64_t* counts;  // The inclusive prefix sum of the mask.
   int64_t* output;
 };
 

@@ -11,14 +11,14 @@ using detail::Addressing;
 using detail::IndexAt;
 using detail::Total;
 
-// A narrow target is added to in a 64-bit copy, unless it has this many times more elements than
-// are added. Then sorting the entries is cheaper. Both give the same bits.
+// A target of a narrow dtype accumulates in a 64-bit copy, unless it has this many times more
+// elements than are added. Then sorting the entries is cheaper. Both give identical results.
 constexpr int64_t kMaxWidenedShare = 8;
-// How many totals of a slice a thread keeps at once.
+// How many accumulators of a slice a thread keeps at once.
 constexpr int kGroupWidth = 128;
 
-// Calls `write(target, value)` in row-major order. Threads share out an outermost axis along which
-// no two elements can meet.
+// Calls `write(target, value)` in row-major order. It runs in parallel over the outermost axis if
+// different steps along that axis cannot write to the same element.
 template <typename T, typename Value, typename Write>
 void WriteInOrder(const Addressing& addressing, const Tensor& values, const Write& write) {
   const Tensor& places = addressing.places;

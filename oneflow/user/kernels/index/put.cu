@@ -7,8 +7,8 @@ namespace {
 
 using detail::Addressing;
 
-// Where the order of the writes cannot show, they need no sort: wide integers that are added, and
-// one value that is written everywhere.
+// Skips the sort where the order of the writes cannot affect the result: when adding int32 or
+// int64, and when assigning a single value everywhere.
 template <typename T, PutMode kMode>
 struct WriteInAnyOrder {
   __device__ __forceinline__ void operator()(int64_t position, const KernelContext& context) const {

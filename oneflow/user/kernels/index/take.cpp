@@ -13,11 +13,11 @@ namespace {
 using detail::IndexAt;
 using detail::IndexBounds;
 
-// A read from an unforeseeable place takes about as long as reading this many bytes in order.
+// A random access takes about as long as reading this many bytes sequentially.
 constexpr int64_t kScatteredWork = 32;
 
-// The processor cannot foresee where a row starts, but follows it by itself after a few lines.
-// Asking further ahead would evict rows before their turn.
+// The hardware prefetcher cannot predict where a row starts, but takes over after a few cache
+// lines. Prefetching further ahead would evict rows before they are used.
 constexpr int64_t kRowsAhead = 4;
 constexpr int64_t kBytesAhead = 512;
 
@@ -28,7 +28,8 @@ inline void CopyShort(std::byte* to, const std::byte* from, int64_t bytes) {
   std::memcpy(to + bytes - kPiece, from + bytes - kPiece, kPiece);
 }
 
-// These two return whether every index was good. Which was the first bad one is found out later.
+// TakeRows and TakeElements return whether all indices were in range. If not, a second pass finds
+// the first bad one.
 
 // Each row has one index, and is `bytes` long: from kPiece to twice that, unless kPiece is 0.
 template <int kPiece>
@@ -54,7 +55,7 @@ bool TakeRows(const Block output, const Block places, const Block index, int64_t
   return true;
 }
 
-// With kIsPlain, each row is dense, has dense indices, and picks from one dense line.
+// With kIsPlain, the output, the indices and the indexed dimension are all contiguous.
 template <int kSize, bool kIsPlain>
 bool TakeElements(const Block output, const Block places, const Block index, int64_t rows,
                   int64_t columns, const IndexBounds bounds) {
@@ -66,7 +67,7 @@ bool TakeElements(const Block output, const Block places, const Block index, int
 #pragma GCC unroll 4
     for (int64_t i = 0; i < columns; ++i) {
       int64_t value = IndexAt(at + i * (kIsPlain ? 8 : index.column_stride));
-      // One comparison settles the usual index, which is neither negative nor too large.
+      // One comparison handles the common case of an index that is neither negative nor too large.
       if (static_cast<uint64_t>(value) >= static_cast<uint64_t>(bounds.size)) [[unlikely]] {
         if (!bounds.Holds(value)) return false;
         value += bounds.wrap_by;
@@ -100,7 +101,7 @@ bool TakeBlock(const Block& output, const Block& places, const Block& index, int
 Maybe<void> TakeOnCpu(const detail::Addressing& addressing, const Tensor& output, FaultSink sink) {
   const auto take = VisitDType(output.dtype(), []<typename T>() { return &TakeBlock<sizeof(T)>; });
   const BlockGrid<3> grid({&output, &addressing.places, &addressing.index}, kBlockElements);
-  // The grid counts an index for each element, where a whole slice may share one.
+  // The grid's cost estimate assumes an index for each element, but a whole slice may share one.
   const int64_t per_index = output.numel() / addressing.index.numel();
   const bool has_slices = addressing.index.ndim() == 0 || addressing.index.shape().back() == 1;
   const int64_t work_each = has_slices ? (kScatteredWork + 8) / per_index - 8 : kScatteredWork;

@@ -5,7 +5,7 @@
 namespace oneflow::kernels {
 namespace {
 
-// The output's order is the indices' own, so the lowest position has the first bad index.
+// Positions follow the row-major order of the indices, so the first bad index is the one reported.
 template <typename T>
 struct TakeOne {
   __device__ __forceinline__ void operator()(int64_t position, const KernelContext& context) const {

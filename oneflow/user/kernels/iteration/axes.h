@@ -1,4 +1,5 @@
-// A loop nest over several strided operands at once, for every device.
+// Loop nests over several strided operands, for any device, in the role of PyTorch's
+// TensorIterator. An Axis is one loop, and Axes is a nest of them.
 
 #ifndef ONEFLOW_USER_KERNELS_ITERATION_AXES_H_
 #define ONEFLOW_USER_KERNELS_ITERATION_AXES_H_
@@ -13,7 +14,7 @@
 
 namespace oneflow::kernels {
 
-// One loop: its length, and how far each operand moves per step.
+// One loop: its trip count, and each operand's stride.
 template <int kOperands>
 struct Axis {
   int64_t size = 1;
@@ -24,15 +25,15 @@ struct Axis {
 template <int kOperands>
 using Axes = PerDim<Axis<kOperands>>;
 
-// How far apart the first operand's elements lie. An axis that repeats one element counts as the
-// farthest, so that it is never the inner loop.
+// A sort key that orders axes by the magnitude of the first operand's stride. A stride of 0 sorts
+// last, so that a broadcast axis is never the inner loop.
 template <int kOperands>
 uint64_t Spacing(const Axis<kOperands>& axis) {
   return static_cast<uint64_t>(std::abs(axis.strides[0])) - 1;
 }
 
-// Joins neighbors that are one even run for all operands. At least one axis is left. Requires that
-// none has size 1.
+// Coalesces adjacent axes wherever all operands can walk them with a single stride. At least one
+// axis remains. Requires that no axis has size 1.
 template <int kOperands>
 void JoinNeighbors(Axes<kOperands>& axes) {
   if (axes.empty()) axes.emplace_back();
@@ -51,7 +52,7 @@ void JoinNeighbors(Axes<kOperands>& axes) {
   axes.resize(last + 1);
 }
 
-// The same, after ordering the axes by their spacing.
+// Sorts the axes by Spacing, and then coalesces them.
 template <int kOperands>
 void Simplify(Axes<kOperands>& axes) {
   // An insertion sort: stable, and without allocation.
@@ -70,7 +71,7 @@ int64_t CountSteps(const Axes<kOperands>& axes) {
   return count;
 }
 
-// Where each operand is at step `index` of the nest. Requires count >= 1.
+// Returns each operand's offset at the flat iteration `index` of the nest. Requires count >= 1.
 template <int kOperands>
 OF_HOST_DEVICE std::array<int64_t, kOperands> OffsetsAt(const Axis<kOperands>* axes, int count,
                                                         int64_t index) {
@@ -91,7 +92,7 @@ std::array<int64_t, kOperands> OffsetsAt(const Axes<kOperands>& axes, int64_t in
   return OffsetsAt(axes.data(), static_cast<int>(axes.size()), index);
 }
 
-// The nest whose steps are pieces of `axis`, each `length` long; the last piece may be short.
+// Returns the axis that steps over `axis` in chunks of `length`. The last chunk may be shorter.
 template <int kOperands>
 Axis<kOperands> Pieces(Axis<kOperands> axis, int64_t length) {
   if (axis.size <= length) return {};
@@ -100,7 +101,7 @@ Axis<kOperands> Pieces(Axis<kOperands> axis, int64_t length) {
   return axis;
 }
 
-// Axes in a form that a CUDA kernel takes as a parameter.
+// A fixed-size copy of Axes, which can be passed to a CUDA kernel as a parameter.
 template <int kOperands>
 struct FixedAxes {
   explicit FixedAxes(const Axes<kOperands>& from) : count(static_cast<int>(from.size())) {

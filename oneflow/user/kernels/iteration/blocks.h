@@ -1,4 +1,4 @@
-// How CPU kernels cut a loop nest into two-dimensional blocks.
+// Splits a loop nest into two-dimensional, cache-sized blocks for the CPU kernels.
 
 #ifndef ONEFLOW_USER_KERNELS_ITERATION_BLOCKS_H_
 #define ONEFLOW_USER_KERNELS_ITERATION_BLOCKS_H_
@@ -13,7 +13,7 @@
 
 namespace oneflow::kernels {
 
-// Rows and columns of elements in host memory. Strides are in bytes.
+// A strided two-dimensional array in host memory. Strides are in bytes.
 struct Block {
   static Block Dense(void* data, DType dtype, int64_t columns) {
     return {static_cast<std::byte*>(data), dtype, columns * SizeOf(dtype), SizeOf(dtype)};
@@ -33,16 +33,17 @@ struct Block {
   int64_t column_stride;
 };
 
-// A block of each operand stays in the first-level cache, and is long enough to hide a call.
+// Small enough for a block of each operand to stay in the L1 cache, and large enough to amortize a
+// function call.
 inline constexpr int64_t kBlockElements = 2048;
-// Where an operand is transposed, a block is nearly square, so that each cache line is used whole.
+// If an operand is transposed, blocks are nearly square, so that each cache line is fully used.
 inline constexpr int64_t kTransposedBlockColumns = 64;
 
-// The blocks that cover the first operand, to whose shape the others broadcast. It is not empty.
+// The blocks that tile the first operand, which must not be empty. The others broadcast to it.
 template <int kOperands>
 class BlockGrid {
  public:
-  // A block has up to `elements`, but no more than kBlockElements where an operand is transposed.
+  // A block has at most `elements` elements, or at most kBlockElements if an operand is transposed.
   BlockGrid(const std::array<const Tensor*, kOperands>& operands, int64_t elements)
       : operands_(operands), axes_(BroadcastAxes<kOperands>(operands)) {
     if (axes_.size() == 1) axes_.emplace_back();
@@ -67,7 +68,8 @@ class BlockGrid {
 
   int64_t count() const { return CountSteps(axes_); }
 
-  // For moving each operand, and `work_each` more for each element. What is written is read first.
+  // Returns the work (see cpu/thread_pool.h) of one block: its memory traffic, plus `work_each` for
+  // each element. The output counts twice, because a cache line is read before it is written.
   int64_t WorkPerBlock(int64_t work_each) const {
     work_each += SizeOf(operands_[0]->dtype());
     for (const Tensor* const operand : operands_) work_each += SizeOf(operand->dtype());

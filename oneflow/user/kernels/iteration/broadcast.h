@@ -1,3 +1,5 @@
+// Builds the loop nest (see axes.h) over tensors that broadcast together. Strides are in bytes.
+
 #ifndef ONEFLOW_USER_KERNELS_ITERATION_BROADCAST_H_
 #define ONEFLOW_USER_KERNELS_ITERATION_BROADCAST_H_
 
@@ -10,7 +12,7 @@ namespace oneflow::kernels {
 
 namespace detail {
 
-// An axis for each dimension of `shape` but those of size 1, from the last to the first.
+// Returns an axis for each dimension of `shape` whose size is not 1, last dimension first.
 template <int kOperands>
 Axes<kOperands> AxesOf(const Shape& shape, const std::array<const Tensor*, kOperands>& operands) {
   Axes<kOperands> axes;
@@ -30,8 +32,8 @@ Axes<kOperands> AxesOf(const Shape& shape, const std::array<const Tensor*, kOper
 
 }  // namespace detail
 
-// The simplest nest, in bytes, over the elements of the first operand, to whose shape the others
-// broadcast. Requires that it is not empty.
+// Returns the sorted and coalesced nest over the first operand, to whose shape the others
+// broadcast. Requires that the first operand is not empty.
 template <int kOperands>
 Axes<kOperands> BroadcastAxes(const std::array<const Tensor*, kOperands>& operands) {
   Axes<kOperands> axes = detail::AxesOf<kOperands>(operands[0]->shape(), operands);
@@ -39,7 +41,7 @@ Axes<kOperands> BroadcastAxes(const std::array<const Tensor*, kOperands>& operan
   return axes;
 }
 
-// The same over `shape`, with its steps in row-major order.
+// Returns a coalesced nest over `shape` that visits the elements in row-major order.
 template <int kOperands>
 Axes<kOperands> RowMajorAxes(const Shape& shape,
                              const std::array<const Tensor*, kOperands>& operands) {

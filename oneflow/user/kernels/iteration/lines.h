@@ -1,3 +1,6 @@
+// The iteration plan for ops such as softmax and cumsum, which map each "line" of the input (a
+// one-dimensional slice along `dim`) to a line of the output.
+
 #ifndef ONEFLOW_USER_KERNELS_ITERATION_LINES_H_
 #define ONEFLOW_USER_KERNELS_ITERATION_LINES_H_
 
@@ -6,8 +9,8 @@
 
 namespace oneflow::kernels {
 
-// The layout of an op that turns each line along `dim` into a line of its output. Strides: {bytes
-// of input, bytes of output}.
+// `along` steps within a line, and `lines` steps from line to line. Strides: {bytes of input, bytes
+// of output}.
 struct LinePlan {
   // Requires that the input is not empty.
   LinePlan(const Tensor& input, int dim, const Tensor& output) {

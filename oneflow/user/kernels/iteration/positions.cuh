@@ -1,4 +1,5 @@
-// The CUDA side of positions.h.
+// The CUDA implementation of ForEachPosition (positions.h). Include it in a .cu file.
+// This header is public: see docs/reference/cpp-api.md.
 #ifndef ONEFLOW_USER_KERNELS_ITERATION_POSITIONS_CUH_
 #define ONEFLOW_USER_KERNELS_ITERATION_POSITIONS_CUH_
 
@@ -23,7 +24,7 @@ Maybe<void> ForEachPositionOnCuda(int device, int64_t count, const Body& body, F
                       sink);
 }
 
-// Use it in namespace oneflow::kernels.
+// Instantiates ForEachPositionOnCuda for a body type. Use it in namespace oneflow::kernels.
 #define OF_INSTANTIATE_ON_CUDA(...) \
   template Maybe<void> ForEachPositionOnCuda(int, int64_t, const __VA_ARGS__&, FaultSink)
 

@@ -1,4 +1,6 @@
-// Runs one small body, written once for every device, at each of a number of positions.
+// ForEachPosition, a parallel for loop whose body is written once and runs on the CPU or a GPU. A
+// "position" is the index of one iteration.
+// This header is public: see docs/reference/cpp-api.md.
 #ifndef ONEFLOW_USER_KERNELS_ITERATION_POSITIONS_H_
 #define ONEFLOW_USER_KERNELS_ITERATION_POSITIONS_H_
 
@@ -17,16 +19,18 @@ namespace oneflow::kernels {
 template <typename Body>
 Maybe<void> ForEachPositionOnCuda(int device, int64_t count, const Body& body, FaultSink sink);
 
-// For an extension that was built without nvcc, and is given a CUDA tensor.
+// Returns the error for a CUDA tensor given to an extension that was built without nvcc.
 inline Error NoDeviceCode() {
   return Error::NotImplementedError()
          << "this op was built without CUDA; build it again with nvcc on PATH";
 }
 
-// A body that works out its own addresses takes about as long as reading this many bytes.
+// The default work for each position (see cpu/thread_pool.h), typical of a body that computes its
+// own addresses.
 inline constexpr int64_t kPositionWork = 64;
 
-// On the CPU, a fault names the block and the thread that would have had its position on a GPU.
+// The CPU implementation. A failed check reports the block and the thread that would have run its
+// position on a GPU.
 template <typename Body>
 void ForEachPositionOnCpu(int64_t count, const Body& body, FaultSink sink = {},
                           int64_t work_each = kPositionWork) {

@@ -1,4 +1,4 @@
-// Products on a GPU.
+// Matrix multiplication on a GPU, with cuBLAS.
 #include <map>
 #include <mutex>
 
@@ -11,7 +11,7 @@
 namespace oneflow::kernels {
 namespace {
 
-// A batch may become a grid's z dimension.
+// cuBLAS may map the batch to a grid's z dimension, which has this limit.
 constexpr int64_t kMaxBatch = 65535;
 
 struct Cublas {
@@ -42,8 +42,8 @@ struct Cublas {
              .At(OF_STACK_FRAME(#__VA_ARGS__))                                         \
          << "cuBLAS error: " << (blas).get_status_string(of_status)
 
-// A stream has a handle of its own, since a handle has one workspace. It lasts until exit, and one
-// thread at a time uses it.
+// Each stream has its own cuBLAS handle, since a handle has a single workspace. A session is never
+// destroyed, and is used by one thread at a time.
 struct Session {
   std::mutex mutex;
   cublas::Handle handle = nullptr;
@@ -56,7 +56,7 @@ Session& SessionOf(int device, cudaStream_t stream) {
   return sessions[{device, stream}];
 }
 
-// A new stream may have the address of one that is gone, so the stream is set for each product.
+// A new stream may reuse the address of a destroyed one, so the stream is set on every call.
 Maybe<void> MakeReady(const Cublas& blas, Session& session, cudaStream_t stream) {
   if (session.handle == nullptr) {
     cublas::Handle handle = nullptr;
@@ -112,7 +112,7 @@ Maybe<void> detail::MultiplyWithCublas(const MatMulPlan& plan) {
   for (int64_t call = 0; call < CountSteps(calls); ++call) {
     const auto offsets = OffsetsAt(calls, call);
     const int64_t batch = std::min(kMaxBatch, inner.size - call % calls[0].size * kMaxBatch);
-    // To cuBLAS each matrix is its transpose, and (a b)' is b' a'.
+    // cuBLAS is column-major, so it sees each matrix transposed, and computes (a b)^T = b^T a^T.
     CHECK_CUBLAS_OR_RETURN(
         blas,
         blas.gemm(session.handle, form(plan.b), form(plan.a), narrow(plan.n), narrow(plan.m),

@@ -1,4 +1,4 @@
-// The part of cuBLAS's interface that we use. A toolkit may come without its headers.
+// Declares the part of the cuBLAS API that we use, since a CUDA toolkit may lack its headers.
 #ifndef ONEFLOW_USER_KERNELS_MATMUL_CUBLAS_ABI_H_
 #define ONEFLOW_USER_KERNELS_MATMUL_CUBLAS_ABI_H_
 

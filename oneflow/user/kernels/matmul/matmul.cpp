@@ -14,7 +14,7 @@ namespace {
 
 using detail::Matrix;
 
-// None if the strides are not those of a BLAS matrix.
+// Returns std::nullopt if BLAS cannot take the tensor's strides.
 std::optional<Matrix> AsMatrix(const Tensor& tensor) {
   const int d = tensor.ndim() - 2;
   if (std::any_of(tensor.strides().begin(), tensor.strides().begin() + d,
@@ -33,10 +33,10 @@ std::optional<Matrix> AsMatrix(const Tensor& tensor) {
   return std::nullopt;
 }
 
-// The tensor itself if it will do, and otherwise a copy, in which a batch that repeats is one
-// matrix.
+// Returns the tensor itself if BLAS can use it, and otherwise a copy. Broadcast batch dimensions
+// have size 1 in the copy.
 Maybe<Tensor> Prepare(const Tensor& tensor, DType dtype) {
-  // cuBLAS loads a complex number whole, where we ask only that its parts be aligned.
+  // cuBLAS loads a complex number in one access, but a tensor only aligns it to one component.
   const bool is_aligned = reinterpret_cast<uintptr_t>(tensor.data()) % SizeOf(dtype) == 0;
   if (tensor.dtype() == dtype && is_aligned && AsMatrix(tensor).has_value()) return tensor;
   Shape shape = tensor.shape();
@@ -48,7 +48,7 @@ Maybe<Tensor> Prepare(const Tensor& tensor, DType dtype) {
   return copy;
 }
 
-// The first element of each matrix.
+// Returns a view of the first element of each matrix in the batch.
 Maybe<Tensor> Corners(const Tensor& tensor) {
   return tensor.View(Shape(tensor.shape().begin(), tensor.shape().end() - 2),
                      Strides(tensor.strides().begin(), tensor.strides().end() - 2));

@@ -1,3 +1,5 @@
+// Batched matrix multiplication on the CPU and CUDA.
+
 #ifndef ONEFLOW_USER_KERNELS_MATMUL_MATMUL_H_
 #define ONEFLOW_USER_KERNELS_MATMUL_MATMUL_H_
 
@@ -6,9 +8,9 @@
 
 namespace oneflow::kernels {
 
-// output[..., m, n] = a[..., m, k] b[..., k, n], where the leading dimensions broadcast. All have
-// one device and one dtype, which is not bool, and the output is contiguous. Halves are added up as
-// float32, and integers wrap.
+// Computes output[..., m, n] = a[..., m, k] @ b[..., k, n], broadcasting the leading dimensions.
+// All three must have the same device and the same dtype, which is not bool, and the output must be
+// contiguous. float16 and bfloat16 accumulate in float32, and integers wrap.
 Maybe<void> MatMul(const Tensor& a, const Tensor& b, const Tensor& output);
 
 }  // namespace oneflow::kernels

@@ -1,5 +1,5 @@
-// Products on the CPU. Our own threads call OpenBLAS on tiles that depend on the shapes alone, so
-// the number of threads changes no bit, and no second pool competes with ours.
+// Matrix multiplication on the CPU. Our thread pool calls OpenBLAS on tiles that depend only on the
+// shapes, so results do not depend on the thread count, and no second pool competes with ours.
 #include <pthread.h>
 
 #include <algorithm>
@@ -19,11 +19,11 @@ constexpr int kRowMajor = 101;
 constexpr int kAsItIs = 111;
 constexpr int kTransposed = 112;
 
-// Each tile packs its inputs again, so tiles are halved only until there are enough for a large
-// machine, or until that packing would show.
+// Each tile repacks its inputs, so tiles are halved only until there are enough for a large
+// machine, or until the repacking would cost noticeable time.
 constexpr int64_t kEnoughTiles = 64;
 constexpr int64_t kMinTileEdge = 256;
-// A product with fewer tiles than this is worth halving for the threads at any edge.
+// With fewer tiles than this, a tile is halved even if its edge falls below kMinTileEdge.
 constexpr int64_t kFewTiles = 2;
 // A core multiplies and adds about a pair of floats in the time that it reads one byte.
 constexpr int64_t kMinTileWork = 2 * cpu::kMinWorkPerThread;
@@ -125,8 +125,8 @@ void Multiply(const Routines<T>& blas, const MatMulPlan& plan, const T* a, const
   }
 }
 
-// A fork waits for the products that are under way. OpenBLAS has a lock that would stay held in the
-// child.
+// A fork waits for running multiplications, because a lock in OpenBLAS would otherwise stay held in
+// the child.
 pthread_rwlock_t in_blas = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 
 int HoldForksBack() {
@@ -147,7 +147,7 @@ void MultiplyTiles(const OpenBlas& blas, const MatMulPlan& plan) {
   const int64_t tasks = cpu::TasksFor(work, threads);
   const BlockingRegion region(work >= cpu::kBlockingWork);
   cpu::ParallelForParts(tiles, tasks, threads, [&](int64_t begin, int64_t end, int /*seat*/) {
-    // Here, so that it is never held while this thread waits for the GIL.
+    // The lock is taken inside the task, so that it is never held while waiting for the GIL.
     pthread_rwlock_rdlock(&in_blas);
     const absl::Cleanup unlock = [] { pthread_rwlock_unlock(&in_blas); };
     for (int64_t index = begin; index < end; ++index) {
@@ -169,7 +169,7 @@ void MultiplyTiles(const OpenBlas& blas, const MatMulPlan& plan) {
 
 Maybe<void> MultiplyWithOpenBlas(const MatMulPlan& plan) {
   const OpenBlas* const blas = JUST(LoadOnce<OpenBlas>());
-  // After the load, so that our handler runs before that of OpenBLAS.
+  // Registered after the load, so that our fork handler runs before that of OpenBLAS.
   [[maybe_unused]] static const int once = HoldForksBack();
   VisitDType(plan.dtype, [&]<typename T>() {
     if constexpr (ops::Inexact<T>) MultiplyTiles<T>(*blas, plan);

@@ -1,4 +1,4 @@
-// A batch of matrix products, as BLAS takes them.
+// Describes a batched matrix multiplication in the form that BLAS takes.
 #ifndef ONEFLOW_USER_KERNELS_MATMUL_PLAN_H_
 #define ONEFLOW_USER_KERNELS_MATMUL_PLAN_H_
 
@@ -13,7 +13,8 @@
 
 namespace oneflow::kernels::detail {
 
-// One of its two strides is 1. The other, `leading`, is at least as long as a run of those.
+// A BLAS matrix. One stride is 1, and the other, `leading`, is at least the size of the dimension
+// whose stride is 1.
 struct Matrix {
   OF_HOST_DEVICE int64_t OffsetOf(int64_t row, int64_t column) const {
     return is_transposed ? row + column * leading : row * leading + column;
@@ -24,7 +25,7 @@ struct Matrix {
   bool is_transposed;
 };
 
-// No size is 0.
+// None of the sizes may be 0.
 struct MatMulPlan {
   Device device;
   DType dtype;
@@ -37,12 +38,12 @@ struct MatMulPlan {
   Axes<3> batch;  // Strides in bytes, none negative: {output, a, b}.
 };
 
-// These two take floating-point and complex dtypes, and sizes that fit an int. The first takes no
-// halves.
+// Both require a floating-point or complex dtype, and sizes that fit in an int. OpenBLAS does not
+// support float16 or bfloat16.
 Maybe<void> MultiplyWithOpenBlas(const MatMulPlan& plan);
 Maybe<void> MultiplyWithCublas(const MatMulPlan& plan);
 
-// For what BLAS does not take: one element of the output at each position.
+// The fallback for what BLAS does not support. Each position computes one output element.
 template <typename T>
 struct MultiplyOne {
   OF_HOST_DEVICE void operator()(int64_t position, const KernelContext& /*context*/) const {

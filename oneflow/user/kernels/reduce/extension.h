@@ -1,4 +1,5 @@
-// For the reducers of an extension.
+// Connects a family of reducers that an extension defines to the CPU and CUDA engines. See
+// docs/guides/extending.md.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_EXTENSION_H_
 #define ONEFLOW_USER_KERNELS_REDUCE_EXTENSION_H_
 
@@ -11,7 +12,7 @@
 #define OF_REDUCE_ON_CUDA(family, call) Reduce##family##OnCuda(call)
 #endif
 
-// Defines the ReduceFunction kernels::ReduceNAME, for `struct NAMEFamily`.
+// Defines the ReduceFunction kernels::ReduceNAME, which runs `struct NAMEFamily`.
 #define OF_DECLARE_EXTENSION_REDUCER(family)                                   \
   namespace oneflow::kernels {                                                 \
   Maybe<void> Reduce##family##OnCpu(const ReduceCall& call);                   \

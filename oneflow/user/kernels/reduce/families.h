@@ -1,5 +1,5 @@
-// Reducers come in families. Each family is one header in reducers/, and one source file for each
-// device, so that they compile side by side.
+// Declares the entry points of each family of reducers. A family is one header in reducers/. It
+// gets one source file for each device, so that the families compile in parallel.
 
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_FAMILIES_H_
 #define ONEFLOW_USER_KERNELS_REDUCE_FAMILIES_H_

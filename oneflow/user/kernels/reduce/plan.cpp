@@ -27,7 +27,7 @@ ReducePlan::ReducePlan(const ReduceCall& call, bool positional)
     if (is_split && !is_empty) first_position = call.piece->start * count;
     count *= is_split ? call.piece->whole_length : size;
     if (size == 1) continue;
-    // Memory is read forwards wherever the order does not matter.
+    // Flips a negative stride, unless the direction matters for positions.
     if (axis.strides[0] < 0 && !(is_reduced && positional)) {
       input += (size - 1) * axis.strides[0];
       first_result += (size - 1) * axis.strides[1];

@@ -1,3 +1,6 @@
+// The entry point of all reductions, on any device. plan.h describes how the input is laid out, and
+// reducers/reducer-inl.h how a reduction is defined.
+
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCE_H_
 #define ONEFLOW_USER_KERNELS_REDUCE_REDUCE_H_
 
@@ -12,18 +15,18 @@
 
 namespace oneflow::kernels {
 
-// Each value comes from an OF_REDUCTION line in reducers/, which says what its results are.
+// Each enumerator comes from an OF_REDUCTION line in reducers/, whose comment gives its outputs.
 enum class Reduction : uint8_t {
 #define OF_ENUMERATOR(name, family) k##name,
   OF_FOR_EACH_REDUCTION(OF_ENUMERATOR)
 #undef OF_ENUMERATOR
 };
 
-// Declares Reduction::kName, and that the family of reducers in the same header runs it. The build
-// reads these lines, so each must start its line.
+// Declares Reduction::kName, which the family of reducers in the same header implements. CMake
+// parses these declarations, so each must begin at the start of a line.
 #define OF_REDUCTION(name) static_assert(sizeof(Reduction::k##name) != 0)
 
-// Up to this whole order, float64 holds the powers of any float32.
+// Up to this integer order, the power of any float32 is within the range of float64.
 inline constexpr int kMaxSmallNorm = 6;
 
 struct NormMethod {
@@ -31,22 +34,24 @@ struct NormMethod {
   DType read_as;
 };
 
-// For any order but 0, and a floating-point or complex dtype.
+// Chooses the reduction that computes a norm. Requires a nonzero order, and a floating-point or
+// complex dtype.
 NormMethod ChooseNorm(double order, DType dtype, Device device);
 
-// Says that the input is one piece of a tensor that is split along a reduced dimension.
+// Describes an input that is one rank's shard of a tensor split along the reduced dimension `dim`.
 struct ReducedPiece {
   int dim;
   int64_t start;
   int64_t whole_length;
-  // Takes the reducer's state for each result, as bytes of shape [results, size]. Returns the
-  // states of all the pieces, as contiguous bytes of shape [wanted, pieces, size]. The outputs have
-  // an element for each of the `wanted`, which may be any of the results.
+  // Exchanges partial results among the ranks. It takes this shard's reducer state for each result,
+  // as bytes of shape [results, size]. It returns the states of all shards, as contiguous bytes of
+  // shape [wanted, pieces, size], where `wanted` counts the results that this rank finishes, which
+  // may be any subset. The outputs have one element for each of those.
   absl::FunctionRef<Maybe<Tensor>(const Tensor& states)> exchange;
 };
 
 struct ReduceCall {
-  // A piece must have states to make.
+  // A shard always has work, because it must contribute its states even if its outputs are empty.
   bool HasWork() const {
     return piece != nullptr || outputs[outputs[0] != nullptr ? 0 : 1]->numel() > 0;
   }
@@ -54,19 +59,21 @@ struct ReduceCall {
   Reduction reduction;
   const Tensor& input;
   DimSet dims;
-  // Where each result goes, converted to that tensor's dtype; null if it is not wanted. They are
-  // contiguous, on the input's device, with an element for each index of the kept dimensions.
+  // The destinations of the reducer's first and second results, or null for one that is not wanted.
+  // Each must be contiguous and on the input's device, with one element for each index of the kept
+  // dimensions. Results are converted to the output's dtype.
   std::array<const Tensor*, 2> outputs;
-  // Each element is converted to this first.
+  // Each input element is converted to this dtype before it is reduced.
   DType read_as = input.dtype();
   double scalar = 0;
   const ReducedPiece* piece = nullptr;
 };
 
-// The bits of the result depend only on the shape, strides, dtypes, kind of device and SIMD target.
+// Runs a reduction. It is deterministic: for given values, the result depends only on the shape,
+// strides, dtypes, device type and SIMD target.
 Maybe<void> Reduce(const ReduceCall& call);
 
-// Reduce, or its like for a reducer of an extension.
+// Points to Reduce, or to the equivalent function for an extension's reducer.
 using ReduceFunction = Maybe<void> (*)(const ReduceCall& call);
 
 }  // namespace oneflow::kernels

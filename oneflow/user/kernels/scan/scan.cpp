@@ -1,4 +1,5 @@
-// On the CPU a block at a time is converted to totals, scanned in the cache, and converted back.
+// The CPU scan. Each block is converted to the accumulator type, scanned in the cache, and
+// converted back.
 
 #include "oneflow/user/kernels/scan/scan.h"
 
@@ -19,7 +20,7 @@ constexpr int64_t kBlockBytes = 16 << 10;
 // By columns, a block is at most this wide, so that there are tiles for several threads.
 constexpr int64_t kMaxColumns = 1024;
 constexpr int64_t kMinColumns = 512;
-// A product waits for the one before it, so this many rows take turns.
+// Each multiplication depends on the previous one, so this many rows are interleaved.
 constexpr int64_t kRowsAtOnce = 4;
 // An element takes about as long as reading this many bytes.
 constexpr int64_t kWorkPerElement = 24;
@@ -28,7 +29,7 @@ template <typename Total>
 Total SumRow(Total* row, int64_t length, Total carry) {
   const auto add = [](Total a, Total b) { return Combine<ScanOp::kSum>(a, b); };
   int64_t i = 0;
-  // Only one addition in four waits for the carry.
+  // Only one addition in four depends on the carry, which shortens the dependency chain.
   for (; i + 4 <= length; i += 4) {
     const Total two = add(row[i], row[i + 1]);
     const Total three = add(two, row[i + 2]);

@@ -1,5 +1,5 @@
-// On CUDA a team of threads scans one segment of a line. If a line has several, their totals are
-// found first and scanned by the same means, to give each segment its carry.
+// The CUDA scan. A team of threads scans one segment of a line. If a line has several segments,
+// their totals are computed first and scanned recursively, to give each segment its carry.
 
 #include <algorithm>
 
@@ -13,9 +13,9 @@ namespace oneflow::kernels {
 namespace {
 
 constexpr int kLoadsInFlight = 4;
-// Longer segments leave fewer threads; shorter ones make more lines need three passes.
+// Longer segments give less parallelism. Shorter ones make more lines need three passes.
 constexpr int64_t kStepsPerSegment = 128;
-// With this many columns, a thread for each fills a card.
+// With this many columns, one thread for each column fills a GPU.
 constexpr int64_t kEnoughColumns = 1 << 16;
 
 struct ScanGrid {
@@ -112,7 +112,7 @@ Maybe<void> Run(const Tensor& input, int dim, const Tensor& output, bool may_use
   grid.totals = totals.data();
   grid.output = nullptr;
   JUST(launch());
-  // Whether there is one line or many must not change the tree.
+  // The order of the operations must not depend on the number of lines.
   JUST(Run<kOp, ops::Total<T>>(totals, 0, totals, /*may_use_teams=*/false));
   grid.output = output.data();
   return launch();

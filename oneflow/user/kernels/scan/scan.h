@@ -1,3 +1,5 @@
+// Inclusive scans along one dimension: cumsum and cumprod.
+
 #ifndef ONEFLOW_USER_KERNELS_SCAN_SCAN_H_
 #define ONEFLOW_USER_KERNELS_SCAN_SCAN_H_
 
@@ -8,9 +10,10 @@ namespace oneflow::kernels {
 
 enum class ScanOp { kSum, kProduct };
 
-// Writes the running totals along `dim` to `output`, which has the input's shape and device. They
-// are kept as int64, float64 or complex128, by the output's dtype. The bits depend only on the
-// layout and the kind of device; along a last dimension of stride 1, only on the row.
+// Writes the inclusive scan along `dim` to `output`, which has the input's shape and device. It
+// accumulates in int64, float64 or complex128, according to the output's dtype. For given values,
+// the result depends only on the layout and the device type. Along a last dimension of stride 1, a
+// row's result depends only on that row.
 Maybe<void> Scan(ScanOp op, const Tensor& input, int dim, const Tensor& output);
 
 }  // namespace oneflow::kernels

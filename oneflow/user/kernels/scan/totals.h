@@ -1,4 +1,4 @@
-// The arithmetic of a scan, for every device.
+// The operator and the identity of a scan, shared by the CPU and CUDA kernels.
 
 #ifndef ONEFLOW_USER_KERNELS_SCAN_TOTALS_H_
 #define ONEFLOW_USER_KERNELS_SCAN_TOTALS_H_

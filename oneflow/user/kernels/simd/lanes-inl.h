@@ -1,9 +1,9 @@
-// Arithmetic that reads the same on one number and on a SIMD vector of them, so that an algorithm
-// is written once for CUDA threads and CPU lanes. The names are Highway's: for a vector, argument-
-// dependent lookup finds Highway's own function, and this file adds the scalar one.
+// Arithmetic that is written the same way for a scalar and for a SIMD vector, so that one algorithm
+// serves both CUDA threads and CPU lanes. The names are Highway's: for a vector, argument-dependent
+// lookup finds Highway's function, and this file adds the scalar overload.
 //
-// Like every "-inl.h" header, this one is compiled once for each SIMD target when it is included
-// after hwy/highway.h, and once in all when it is not.
+// Like every "-inl.h" header, this one is compiled once for each SIMD target if it is included
+// after hwy/highway.h. Otherwise it is compiled once, for scalars, in the namespace one_lane.
 
 #if defined(ONEFLOW_USER_KERNELS_SIMD_LANES_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_SIMD_LANES_INL_H_
@@ -60,13 +60,13 @@ struct LaneTraits<V> {
 template <typename V>
 using LaneOf = typename LaneTraits<V>::Lane;
 
-// `value` in every lane.
+// Returns a V with `value` in every lane.
 template <typename V, typename T>
 OF_HOST_DEVICE V Splat(T value) {
   return LaneTraits<V>::Splat(static_cast<LaneOf<V>>(value));
 }
 
-// The infinities, where T has them.
+// The largest and the smallest values of T, which are the infinities for floating-point types.
 template <OneLane T>
 inline constexpr T kHighest =
     std::floating_point<T> ? std::numeric_limits<T>::infinity() : std::numeric_limits<T>::max();
@@ -74,7 +74,7 @@ template <OneLane T>
 inline constexpr T kLowest =
     std::floating_point<T> ? static_cast<T>(-kHighest<T>) : std::numeric_limits<T>::lowest();
 
-// Integers wrap, as their vectors do.
+// The type to do arithmetic on T in. It is unsigned for integers, which then wrap as vectors do.
 template <OneLane T>
 using Wrapping = std::conditional_t<std::floating_point<T>, T,
                                     std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>>;
@@ -84,11 +84,11 @@ template <OneLane T> OF_HOST_DEVICE T Add(T a, T b) { return T(Wrapping<T>(a) + 
 template <OneLane T> OF_HOST_DEVICE T Sub(T a, T b) { return T(Wrapping<T>(a) - Wrapping<T>(b)); }
 template <OneLane T> OF_HOST_DEVICE T Mul(T a, T b) { return T(Wrapping<T>(a) * Wrapping<T>(b)); }
 
-// With a NaN, these two give either operand.
+// If an operand is NaN, Max and Min may return either operand.
 template <OneLane T> OF_HOST_DEVICE T Max(T a, T b) { return a > b ? a : b; }
 template <OneLane T> OF_HOST_DEVICE T Min(T a, T b) { return a < b ? a : b; }
 
-// A comparison gives a mask, which for one lane is a bool. Le is for floats only.
+// A comparison returns a mask, which for a scalar is a bool. Le is for floats only.
 template <OneLane T> OF_HOST_DEVICE bool Eq(T a, T b) { return a == b; }
 template <OneLane T> OF_HOST_DEVICE bool Lt(T a, T b) { return a < b; }
 template <std::floating_point T> OF_HOST_DEVICE bool Le(T a, T b) { return a <= b; }
@@ -104,11 +104,11 @@ OF_HOST_DEVICE bool AndNot(bool no, bool yes) { return !no && yes; }
 template <std::signed_integral T> OF_HOST_DEVICE T BroadcastSignBit(T a) { return a < 0 ? -1 : 0; }
 // clang-format on
 
-// The larger or the smaller of two floats; some NaN if either is one.
+// Returns the larger or the smaller of two floats, or an unspecified NaN if either is NaN.
 template <bool kLarger, typename V>
 OF_HOST_DEVICE V ExtremeOrNan(V a, V b) {
 #if defined(HWY_NAMESPACE) && defined(__x86_64__)
-  // With a NaN, x86 gives the second operand. A mask of all ones is a NaN too.
+  // x86's min and max return the second operand if either is NaN. An all-ones mask is also a NaN.
   if constexpr (!OneLane<V>) {
     const V extreme = kLarger ? Max(b, a) : Min(b, a);
     if constexpr (HWY_TARGET <= HWY_AVX3) return IfThenElse(Eq(b, b), extreme, b);
@@ -116,7 +116,7 @@ OF_HOST_DEVICE V ExtremeOrNan(V a, V b) {
   }
 #endif
 #ifdef __CUDA_ARCH__
-  // Both forms put -0 below 0, so every GPU gives the same bits.
+  // Both implementations order -0 below 0, so every GPU gives the same result.
 #if __CUDA_ARCH__ >= 800
   if constexpr (std::same_as<V, float>) {
     float extreme;
@@ -132,7 +132,7 @@ OF_HOST_DEVICE V ExtremeOrNan(V a, V b) {
 #endif
 }
 
-// A few numbers, or vectors, that belong together.
+// A fixed-size array of scalars or vectors, such as the components of a reducer's accumulator.
 template <typename V, int kCount>
 struct Parts {
   OF_HOST_DEVICE V& operator[](int k) { return parts[k]; }

@@ -1,5 +1,6 @@
-// How elements become lanes. A lane is the element's value, with two exceptions: a floating-point
-// element in an integer lane is its bits, and a complex element is two Parts.
+// Converts tensor elements to scalar or SIMD lanes. A lane holds the element's value, with two
+// exceptions: a floating-point element in an integer lane keeps its bit pattern, and a complex
+// element becomes Parts of two lanes.
 
 #if defined(ONEFLOW_USER_KERNELS_SIMD_LOAD_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_SIMD_LOAD_INL_H_
@@ -17,14 +18,14 @@ namespace oneflow::kernels::OF_LANES {
 template <typename T>
 inline constexpr int kComponents = ComplexElement<T> ? 2 : 1;
 
-// The narrowest lane for arithmetic on a floating-point or complex element.
+// The narrowest lane type for arithmetic on a floating-point or complex element.
 template <typename T>
 using FloatLane = std::conditional_t<alignof(T) <= 4, float, double>;
 
 template <typename T>
 using RealOf = std::conditional_t<ComplexElement<T>, FloatLane<T>, T>;
 
-// A loaded element as Parts, whether it is real or complex.
+// Returns a loaded element as Parts: one for a real element, and two for a complex one.
 template <typename V>
 OF_HOST_DEVICE Parts<V, 1> ComponentsOf(V x) {
   return {{x}};
@@ -54,7 +55,7 @@ using Vector = hn::Vec<hn::ScalableTag<Lane>>;
 template <typename Lane>
 inline constexpr int64_t kLanes = static_cast<int64_t>(hn::MaxLanes(hn::ScalableTag<Lane>()));
 
-// Widens each lane of `v`, which has as many as a Vector<Lane>.
+// Widens each lane of `v`, which must have as many lanes as a Vector<Lane>.
 template <typename Lane, typename V>
 HWY_INLINE Vector<Lane> Promote(V v) {
   const hn::ScalableTag<Lane> d;
@@ -81,7 +82,7 @@ HWY_INLINE hn::Vec<D> LoadFloat16(D d, const Float16* from) {
 #endif
 }
 
-// ToLane for the kLanes<Lane> elements at `from`.
+// Loads the kLanes<Lane> elements at `from`, and converts each as ToLane does.
 template <typename Lane, typename T>
 HWY_INLINE auto LoadLanes(const T* from) {
   using D = hn::ScalableTag<Lane>;

@@ -1,5 +1,5 @@
-// Floating-point functions for one lane or a vector. One lane uses its device's math library, so
-// the two may differ in the last bits.
+// Floating-point functions for a scalar or a SIMD vector. The scalar versions call the device's
+// math library, so the two may differ in the last bits.
 
 #if defined(ONEFLOW_USER_KERNELS_SIMD_MATH_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_SIMD_MATH_INL_H_
@@ -26,13 +26,13 @@ template <std::floating_point T> OF_HOST_DEVICE T Abs(T a) { return std::fabs(a)
 template <std::floating_point T> OF_HOST_DEVICE T Neg(T a) { return -a; }
 template <std::floating_point T> OF_HOST_DEVICE T Div(T a, T b) { return a / b; }
 template <std::floating_point T> OF_HOST_DEVICE T Sqrt(T a) { return std::sqrt(a); }
-// a * b + c, rounded once on the targets that can.
+// Returns a * b + c, rounded once on the targets that have FMA.
 template <std::floating_point T> OF_HOST_DEVICE T MulAdd(T a, T b, T c) { return std::fma(a, b, c); }
 template <int kBits, std::integral T> OF_HOST_DEVICE T ShiftLeft(T a) { return T(a << kBits); }
 template <int kBits, std::integral T> OF_HOST_DEVICE T ShiftRight(T a) { return T(a >> kBits); }
 // clang-format on
 
-// The same bits, as lanes of another type of the same size.
+// Reinterprets the bits of each lane as another type of the same size.
 template <typename To, typename V>
 OF_HOST_DEVICE auto Reinterpret(V v) {
   if constexpr (OneLane<V>) {
@@ -44,11 +44,11 @@ OF_HOST_DEVICE auto Reinterpret(V v) {
   }
 }
 
-// Adding this leaves a small number rounded to an integer, in the low bits of the sum.
+// Adding this constant rounds a small number to an integer, held in the low bits of the sum.
 template <typename T>
 inline constexpr T kRounder = static_cast<T>(uint64_t{3} << (kDigits<T> - 2));
 
-// 2^n, given n + kRounder. Requires it to be a normal number.
+// Returns 2^n, given n + kRounder. Requires that 2^n is a normal number.
 template <typename V>
 OF_HOST_DEVICE V PowerOfTwoFromRounded(V rounded) {
   using T = LaneOf<V>;
@@ -63,8 +63,8 @@ OF_HOST_DEVICE V PowerOfTwo(V n) {
   return PowerOfTwoFromRounded(Add(n, Splat<V>(kRounder<LaneOf<V>>)));
 }
 
-// For doubles: {x / 2^n, n}, where 2^n is the leading digit, kept within 2^-1022 and 2^1022.
-// AVX-512 does not keep it so, and gives 0 and infinity as 1 with an infinite n.
+// Splits a double into {x / 2^n, n}, where n is its exponent, clamped to [-1022, 1022]. The AVX-512
+// version does not clamp n, and returns 0 and infinity as 1 with an infinite n.
 template <typename V>
 OF_HOST_DEVICE Parts<V, 2> SplitOffExponent(V x) {
 #if defined(HWY_NAMESPACE) && defined(__x86_64__) && HWY_TARGET <= HWY_AVX3
@@ -90,18 +90,18 @@ inline constexpr auto kInverseFactorials = [] {
   return inverses;
 }();
 
-// For vectors: {e^r - 1, n + kRounder}, where x = n ln 2 + r. Highway's Exp loses NaNs, and is
-// wrong far from 0.
+// Range reduction for a vector exp: returns {e^r - 1, n + kRounder}, where x = n ln 2 + r.
+// Highway's Exp is not used because it drops NaNs and is wrong far from 0.
 template <typename V>
 OF_HOST_DEVICE Parts<V, 2> ReduceForExp(V x) {
   using T = LaneOf<V>;
-  // The first part of ln 2 is short enough for n times it to be exact.
+  // The high part of ln 2 has few enough bits that multiplying it by n is exact.
   constexpr T kLn2High = sizeof(T) == 4 ? 0x1.62e4p-1 : 0x1.62e42fefa38p-1;
   constexpr T kLn2Low = sizeof(T) == 4 ? 0x1.7f7d1cp-20 : 0x1.ef35793c7673p-45;
   const V rounded = MulAdd(x, Splat<V>(std::numbers::log2e), Splat<V>(kRounder<T>));
   const V n = Sub(rounded, Splat<V>(kRounder<T>));
   const V r = MulAdd(n, Splat<V>(-kLn2Low), MulAdd(n, Splat<V>(-kLn2High), x));
-  // e^r = 1 + r + r^2 (even + r odd), by Taylor's series. The halves do not wait for each other.
+  // The Taylor series e^r = 1 + r + r^2 (even + r odd), as two independent dependency chains.
   constexpr int kDegree = sizeof(T) == 4 ? 7 : 13;
   const V square = Mul(r, r);
   V even = Splat<V>(kInverseFactorials[kDegree - 1]);
@@ -114,7 +114,7 @@ OF_HOST_DEVICE Parts<V, 2> ReduceForExp(V x) {
   return {{MulAdd(square, MulAdd(odd, r, even), r), rounded}};
 }
 
-// e^x for x <= 0 or NaN, within 2 units of the last place. Vectors give 0 below the normal numbers.
+// Returns e^x within 2 ULP, for x <= 0 or NaN. The vector version flushes subnormal results to 0.
 template <typename V>
 OF_HOST_DEVICE V ExpOfNonPositive(V x) {
   if constexpr (OneLane<V>) {
@@ -128,7 +128,7 @@ OF_HOST_DEVICE V ExpOfNonPositive(V x) {
   }
 }
 
-// e^x for a vector of any numbers. The power of two comes as two factors, each a normal number.
+// Returns e^x for a vector of any values. It applies 2^n as two factors, so that each is normal.
 template <typename V>
 OF_HOST_DEVICE V ExpOfAny(V x) {
   using T = LaneOf<V>;
@@ -136,7 +136,7 @@ OF_HOST_DEVICE V ExpOfAny(V x) {
   const V highest = Splat<V>((Limits::max_exponent + 1) * std::numbers::ln2);
   const auto vanishes =
       Lt(x, Splat<V>((Limits::min_exponent - kDigits<T> - 2) * std::numbers::ln2));
-  // Arithmetic that underflows is slow, so what vanishes takes no part.
+  // Arithmetic that underflows is slow, so lanes whose result is 0 are zeroed beforehand.
   const auto reduced =
       ReduceForExp(IfThenZeroElse(vanishes, IfThenElse(Lt(highest, x), highest, x)));
   const V n = Sub(reduced[1], Splat<V>(kRounder<T>));
@@ -146,7 +146,7 @@ OF_HOST_DEVICE V ExpOfAny(V x) {
   return IfThenZeroElse(vanishes, Mul(MulAdd(first, reduced[0], first), second));
 }
 
-// The natural logarithm of a finite x >= 0, or NaN.
+// Returns the natural logarithm. Requires that x is finite and non-negative, or is NaN.
 template <typename V>
 OF_HOST_DEVICE V LogOfNonNegative(V x) {
   if constexpr (OneLane<V>) {
@@ -159,7 +159,7 @@ OF_HOST_DEVICE V LogOfNonNegative(V x) {
   }
 }
 
-// {cos x, sin x}, a lane at a time: Highway's hold only for small angles.
+// Returns {cos x, sin x}, lane by lane, since Highway's versions are accurate only for small x.
 template <typename V>
 OF_HOST_DEVICE Parts<V, 2> PointOnCircle(V x) {
   if constexpr (OneLane<V>) {
@@ -178,7 +178,7 @@ OF_HOST_DEVICE Parts<V, 2> PointOnCircle(V x) {
   }
 }
 
-// The smaller of two magnitudes over the larger; 1 where they are equal, even at 0 and infinity.
+// Returns min(a, b) / max(a, b) for two magnitudes, and 1 if they are equal, even at 0 or infinity.
 template <typename V>
 OF_HOST_DEVICE V LesserRatio(V a, V b) {
   return IfThenElse(Eq(a, b), Splat<V>(1), Div(Min(a, b), Max(a, b)));
@@ -189,7 +189,7 @@ OF_HOST_DEVICE V Magnitude(V x) {
   return Abs(x);
 }
 
-// It overflows only if the result does. A NaN in either part gives NaN.
+// Returns |z|, without overflow in intermediate results. A NaN in either component gives NaN.
 template <typename V>
 OF_HOST_DEVICE V Magnitude(const Parts<V, 2>& z) {
   const V a = Abs(z[0]);

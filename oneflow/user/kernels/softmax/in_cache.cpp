@@ -1,5 +1,5 @@
-// A softmax in three passes over a few lines that stay in the cache: the largest element, the terms
-// and their sum, and the shares.
+// The fused CPU softmax. It makes three passes over a few lines that stay in the cache: to find the
+// maximum, to compute and sum the exponentials, and to normalize.
 
 #include <algorithm>
 
@@ -18,15 +18,15 @@
 HWY_BEFORE_NAMESPACE();
 namespace oneflow::kernels::HWY_NAMESPACE {
 
-// The elements of a tile, and the least that it has side by side: more than any vector's lanes.
+// A tile's size in elements, and its minimum width, which exceeds the lane count of any vector.
 constexpr int64_t kTileElements = 8192;
 constexpr int64_t kMinWidth = 32;
 // An element takes about as long as reading this many bytes.
 constexpr int64_t kWorkPerElement = 32;
 
-// `count` vectors that lie `step` elements apart; the last is at `last`. If kIsRow, they are one
-// line, and the last may overlap the one before. Otherwise each lane is a line. `to` may be
-// `from`.
+// Processes `count` vectors that are `step` elements apart, with the last at offset `last`. If
+// kIsRow, they form one line, and the last may overlap the one before. Otherwise each lane is a
+// separate line. `to` may equal `from`.
 template <typename T, bool kIsRow, bool kTakesLog>
 void NormalizeVectors(const T* from, T* to, int64_t count, int64_t step, int64_t last) {
   using V = Vector<T>;
@@ -36,8 +36,8 @@ void NormalizeVectors(const T* from, T* to, int64_t count, int64_t step, int64_t
   for (int64_t i = 0; i < last; i += step) largest = Max(largest, hn::LoadU(d, from + i));
   if (kIsRow) largest = hn::MaxOfLanes(d, largest);
 
-  // A NaN or an infinite largest element reaches the sum through its term. The sum is compensated
-  // after every few terms.
+  // A NaN or an infinite maximum propagates to the sum through its term. The sum uses Kahan
+  // compensation, applied after every few terms.
   const V last_term = ExpOfNonPositive(Sub(last_vector, largest));
   V sum = kIsRow ? IfThenZeroElse(hn::FirstN(d, (count - 1) * step - last), last_term) : last_term;
   V lost = Splat<V>(0);
@@ -131,7 +131,7 @@ namespace oneflow::kernels {
 
 HWY_EXPORT(NormalizeLines);
 
-// For a row, only its length may decide.
+// By rows, the choice depends only on the row's length, so a row's result is the same in any batch.
 bool detail::FitsInCache(const LinePlan& plan) {
   using HWY_NAMESPACE::kMinWidth;
   using HWY_NAMESPACE::kTileElements;

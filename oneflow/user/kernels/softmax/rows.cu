@@ -1,6 +1,7 @@
-// A softmax of rows that fit in a GPU's shared memory. A team of neighboring threads takes a row.
-// Each keeps the elements that it has read, for the two passes that follow: the sum of the terms,
-// and the shares. On a card with too little shared memory it reads them again, for the same bits.
+// The fused CUDA softmax, for rows that fit in shared memory. A team of consecutive threads handles
+// one row. The first pass finds the maximum and caches the elements in shared memory, the second
+// sums the exponentials, and the third normalizes. A GPU with too little shared memory reads the
+// input again instead, with identical results.
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -19,9 +20,9 @@ constexpr int kMaxTeam = 1024;
 constexpr int MaxTeamFor(int64_t element_size) {
   return element_size == 8 ? kMaxTeam / 2 : kMaxTeam;
 }
-// What the largest cards have for one block, less the room for merging.
+// The shared memory per block on the largest GPUs, minus the space for merging.
 constexpr int64_t kMaxRowBytes = 224 << 10;
-// A block's shared memory ends with a number from each warp, for each of the two merges.
+// Shared memory ends with one number for each warp, for each of the two block-wide merges.
 constexpr int kMergeBytes = 2 * (kMaxTeam / cuda::kWarpSize) * sizeof(double);
 // A thread takes kStep elements of a short row, and up to kElementsPerThread of a long one. It has
 // kLongStep loads in flight, or kStep if fewer are left.
@@ -42,7 +43,7 @@ struct RowGrid {
   cuda_reduce::GridAxes rows;
 };
 
-// Gives every member of a team the same total. The whole block must call.
+// An all-reduce of `value` within a team. Every thread of the block must call it.
 template <typename Lane, typename Merge>
 __device__ __forceinline__ Lane MergeTeam(Lane value, int team, Lane* of_warps,
                                           const Merge& merge) {
@@ -99,7 +100,7 @@ __global__ void __launch_bounds__(MaxTeamFor(sizeof(T)), 1)
   auto* const of_warps = reinterpret_cast<Lane*>(
       static_cast<std::byte*>(cuda::DynamicSharedMemory()) + grid.kept_bytes);
 
-  // A NaN is passed over here, and reaches every share through the sum.
+  // fmax ignores a NaN here, but the NaN reaches every output through the sum.
   Lane largest = kNothing;
   const auto take_largest = [&]<int kCount, bool kIsWhole>(int first) {
     T elements[kCount];
@@ -127,7 +128,7 @@ __global__ void __launch_bounds__(MaxTeamFor(sizeof(T)), 1)
     return ElementCast<Lane>(kKeeps ? kept[k * blockDim.x]
                                     : cuda::LoadElement<T>(input + k * input_step));
   };
-  // Where there is room, a term replaces its element, which spares a second exponential.
+  // If the types match, the exponential overwrites the cached element, to avoid recomputing it.
   constexpr bool kKeepsTerms = kKeeps && std::same_as<T, Lane>;
   Lane sum = 0;
   Lane recent = 0;
@@ -151,7 +152,7 @@ __global__ void __launch_bounds__(MaxTeamFor(sizeof(T)), 1)
     };
     InSteps(count, write_one, [] {});
   };
-  // The shares of a row are all NaN, or none is.
+  // Either all the outputs of a row are NaN, or none is.
   if (IsNan(sum)) {
     write([](Lane /*x*/) { return std::numeric_limits<Lane>::quiet_NaN(); });
   } else if (grid.takes_log) {

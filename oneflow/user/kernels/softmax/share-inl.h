@@ -1,3 +1,5 @@
+// The last, elementwise step of softmax and log_softmax, for scalars and SIMD vectors.
+
 #if defined(ONEFLOW_USER_KERNELS_SOFTMAX_SHARE_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_SOFTMAX_SHARE_INL_H_
 #undef ONEFLOW_USER_KERNELS_SOFTMAX_SHARE_INL_H_
@@ -10,7 +12,8 @@
 OF_BEFORE_LANES();
 namespace oneflow::kernels::OF_LANES {
 
-// One element of a softmax, or of its logarithm.
+// Returns one output element (a "share"). `largest` is the maximum along the softmax's dimensions.
+// `total` is the reciprocal of sum(exp(x - largest)), or its logarithm if kTakesLog.
 template <bool kTakesLog, typename V>
 OF_HOST_DEVICE V Share(V x, V largest, V total) {
   const V shifted = Sub(x, largest);

@@ -1,3 +1,6 @@
+// Softmax and log_softmax. In general they run as a reduction followed by an elementwise pass.
+// Lines that fit in the CPU's cache or in a GPU's shared memory use a fused kernel instead.
+
 #ifndef ONEFLOW_USER_KERNELS_SOFTMAX_SOFTMAX_H_
 #define ONEFLOW_USER_KERNELS_SOFTMAX_SOFTMAX_H_
 
@@ -8,14 +11,15 @@
 
 namespace oneflow::kernels {
 
-// Writes the softmax along `dims`, or its logarithm, to `output`. That has the input's shape,
-// device and floating-point dtype. The bits are fixed as a reduction's are.
+// Writes the softmax along `dims`, or its logarithm, to `output`, which has the input's shape,
+// device and floating-point dtype. The result is deterministic in the same sense as Reduce.
 Maybe<void> Softmax(bool takes_log, const Tensor& input, DimSet dims, const Tensor& output);
 
 namespace detail {
 
-// The second of two passes. `largest` and `total` are the results of Reduction::kSoftmax, or of
-// kLogSoftmax if `takes_log`, as float32 or float64. They broadcast to the input.
+// The arguments of the elementwise pass. `largest` and `total` are the results of
+// Reduction::kSoftmax, or of kLogSoftmax if `takes_log`. They are float32 or float64, and broadcast
+// to the input.
 struct NormalizeCall {
   bool takes_log;
   const Tensor& input;
@@ -27,12 +31,12 @@ struct NormalizeCall {
 void NormalizeOnCpu(const NormalizeCall& call);
 Maybe<void> NormalizeOnCuda(const NormalizeCall& call);
 
-// Lines that fit in the CPU's cache need only one exponential for each element.
+// The fused CPU kernel, for lines that fit in the cache. It takes one exponential per element.
 bool FitsInCache(const LinePlan& plan);
 void SoftmaxInCache(bool takes_log, const Tensor& input, const LinePlan& plan,
                     const Tensor& output);
 
-// Rows that fit in a GPU's shared memory are read only once.
+// The fused CUDA kernel, for rows that fit in shared memory. It reads the input only once.
 bool FitsOnChip(const LinePlan& plan, DType dtype);
 Maybe<void> SoftmaxOnChip(bool takes_log, const Tensor& input, const LinePlan& plan,
                           const Tensor& output);

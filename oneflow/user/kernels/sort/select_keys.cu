@@ -1,9 +1,9 @@
-// SelectKeysOnCuda, a radix selection. One byte at a time from the top, a histogram of the keys
-// that share the bytes found so far gives the next byte of the last key that is wanted. The keys
-// below that threshold, and the first of those that equal it, are then gathered.
+// SelectKeysOnCuda, a radix select. It finds the threshold, the largest key that is wanted, one
+// byte at a time from the top: each byte comes from a histogram of the keys that match the bytes
+// found so far. It then gathers the keys below the threshold, and the first of those equal to it.
 //
-// A block takes one segment of a line. If a line has several, each of these stages is a launch, and
-// the blocks add up their counts in global memory between them.
+// A block handles one segment of a line. If a line has several segments, each stage is a separate
+// launch, and the blocks sum their counts in global memory between the stages.
 #include <algorithm>
 #include <type_traits>
 
@@ -16,7 +16,7 @@ namespace {
 
 using Count = unsigned long long;
 
-// A thread has one bin.
+// Each thread owns one histogram bin.
 constexpr int kBins = cuda::kBlockSize;
 constexpr int kWarps = cuda::kBlockSize / cuda::kWarpSize;
 constexpr unsigned kWholeWarp = 0xFFFFFFFFU;
@@ -38,7 +38,7 @@ struct Tally {
 
 template <typename Key>
 struct Selection {
-  // After a stage for each byte come these two.
+  // There is one stage for each byte of the key, followed by these two.
   static constexpr int kTallying = sizeof(Key);
   static constexpr int kGathering = kTallying + 1;
 
@@ -50,7 +50,7 @@ struct Selection {
   int64_t blocks;
   Key* chosen;
   int64_t* positions;
-  // Only with several segments. The histograms are by line, byte and bin, and start at 0.
+  // Used only with several segments. Indexed by line, byte and bin, and initially 0.
   Count* histograms = nullptr;
   Tally* tallies = nullptr;  // By block.
   int stage = kGathering;
@@ -59,11 +59,11 @@ struct Selection {
 // Sums over the threads of a block.
 template <typename T>
 struct Sums {
-  T before;  // Of the threads before this one.
+  T before;  // The exclusive prefix sum.
   T all;
 };
 
-// The whole block must call.
+// A block-wide prefix sum. Every thread of the block must call it.
 template <typename T>
 __device__ __forceinline__ Sums<T> SumOverBlock(T value) {
   __shared__ T of_warps[kWarps];
@@ -74,7 +74,7 @@ __device__ __forceinline__ Sums<T> SumOverBlock(T value) {
     if ((threadIdx.x & distance) != 0) sums.before = sums.before + other;
     sums.all = sums.all + other;
   }
-  __syncthreads();  // The last call's readers are done.
+  __syncthreads();  // Waits for the readers of the previous call.
   if (threadIdx.x % cuda::kWarpSize == 0) of_warps[threadIdx.x / cuda::kWarpSize] = sums.all;
   __syncthreads();
   sums.all = T{};
@@ -85,22 +85,22 @@ __device__ __forceinline__ Sums<T> SumOverBlock(T value) {
   return sums;
 }
 
-// The top bytes of the last key that is wanted, as Digits, and how many of the keys that start with
-// them are wanted.
+// The leading bytes found so far of the threshold key, in the form of Digits, and how many of the
+// keys with that prefix are wanted.
 struct Threshold {
   uint64_t digits;
   int64_t wanted;
 };
 
-// In the same order as the keys.
+// Maps a key to an unsigned integer with the same order.
 template <typename Key>
 __device__ __forceinline__ std::make_unsigned_t<Key> Digits(Key key) {
   using Bits = std::make_unsigned_t<Key>;
   return static_cast<Bits>(key) ^ (Bits{1} << (8 * sizeof(Key) - 1));
 }
 
-// How many keys of [begin, end) that start with `threshold` have this thread's bin as their next
-// byte, which is `shift` bits up. The whole block must call.
+// Counts the keys in [begin, end) that have the threshold's prefix, and whose next byte, at bit
+// `shift`, equals this thread's bin. Every thread of the block must call it.
 template <typename Key>
 __device__ __forceinline__ unsigned CountBin(const Key* keys, int64_t begin, int64_t end,
                                              Threshold threshold, int shift) {
@@ -134,7 +134,7 @@ __device__ __forceinline__ Threshold Refine(Threshold threshold, int64_t in_bin,
   return refined;
 }
 
-// Each warp takes a run of the segment, so that its votes put the keys in order.
+// Each warp takes a contiguous part of the segment, so that its ballots keep the keys in order.
 template <typename Key>
 __device__ __forceinline__ void Gather(const Selection<Key>& selection, int64_t block, int64_t line,
                                        int64_t begin, int64_t end, Threshold threshold) {
@@ -152,7 +152,7 @@ __device__ __forceinline__ void Gather(const Selection<Key>& selection, int64_t 
     return;
   }
 
-  // That of the warp's first thread.
+  // Broadcasts the prefix sum of the warp's first thread to the whole warp.
   Tally before = in_block.before;
   OF_UNROLL
   for (int distance = 1; distance < cuda::kWarpSize; distance *= 2) {

@@ -1,3 +1,5 @@
+// The kernel behind sort, argsort and topk. It maps the elements to integer keys, and sorts those.
+
 #ifndef ONEFLOW_USER_KERNELS_SORT_SORT_H_
 #define ONEFLOW_USER_KERNELS_SORT_SORT_H_
 
@@ -6,17 +8,18 @@
 
 namespace oneflow::kernels {
 
-// For each line along the last dimension of a real tensor, the positions of its first `count`
-// elements in sorted order. Equal elements keep their order, and a NaN is larger than any number.
+// For each line along the last dimension of a real tensor, returns the indices of the first `count`
+// elements in sorted order. The sort is stable, and a NaN is larger than any number.
 Maybe<Tensor> ArgSort(const Tensor& input, int64_t count, bool descending);
 
 namespace detail {
-// `keys` is int32 or int64, and `order` is int64. Both are contiguous and not empty.
+// Writes the indices of each line's smallest keys to `order`, in sorted order. `keys` is int32 or
+// int64, and `order` is int64. Both must be contiguous and not empty.
 Maybe<void> SortKeysOnCpu(const Tensor& keys, const Tensor& order);
 Maybe<void> SortKeysOnCuda(const Tensor& keys, const Tensor& order);
 
 // Fills each line of `chosen` with the smallest keys of that line of `keys`, and `positions` with
-// where they are. They keep their order, and of equal keys the first are taken.
+// their indices. The keys stay in their original order, and ties go to the lowest index.
 Maybe<void> SelectKeysOnCuda(const Tensor& keys, const Tensor& chosen, const Tensor& positions);
 }  // namespace detail
 }  // namespace oneflow::kernels

@@ -1,4 +1,4 @@
-// SortKeysOnCpu. Threads share out the lines.
+// SortKeysOnCpu. The lines are distributed among the threads.
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -18,7 +18,7 @@ constexpr int64_t kMinRadixLength = 64;
 constexpr int64_t kMinSelectedShare = 16;
 constexpr int64_t kWorkPerKey = 128;
 
-// No two are equal, so any sort of them is stable.
+// Ties are broken by position, so any sort of these items is stable.
 template <typename Key, typename Position>
 struct Item {
   bool operator<(const Item& other) const {
@@ -50,8 +50,8 @@ T* RadixSort(T* items, T* spare, int64_t length) {
   return items;
 }
 
-// Leaves the least `count` in `items`, in order. Whenever its `room` fills, the best are kept, and
-// the worst of those is the bar for all that follow.
+// Leaves the smallest `count` items in `items`, sorted. Whenever the buffer of `room` items fills,
+// only the smallest `count` are kept, and the largest of those is the cutoff for later keys.
 template <typename T, typename Key>
 void Select(const Key* keys, int64_t length, int64_t count, T* items, int64_t room) {
   using Position = decltype(T::position);

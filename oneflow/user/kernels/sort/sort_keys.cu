@@ -43,7 +43,7 @@ struct UndoSelection {
   int64_t* order;
 };
 
-// A narrow key leaves room for its line above it, so that one sort does both.
+// A 32-bit key is stored with its line number in the upper bits, so that one sort orders by both.
 struct MakePairs {
   __device__ __forceinline__ void operator()(int64_t position,
                                              const KernelContext& /*context*/) const {
@@ -140,7 +140,7 @@ Maybe<void> detail::SortKeysOnCuda(const Tensor& keys, const Tensor& order) {
   const int64_t count = order.shape().back();
   if (length <= kMaxRankedLength)
     return (keys.dtype() == DType::kInt64 ? RankLines<int64_t> : RankLines<int32_t>)(keys, order);
-  // Selecting more would spare the sort less than it costs.
+  // For more than half of a line, selecting first costs more than it saves in the sort.
   if (count > length / 2) return SortLines(keys, order);
 
   const Tensor chosen = JUST(Tensor::Empty(order.shape(), keys.dtype(), keys.device()));

@@ -1,3 +1,5 @@
+// The elementwise ops of basic arithmetic. elementwise/map.h describes how an op is written.
+
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_ARITHMETIC_H_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_ARITHMETIC_H_
 

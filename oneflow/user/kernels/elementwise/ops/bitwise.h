@@ -1,4 +1,4 @@
-// On bools these are the logical ops.
+// Elementwise bit manipulation. On bools, And, Or, Xor and Not are the logical ops.
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_BITWISE_H_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_BITWISE_H_
 
@@ -47,7 +47,7 @@ struct Not {
   }
 };
 
-// A count that is negative, or is the width or more, shifts every bit out.
+// A shift count that is negative, or at least the width of T, shifts every bit out.
 template <Integer T>
 OF_HOST_DEVICE bool KeepsSomeBits(T count) {
   return static_cast<std::make_unsigned_t<T>>(count) < 8 * sizeof(T);
@@ -67,8 +67,8 @@ struct ShiftRight {
   }
 };
 
-// An integer that sorts as the number does. NaNs are equal and come last, and so are the two zeros
-// equal. A `flip` of -1 reverses the order, and one of 0 keeps it.
+// Maps a number to an integer key that sorts in the same order. All NaNs are equal and come last,
+// and -0 equals 0. A `flip` of -1 reverses the order, and a `flip` of 0 keeps it.
 struct SortKey {
   template <Real T>
     requires(sizeof(T) >= 4)

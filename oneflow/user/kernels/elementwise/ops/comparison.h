@@ -1,4 +1,4 @@
-// `a > b` is `b < a`, and so needs no op of its own.
+// Elementwise comparisons and predicates. There is no Greater: `a > b` is computed as `b < a`.
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_COMPARISON_H_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_COMPARISON_H_
 

@@ -1,5 +1,5 @@
-// Rounding to whole numbers, and the divisions that round. An integer divisor of 0 gives 0 here:
-// the functors check for it.
+// Elementwise rounding, and the divisions that round their quotient. An integer divisor of 0 gives
+// 0 here; the functors check for it and raise the error.
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_ROUNDING_H_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_ROUNDING_H_
 
@@ -39,7 +39,7 @@ struct Round {
   }
 };
 
-// To a multiple of `down / up`, one of which is 1.
+// Rounds to a multiple of `down / up`. One of `up` and `down` is 1.
 struct RoundScaled {
   template <Float T>
   OF_HOST_DEVICE static T Apply(T a, T up, T down) {
@@ -56,7 +56,7 @@ struct Division {
   T remainder;
 };
 
-// Rounds towards 0. The processor would trap on the two divisors that are set aside.
+// Divides, rounding toward 0. Divisors of 0 and -1 are special cases, since the CPU may trap.
 template <Integer T>
 OF_HOST_DEVICE Division<T> DivideTruncating(T a, T b) {
   if (b == 0) return {0, 0};
@@ -64,7 +64,7 @@ OF_HOST_DEVICE Division<T> DivideTruncating(T a, T b) {
   return {static_cast<T>(a / b), static_cast<T>(a % b)};
 }
 
-// Turns a division that has rounded towards 0 into Python's, which rounds down.
+// Converts the result of a truncating division to that of Python's floor division.
 template <Real T>
 OF_HOST_DEVICE Division<T> RoundDown(Division<T> division, T b) {
   bool overshot;
@@ -77,7 +77,7 @@ OF_HOST_DEVICE Division<T> RoundDown(Division<T> division, T b) {
           overshot ? Plus(division.remainder, b) : division.remainder};
 }
 
-// For ops that are `Finish` of a truncating division, whose remainder is exact.
+// The base of the ops that `Op::Finish` derives from a truncating division with an exact remainder.
 template <typename Op>
 struct FromDivision {
   static constexpr int64_t kWork = 32;
@@ -91,7 +91,8 @@ struct FromDivision {
     }
   }
 
-  // A processor divides vectors only of floats, and a double holds such quotients well enough.
+  // The fast path for small integers. CPUs have vector division only for floating point, and a
+  // double represents these quotients accurately enough.
   template <Integer T>
   OF_HOST_DEVICE static bool IsQuick(T a, T b) {
     const auto is_small = [](Wrapped<T> value) { return value + (1U << 30) < (1U << 31); };
@@ -106,7 +107,8 @@ struct FromDivision {
     return static_cast<T>(Op::Finish(Division<int32_t>{quotient, top - quotient * bottom}, bottom));
   }
 
-  // The rounded quotient is then the right whole number or the next, and an FMA leaves no error.
+  // The fast path for floats. Within this range, the truncated quotient is correct or one too
+  // large, and an FMA gives the remainder exactly.
   template <Float T>
   OF_HOST_DEVICE static bool IsQuick(T a, T b) {
     constexpr T kLargestQuotient = uint64_t{1} << (kDigits<T> - 2);
@@ -136,7 +138,7 @@ struct FloorDivide : FromDivision<FloorDivide> {
   }
 };
 
-// With the sign of the divisor.
+// The result has the sign of the divisor.
 struct Remainder : FromDivision<Remainder> {
   template <typename T>
   OF_HOST_DEVICE static T Finish(Division<T> division, T b) {
@@ -144,7 +146,7 @@ struct Remainder : FromDivision<Remainder> {
   }
 };
 
-// With the sign of the dividend.
+// The result has the sign of the dividend.
 struct Fmod : FromDivision<Fmod> {
   template <typename T>
   OF_HOST_DEVICE static T Finish(Division<T> division, T /*b*/) {

@@ -1,4 +1,4 @@
-// Ops whose result is one of their inputs. A NaN wins every comparison.
+// Elementwise ops whose result is one of their inputs. Maximum, Minimum and Clamp propagate NaNs.
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_SELECTION_H_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_SELECTION_H_
 

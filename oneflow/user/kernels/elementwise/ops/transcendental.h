@@ -1,4 +1,4 @@
-// Roots, powers and the other functions of a math library.
+// Elementwise roots, powers, exponentials and the other functions of a math library.
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_TRANSCENDENTAL_H_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_TRANSCENDENTAL_H_
 
@@ -61,7 +61,7 @@ struct Rsqrt : MathFunction {
   }
 };
 
-// The exponential never overflows.
+// It takes the exponential only of a non-positive real part, which cannot overflow.
 struct Sigmoid : MathFunction {
   template <Analytic T>
   OF_HOST_DEVICE static T Apply(T a) {
@@ -82,12 +82,12 @@ struct Pow {
     if constexpr (Float<T>) {
       return std::pow(base, exponent);
     } else if constexpr (Integer<T>) {
-      // A negative power is rounded towards 0.
+      // A negative power is rounded toward 0.
       if (IsNegative(exponent))
         return MagnitudeOf(base) == 1 ? BySquaring(base, exponent & 1) : T{0};
       return BySquaring(base, exponent);
     } else {
-      // Small whole powers are exact where they can be.
+      // Small integer powers use repeated squaring, which is exact where possible.
       const double steps = std::fabs(exponent.real);
       if (exponent.imag == 0 && steps <= 64 && steps == std::trunc(steps)) {
         const T power = BySquaring(base, static_cast<uint64_t>(steps));

@@ -1,4 +1,5 @@
-// Vectors of chains and of states, and their way to and from memory.
+// SIMD vectors of a reducer's chains and states (see reducers/reducer-inl.h), with their loads,
+// stores and widening.
 
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_CPU_CHAINS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_REDUCE_CPU_CHAINS_INL_H_
@@ -16,7 +17,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace oneflow::kernels::HWY_NAMESPACE {
 
-// kLanes<T> chains, or states, side by side.
+// kLanes<T> chains or states, one in each SIMD lane.
 template <typename R, typename T = typename R::Lane>
 using Chains = Parts<Vector<T>, R::kParts>;
 
@@ -49,7 +50,7 @@ HWY_INLINE void StoreChains(const Parts<V, kParts>& chains, States to, int64_t i
     hn::StoreU(chains[k], hn::DFromV<V>(), PartOf<LaneOf<V>>(to, k) + index);
 }
 
-// The lower or upper half of `chains`, as states. Requires Wide to be twice the size of Lane.
+// Widens the lower or upper half of `chains` to states. Requires Wide to be twice the size of Lane.
 template <typename R, bool kUpper>
 HWY_INLINE Chains<R, typename R::Wide> WidenHalf(const Chains<R>& chains) {
   const hn::Half<hn::ScalableTag<typename R::Lane>> half;
@@ -72,7 +73,7 @@ HWY_INLINE void StoreWidened(const Chains<R>& chains, States to, int64_t index) 
   }
 }
 
-// Room on the stack for kBytes of each part.
+// A stack buffer with kBytes for each part.
 template <int kParts, int64_t kBytes>
 struct ChainBuffer {
   States states() { return {bytes[0], sizeof(bytes[0])}; }
@@ -80,7 +81,7 @@ struct ChainBuffer {
   alignas(cpu::kCacheLine) std::byte bytes[kParts][kBytes + kSlackBytes];
 };
 
-// The widest vector of elements: bytes in lanes of bytes, or complex numbers in two vectors.
+// The most input bytes in one load: complex elements fill two vectors.
 inline constexpr int64_t kMaxLoadBytes = 2 * HWY_MAX_BYTES;
 
 HWY_INLINE void CopyPadded(const void* from, int64_t size, std::byte (&to)[kMaxLoadBytes]) {
@@ -88,7 +89,7 @@ HWY_INLINE void CopyPadded(const void* from, int64_t size, std::byte (&to)[kMaxL
   std::memcpy(to, from, size);
 }
 
-// A vector of elements, of which those from `limit` on are not read and come out as zeros.
+// Loads a vector of elements. Those at or beyond `limit` are not read, and come out as zeros.
 template <typename R>
 HWY_INLINE auto LoadBefore(const typename R::Input* from, const std::byte* limit) {
   alignas(16) std::byte copy[kMaxLoadBytes];

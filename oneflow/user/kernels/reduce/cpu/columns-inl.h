@@ -1,6 +1,7 @@
-// Reduces each column of a leaf, in passes over a few rows at a time. Each lane holds one column.
-// The rows of a pass lie far apart, and the next pass takes the row after each. So memory is read
-// as a few long streams. Where the streams would share a page, a pass takes adjacent rows instead.
+// The leaf kernel for reductions by columns. Each SIMD lane accumulates one column, in passes over
+// a few rows at a time. The rows of a pass are far apart, and the next pass takes the row after
+// each, so memory is read as a few long sequential streams. If those streams would share a page, a
+// pass takes adjacent rows instead.
 
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_CPU_COLUMNS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_REDUCE_CPU_COLUMNS_INL_H_
@@ -20,7 +21,7 @@ namespace oneflow::kernels::HWY_NAMESPACE {
 template <typename R>
 class ColumnReducer {
  public:
-  // More rows in a pass touch the chains less often, but are more streams for the cache to follow.
+  // More rows in a pass mean fewer loads and stores of chains, but more streams to prefetch.
   static constexpr int64_t kRowsPerPass = 8;
   static constexpr int64_t kMaxLength = kRowsPerPass * (R::kRounds ? 8 : 64);
 
@@ -41,9 +42,9 @@ class ColumnReducer {
   using V = Vector<Lane>;
 
   static constexpr int64_t kN = kLanes<Lane>;
-  // The hardware follows one stream in each page.
+  // The hardware prefetcher follows one stream in each page.
   static constexpr int64_t kPageBytes = 4096;
-  // Vectors side by side, as many as fit in registers.
+  // The number of vectors processed together: as many as fit in registers.
   static constexpr int kWays = R::kParts <= 2 ? 4 : 2;
 
   ColumnReducer(const ReduceParameters& parameters, const Leaf& leaf, States states)
@@ -53,7 +54,7 @@ class ColumnReducer {
         passes_(CeilDiv(leaf.rows, kRowsPerPass)),
         is_spread_(passes_ * std::abs(leaf.row_stride) >= kPageBytes) {}
 
-  // Only a lone vector can reach past the end of its row.
+  // Only the single-vector pass can reach past the end of a row, so only it checks the limit.
   template <int kVectors>
   HWY_INLINE auto Load(const std::byte* from, int vector) const {
     const Input* const elements = reinterpret_cast<const Input*>(from) + vector * kN;

@@ -1,4 +1,4 @@
-// Shares the tiles and leaves of a reduction among threads.
+// Distributes the tiles and leaves of a reduction among threads.
 
 #include <algorithm>
 
@@ -15,8 +15,8 @@ namespace {
 
 // Scratch up to this size is on the stack.
 constexpr int64_t kInlineScratchBytes = 32 << 10;
-// The threads' stacks take up to three quarters of this much memory, or of this share of the input,
-// and the saved subtrees the rest.
+// The scratch budget is kScratchBytes or 1 / kScratchShare of the input, whichever is larger. The
+// threads' stacks of states get three quarters of it, and the saved subtrees get the rest.
 constexpr int64_t kScratchBytes = 896 << 10;
 constexpr int64_t kScratchShare = 110;
 // Making and storing a result takes about as long as reading this many bytes.

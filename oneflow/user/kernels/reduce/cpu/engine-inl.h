@@ -1,4 +1,4 @@
-// Makes the LeafKernels of a reducer for one SIMD target, and hands them to the driver.
+// Builds a reducer's LeafKernels for one SIMD target, and passes them to the driver.
 
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_CPU_ENGINE_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_REDUCE_CPU_ENGINE_INL_H_
@@ -20,7 +20,7 @@ void ClearStates(States states, int64_t count) {
   for (int64_t i = 0; i < count; i += kLanes<Wide>) StoreChains(Identities<R, Wide>(), states, i);
 }
 
-// Leaves the states from `count` on as they were.
+// Merges the first `count` states of `from` into `into`, and leaves the rest of `into` unchanged.
 template <typename R>
 void MergeStates(const ReduceParameters& parameters, States into, States from, int64_t count) {
   using Wide = typename R::Wide;

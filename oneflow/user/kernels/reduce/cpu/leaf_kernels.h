@@ -1,5 +1,6 @@
-// The line between the CPU engine's two halves. The driver cuts a reduction into leaves and merges
-// them; it is compiled once. The kernels here are compiled for each reducer and SIMD target.
+// The interface between the two halves of the CPU reduction engine. The driver, compiled once,
+// splits the input into blocks called leaves (see schedule.h) and merges their partial results. The
+// leaf kernels, compiled for each reducer and SIMD target, do the arithmetic.
 
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_CPU_LEAF_KERNELS_H_
 #define ONEFLOW_USER_KERNELS_REDUCE_CPU_LEAF_KERNELS_H_
@@ -12,31 +13,31 @@
 
 namespace oneflow::kernels {
 
-// One core reaches the speed of memory only while it reads several distant places at once. Software
-// prefetching does as well on some processors, but slows others by a fifth.
+// The number of distant addresses to read at once, since one core needs several streams to reach
+// memory bandwidth. Software prefetching does as well on some processors, but slows others by 20%.
 inline constexpr int kStreams = 4;
-// The most elements in one row of a leaf, so that narrow integers cannot overflow their lanes.
+// The maximum length of a leaf's row, which keeps sums of narrow integers from overflowing a lane.
 inline constexpr int64_t kMaxRowLength = 1 << 15;
-// A leaf that is staged is at most this large, to stay near the first-level cache.
+// The maximum size of a leaf that is copied to the staging buffer, chosen to be near the L1 size.
 inline constexpr int64_t kStagingBytes = 32 << 10;
-// The most bytes of states in a tile of results. Wider tiles read longer runs of each row.
+// The maximum size of a tile's states. Wider tiles read longer contiguous runs of each row.
 inline constexpr int64_t kTileBytes = 64 << 10;
-// Kernels read and write whole vectors, so every array has this many bytes to spare at its end.
+// Kernels read and write whole vectors, so every array has this much padding at its end.
 inline constexpr int64_t kSlackBytes = 128;
 
-// An array of states, stored part by part.
+// An array of states, stored as a struct of arrays: one array for each part.
 struct States {
   std::byte* data;
   int64_t part_stride;  // In bytes.
 };
 
-// Rows of adjacent elements.
+// A two-dimensional block of input whose rows are contiguous.
 struct Leaf {
   const std::byte* data;
   int64_t row_stride;  // In bytes.
   int64_t rows;
   int64_t columns;
-  // Kernels may read past the end of a row, but not from here on.
+  // Kernels may read past the end of a row, but not at or beyond this address.
   const std::byte* limit;
 };
 
@@ -50,15 +51,16 @@ struct LeafKernels {
   int64_t max_column_length;
   int64_t cost;
 
-  // One state for each row. Its bits depend on the row alone. Positions count from its start.
+  // Writes one state for each row, which depends only on that row. Positions are relative to the
+  // start of the row.
   ReduceLeaf* reduce_rows;
-  // One state for each column, likewise.
+  // Writes one state for each column, with the same guarantees.
   ReduceLeaf* reduce_columns;
   void (*clear)(States, int64_t count);
   void (*merge)(const ReduceParameters&, States into, States from, int64_t count);
-  // Turns each position p into first + p * step. Null unless the reducer is positional.
+  // Replaces each state's position p with first + p * step. Null unless the reducer is positional.
   void (*place)(States, int64_t count, int64_t first, int64_t step);
-  // Null unless the reducer has such a step before it finishes.
+  // Applies the reducer's Settle, before the states are finished. Null if the reducer has none.
   void (*settle)(const ReduceParameters&, States, int64_t count);
   std::array<Finish*, 2> finish;
   std::array<DType, 2> result_dtypes;

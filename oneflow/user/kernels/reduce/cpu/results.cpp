@@ -12,7 +12,7 @@ namespace {
 // Results are converted, and pieces merged, this many at a time.
 constexpr int64_t kBatch = 512;
 
-// As a block with a row for each part, of a dtype that is copied bit for bit.
+// Views states as a Block with one row for each part, in an integer dtype so that copies are exact.
 Block AsBlock(const LeafKernels& kernels, std::byte* data, int64_t part_stride,
               int64_t state_stride) {
   constexpr DType kBySize[] = {DType::kUInt8, DType::kInt16, DType::kInt32, DType::kInt64};

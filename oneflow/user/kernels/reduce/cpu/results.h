@@ -1,4 +1,5 @@
-// What becomes of the CPU engine's states once they hold all of their input.
+// The last step of a CPU reduction: converting the final states to outputs, or exchanging them
+// among the ranks.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_CPU_RESULTS_H_
 #define ONEFLOW_USER_KERNELS_REDUCE_CPU_RESULTS_H_
 
@@ -6,16 +7,16 @@
 
 namespace oneflow::kernels {
 
-// Finishes `count` states into the outputs' elements first, first + step, ...
+// Finishes `count` states, and stores the results in the output elements first, first + step, ...
 void StoreResults(const LeafKernels& kernels, const ReduceParameters& parameters, States states,
                   int64_t count, const std::array<ReduceOutput, 2>& outputs, int64_t first,
                   int64_t step);
 
-// Writes each state with its parts side by side, `stride` bytes from the last.
+// Writes the states as an array of structs, `stride` bytes apart, for sending to other ranks.
 void PackStates(const LeafKernels& kernels, States states, int64_t count, std::byte* target,
                 int64_t stride);
 
-// Merges what ReducedPiece::exchange gave, in the order of the pieces, and stores the results.
+// Merges the states that ReducedPiece::exchange returned, in shard order, and stores the results.
 Maybe<void> MergePieces(const LeafKernels& kernels, const ReduceParameters& parameters,
                         const Tensor& packed, const std::array<ReduceOutput, 2>& outputs);
 

@@ -1,5 +1,6 @@
-// Reduces each row of a leaf. First every row becomes a few lanes, at most a vector. Then the lanes
-// of a whole batch of rows are merged pairwise, so that short rows use full vectors too.
+// The leaf kernel for reductions by rows. Each row is first reduced to at most one vector of lanes.
+// The lanes of a whole batch of rows are then merged pairwise, so that short rows also use full
+// vectors.
 
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_CPU_ROWS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_REDUCE_CPU_ROWS_INL_H_
@@ -25,7 +26,7 @@ class RowReducer {
       self.ReduceShortRows();
       return;
     }
-    // Rows are read side by side, one from each quarter of the leaf.
+    // Four rows are read at once, one from each quarter of the leaf.
     const int64_t quarter = leaf.rows / kStreams;
     self.ReduceRows<kStreams>(0, quarter);
     self.ReduceRows<1>(quarter * kStreams, leaf.rows % kStreams);
@@ -41,18 +42,18 @@ class RowReducer {
 
   static constexpr bool kCanShuffle = sizeof(Lane) >= 4 && !ComplexElement<Input>;
   static constexpr int64_t kN = kLanes<Lane>;
-  // For a reducer that rounds, a span is four chains of eight vectors. Longer rows merge their
-  // spans as states.
+  // To limit rounding error (see kRounds), a chain covers eight vectors, and four chains make a
+  // "span". In longer rows, each span is widened to a state before it is merged.
   static constexpr int64_t kChainLength = 8 * kN;
   static constexpr int64_t kSpanLength = 4 * kChainLength;
-  // The lanes of a batch stay in the first-level cache, beside the input.
+  // The size of a batch's lanes, small enough to stay in the L1 cache along with the input.
   static constexpr int64_t kBatchBytes = 2048;
-  // How often to ask whether the rows are decided.
+  // The number of elements between tests of IsDecided, the reducer's early exit.
   static constexpr int64_t kLookLength = 32 * kN;
 
   using Buffer = ChainBuffer<R::kParts, kBatchBytes>;
 
-  // The same place in kRows rows.
+  // Points to the same column in kRows rows.
   template <int kRows>
   struct Cursor {
     HWY_INLINE const Input* operator[](int row) const {
@@ -66,8 +67,8 @@ class RowReducer {
   RowReducer(const ReduceParameters& parameters, const Leaf& leaf, States states)
       : reducer_(MakeReducer<R>(parameters)), leaf_(leaf), states_(states) {}
 
-  // Rows that fit in a vector are padded to a power of two. If they lie no further apart than that,
-  // one load takes as many as a vector has room for.
+  // Reduces rows that fit in one vector, padding each to a power of two. If the row stride is no
+  // larger than the padded length, one load covers as many rows as fit in the vector.
   HWY_INLINE void ReduceShortRows() const {
     const int64_t lanes = CeilPowerOfTwo(leaf_.columns);
     const int shift = std::countr_zero(static_cast<uint64_t>(lanes));
@@ -103,7 +104,8 @@ class RowReducer {
     }
   }
 
-  // kRows runs of `count` rows each, from row `first` on.
+  // Reduces kRows groups of `count` consecutive rows, starting at row `first`, one row of each
+  // group at a time.
   template <int kRows>
   HWY_INLINE void ReduceRows(int64_t first, int64_t count) const {
     constexpr int64_t kBatch = kBatchBytes / sizeof(V) / kRows;
@@ -124,7 +126,7 @@ class RowReducer {
     }
   }
 
-  // Leaves a vector for each row in `buffer`: of states if the rows have spans, and else of chains.
+  // Writes one vector for each row to `buffer`: states if `has_spans`, and otherwise chains.
   template <int kRows>
   HWY_INLINE void FoldRows(Cursor<kRows> rows, bool has_spans, States buffer, int64_t slot) const {
     Chains<R> chains[kRows];
@@ -199,7 +201,7 @@ class RowReducer {
         chains[r] = ExtendChain(reducer_, chains[r], LoadLanes<Lane>(rows[r] + begin + i), offset);
     }
     if (i == length) return;
-    // The last vector ends with the row, so its lanes that were already taken are left out.
+    // The last load ends at the end of the row, so the lanes that overlap the previous are masked.
     const auto taken = hn::FirstN(D(), i + kN - length);
     offset = Add(offset, Splat<V>(length - i));
     OF_UNROLL
@@ -222,7 +224,7 @@ class RowReducer {
     return false;
   }
 
-  // Merges the vectors of a batch, and sends the states to their rows.
+  // Reduces each vector of a batch to one state, and stores the state at its row's index.
   template <typename T, int kRows>
   HWY_INLINE void Deliver(States buffer, int64_t steps, int64_t first, int64_t count) const {
     MergeLanes<T>(reducer_, buffer, steps * kRows, kLanes<T>);
@@ -236,7 +238,7 @@ class RowReducer {
     }
   }
 
-  // Merges neighboring lanes, in place, until each row has one.
+  // Merges adjacent lanes pairwise, in place, until each row has one lane left.
   template <typename T>
   static HWY_NOINLINE void MergeLanes(const R reducer, States buffer, int64_t rows,
                                       int64_t lanes_per_row) {

@@ -6,24 +6,24 @@
 namespace oneflow::kernels {
 namespace {
 
-// A leaf with fewer elements costs more in calls than in arithmetic, so a longer axis is sought.
+// For a smaller leaf, call overhead exceeds the arithmetic, so a longer axis is chosen.
 constexpr int64_t kSmallLeaf = 256;
-// A tile of rows reads about this much for each leaf, or less for a costly reducer. Its streams are
-// a quarter of that apart.
+// By rows, a leaf is about this large, or smaller for an expensive reducer. Its four streams are a
+// quarter of this apart.
 constexpr int64_t kRowTileBytes = 512 << 10;
-// A longer row is cut into streams of its own.
+// A longer row is itself split into kStreams streams.
 constexpr int64_t kLongRowBytes = 64 << 10;
 // Where each result has few elements, the states of a tile stay in the first-level cache.
 constexpr int64_t kShortTileStateBytes = 8 << 10;
-// Narrow rows are folded up to this width. Wider ones leave more columns to collapse.
+// Narrow rows are joined up to this width. A larger width leaves more columns to merge at the end.
 constexpr int64_t kFoldedRowBytes = 2048;
-// Each column of a leaf that is staged, or folded, is at least this long, to pay for its state.
+// The minimum column lengths of a staged leaf and of a folded leaf, which amortize their states.
 constexpr int64_t kMinColumnLength = 8;
 constexpr int64_t kMinFoldedLength = 256;
-// Tiles are narrowed to give every thread work and to save memory, in steps of this.
+// Tiles are narrowed, in steps of this many columns, to give every thread work and to save memory.
 constexpr int64_t kMinTileColumns = 128;
 
-// The first of the longest.
+// Returns the index of the longest axis, or of the first if several are equally long.
 size_t Longest(const Axes<2>& axes) {
   return std::max_element(axes.begin(), axes.end(),
                           [](const auto& a, const auto& b) { return a.size < b.size; }) -
@@ -93,11 +93,11 @@ void ScheduleColumns(Schedule& s, const ReducePlan& plan, const LeafKernels& ker
   s.staged = plan.read_as != plan.input_dtype || (width > 1 && s.tiles[across].strides[0] != size);
   if (width < kFoldedRowBytes / size) {
     const bool is_dense = down.strides[0] == width * size;
-    // Rows with gaps are worth packing only if they fill less than a cache line.
+    // Non-contiguous rows are worth packing only if they are shorter than a cache line.
     if (s.staged || is_dense || width * size < cpu::kCacheLine) {
       const int64_t folded_width = std::min(
           kFoldedRowBytes / size, kShortTileStateBytes / (kernels.parts * kernels.part_size));
-      // A row is always folded as far as a cache line, to fill the vectors.
+      // Rows are always joined up to a cache line, to fill the vectors.
       const int64_t least = std::min(CeilPowerOfTwo(CeilDiv(cpu::kCacheLine, width * size)),
                                      down.size / kMinColumnLength);
       s.fold = FloorPowerOfTwo(
@@ -109,7 +109,7 @@ void ScheduleColumns(Schedule& s, const ReducePlan& plan, const LeafKernels& ker
     max_width = std::min(max_width, kStagingBytes / kMinColumnLength / size);
     length = std::min(length, kStagingBytes / (std::min(width, max_width) * s.fold * size));
   }
-  // Leaves are of about equal length, so that none is too short to pay for its states.
+  // Leaves get about equal lengths, so that none is too short to amortize its states.
   const int64_t folded_rows = std::max<int64_t>(CeilDiv(down.size, s.fold), 1);
   const int64_t pieces = CeilDiv(folded_rows, length);
   s.run = CutAxis(s.leaves, run, CeilDiv(folded_rows, pieces) * s.fold);

@@ -1,6 +1,10 @@
-// How the CPU engine cuts a reduction up. Results are made a tile at a time; a tile's input is a
-// series of leaves, whose states are merged pairwise. The leaves fix the tree, and depend on the
-// layout alone. The size of a tile may depend on the threads, since no result's tree does.
+// How the CPU engine splits up a reduction.
+//
+// A "tile" is a group of results that are computed together. A tile's input is split along the
+// reduced axes into "leaves", each small enough for one call of a leaf kernel. Every leaf yields a
+// partial result (a "state") for each result of the tile, and these are merged pairwise in a fixed
+// tree. The leaves, and so the tree, depend only on the layout. Only the size of a tile may depend
+// on the thread count, and it affects no result's tree, so the thread count never changes a result.
 
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_CPU_SCHEDULE_H_
 #define ONEFLOW_USER_KERNELS_REDUCE_CPU_SCHEDULE_H_
@@ -14,9 +18,9 @@
 
 namespace oneflow::kernels {
 
-// One axis of a nest, which has been replaced by its Pieces.
+// An axis of a loop nest that has been split into `pieces` chunks of `length` steps.
 struct Cut {
-  // How many steps of the axis the piece at step `index` of the nest covers.
+  // Returns the length of the chunk at iteration `index` of the nest. The last may be shorter.
   int64_t LengthAt(int64_t index) const {
     if (pieces == 1) return axis.size;
     return std::min(length, axis.size - index / period % pieces * length);
@@ -25,39 +29,40 @@ struct Cut {
   Axis<2> axis;
   int64_t length = 1;
   int64_t pieces = 1;
-  int64_t period = 1;  // Steps of the nest for each piece.
+  int64_t period = 1;  // The iterations of the nest from one chunk to the next.
 };
 
-// The entries that merging so many leaves takes, and a spare one.
+// Returns the stack entries needed to merge this many leaves pairwise, plus one spare.
 inline int64_t StackDepth(int64_t leaves) {
   return static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(leaves))) + 1;
 }
 
-// What a reduction may use.
+// The resources that a reduction may use.
 struct Allowance {
   int threads;
-  int64_t stack_bytes;  // For the states of each thread.
+  int64_t stack_bytes;  // The memory for each thread's stack of states.
 };
 
 struct Schedule {
   Schedule(const ReducePlan& plan, const LeafKernels& kernels, const Allowance& allowance);
 
-  // The most states that a leaf has at any time.
+  // Returns the most states that are live at once while a leaf is reduced.
   int64_t StatesPerLeaf() const { return across.length * fold * group.length; }
 
   bool by_rows;
-  // Whether a leaf is first copied, since its elements are not adjacent or are of another dtype.
+  // Whether each leaf is first copied to a staging buffer, to make it contiguous or convert it.
   bool staged = false;
   Axes<2> tiles;
   Axes<2> leaves;
-  // The kept axis along a tile.
+  // The kept axis that a tile's results lie along.
   Cut across;
-  // The reduced axis along a leaf's rows, or down its columns.
+  // The reduced axis that runs along a leaf's rows (by rows) or down its columns (by columns).
   Cut run;
-  // By rows, where there are too few results to make a batch: a second reduced axis makes it.
+  // Used by rows when there are too few results to fill a batch of rows: this second reduced axis
+  // supplies the rows instead.
   Cut group;
-  // By columns, this many narrow rows count as one wide row. By rows, a long row counts as this
-  // many shorter ones.
+  // By columns, this many narrow rows are treated as one wide row. By rows, one long row is treated
+  // as this many shorter ones.
   int64_t fold = 1;
 };
 

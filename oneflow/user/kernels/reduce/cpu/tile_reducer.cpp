@@ -162,8 +162,8 @@ void TileReducer::Place(States states, int64_t count, int64_t first, int64_t ste
     kernels_.place(states, count, first, step);
 }
 
-// Merges `rows` rows of width_ states into the first. The positions of row r lack r *
-// position_step.
+// Merges `rows` rows of width_ states into the first row. The positions in row r still need r *
+// position_step added.
 void TileReducer::Collapse(States states, int64_t rows, int64_t position_step) const {
   while (rows > 1) {
     const int64_t kept = CeilDiv(rows, 2);

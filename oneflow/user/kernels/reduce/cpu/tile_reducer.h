@@ -1,3 +1,5 @@
+// Reduces the leaves of one tile (see schedule.h) and merges their states.
+
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_CPU_TILE_REDUCER_H_
 #define ONEFLOW_USER_KERNELS_REDUCE_CPU_TILE_REDUCER_H_
 
@@ -8,12 +10,12 @@
 
 namespace oneflow::kernels {
 
-// Reduces one tile at a time, on one thread. States wait on a stack, and are merged as the digits
-// of a binary counter carry. So any run of 2^k leaves that starts at a multiple of 2^k is a
-// subtree, and can be reduced elsewhere without changing a bit.
+// Reduces one tile on one thread. Partial results are kept on a stack and merged pairwise: two
+// subtrees are merged as soon as they have the same size. So any 2^k leaves that start at a
+// multiple of 2^k form a subtree, which another thread can reduce without changing the result.
 class TileReducer {
  public:
-  // What all the threads of a reduction share.
+  // The description of the reduction, shared by all its threads.
   struct Job {
     Job(const ReducePlan& plan, const LeafKernels& kernels, const Allowance& allowance,
         const std::byte* input_end);
@@ -24,21 +26,22 @@ class TileReducer {
     const std::byte* const input_end;
     const int64_t leaves;
     const int64_t part_stride;
-    const int64_t entry_bytes;  // Of one tile's states.
+    const int64_t entry_bytes;  // The size of one stack entry: the states of one tile.
     const int64_t staging_bytes;
-    const int64_t scratch_bytes;  // For each TileReducer.
-    // If it is not null, each result's state goes here, with its parts side by side.
+    const int64_t scratch_bytes;  // The scratch memory that each TileReducer needs.
+    // If not null, the final states are packed here (see PackStates) instead of being finished.
     std::byte* states = nullptr;
   };
 
-  // `scratch` is aligned to a cache line.
+  // `scratch` must have job.scratch_bytes, and be aligned to a cache line.
   TileReducer(const Job& job, std::byte* scratch, int64_t tile);
 
-  // Adds the leaves [begin, end), or one subtree that Save wrote.
+  // AddLeaves reduces the leaves [begin, end). AddSaved adds a subtree that Save has written.
   void AddLeaves(int64_t begin, int64_t end);
   void AddSaved(const std::byte* entry);
 
-  // Each ends the work: Save writes job.entry_bytes, and Finish the tile's results.
+  // Call one of these last. Save writes the merged states, which take job.entry_bytes, to `entry`.
+  // Finish stores the tile's results.
   void Save(std::byte* entry);
   void Finish();
 
@@ -62,7 +65,7 @@ class TileReducer {
   const LeafKernels& kernels_;
   const Schedule& schedule_;
   std::byte* const staging_;
-  const std::array<int64_t, 2> offsets_;  // Of the tile, in the input and the outputs.
+  const std::array<int64_t, 2> offsets_;  // The tile's offsets in the input and the outputs.
   const int64_t width_;
   int depth_ = 0;
   uint64_t added_ = 0;

@@ -1,4 +1,4 @@
-// The CUDA engine: it picks the kernels for a reduction, and launches them.
+// The host side of the CUDA reduction engine, which chooses the kernels and launches them.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_ENGINE_CUH_
 #define ONEFLOW_USER_KERNELS_REDUCE_CUDA_ENGINE_CUH_
 
@@ -9,8 +9,8 @@
 
 namespace oneflow::kernels::cuda_reduce {
 
-// These kernels do not stride over their work, which would cost registers. So a very large grid
-// takes several launches.
+// These kernels have no grid-stride loop, which would cost registers, so a very large grid takes
+// several launches.
 template <typename R>
 Maybe<void> LaunchOverInput(void (*kernel)(R, Grid), int device, int64_t blocks, int threads,
                             const R& reducer, Grid& grid) {
@@ -41,7 +41,7 @@ Maybe<void> RunReducer(const ReduceCall& call) {
 
   if constexpr (!kConverts && sizeof(typename R::Input) <= 4) {
     const int64_t length = plan.reduced[0].size;
-    // By columns, the later elements would be loaded with too few in flight.
+    // By columns, longer results would be read with too few loads in flight.
     const int most = plan.layout == ReducePlan::Case::kRows ? kMaxShortLength<R> : kShortPack;
     if (plan.reduced.size() == 1 && 0 < length && length <= most && call.piece == nullptr) {
       shape.pack_length = kShortPack;
@@ -79,8 +79,8 @@ Maybe<void> RunReducer(const ReduceCall& call) {
                        {all.data(), all.shape()[0], all.shape()[1], outputs});
 }
 
-// A family whose functors always read the input's own dtype says so with kNeverConverts, and is
-// spared the kernels that convert.
+// A family that is always called with read_as equal to the input's dtype declares kNeverConverts,
+// so that the converting kernels are not compiled for it.
 template <typename Family>
 struct Engine {
   template <typename Reducer>

@@ -8,25 +8,24 @@
 namespace oneflow::kernels::cuda_reduce {
 namespace {
 
-// Two for each multiprocessor of an H100. An input of kLargeInput elements gets at least this many.
+// The minimum grid for an input of kLargeInput elements: two blocks for each SM of an H100.
 constexpr int64_t kFewestBlocks = 264;
 constexpr int64_t kLargeInput = 1 << 22;
-// Enough to fill the largest cards a few times. More would only add to the second pass.
+// Enough blocks to fill the largest GPUs a few times. More would only slow the second pass.
 constexpr int64_t kWantedBlocks = 4096;
-// Until there are kWantedBlocks, a block takes at most this many elements, which is a little under
-// kLargeInput / kFewestBlocks. Fewer would leave a thread less work to pay for its start and for
-// merging.
+// Until the grid has kWantedBlocks, a block takes at most this many elements, which is a little
+// under kLargeInput / kFewestBlocks. With fewer, a thread's setup and merging would weigh more.
 constexpr int64_t kElementsPerBlock = 14 << 10;
 // By rows a block has only this many threads, so that each has more to do, and so that one warp
 // takes a row of a few thousand elements without any barrier.
 constexpr int64_t kThreadsForRows = 128;
-// A block reads runs of about this many bytes, so that the 32-byte sectors at their ends, which it
-// may only half use, hardly count.
+// A block reads contiguous runs of about this many bytes, so that the partly used 32-byte sectors
+// at their ends waste little bandwidth.
 constexpr int64_t kRunBytes = 512;
 // A row is shared by this many threads even if each then has only one batch. Their loads together
 // cover a cache line.
 constexpr int64_t kLineTeam = 8;
-// The segments' states take at most this much, or this share of the input.
+// The segments' states take at most kStateBytes or 1/128 of the input, whichever is larger.
 constexpr int64_t kStateBytes = 960 << 10;
 constexpr int64_t kInputBytesPerStateByte = 128;
 
@@ -51,12 +50,13 @@ int64_t ResultsPerRun(const ReducePlan& plan) {
   return results;
 }
 
-// The most packs that a thread takes before more threads are called in.
+// Returns the most packs that one thread takes before the team is made larger.
 int64_t PacksPerThread(bool by_rows, const ReducerShape& reducer) {
   return kElementsPerBlock / (by_rows ? kThreadsForRows : cuda::kBlockSize) / reducer.pack_length;
 }
 
-// With one reduced axis, nothing here depends on the number of rows, so neither do a row's bits.
+// With one reduced axis, the teams do not depend on the number of rows, so neither does a row's
+// result.
 Teams TeamsForRows(const ReducePlan& plan, const ReducerShape& reducer, int64_t packs) {
   const int64_t for_line = reducer.merges_cheaply ? CeilPowerOfTwo(CeilDiv(packs, kPacksPerBatch))
                                                   : FloorPowerOfTwo(packs / kPacksPerBatch);
@@ -76,7 +76,7 @@ Teams TeamsForColumns(int64_t run, const ReducerShape& reducer, int64_t packs) {
                    /*members_are_neighbors=*/false);
 }
 
-// Narrower blocks need fewer segments, and so fewer states, to fill the card.
+// Blocks with fewer columns need fewer segments, and so fewer states, to fill the GPU.
 Teams TeamsForColumns(const ReducePlan& plan, const ReducerShape& reducer, int64_t packs) {
   const int64_t results = CountSteps(plan.kept);
   for (int64_t run = ResultsPerRun(plan);; run = RoundUp(run, 8) - 8) {
@@ -117,7 +117,7 @@ Partition Partition::Of(const ReducePlan& plan, const ReducerShape& reducer) {
   const int64_t per_thread = PacksPerThread(by_rows, reducer);
   if (packs <= teams.size * per_thread) return {teams, packs, packs, 1, groups};
 
-  // Where it can be, a segment is a whole number of rounds, in which each member takes a batch.
+  // If possible, a segment is a whole number of rounds. In a round, each member takes one batch.
   const int64_t round = int64_t{teams.size} * kPacksPerBatch;
   const auto cut_into = [&](int64_t most) {
     const int64_t shortest = std::max<int64_t>(per_thread / kPacksPerBatch, 1) * round;
@@ -129,7 +129,7 @@ Partition Partition::Of(const ReducePlan& plan, const ReducerShape& reducer) {
     const int64_t affordable = std::max(kStateBytes / results, share) / reducer.state_bytes;
     const int64_t fewest = CeilDiv(kFewestBlocks, groups);
     each = cut_into(std::max(std::min(CeilDiv(kWantedBlocks, groups), affordable), fewest));
-    // Rounding up may have left too few.
+    // Rounding up may have left too few segments.
     if (CeilDiv(packs, each) < fewest && length >= CeilDiv(kLargeInput, results)) {
       const auto in_steps_of = [&](int64_t step) {
         const int64_t longer = RoundUp(CeilDiv(packs, fewest), step);

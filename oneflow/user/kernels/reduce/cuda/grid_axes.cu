@@ -11,7 +11,7 @@ struct AxisTable {
   GridAxis axes[kMaxDims];
 };
 
-// Unlike a copy from the host, this waits for nothing.
+// Uploads the axes as a kernel parameter. Unlike a copy from the host, this never synchronizes.
 __global__ void StoreAxesKernel(const __grid_constant__ AxisTable table, GridAxis* target) {
   if (static_cast<int>(threadIdx.x) < table.count) target[threadIdx.x] = table.axes[threadIdx.x];
 }

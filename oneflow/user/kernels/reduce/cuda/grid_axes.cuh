@@ -1,4 +1,4 @@
-// The device side of grid_axes.h.
+// The device functions for grid_axes.h: fast division, and offsets within a loop nest.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_GRID_AXES_CUH_
 #define ONEFLOW_USER_KERNELS_REDUCE_CUDA_GRID_AXES_CUH_
 
@@ -12,7 +12,7 @@ __device__ __forceinline__ int64_t Divide(int64_t n, const Divisor& divisor) {
   return static_cast<int64_t>((__umul64hi(bits, divisor.magic) + bits) >> divisor.shift);
 }
 
-// Where the two operands are at one step of a nest.
+// The offsets of the two operands at one iteration of a nest.
 struct Offsets {
   int64_t first = 0;
   int64_t second = 0;
@@ -33,7 +33,7 @@ __device__ __forceinline__ Offsets Locate(const GridAxes& axes, int64_t index) {
     at.innermost_step = take(axes.near[0]);
     OF_DO_NOT_UNROLL
     for (int d = 1; d < axes.inner_count; ++d) {
-      // A copy keeps the two kinds of memory from being read through one generic address.
+      // Copying the axis avoids reading parameter and global memory through one generic address.
       GridAxis axis = axes.near[d < GridAxes::kNearAxes ? d : 0];
       if (d >= GridAxes::kNearAxes) axis = axes.far[d - GridAxes::kNearAxes];
       take(axis);

@@ -1,5 +1,5 @@
-// A loop nest in the form that the reduction kernels walk it: small enough to be a cheap kernel
-// parameter, and with no division instruction, which takes a GPU about a hundred others.
+// A loop nest in the form that the reduction kernels use. It is small enough to be a cheap kernel
+// parameter, and avoids integer division, which costs a GPU about a hundred instructions.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_GRID_AXES_H_
 #define ONEFLOW_USER_KERNELS_REDUCE_CUDA_GRID_AXES_H_
 
@@ -10,8 +10,8 @@
 
 namespace oneflow::kernels::cuda_reduce {
 
-// For n in [0, 2^63), n / value is (the high half of n * magic, plus n) >> shift. The method is
-// Granlund and Montgomery's.
+// Division by a constant, by Granlund and Montgomery's method. For n in [0, 2^63), n / value equals
+// (the high 64 bits of n * magic, plus n) >> shift.
 struct Divisor {
   // Requires value >= 1.
   static Divisor Of(int64_t value);
@@ -27,14 +27,15 @@ struct GridAxis {
 };
 
 struct GridAxes {
-  // Few layouts have more inner axes than this, once their neighbors are joined.
+  // The number of inner axes stored inline. Few layouts have more after coalescing.
   static constexpr int kNearAxes = 3;
 
-  // `table` gets the device memory that `far` points to, if there is any.
+  // Builds the nest. `table` receives the device memory that `far` points to, if any is needed.
   static Maybe<GridAxes> Of(const Axes<2>& axes, Device device, Buffer& table);
 
   int64_t outer_strides[2];
-  // The other axes, innermost first. Those that `near` has no room for are at `far`.
+  // The number of axes other than the outermost. They are stored innermost first: in `near`, and
+  // then in `far` if they do not fit.
   int inner_count;
   GridAxis near[kNearAxes];
   const GridAxis* far;

@@ -1,4 +1,5 @@
-// The CUDA kernels of a reducer. grid.h says how they share the work.
+// The CUDA reduction kernels, as templates over a reducer. grid.h explains how they divide the
+// work, and defines the terms pack, batch, team and segment.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_KERNELS_CUH_
 #define ONEFLOW_USER_KERNELS_REDUCE_CUDA_KERNELS_CUH_
 
@@ -10,26 +11,27 @@
 
 namespace oneflow::kernels::cuda_reduce {
 
-// Whether 64 registers have room for a batch of 32 elements. With int16 they have not.
+// Whether a batch of 32 elements fits in a thread's 64 registers. For int16 it does not.
 template <typename R>
 inline constexpr bool kTakesLongPacks =
     kMergesCheaply<R> && R::kParts == 1 && !std::same_as<typename R::Input, int16_t>;
 
-// The widest load that leaves that room. An input that must be converted is read an element at a
-// time.
+// The number of elements in the widest load whose batch fits in registers. An input that must be
+// converted is read one element at a time.
 template <typename R, bool kConverts>
 inline constexpr int kPackLength =
     kConverts ? 1 : std::min<int>(16 / sizeof(typename R::Input), kTakesLongPacks<R> ? 8 : 4);
 
-// Four blocks to a multiprocessor leave each thread 64 registers. Large states and the largest
-// batches need more.
+// Four blocks per multiprocessor leave each thread 64 registers. Large states and the largest
+// batches need more registers, and so get fewer blocks.
 template <typename R>
 inline constexpr int kBlocksPerProcessor =
     sizeof(State<R>) > 32 || R::kCost > 8                 ? 2
     : sizeof(State<R>) > 16 || kPackLength<R, false> == 8 ? 3
                                                           : 4;
 
-// `parts` is a state, or the Narrow of one batch. `offset` is in elements of the outputs.
+// Finishes and stores one result. `parts` is a state, or the Narrow of one batch. `offset` counts
+// output elements.
 template <typename R, typename StateOrNarrow>
 __device__ __forceinline__ void StoreResults(const R& reducer,
                                              const std::array<ReduceOutput, 2>& outputs,
@@ -80,7 +82,7 @@ __device__ __forceinline__ void LoadPack(const Grid& grid, const std::byte* addr
   }
 }
 
-// Loads full packs. No load waits for another.
+// Loads a batch of full packs. The loads are independent, so all are in flight at once.
 template <typename T, int kLength>
 __device__ __forceinline__ void LoadFullPacks(const Grid& grid,
                                               const std::byte* const (&addresses)[kPacksPerBatch],
@@ -94,14 +96,14 @@ __device__ __forceinline__ void LoadFullPacks(const Grid& grid,
     OF_UNROLL
     for (int j = 0; j < kPacksPerBatch; ++j) LoadAlignedPack(addresses[j], elements[j]);
   } else if (grid.inner.strides[0] == sizeof(T)) {
-    load_one_by_one(sizeof(T));  // A constant stride is part of each instruction.
+    load_one_by_one(sizeof(T));  // A constant stride becomes an immediate offset.
   } else {
     load_one_by_one(grid.inner.strides[0]);
   }
 }
 
-// Loads the batch that starts at pack `first` of the result whose input is at `base`. It leaves out
-// the packs from `end` on, and returns whether all are full.
+// Loads the batch that starts at pack `first` of the result whose input is at `base`, omitting the
+// packs from `end` on. Returns whether every pack is full.
 template <bool kConverts, typename T, int kLength>
 __device__ __forceinline__ bool LoadBatch(const Grid& grid, const std::byte* base, int64_t first,
                                           int64_t end, Batch<T, kPacksPerBatch, kLength>& batch) {
@@ -149,8 +151,8 @@ __device__ __forceinline__ bool LoadBatch(const Grid& grid, const std::byte* bas
   return false;
 }
 
-// Along a single axis, a loop that only loads and folds takes the batches that are full. Returns
-// the pack at which it has stopped.
+// The fast loop for a single reduced axis, which handles only full batches and so needs no bounds
+// checks. Returns the first pack that it has not reduced.
 template <typename R>
 __device__ __forceinline__ int64_t ReduceFullBatches(const R& reducer, const Grid& grid,
                                                      const std::byte* base, int64_t first,
@@ -175,8 +177,8 @@ __device__ __forceinline__ int64_t ReduceFullBatches(const R& reducer, const Gri
   return first;
 }
 
-// Gives the batch's state, and returns true. But if `is_all` of a result and that can be finished
-// in float32, it calls `finish(narrow)` instead.
+// Reduces a batch into `state`, and returns true. However, if the batch is a result's whole input
+// (`is_all`) and can be finished in float32, calls `finish(narrow)` and returns false.
 template <typename R, typename Elements, typename Finish>
 __device__ __forceinline__ bool ReduceBatch(const R& reducer, const Grid& grid,
                                             const Elements& batch, bool is_full, bool is_all,
@@ -192,7 +194,7 @@ __device__ __forceinline__ bool ReduceBatch(const R& reducer, const Grid& grid,
       return true;
     }
   }
-  // A second copy of the code pays only where a test of each length would cost as much as a fold.
+  // Specializing for full batches pays only if a length test costs about as much as a fold.
   if (kMergesCheaply<R> && is_full) {
     state = FoldBatch<true>(reducer, batch, grid.inner.strides[1]);
   } else {
@@ -201,7 +203,8 @@ __device__ __forceinline__ bool ReduceBatch(const R& reducer, const Grid& grid,
   return true;
 }
 
-// For any layout. Rows and columns differ only in which threads are neighbors.
+// The general kernel, for any layout. Reductions by rows and by columns differ only in how threads
+// are assigned to teams.
 template <typename R, bool kConverts>
 __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R>)
     ReduceKernel(const R reducer, const __grid_constant__ Grid grid) {
@@ -219,7 +222,7 @@ __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R>)
   const int64_t end = one_lane::Min((segment + 1) * partition.packs_per_segment, partition.packs);
   if (first_result + seat.team < grid.results && seat.member < teams.size) {
     const Offsets at = Locate(grid.kept, first_result + seat.team);
-    // Such a team has no barrier to come to.
+    // A team of one thread has no barrier to reach, so it may return early.
     const bool is_one_batch =
         teams.size == 1 && partition.packs <= kPacksPerBatch && grid.destination.states == nullptr;
     const auto finish = [&](const auto& narrow) {
@@ -243,13 +246,13 @@ __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R>)
   Deliver(reducer, grid.destination, state, Locate(grid.kept, first_result + team).second, segment);
 }
 
-// The longest results that ReduceShortKernel takes. With more, a block would have too much to do.
+// The longest reduced axis for ReduceShortKernel. A longer one would give a block too much work.
 template <typename R>
 inline constexpr int kMaxShortLength =
     kMergesCheaply<R> && R::kParts == 1 && !R::kPositional ? 15 : kShortPack;
 
-// For one short reduced axis, which is not empty. A thread takes kPacksPerBatch results, to have as
-// many loads in flight as above.
+// The kernel for a single short, non-empty reduced axis. Each thread computes kPacksPerBatch
+// results, so that it has as many loads in flight as in ReduceKernel.
 template <typename R>
 __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R>)
     ReduceShortKernel(const R reducer, const __grid_constant__ Grid grid) {
@@ -287,7 +290,7 @@ __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R>)
     OF_UNROLL
     for (int j = 0; j < kPacksPerBatch; ++j)
       chains[j] = FoldPack<false>(reducer, batches[j].elements[0], count);
-    // These are mostly in the cache lines that the first loads have fetched, or in the next.
+    // The remaining elements are mostly in the cache lines just fetched, or in the next ones.
     OF_DO_NOT_UNROLL
     for (int i = kShortPack; i < length; ++i) {
       OF_UNROLL
@@ -302,7 +305,7 @@ __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R>)
         StoreResults(reducer, grid.destination.outputs, Widen<R>(chains[j]), offsets[j]);
     }
   } else {
-    // One copy of the code serves all four, which move up in turn.
+    // The loop is not unrolled, to save code. Shifting the batches down keeps the indices constant.
     OF_DO_NOT_UNROLL
     for (int turn = 0; turn < kPacksPerBatch && has_result(turn); ++turn) {
       const auto finish = [&](const auto& parts) {

@@ -1,4 +1,4 @@
-// How the members of a team merge their states.
+// Merges the partial results of a team's threads (see grid.h), with shuffles and shared memory.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_TEAMS_CUH_
 #define ONEFLOW_USER_KERNELS_REDUCE_CUDA_TEAMS_CUH_
 
@@ -10,7 +10,7 @@ namespace oneflow::kernels::cuda_reduce {
 template <typename R>
 inline constexpr bool kMergesCheaply = R::kCost == 1 && !TakesBatches<R>;
 
-// A thread's place in its block. A few threads may be left over, and are in no team.
+// A thread's team, and its index in the team. A few threads of a block may belong to no team.
 struct Seat {
   __device__ __forceinline__ explicit Seat(const Teams& teams) {
     const int slow = static_cast<int>(threadIdx.x) * teams.inverse >> 16;
@@ -23,8 +23,8 @@ struct Seat {
   int member;
 };
 
-// Merges each team's states. Returns the team whose total this thread then has in `state`, or -1.
-// The whole block must call it, once.
+// Merges the states within each team. Returns the index of the team whose total this thread now
+// holds in `state`, or -1. Every thread of the block must call it exactly once.
 template <typename R>
 __device__ __forceinline__ int MergeTeams(const R& reducer, const Teams& teams, Seat seat,
                                           State<R>& state) {
@@ -42,8 +42,8 @@ __device__ __forceinline__ int MergeTeams(const R& reducer, const Teams& teams, 
   }
   if (size == 1) return has_state && seat.member == 0 ? seat.team : -1;
 
-  // The first threads of the block merge the states pairwise. Unlike with shuffles, the other warps
-  // then spend nothing on a merge.
+  // The first threads of the block merge the states pairwise in shared memory. Unlike with
+  // shuffles, the other warps then execute no merges.
   __shared__ typename R::Wide shared[R::kParts][cuda::kBlockSize];
   const auto store = [&](int slot) {
     OF_UNROLL

@@ -1,3 +1,5 @@
+// The reducer behind count_nonzero, and behind any and all for dtypes wider than a byte.
+
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_COUNT_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_COUNT_INL_H_
 #undef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_COUNT_INL_H_
@@ -10,7 +12,7 @@
 OF_BEFORE_LANES();
 namespace oneflow::kernels::OF_LANES {
 
-// How many elements are not zero, and whether all are. A NaN is not zero.
+// Counts the nonzero elements, and tests whether all elements are nonzero. A NaN is nonzero.
 template <typename T>
 struct CountNonzero : Additive<1> {
   using Input = T;
@@ -45,7 +47,8 @@ struct CountFamily {
   template <typename T, typename Engine>
   static Maybe<void> Run(const ReduceCall& call) {
     if constexpr (sizeof(T) == 1) {
-      return NoReducerFor(call);  // As bools, bytes have a faster sum and faster extrema.
+      // One-byte dtypes are faster as bools, with Sum, Max and Min.
+      return NoReducerFor(call);
     } else {
       return Engine::template Run<CountNonzero<T>>(call);
     }

@@ -1,3 +1,5 @@
+// The reducers for the minimum and the maximum.
+
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_EXTREMUM_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_EXTREMUM_INL_H_
 #undef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_EXTREMUM_INL_H_
@@ -10,8 +12,8 @@
 OF_BEFORE_LANES();
 namespace oneflow::kernels::OF_LANES {
 
-// The largest or the smallest element. A NaN wins. Halves need no conversion: they are compared as
-// integer keys, in which the NaNs lie beyond the winning end.
+// Finds the largest or the smallest element, and propagates NaNs. float16 and bfloat16 are not
+// converted to float: they are compared as integer keys, in which a NaN beats every number.
 template <typename T, bool kLargest>
 struct Extremum : Reducer {
   using Input = T;
@@ -59,13 +61,13 @@ struct Extremum : Reducer {
     }
   }
 
-  // Turns sign and magnitude into two's complement order, and back. NaNs lie at both ends.
+  // Converts sign-magnitude bits to two's complement order, and back. NaNs end up at both extremes.
   template <typename V>
   static OF_HOST_DEVICE V FlipNegative(V bits) {
     return Xor(bits, And(BroadcastSignBit(bits), Splat<V>(kHighest<Lane>)));
   }
 
-  // Adding this wraps the NaNs at the losing end round to the winning one.
+  // Adding this offset wraps the NaNs at the losing end of the key range around to the winning end.
   static OF_HOST_DEVICE Lane NanShift() {
     constexpr int kNansOfEachSign = (1 << (kDigits<T> - 1)) - 1;
     return static_cast<Lane>(kLargest ? -kNansOfEachSign : kNansOfEachSign);

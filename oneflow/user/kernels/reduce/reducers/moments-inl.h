@@ -1,3 +1,5 @@
+// The reducer for the variance, the standard deviation and the mean.
+
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_MOMENTS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_MOMENTS_INL_H_
 #undef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_MOMENTS_INL_H_
@@ -11,18 +13,20 @@
 OF_BEFORE_LANES();
 namespace oneflow::kernels::OF_LANES {
 
-// The variance or the standard deviation, and the mean, in one pass. It adds up the distances from
-// a pivot, and their squares. The pivot is one of the elements or their mean, so however large the
-// mean is, the squares are no more than `count` times the variance's own.
+// A one-pass algorithm on shifted data: it sums the deviations from a "pivot", and their squares.
+// The pivot is one of the elements or their mean. So however large the mean is, the sum of squares
+// is at most `count` times that about the true mean, which bounds the cancellation.
 template <typename T>
 struct Moments : Reducer {
   static constexpr int kC = kComponents<T>;
-  // The parts: the pivot's components, the distances', the squares and the count.
+  // The parts are the pivot and the sum of deviations (kC components each), the sum of squares, and
+  // the count.
   static constexpr int kSum = kC;
   static constexpr int kSquares = 2 * kC;
   static constexpr int kCount = 2 * kC + 1;
   static constexpr int kParts = 2 * kC + 2;
-  // Narrower elements leave float64 digits to spare; these need the pivot kept near the mean.
+  // For narrower elements, float64 has precision to spare. For float64 elements, each merge moves
+  // the pivot to the mean.
   static constexpr bool kRounds = alignof(T) == 8;
   static constexpr int kCost = 2;
 
@@ -43,7 +47,7 @@ struct Moments : Reducer {
     OF_UNROLL
     for (int c = 0; c < kC; ++c) {
       chain[c] = parts[c];
-      chain[kSum + c] = Mul(parts[c], Splat<V>(0));  // NaN unless it is finite.
+      chain[kSum + c] = Mul(parts[c], Splat<V>(0));  // 0 for a finite element, and otherwise NaN.
     }
     chain[kCount] = Splat<V>(1);
     return chain;
@@ -83,7 +87,7 @@ struct Moments : Reducer {
     return a;
   }
 
-  // ReduceParameters::scalar is the correction.
+  // ReduceParameters::scalar is the correction, which is subtracted from the count in the divisor.
   OF_HOST_DEVICE auto Finish(const Parts<Wide, kParts>& state) const {
     const double share = 1 / Max(count, 1.0);
     double squares = state[kSquares];
@@ -93,7 +97,7 @@ struct Moments : Reducer {
       squares -= state[kSum + c] * (state[kSum + c] * share);
       not_finite += state[kSum + c] * 0;
     }
-    // With finite elements, a NaN here comes of an overflow.
+    // If all the elements are finite, a NaN here is caused by an overflow.
     squares = IsNaN(squares) ? kHighest<double> : Max(squares, 0.0);
     const double variance = (squares + not_finite) / Max(count - scalar, 0.0);
     return MakeElement<RealOf<T>>(reduction == Reduction::kDeviation ? std::sqrt(variance)
@@ -118,7 +122,7 @@ struct Moments : Reducer {
 // The first result is the variance, with ReduceCall::scalar as the correction. The second is the
 // mean.
 OF_REDUCTION(Variance);
-// The same, with the standard deviation first.
+// Like Variance, but the first result is the standard deviation.
 OF_REDUCTION(Deviation);
 
 struct MomentsFamily {

@@ -1,4 +1,4 @@
-// The norms that have a cheaper way than AnyNorm.
+// The reducers for the norms that have a faster algorithm than AnyNorm (scaled_sum-inl.h).
 
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_NORM_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_NORM_INL_H_
@@ -29,7 +29,7 @@ struct OneNorm : Additive<1> {
   static OF_HOST_DEVICE T Finish(const Parts<Wide, 1>& sum) { return MakeElement<T>(sum[0]); }
 };
 
-// For elements of float32's range, whose squares float64 holds.
+// The 2-norm of elements in float32's range, whose squares cannot overflow or underflow float64.
 template <typename T>
 struct TwoNorm : Additive<1> {
   using Input = T;
@@ -54,9 +54,9 @@ struct TwoNorm : Additive<1> {
   }
 };
 
-// For float64's range. The squares are added up at three scales, and one of the sums is in range.
-// Each element counts only at its own scale, since arithmetic on subnormal numbers can be very
-// slow.
+// The 2-norm of elements in float64's range. Small, medium and large elements are scaled and summed
+// separately, so that no square overflows or underflows. Each element is added to only one of the
+// sums, since arithmetic on subnormal numbers can be very slow.
 template <typename T>
 struct ScaledTwoNorm : Additive<3> {
   static constexpr bool kRounds = true;
@@ -97,7 +97,7 @@ struct ScaledTwoNorm : Additive<3> {
   }
 };
 
-// For elements of float32's range, where ReduceParameters::scalar is a whole p from 3 to
+// The p-norm of elements in float32's range. p is ReduceParameters::scalar, an integer from 3 to
 // kMaxSmallNorm.
 template <typename T>
 struct SmallNorm : Additive<1> {
@@ -126,7 +126,7 @@ struct SmallNorm : Additive<1> {
   static OF_HOST_DEVICE T Finish(const Parts<Wide, 1>& root) { return MakeElement<T>(root[0]); }
 };
 
-// The largest or the smallest magnitude.
+// The norm of order infinity or -infinity: the largest or the smallest magnitude.
 template <typename T, bool kLargest>
 struct InfinityNorm : Extremum<T, kLargest> {
   template <typename V>
@@ -139,7 +139,7 @@ struct InfinityNorm : Extremum<T, kLargest> {
   }
 };
 
-// The norm of order ReduceCall::scalar. ChooseNorm says for which orders and dtypes.
+// The norm of order ReduceCall::scalar. ChooseNorm decides which orders and dtypes use it.
 OF_REDUCTION(QuickNorm);
 
 struct NormFamily {

@@ -1,3 +1,5 @@
+// The reducer for argmax and argmin.
+
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_POSITION_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_POSITION_INL_H_
 #undef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_POSITION_INL_H_
@@ -10,13 +12,14 @@
 OF_BEFORE_LANES();
 namespace oneflow::kernels::OF_LANES {
 
-// The largest or the smallest element, and where it first occurs. A NaN wins; -0 and 0 tie.
-// Positions are held in the values' type, which is exact up to 2^53.
+// Finds the largest or the smallest element, and its first position. A NaN beats every number, and
+// -0 equals 0. Positions are stored in the same type as values; a double is exact up to 2^53.
 template <typename T, bool kLargest>
 struct PositionOfExtremum : Reducer {
   static constexpr int kParts = 2;
   static constexpr bool kPositional = true;
-  static constexpr bool kOnlyComparesPositions = true;  // That lets a GPU widen less often.
+  // Positions are only compared, so the CUDA engine can widen once for each batch.
+  static constexpr bool kOnlyComparesPositions = true;
   static constexpr int kCost = 2;
 
   using Input = T;

@@ -1,3 +1,5 @@
+// The reducers for products of integers, floats and complex numbers.
+
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_PRODUCT_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_PRODUCT_INL_H_
 #undef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_PRODUCT_INL_H_
@@ -11,7 +13,7 @@
 OF_BEFORE_LANES();
 namespace oneflow::kernels::OF_LANES {
 
-// It wraps.
+// The product wraps on overflow.
 struct IntegerProduct : Reducer {
   static constexpr int kCost = 2;
 
@@ -37,12 +39,12 @@ struct IntegerProduct : Reducer {
   static OF_HOST_DEVICE int64_t Finish(const Parts<Wide, 1>& product) { return product[0]; }
 };
 
-// The product is part[0] * 2^part[1]. Otherwise one lane could overflow while another underflows,
-// and make a NaN of a product that is in range.
+// The product is part[0] * 2^part[1]. Without the separate exponent, one lane could overflow while
+// another underflows, giving NaN for a product that is in range.
 template <typename T>
 struct FloatProduct : Reducer {
   static constexpr int kParts = 2;
-  // That keeps a chain short enough for float32's exponents to add up within float64's range.
+  // This keeps chains short enough that a product of float32 values stays within float64's range.
   static constexpr bool kRounds = true;
   static constexpr int kCost = 2;
 
@@ -73,10 +75,10 @@ struct FloatProduct : Reducer {
   }
 
   static OF_HOST_DEVICE T Finish(const Parts<Wide, 2>& product) {
-    // Two factors reach every exponent that does not end at 0 or infinity.
+    // The scale is applied as two factors, enough for any finite, nonzero result.
     const double exponent = Min(Max(product[1], -2044.0), 2044.0);
     const double half = exponent / 2 + kRounder<double> - kRounder<double>;
-    // An exponent that is not finite stands for a factor of 0, infinity or NaN.
+    // A non-finite exponent represents a factor of 0, infinity or NaN.
     const double limit = product[1] < 0 ? 0 : product[1];
     return MakeElement<T>(Abs(product[1]) < kHighest<double>
                               ? product[0] * PowerOfTwo(half) * PowerOfTwo(exponent - half)

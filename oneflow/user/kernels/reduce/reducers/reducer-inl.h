@@ -1,27 +1,32 @@
-// What a reducer is. It states one reduction's algebra once; the CPU engine runs it on vectors and
-// the CUDA engine on single lanes.
+// The interface of a reducer: a struct that defines one reduction for every device. Its functions
+// are templates, which the CPU engine calls with SIMD vectors and the CUDA engine with scalars.
 //
-// Elements are loaded as `Lane`s and folded into a chain, of kParts lanes. Chains are widened, part
-// by part, to states of `Wide`s, which are merged and then finished. A reducer derives from Reducer
-// and has:
+// A reduction has two levels of accumulator, each made of kParts numbers ("parts"). Elements are
+// loaded as `Lane`s and accumulated into a short, cheap "chain". Each chain is then widened, part
+// by part, to a "state" of `Wide`s. States are merged, and the last one is finished into the
+// result. For example, a float32 sum has float32 chains and float64 states.
 //
-//   Input, Lane, Wide      Wide is Lane or twice its size.
-//   Identity<T>()          The Parts<T> of no elements, for T either Lane or Wide.
-//   Lift(x)                The chain of one element.
-//   Merge(a, b)            Joins two chains or two states, in either order.
+// A reducer derives from Reducer, and must define:
+//
+//   Input, Lane, Wide      The element, chain and state types. Wide is Lane or twice its size.
+//   Identity<T>()          The accumulator of no elements, where T is Lane or Wide.
+//   Lift(x)                The chain that holds only the element x.
+//   Merge(a, b)            Combines two chains or two states. They may come in either order.
 //   Finish(state)          The result, as an element of any dtype.
 //
-// and may have:
+// It may also define:
 //
-//   Fold(chain, x)         Adds an element that comes after those in the chain, if that is cheaper
-//                          than Merge(chain, Lift(x)).
-//   FinishSecond(state)    Another result.
-//   Settle(state)          Costly work to do on vectors of states, just before they are finished.
-//   IsDecided(chain)       A mask of the chains that no other element can change. The rest of a row
-//                          may then go unread.
-//   LiftFourVectors(from)  On the CPU, a cheaper way to fold four vectors of one row into one.
+//   Fold(chain, x)         Adds an element that comes after those in the chain. Define it if it is
+//                          cheaper than Merge(chain, Lift(x)).
+//   FinishSecond(state)    A second result, such as the index that goes with a maximum.
+//   Settle(state)          An expensive step just before Finish, which the CPU runs vectorized.
+//   IsDecided(chain)       A mask of the chains that no further element can change. The engine may
+//                          then skip the rest of the row.
+//   LiftFourVectors(from)  CPU only: a faster way to reduce four vectors of one row to one chain.
 //
-// cuda/batch.cuh describes how a reducer may have a faster form for a GPU.
+// reduce/reducers/cuda/batch.cuh describes how to give a reducer a faster version for GPUs.
+//
+// This header is public: see docs/reference/cpp-api.md.
 
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_REDUCER_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_REDUCER_INL_H_
@@ -39,17 +44,17 @@ namespace oneflow::kernels::OF_LANES {
 
 struct Reducer : ReduceParameters {
   static constexpr int kParts = 1;
-  // Whether rounding errors grow along a chain. The engines then keep every element within 16
-  // merges of the end of its chain. Otherwise a chain has up to 2^15 elements.
+  // Whether rounding error grows with the length of a chain. If so, the engines pass each element
+  // through at most 16 merges before widening. Otherwise a chain may have up to 2^15 elements.
   static constexpr bool kRounds = false;
-  // Whether the last part is a position. Lift and Fold then take each element's offset in its chain
-  // as well, and the engines turn offsets into positions when they widen.
+  // Whether the last part is an element's position, as for argmax. If so, Lift and Fold also take
+  // the element's offset within its chain, and the engines convert it to a position when widening.
   static constexpr bool kPositional = false;
-  // The time it takes per lane, as a multiple of the time to read one.
+  // The time to reduce one lane, as a multiple of the time to read it from memory.
   static constexpr int kCost = 1;
 };
 
-// A reducer whose parts are all sums.
+// The base of a reducer whose parts are all sums. It provides Identity and Merge.
 template <int kCount>
 struct Additive : Reducer {
   static constexpr int kParts = kCount;
@@ -74,7 +79,7 @@ R MakeReducer(const ReduceParameters& parameters) {
   return reducer;
 }
 
-// The functors let no such call through.
+// Returns the error for an unsupported dtype. Functors are expected to reject such calls earlier.
 inline Maybe<void> NoReducerFor(const ReduceCall& call) {
   RETURN_ERROR() << Error::NotImplementedError() << "this reduction is not defined for "
                  << call.read_as;
@@ -123,13 +128,14 @@ OF_HOST_DEVICE Chain<R, V> ExtendChain(const R& reducer, const Chain<R, V>& chai
   }
 }
 
-// Which NaN an operation gives depends on the order of its operands, which compilers choose.
+// Replaces any NaN with the canonical quiet NaN. Otherwise a NaN's bits would depend on the order
+// of operands, which the compiler chooses.
 template <std::floating_point T>
 OF_HOST_DEVICE T WithPlainNan(T value) {
   return IsNaN(value) ? std::numeric_limits<T>::quiet_NaN() : value;
 }
 
-// Rounds a result, once. A real element ignores `imag`.
+// Converts a result to the element type T, rounding once. A real T ignores `imag`.
 template <typename T>
 OF_HOST_DEVICE T MakeElement(double real, double imag = 0) {
   if constexpr (std::floating_point<T>) {

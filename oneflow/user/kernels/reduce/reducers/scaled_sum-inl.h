@@ -1,5 +1,6 @@
-// Sums of terms that could overflow. A state is the element with the largest term, and the sum of
-// all terms as multiples of that one. A NaN is carried in the sum.
+// The reducers for sums whose terms could overflow: logsumexp, softmax and the general p-norm. A
+// state holds the element with the largest term, and the sum of all terms divided by that term. A
+// NaN propagates through the sum.
 
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_SCALED_SUM_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_SCALED_SUM_INL_H_
@@ -19,7 +20,8 @@ OF_HOST_DEVICE Parts<V, 2> OneTerm(V x) {
   return {{x, IfThenElse(IsNaN(x), x, Splat<V>(1))}};
 }
 
-// `ratio` is the term of the side that does not lead, over that of the side that does.
+// Merges two states. `b_leads` says whether `b` has the larger leading term, and `ratio` is the
+// smaller leading term divided by the larger.
 template <typename V, typename Mask>
 OF_HOST_DEVICE Parts<V, 2> AddTerms(const Parts<V, 2>& a, const Parts<V, 2>& b, Mask b_leads,
                                     V ratio) {
@@ -27,8 +29,8 @@ OF_HOST_DEVICE Parts<V, 2> AddTerms(const Parts<V, 2>& a, const Parts<V, 2>& b, 
            MulAdd(IfThenElse(b_leads, a[1], b[1]), ratio, IfThenElse(b_leads, b[1], a[1]))}};
 }
 
-// Of e^x. For the two softmaxes, the results are the largest element, and the reciprocal or the
-// logarithm of the scaled sum.
+// Sums e^x. For the two softmax reductions, the first result is the largest element, and the second
+// is the reciprocal or the logarithm of the scaled sum.
 template <typename T>
 struct LogSumExp : Reducer {
   static constexpr int kParts = 2;
@@ -72,7 +74,7 @@ struct LogSumExp : Reducer {
     return MakeElement<Lane>(reduction == Reduction::kLogSumExp ? state[0] + state[1] : state[0]);
   }
 
-  // An infinite largest element makes every share NaN.
+  // If the maximum is infinite, every softmax output is NaN.
   static OF_HOST_DEVICE Lane FinishSecond(const Parts<Wide, 2>& state) {
     return MakeElement<Lane>(state[1] + state[0] * 0);
   }
@@ -83,7 +85,7 @@ struct LogSumExp : Reducer {
   }
 };
 
-// Of e^z. The state has the largest real part, and both components of the sum.
+// Sums e^z for complex z. The state holds the largest real part, and the complex scaled sum.
 struct ComplexLogSumExp : Reducer {
   static constexpr int kParts = 3;
   static constexpr bool kRounds = true;
@@ -119,8 +121,8 @@ struct ComplexLogSumExp : Reducer {
   }
 };
 
-// Of |x|^p, where ReduceParameters::scalar is any p but 0. The result is its p-th root. With
-// a negative p, the smallest magnitude has the largest term.
+// Sums |x|^p and returns the p-th root, where p is ReduceParameters::scalar and is not 0. For a
+// negative p, the smallest magnitude has the largest term.
 template <typename T, bool kNegative>
 struct AnyNorm : Reducer {
   static constexpr int kParts = 2;
@@ -161,9 +163,9 @@ struct AnyNorm : Reducer {
 OF_REDUCTION(LogSumExp);
 // The first result is the largest element m. The second is 1 / sum(exp(x - m)).
 OF_REDUCTION(Softmax);
-// The first result is m. The second is log(sum(exp(x - m))).
+// The first result is the largest element m. The second is log(sum(exp(x - m))).
 OF_REDUCTION(LogSoftmax);
-// The norm of order ReduceCall::scalar, for the orders that have no QuickNorm.
+// The norm of order ReduceCall::scalar, for the orders that QuickNorm does not support.
 OF_REDUCTION(AnyNorm);
 
 struct ScaledSumFamily {
@@ -172,7 +174,7 @@ struct ScaledSumFamily {
     if constexpr (FloatElement<T>) {
       if (call.reduction != Reduction::kAnyNorm) return Engine::template Run<LogSumExp<T>>(call);
     }
-    // The arithmetic of the rest takes far longer than converting to the widest dtypes.
+    // The remaining reducers exist for few dtypes, as their arithmetic costs far more than a cast.
     if constexpr (std::same_as<T, Complex<double>>) {
       if (call.reduction == Reduction::kLogSumExp)
         return Engine::template Run<ComplexLogSumExp>(call);

@@ -1,3 +1,5 @@
+// The reducers for sum and mean, and for their variants that skip NaNs.
+
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_SUM_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_SUM_INL_H_
 #undef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_SUM_INL_H_
@@ -22,7 +24,7 @@ struct IntegerSum : Additive<1> {
   }
 
 #ifdef HWY_NAMESPACE
-  // One instruction adds up every eight bytes.
+  // Uses the instruction that sums each group of eight bytes.
   static OF_HOST_DEVICE Parts<Vector<Lane>, 1> LiftFourVectors(const T* from)
     requires(sizeof(T) == 1)
   {
@@ -39,7 +41,7 @@ struct IntegerSum : Additive<1> {
   static OF_HOST_DEVICE int64_t Finish(const Parts<Wide, 1>& sum) { return sum[0]; }
 };
 
-// The sum, and the mean. With kSkipsNans, one more part counts the elements that are not NaN.
+// Computes the sum and the mean. With kSkipsNans, an extra part counts the non-NaN elements.
 template <typename T, bool kSkipsNans>
 struct FloatSum : Additive<kComponents<T> + (kSkipsNans ? 1 : 0)> {
   static constexpr int kParts = FloatSum::Additive::kParts;
@@ -75,7 +77,7 @@ struct FloatSum : Additive<kComponents<T> + (kSkipsNans ? 1 : 0)> {
     return ToElement(sum[0] / count, sum[kComponents<T> - 1] / count);
   }
 
-  // Adding 0 makes a sum of negative zeros 0, whether or not an engine padded it.
+  // Adding 0 turns -0 into 0, so that an engine's zero padding cannot change the result.
   static OF_HOST_DEVICE T ToElement(double real, double imag) {
     return MakeElement<T>(real + 0.0, imag + 0.0);
   }
@@ -83,7 +85,7 @@ struct FloatSum : Additive<kComponents<T> + (kSkipsNans ? 1 : 0)> {
 
 // The first result is the sum. The second is the mean, unless the input holds integers.
 OF_REDUCTION(Sum);
-// The same two results, of the elements that are not NaN.
+// Like Sum, but ignores the elements that are NaN.
 OF_REDUCTION(NanSum);
 
 struct SumFamily {

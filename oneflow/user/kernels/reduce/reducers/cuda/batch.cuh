@@ -1,5 +1,6 @@
-// The elements that a thread holds in its registers at once, and how they become a state. Every
-// index into them is known when they are compiled: any other would move them to local memory.
+// A "batch" is the elements that one thread holds in registers at a time (see grid.h). This file
+// reduces a batch to a state. Every index into a batch must be a compile-time constant, or the
+// compiler moves the batch to local memory.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_BATCH_CUH_
 #define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_BATCH_CUH_
 
@@ -13,7 +14,8 @@ using one_lane::Chain;
 using one_lane::Parts;
 using one_lane::State;
 
-// Elements past a pack's length mean nothing. The first pack is never empty.
+// kPacks packs of up to kLength elements. Elements beyond a pack's length are unspecified. The
+// first pack is never empty.
 template <typename T, int kPacks, int kLength>
 struct Batch {
   __device__ __forceinline__ float count() const {
@@ -25,7 +27,7 @@ struct Batch {
 
   __device__ __forceinline__ float first() const { return ElementCast<float>(elements[0][0]); }
 
-  // Calls `visit(x)` with each element as a float, and may call it with `padding` too.
+  // Calls `visit(x)` with each element as a float. Unused slots may be visited too, as `padding`.
   template <typename Visit>
   __device__ __forceinline__ void ForEach(float padding, const Visit& visit) const {
     OF_UNROLL
@@ -39,19 +41,20 @@ struct Batch {
 
   T elements[kPacks][kLength];
   int lengths[kPacks];
-  int64_t positions[kPacks];  // Of each pack's first element.
+  int64_t positions[kPacks];  // The position of each pack's first element.
 };
 
-// The reducer that the CUDA engine runs in place of R.
+// `Type` is the reducer that the CUDA engine runs in place of R.
 //
-// Most GPUs do float64 arithmetic 64 times more slowly than float32. So the folder float32/ gives
-// some reducers a form that takes a whole batch in float32. It derives from R, and adds:
+// On most GPUs, float64 arithmetic is 64 times slower than float32. So float32/ specializes this
+// template for some reducers, with a version that reduces each batch in float32. That version
+// derives from R, and adds:
 //
 //   kTakesBatches             true
-//   Narrow                    Parts of floats that sum up one batch.
-//   LiftBatch(batch, narrow)  Makes them. It returns false if the elements need float64's range.
-//   WidenBatch(narrow)        Their state, unless that is each part as a double.
-//   Finish(narrow)            The result of one batch alone; FinishSecond likewise.
+//   Narrow                    The partial result of one batch, as Parts of floats.
+//   LiftBatch(batch, narrow)  Computes it. Returns false if the elements need float64's range.
+//   WidenBatch(narrow)        Converts it to a state. The default converts each part to double.
+//   Finish(narrow)            The result, if the batch is the whole input. Likewise FinishSecond.
 template <typename R>
 struct FormOnCuda {
   using Type = R;
@@ -89,7 +92,7 @@ __device__ __forceinline__ Chain<R> FoldPack(const R& reducer, const T (&element
   return chain;
 }
 
-// For a positional reducer that may compute with its positions.
+// Widens each pack before merging it, for a positional reducer that needs the true positions.
 template <bool kIsFull, typename R, typename T, int kPacks, int kLength>
 __device__ __forceinline__ State<R> WidenEachPack(const R& reducer,
                                                   const Batch<T, kPacks, kLength>& batch,
@@ -120,7 +123,7 @@ __device__ __forceinline__ State<R> WidenOnce(const R& reducer,
     if (!kIsFull && batch.lengths[j] == 0) continue;
     Chain<R> next = FoldPack<kIsFull>(reducer, batch.elements[j], batch.lengths[j]);
     if constexpr (R::kPositional) {
-      // A lane cannot hold a position, so the reducer sees only which of the two comes first.
+      // A Lane cannot hold a full position, so the reducer is told only which one comes first.
       const int64_t other = batch.positions[j] + static_cast<int>(next[kLast]) * step;
       all[kLast] = 1;
       next[kLast] = other < position ? 0 : 2;
@@ -137,7 +140,8 @@ __device__ __forceinline__ State<R> WidenOnce(const R& reducer,
   return state;
 }
 
-// Neighbors in a pack are `step` positions apart. kIsFull says that all the packs are.
+// Reduces a batch to a state. Adjacent elements of a pack are `step` positions apart. kIsFull
+// promises that every pack has its full length.
 template <bool kIsFull, typename R, typename Elements>
 __device__ __forceinline__ State<R> FoldBatch(const R& reducer, const Elements& batch,
                                               int64_t step) {

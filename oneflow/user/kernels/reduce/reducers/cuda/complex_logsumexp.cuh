@@ -1,5 +1,5 @@
-// The form of ComplexLogSumExp for a GPU. CUDA's own sine and cosine reduce a large angle in local
-// memory, which would give the kernel a stack frame. scaled_sum-inl.h includes this.
+// The GPU version of ComplexLogSumExp, included by scaled_sum-inl.h. CUDA's sin and cos use local
+// memory for the range reduction of large angles, which would give the kernel a stack frame.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_COMPLEX_LOGSUMEXP_CUH_
 #define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_COMPLEX_LOGSUMEXP_CUH_
 
@@ -9,7 +9,7 @@
 
 namespace oneflow::kernels::cuda_reduce {
 
-// The bits of 1 / (2 pi), from the 64 before the binary point on.
+// The bits of 1 / (2 pi), starting with the 64 zero bits before the binary point.
 static __device__ const uint64_t kTurnsPerRadian[] = {
     0x0000000000000000, 0x28BE60DB9391054A, 0x7F09D5F47D4D3770, 0x36D8A5664F10E410,
     0x7F9458EAF7AEF158, 0x6DC91B8E909374B8, 0x01924BBA82746487, 0x3F877AC72C4A69CF,
@@ -17,8 +17,8 @@ static __device__ const uint64_t kTurnsPerRadian[] = {
     0xC7FE25FFF7816603, 0xFBCBC462D6829B47, 0xDB4D9FB3C9F2C26D, 0xD3D18FD9A797FA8B,
     0x5D49EEB1FAF97C5E, 0xCF41CE7DE294A4BA, 0x9AFED7EC47E35742};
 
-// The angle in units of pi, less any whole turns. This is Payne and Hanek's method: the bits of
-// 1 / (2 pi) that would give only whole turns are skipped.
+// Returns the angle in units of pi, modulo whole turns. This is Payne-Hanek range reduction: the
+// bits of 1 / (2 pi) that would contribute only whole turns are skipped.
 __device__ __forceinline__ double HalfTurns(double radians) {
   const double size = std::fabs(radians);
   if (!(4 < size && size < one_lane::kHighest<double>)) return radians * std::numbers::inv_pi;

@@ -1,4 +1,5 @@
-// The form of Moments that batch.cuh describes. moments-inl.h includes it.
+// The GPU version of Moments that reduces each batch in float32 (see FormOnCuda in batch.cuh).
+// moments-inl.h includes it.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_MOMENTS_CUH_
 #define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_MOMENTS_CUH_
 
@@ -6,7 +7,7 @@
 
 namespace oneflow::kernels::cuda_reduce {
 
-// A batch is in registers, so it can be read twice: once for its mean, which becomes its pivot.
+// A batch is in registers, so two passes are cheap. The first finds the mean, to use as the pivot.
 template <typename T>
 struct BatchMoments : one_lane::Moments<T> {
   using Base = one_lane::Moments<T>;
@@ -32,7 +33,7 @@ struct BatchMoments : one_lane::Moments<T> {
   using Base::Finish;
   __device__ __forceinline__ T Finish(const Narrow& batch) const {
     const auto divisor = static_cast<float>(this->count - this->scalar);
-    // With any other, the variance might be beyond float32's range although its root is not.
+    // With any other divisor, the variance might exceed float32's range although its root does not.
     if (!(1 <= divisor && divisor <= 0x1p24F)) return Base::Finish(Widen<Base>(batch));
     const float shift = batch[Base::kSum] / batch[Base::kCount];
     const float squares = one_lane::Max(batch[Base::kSquares] - batch[Base::kSum] * shift, 0.0F);

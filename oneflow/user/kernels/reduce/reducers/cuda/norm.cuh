@@ -1,4 +1,5 @@
-// The form of TwoNorm that batch.cuh describes. norm-inl.h includes it.
+// The GPU version of TwoNorm that reduces each batch in float32 (see FormOnCuda in batch.cuh).
+// norm-inl.h includes it.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_NORM_CUH_
 #define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_NORM_CUH_
 

@@ -1,4 +1,5 @@
-// The form of FloatProduct that batch.cuh describes. product-inl.h includes it.
+// The GPU version of FloatProduct that reduces each batch in float32 (see FormOnCuda in batch.cuh).
+// product-inl.h includes it.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_PRODUCT_CUH_
 #define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_PRODUCT_CUH_
 
@@ -29,7 +30,7 @@ struct BatchProduct : one_lane::FloatProduct<T> {
       high = product;
       exponent += biased - 127;
     });
-    // A `low` of the same sign keeps the sign of a zero.
+    // For a zero product, `low` gets the same sign as `high`, so that their sum keeps that sign.
     narrow = {{high, high == 0 ? high : low, static_cast<float>(exponent)}};
     return is_ordinary;
   }

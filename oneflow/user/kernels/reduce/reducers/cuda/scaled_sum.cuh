@@ -1,5 +1,6 @@
-// The forms of LogSumExp and AnyNorm that batch.cuh describes. scaled_sum-inl.h includes them. A
-// batch is read twice: once for the element with the largest term, and once for the terms.
+// The GPU versions of LogSumExp and AnyNorm that reduce each batch in float32 (see FormOnCuda in
+// batch.cuh). Each makes two passes over a batch: one to find the element with the largest term,
+// and one to sum the terms. scaled_sum-inl.h includes this file.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_SCALED_SUM_CUH_
 #define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_SCALED_SUM_CUH_
 
@@ -7,8 +8,8 @@
 
 namespace oneflow::kernels::cuda_reduce {
 
-// e^x for x <= 0, from float32's functions. A sum may be rescaled by very many ratios near 1, so
-// the error must shrink with x.
+// Returns e^x for x <= 0, using float32 functions. A sum may be rescaled by very many ratios near
+// 1, so the error must shrink as x approaches 0.
 __device__ __forceinline__ double RescalingRatio(float x) {
   const bool is_near_one = x > -0.5F;
   const double part = is_near_one ? std::expm1(x) : std::exp(x);
@@ -19,7 +20,7 @@ __device__ __forceinline__ Parts<float, 2> Narrowed(const Parts<double, 2>& stat
   return {{static_cast<float>(state[0]), static_cast<float>(state[1])}};
 }
 
-// A NaN is in the sum, whatever the leading element of its state is.
+// A NaN input propagates through the sum (the second part), whatever the maximum is.
 template <typename T>
 struct BatchLogSumExp : one_lane::LogSumExp<T> {
   using Base = one_lane::LogSumExp<T>;
@@ -45,7 +46,7 @@ struct BatchLogSumExp : one_lane::LogSumExp<T> {
     return one_lane::AddTerms(a, b, x < y, RescalingRatio(x == y ? 0 : -std::fabs(x - y)));
   }
 
-  // The results need no more than float32, so nothing is left to settle.
+  // Finish computes in float32 directly, so the base class's Settle step is removed.
   void Settle() const = delete;
 
   __device__ __forceinline__ float Finish(const Parts<double, 2>& state) const {
@@ -60,7 +61,7 @@ struct BatchLogSumExp : one_lane::LogSumExp<T> {
         this->reduction == Reduction::kLogSumExp ? all[0] + std::log(all[1]) : all[0]);
   }
 
-  // An infinite largest element makes every share NaN.
+  // If the maximum is infinite, every softmax output is NaN.
   __device__ __forceinline__ float FinishSecond(const Narrow& all) const {
     const float total = this->reduction == Reduction::kSoftmax ? 1 / all[1] : std::log(all[1]);
     return one_lane::WithPlainNan(total + all[0] * 0);
@@ -72,8 +73,8 @@ struct FormOnCuda<one_lane::LogSumExp<T>> {
   using Type = BatchLogSumExp<T>;
 };
 
-// For orders of at least 0.5 in magnitude. With those, a term that float32 cannot hold is too small
-// to count, and the root does not magnify the terms' errors much.
+// Requires |p| >= 0.5 for the order p. A term that underflows float32 is then negligible, and
+// taking the root does not magnify the terms' errors much.
 template <bool kNegative>
 struct BatchAnyNorm : one_lane::AnyNorm<float, kNegative> {
   using Base = one_lane::AnyNorm<float, kNegative>;

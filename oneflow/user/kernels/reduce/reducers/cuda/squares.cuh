@@ -1,3 +1,5 @@
+// A float32 sum of a few squares that detects when float32's range is not enough.
+
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_SQUARES_CUH_
 #define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_SQUARES_CUH_
 
@@ -5,14 +7,13 @@
 
 namespace oneflow::kernels::cuda_reduce {
 
-// A sum of a few squares in float32.
 struct Squares {
   __device__ __forceinline__ void Add(float x) {
     sum = std::fma(x, x, sum);
     any_bits |= std::bit_cast<uint32_t>(x);
   }
 
-  // Whether no square has overflowed, and none that matters has underflowed.
+  // Returns whether no square has overflowed, and no significant one has underflowed.
   __device__ __forceinline__ bool IsAccurate() const {
     return (0x1p-90F <= sum && sum <= 0x1p120F) || any_bits << 1 == 0;
   }
