@@ -1,7 +1,7 @@
-// A stand-in for the part of the CUDA runtime that we use, so that .cu files compile as C++ and run
-// on the CPU. It is for tests only, and is stricter than a GPU. See docs/architecture.md.
+// Emulates the part of the CUDA runtime that we use, so that .cu files compile as C++ and run on
+// the CPU. It is for tests only, and is stricter than a GPU. See docs/architecture.md.
 //
-// The functions have the real runtime's ABI, so objects that nvcc has compiled link to them too.
+// The functions have the real runtime's ABI, so objects compiled by nvcc can link to them too.
 
 #ifndef CI_EMULATOR_CUDA_RUNTIME_H_
 #define CI_EMULATOR_CUDA_RUNTIME_H_
@@ -21,7 +21,7 @@
 #define __forceinline__ inline
 #define __grid_constant__
 #define __launch_bounds__(...)
-// One block runs at a time.
+// Only one block runs at a time, so a static variable can serve as shared memory.
 #define __shared__ static
 
 enum cudaError_t {
@@ -115,9 +115,9 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
-// It runs what can run without waiting.
+// Runs the stream's queued work as far as it can without blocking.
 cudaError_t cudaStreamQuery(cudaStream_t stream);
-// From then on the stream runs by itself up to the callback, but slowly.
+// After this call the stream advances to the callback without being synchronized, but slowly.
 cudaError_t cudaStreamAddCallback(cudaStream_t stream,
                                   void (*callback)(cudaStream_t, cudaError_t, void*), void* data,
                                   unsigned flags);
@@ -153,17 +153,17 @@ namespace emulator {
 // Queues a kernel. `run_grid` runs all of its threads.
 cudaError_t Launch(const cudaLaunchConfig_t& config, const void* kernel,
                    std::function<cudaError_t()> run_grid);
-// Runs `thread` as each thread of the grid, on fibers. Blocks run one at a time, and they and their
-// threads in a shuffled order.
+// Runs `thread` once for each thread of the grid, on fibers. Blocks run one at a time. Both the
+// blocks and their threads run in a shuffled order.
 cudaError_t RunOnFibers(const cudaLaunchConfig_t& config, const std::function<void()>& thread);
-// The running block's `extern __shared__` memory.
+// Returns the running block's `extern __shared__` memory.
 void* DynamicSharedMemory();
 
-// Queues what a library would do on the device, with access to its memory. It holds up
-// the stream until `is_ready`, if that is given.
+// Queues the device work of an emulated library, which runs with access to device memory. If
+// `is_ready` is given, the stream is blocked until it returns true.
 cudaError_t Enqueue(cudaStream_t stream, std::function<void()> work,
                     std::function<bool()> is_ready = nullptr);
-// Ends the running kernel with an error that, as on a GPU, every later call returns too.
+// Aborts the running kernel with a sticky error: as on a GPU, every later call returns it too.
 [[noreturn]] void Fault(cudaError_t error, const char* cause);
 
 }  // namespace emulator
@@ -218,7 +218,7 @@ void __stwb(T* address, T value) {
   *address = value;
 }
 
-// Only for integers: the order of floating-point additions would show.
+// Only integers are supported, because floating-point atomics would make results nondeterministic.
 template <std::unsigned_integral T>
 T atomicAdd(T* address, T value) {
   return std::exchange(*address, *address + value);

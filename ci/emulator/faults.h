@@ -1,17 +1,17 @@
-// Lets a test fail the calls of the stand-ins for CUDA and NCCL, one at a time.
+// Fault injection: lets a test make one call of the emulated CUDA or NCCL fail.
 #ifndef CI_EMULATOR_FAULTS_H_
 #define CI_EMULATOR_FAULTS_H_
 
 #include <cstdint>
 
-// Makes one of this thread's calls fail, after `count` have succeeded; with a negative count, none.
-// Returns what was left of the last count, which is negative once it has struck. A wait or a
-// release that fails has still done its work, as it has on a lost device.
+// Makes one of this thread's calls fail, after `count` calls have succeeded. A negative count
+// disables the injection. Returns what remained of the previous count, which is negative if that
+// failure has occurred. A wait or a release that fails still does its work, as on a lost device.
 extern "C" int64_t EmulatorFailCall(int64_t count);
 
 namespace emulator {
 
-// Counts as one call, whatever others are made while it lives.
+// Counts one API call toward the injected failure. Calls nested in its scope are not counted.
 class CountedCall {
  public:
   explicit CountedCall(bool counts = true);

@@ -1,11 +1,11 @@
-// The state that the parts of the emulator share. Queued work runs only when something waits for
-// it.
+// The emulator's shared state: devices, streams and memory pools. Queued work runs only when
+// something waits for it, which exposes missing synchronization.
 //
-// These environment variables describe another machine:
-//   ONEFLOW_EMULATED_GPUS=1               one GPU, not two
+// These environment variables change the emulated machine:
+//   ONEFLOW_EMULATED_GPUS=1               one GPU instead of two
 //   ONEFLOW_EMULATED_POOLS=0              a driver without memory pools
 //   ONEFLOW_EMULATED_KERNELS=0            a driver that cannot compile the build's PTX
-//   ONEFLOW_EMULATED_SHARED_BYTES=65536   less shared memory than an H100's
+//   ONEFLOW_EMULATED_SHARED_BYTES=65536   less shared memory than an H100 has
 #ifndef CI_EMULATOR_MACHINE_H_
 #define CI_EMULATOR_MACHINE_H_
 
@@ -31,7 +31,7 @@ struct CUstream_st {
   size_t end() const { return done + queue.size(); }
 
   int device;
-  bool is_blocking;  // Whether it is ordered with stream 0.
+  bool is_blocking;  // Whether it synchronizes implicitly with stream 0.
   std::deque<Work> queue = {};
   size_t done = 0;
 };
@@ -49,7 +49,7 @@ inline constexpr unsigned kMaxBlockSize = 1024;
 struct Device {
   DeviceMemory memory;
   CUmemPoolHandle_st pool;
-  // First stream 0, which is the legacy default stream, and then the per-thread default stream.
+  // Begins with the legacy default stream (stream 0) and then the per-thread default stream.
   std::deque<CUstream_st> streams;
   std::atomic<bool> has_context{false};
 };
@@ -62,7 +62,7 @@ struct Machine {
   cudaError_t fatal_error = cudaSuccess;
 };
 
-// What CUDA keeps for each thread of the host.
+// The CUDA runtime's thread-local state.
 struct HostThread {
   int device = 0;
   void* context = nullptr;  // The primary context of a device is the address of its Device.
@@ -74,14 +74,15 @@ extern thread_local HostThread host_thread;
 
 inline Device& CurrentDevice() { return machine.devices[host_thread.device]; }
 
-// Null unless the handle names a stream of the current context.
+// Returns null unless the handle refers to a stream of the current context.
 cudaStream_t FindStream(cudaStream_t handle);
-// Adds work to a stream, behind whatever stream 0 makes it wait for.
+// Queues work on a stream, after any work that implicit synchronization with stream 0 requires.
 void Push(cudaStream_t stream, std::function<void()> run, std::function<bool()> is_ready = nullptr);
 
 enum class IfMadeToFail { kSkip, kFinish };
 
-// Every call that touches a device goes through here.
+// Runs `body` as an API call, with locking, fault injection and sticky errors. Every call that
+// touches a device goes through it.
 template <typename Body>
 cudaError_t Call(const Body& body, IfMadeToFail rule = IfMadeToFail::kSkip,
                  cudaError_t failure = cudaErrorInvalidValue) {
@@ -96,7 +97,7 @@ cudaError_t Call(const Body& body, IfMadeToFail rule = IfMadeToFail::kSkip,
   return status;
 }
 
-// The same for a call on a stream, which `body` takes.
+// Like Call, for an API call on a stream. `body` receives the stream that `handle` refers to.
 template <typename Body, typename... Failing>
 cudaError_t CallOn(cudaStream_t handle, const Body& body, Failing... failing) {
   return Call(

@@ -8,12 +8,12 @@
 
 namespace emulator {
 
-// A fresh block is garbage, and ends just before a page that cannot be touched. No block can be
-// touched by the host or by another device. Breaking these rules is a segmentation fault. Not
-// thread-safe.
+// A new block is filled with garbage, and ends just before a guard page. Neither the host nor
+// another device can access a block. An invalid access causes a segmentation fault. This class is
+// not thread-safe.
 class DeviceMemory {
  public:
-  // Lets work on this device touch its blocks while it lives.
+  // Makes the device's blocks accessible for a scope, while work on this device runs.
   class Access {
    public:
     explicit Access(DeviceMemory& memory) : memory_(memory) { memory_.Protect(true); }
@@ -26,9 +26,9 @@ class DeviceMemory {
 
   DeviceMemory();
 
-  // Null if the device is full.
+  // Returns null if the device is out of memory.
   void* Allocate(size_t size);
-  // The size that was asked for, or 0 if no block starts at `data`.
+  // Returns the block's requested size, or 0 if no block starts at `data`.
   size_t SizeOf(const void* data) const;
   void Free(void* data);
   // Whether the bytes lie inside one block.
@@ -37,7 +37,7 @@ class DeviceMemory {
  private:
   void Protect(bool accessible);
 
-  // All blocks are carved from one reservation, in turn, so that a freed one is not soon reused.
+  // Blocks are allocated round-robin from one reservation, so a freed block is not reused soon.
   std::byte* arena_;
   size_t next_ = 0;
   size_t in_use_ = 0;

@@ -48,14 +48,14 @@ bool CanOverwrite(const Tensor& grad) {
   return !IsRecording() && grad.IsSoleOwner() && grad.is_plain() && grad.is_contiguous();
 }
 
-// A row-major tensor that nothing else can change.
+// Returns `grad` as a contiguous tensor that shares its memory with nothing, copying if necessary.
 Maybe<Tensor> Owned(Tensor grad) {
   if (CanOverwrite(grad)) return grad;
   const Tensor row_major = JUST(functional::Contiguous(grad));
   return row_major.IsSameAs(grad) ? functional::Clone(grad) : row_major;
 }
 
-// A forked child lacks the thread that may have held its parent's.
+// The mutex is reset after a fork, since the thread that held it does not exist in the child.
 std::recursive_mutex& DepositMutex() {
   static std::recursive_mutex* mutex = [] {
     pthread_atfork(nullptr, nullptr, [] { new (&DepositMutex()) std::recursive_mutex; });
@@ -105,7 +105,7 @@ Maybe<void> AddTo(std::optional<Tensor>& total, Tensor grad) {
 Maybe<void> MakeDeposits(std::vector<Deposit> deposits) {
   for (Deposit& deposit : deposits) deposit.grad = JUST(Owned(std::move(deposit.grad)));
 
-  // Threads may share leaves, and a large sum lets the others run.
+  // Threads may share leaves, and a large addition releases the GIL, so a lock is needed.
   std::unique_lock lock(DepositMutex(), std::try_to_lock);
   if (!lock.owns_lock()) {
     const BlockingRegion region;
@@ -121,7 +121,7 @@ Maybe<void> MakeDeposits(std::vector<Deposit> deposits) {
     if (total.has_value() && !adds_in_place.back()) grad = JUST(functional::Add(*total, grad));
     before.push_back(std::move(total));
   }
-  // Where another thread has assigned to `grad` meanwhile, that counts as having come later.
+  // If another thread has assigned to `grad` in the meantime, its assignment wins.
   for (size_t i = 0; i < deposits.size(); ++i) {
     const auto& [state, grad] = deposits[i];
     if (adds_in_place[i]) {

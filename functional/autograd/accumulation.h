@@ -1,4 +1,4 @@
-// Fits gradients to their tensors, and adds them up.
+// Converts gradients to the shape, dtype and layout of their tensors, and accumulates them.
 #ifndef FUNCTIONAL_AUTOGRAD_ACCUMULATION_H_
 #define FUNCTIONAL_AUTOGRAD_ACCUMULATION_H_
 
@@ -10,13 +10,15 @@
 
 namespace oneflow::autograd {
 
-// For a gradient that the program gives: it has the tensor's shape and placement.
+// Checks a gradient from the user: it must have its tensor's shape and placement, and be complex
+// exactly if the tensor is.
 Maybe<void> CheckGradient(const Tensor& grad, const TensorSpec& spec);
 
-// Sums it over what was broadcast, and gives it the tensor's dtype and device.
+// Sums `grad` over broadcast dimensions, and converts it to `spec`'s dtype and device.
 Maybe<Tensor> Conform(Tensor grad, const TensorSpec& spec);
 
-// A global gradient, with the SBP of its tensor. Until it is shown, it has whichever is cheapest.
+// Converts a global gradient to its tensor's SBP. This is needed only before the user sees it:
+// inside the backward pass, a gradient keeps whichever SBP is cheapest.
 Maybe<Tensor> SpreadAs(const Tensor& grad, const TensorSpec& spec);
 
 Maybe<void> AddTo(std::optional<Tensor>& total, Tensor grad);
@@ -26,7 +28,8 @@ struct Deposit {
   Tensor grad;
 };
 
-// Adds each to its `grad`, which stays the same tensor where it can. All that may fail comes first.
+// Adds each gradient to its tensor's `grad`, in place where possible. The steps that may fail all
+// run before any `grad` is changed.
 Maybe<void> MakeDeposits(std::vector<Deposit> deposits);
 
 }  // namespace oneflow::autograd

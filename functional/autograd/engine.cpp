@@ -28,7 +28,7 @@ class Engine {
     if (crosses_streams_) std::ignore = CatchExceptions(cuda::OrderBeforeAllWork);
   }
 
-  // Finds the nodes, and every fault that shows before one has run.
+  // Collects the nodes to run, and reports every error that can be detected before running any.
   Maybe<void> Prepare(bool allows_unused) {
     std::vector<Edge> roots;
     for (const Tensor& output : pass_.outputs) {
@@ -75,12 +75,13 @@ class Engine {
     uint64_t number;
     std::shared_ptr<Node> node;
     Step::Gradients grads = {};
-    std::vector<std::pair<int, size_t>> captures = {};  // An output, and the input that it is.
+    // Pairs of {output index, index in `inputs`}.
+    std::vector<std::pair<int, size_t>> captures = {};
     bool is_reached = true;
     bool runs = true;
   };
 
-  // In descending order of number, which puts each node before those behind it.
+  // Orders the nodes by descending sequence number, which is a topological order for the backward.
   void Collect(const std::vector<Edge>& roots) {
     const auto is_earlier = [](const Edge* a, const Edge* b) {
       return a->node->number < b->node->number;
@@ -99,7 +100,7 @@ class Engine {
     }
   }
 
-  // Null if the pass does not reach it.
+  // Returns the task of the edge's node, or null if the pass does not reach it.
   Task* Find(const Edge& edge) {
     if (!edge) return nullptr;
     const auto task = std::partition_point(tasks_.begin(), tasks_.end(), [&](const Task& each) {
@@ -166,7 +167,7 @@ class Engine {
     return std::move(step).TakeResults();
   }
 
-  // Hands a complete gradient to its hooks, and then to whoever wants it.
+  // Runs the hooks on a fully accumulated gradient, and then stores it for `inputs` or for `grad`.
   Maybe<void> Show(Task& task, int index) {
     const Node::Output& output = task.node->outputs[index];
     const std::shared_ptr<State> keeper =

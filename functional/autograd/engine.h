@@ -1,5 +1,5 @@
-// Runs the tape backwards, on the caller's thread and in the reverse of the order of recording. So
-// gradients are summed in the same order on every run, and on every rank.
+// The backward pass. It runs the graph's nodes on the calling thread, in the reverse of the order
+// in which they were recorded. So gradients are summed in the same order on every run and rank.
 #ifndef FUNCTIONAL_AUTOGRAD_ENGINE_H_
 #define FUNCTIONAL_AUTOGRAD_ENGINE_H_
 
@@ -12,17 +12,18 @@ namespace oneflow::autograd {
 struct Pass {
   TensorSpan outputs;
   TensorSpan gradients;  // One for each output.
-  // The tensors whose gradients are wanted. With none, those are the leaves and all that retain
-  // theirs.
+  // The tensors whose gradients are wanted. The default is all the leaves, and all the tensors that
+  // called retain_grad().
   std::optional<TensorSpan> inputs;
   bool retains_graph;
   bool creates_graph;
 };
 
-// Adds each gradient to its tensor's `grad`. If the pass fails, no `grad` has changed.
+// Implements backward(): adds each gradient to its tensor's `grad`. On failure, no `grad` changes.
 Maybe<void> Accumulate(const Pass& pass);
 
-// Returns the gradient of each input instead. Without `allows_unused`, each must have one.
+// Implements autograd.grad(): returns the gradient of each input. Fails if an input gets no
+// gradient, unless `allows_unused`.
 Maybe<OptionalTensors> Differentiate(const Pass& pass, bool allows_unused);
 
 }  // namespace oneflow::autograd

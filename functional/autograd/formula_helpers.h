@@ -1,6 +1,6 @@
-// What the longer gradient formulas share. Those use ops alone, so that they have gradients of
-// their own and work on global tensors. The gradient of a complex tensor is PyTorch's: the
-// conjugate one.
+// Helpers for the longer gradient formulas. Formulas are built only from ops, so that they are
+// differentiable themselves and work on global tensors. Complex gradients follow PyTorch's
+// convention, the conjugate Wirtinger derivative.
 #ifndef FUNCTIONAL_AUTOGRAD_FORMULA_HELPERS_H_
 #define FUNCTIONAL_AUTOGRAD_FORMULA_HELPERS_H_
 
@@ -12,18 +12,18 @@ namespace oneflow::functional {
 std::vector<TensorSpec> SpecOf(TensorSpan tensors);
 inline TensorSpec SpecOf(const Tensor& tensor) { return TensorSpec::Of(tensor); }
 
-// Those of a partial sum are broadcast.
+// Returns zeros that match `spec`. If its SBP is a partial sum, the zeros are broadcast instead.
 Maybe<Tensor> ZerosOf(TensorSpec spec);
-// 0, 1, 2, ... in row-major order, placed as `model` is.
+// Returns 0, 1, 2, ... in row-major order, with the device or placement of `model`.
 Maybe<Tensor> Positions(const Shape& shape, const Tensor& model);
-// Halves as float32.
+// Converts float16 and bfloat16 to float32, and leaves wider dtypes unchanged.
 Maybe<Tensor> Widened(const Tensor& input);
 
 Maybe<Operand> Conj(const Operand& value);
-// `grad * conj(factor)`
+// Returns `grad * conj(factor)`.
 Maybe<Tensor> Scaled(const Tensor& grad, const Scalar& factor);
 
-// `numerator / divisor`, and 0 where the divisor is. No derivative of it divides by 0.
+// Returns `numerator / divisor`, or 0 where the divisor is 0. Its derivatives never divide by 0.
 Maybe<Tensor> DivOrZero(const Tensor& numerator, const Tensor& divisor);
 
 }  // namespace oneflow::functional

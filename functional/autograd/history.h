@@ -1,5 +1,6 @@
-// How a tensor is joined to the tape. A tracked view follows its base: when a write gives the base
-// a new history, the view's own is derived from that.
+// Connects tensors to the autograd graph. A tensor's "history" is its edge to the node that
+// produced it, PyTorch's grad_fn. When an in-place write gives a base a new history, each of its
+// tracked views derives a new one from it at the view's next use.
 #ifndef FUNCTIONAL_AUTOGRAD_HISTORY_H_
 #define FUNCTIONAL_AUTOGRAD_HISTORY_H_
 
@@ -13,7 +14,7 @@ namespace oneflow::autograd {
 inline bool IsDifferentiable(DType dtype) { return !IsIntegerOrBool(dtype); }
 
 bool RequiresGrad(const Tensor& tensor);
-// Whether it does, or the tensor that it is a view of.
+// Returns whether the tensor or its base requires a gradient.
 bool SharesHistory(const Tensor& tensor);
 bool IsLeaf(const Tensor& tensor);
 
@@ -24,30 +25,32 @@ bool AnyRequiresGrad(const Values&... values) {
 
 State& StateOf(const Tensor& tensor);
 
-// Where the tensor's gradient goes; nowhere unless it requires one.
+// Returns the edge that the tensor's gradient flows along, which is empty if it needs no gradient.
 Maybe<Edge> EdgeOf(const Tensor& tensor);
-// The output that is behind it. Fails unless it requires a gradient; `action` is for the message.
+// Returns the node output that the tensor is. Fails unless the tensor requires a gradient; `action`
+// names the attempted operation in the error message.
 Maybe<Node::Output*> OutputOf(const Tensor& tensor, const char* action);
 
-// Replaces the history of the tensor alone.
+// Replaces the tensor's history. The history of its base is not changed.
 void SetEdge(const Tensor& tensor, Edge edge);
 
-// Fails for a tensor that is no leaf. A view that becomes a leaf leaves its base.
+// Fails for a non-leaf tensor. A view that becomes a leaf is detached from its base.
 Maybe<void> SetRequiresGrad(const Tensor& tensor, bool requires_grad);
 
-// For a view that was made without being recorded.
+// Marks a view of `source` that was made without recording, so that it never gets a gradient.
 void CutFromBaseHistory(const Tensor& view, const Tensor& source);
 
-// A write in place, which is checked before it is made and recorded after.
+// An in-place write. Create it before the write, to check that it can be recorded, and call Commit
+// afterward to record it.
 class Write {
  public:
   static Maybe<Write> To(const Tensor& target);
 
   const Tensor& target() const { return target_; }
-  // Whether the target's memory has been written to since.
+  // Returns whether the target's storage has been written to since this object was created.
   bool IsMade() const { return target_.storage().version() != version_; }
-  // The target now holds the values of the next output of `node`. For a node's first output this
-  // allocates nothing, so that a write is never left with the history of the values before it.
+  // Records that the target now holds the next output of `node`. For a node's first output this
+  // allocates nothing and cannot fail, so a modified tensor never keeps its old history.
   void Commit(const std::shared_ptr<Node>& node);
 
  private:
@@ -57,13 +60,13 @@ class Write {
   Tensor target_;
   TensorSpec spec_;
   uint64_t version_;
-  // For a view, which another thread may cut loose during the write: its base, and the base's
-  // history to be.
+  // If the target is a view: its base, and the base's new history. They are held here because
+  // another thread may detach the view during the write.
   std::optional<std::pair<Tensor, Edge>> base_;
 };
 
-// After a write that has no gradient, makes any backward pass through `target` fail. A leaf just
-// has new values. `op` must last for good.
+// Call this after an in-place write that has no gradient. It makes any backward pass through
+// `target` fail. A leaf is unaffected, and just has new values. `op` must have static lifetime.
 void ForbidGradient(const Tensor& target, const char* op);
 
 }  // namespace oneflow::autograd

@@ -67,7 +67,7 @@ void Recording::Attach(const Tensor& result, ViewKind kind, bool is_differentiab
     if (result.IsSameAs(*inputs_[i])) return;
     if (node_->edges[i] && result.SharesStorageWith(*inputs_[i])) viewed = inputs_[i];
   }
-  // What it was a view of inside the functor has no history.
+  // If the functor made the result as a view of a temporary, that base has no history.
   result.DropBase();
   if (viewed != nullptr) {
     result.view_kind() = kind;

@@ -1,3 +1,8 @@
+// Recording, which adds one op call to the autograd graph as a Node. The generated entry points use
+// it for ops with gradient formulas, and an op with `grad: manual` uses it directly. See
+// docs/guides/autograd.md.
+// This header is public: see docs/reference/cpp-api.md.
+
 #ifndef FUNCTIONAL_AUTOGRAD_RECORDING_H_
 #define FUNCTIONAL_AUTOGRAD_RECORDING_H_
 
@@ -10,19 +15,27 @@
 
 namespace oneflow::autograd {
 
-// Puts one call on the tape. In order: WillWrite, Watch and Keep the arguments, run the op, Attach
-// and Keep its results, and Finish. Until Attach, no tensor has changed.
+// Records one op call. Use it in this order:
+//
+//   1. WillWrite for each tensor that the op modifies in place.
+//   2. Watch for each differentiable argument, and Keep for each one that the backward needs.
+//   3. Run the op.
+//   4. Attach for each result, and Keep for each one that the backward needs.
+//   5. Finish, with the backward function.
+//
+// No tensor's history changes before Attach.
 class Recording {
  public:
-  // `op` must last for good.
+  // `op` is the op's name, and must have static lifetime.
   explicit Recording(const char* op) : node_(Node::Make(op)) {}
   Recording(const Recording&) = delete;
-  // If the op has written and then failed, no gradient can pass through its target.
+  // If the op failed after an in-place write, makes any backward pass through the target fail.
   ~Recording();
 
   Maybe<void> WillWrite(const Tensor& target);
 
-  // Adds an edge for each tensor of an argument that may have a gradient.
+  // Adds an edge for each tensor in a differentiable argument. The returned Slot identifies the
+  // argument in Needs, Step::Needs and Step::Give.
   template <typename T>
   Maybe<Slot> Watch(const T& argument) {
     const auto begin = static_cast<int>(inputs_.size());
@@ -32,7 +45,8 @@ class Recording {
   }
   bool Needs(Slot slot) const;
 
-  // A tensor that the op will overwrite is copied.
+  // Saves `value` for the backward pass if `is_needed`, like save_for_backward. Step::Load
+  // retrieves it as a Holder. A tensor that the op will overwrite is cloned.
   template <typename Holder, typename T>
   Maybe<Kept<Holder>> Keep(const char* name, const T& value, bool is_needed) {
     if (!is_needed) return Kept<Holder>();
@@ -45,20 +59,20 @@ class Recording {
     return kept;
   }
 
-  // Gives the next result this node as its history, unless it is an input that was left as it was.
-  // If it shares an input's memory, it is a view of that kind.
+  // Makes `result` the node's next output and sets its history, unless it is an input returned
+  // unchanged. If it shares an input's memory, it becomes a view of that input, of the given kind.
   void Attach(const Tensor& result, ViewKind kind, bool is_differentiable = true);
 
   void Finish(std::function<Maybe<void>(Step&)> backward) { node_->backward = std::move(backward); }
 
  private:
   Maybe<Slot> AddEdges(int begin);
-  // Leaves a placeholder.
+  // Moves `tensor` into the node's saved tensors, and replaces it with a placeholder.
   Maybe<void> Save(const char* name, Tensor& tensor);
 
   std::shared_ptr<Node> node_;
   absl::InlinedVector<const Tensor*, 4> inputs_;
-  std::vector<Write> writes_;  // Those that have yet to be made.
+  std::vector<Write> writes_;  // The in-place writes that have not been committed yet.
 };
 
 }  // namespace oneflow::autograd

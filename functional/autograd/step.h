@@ -1,3 +1,6 @@
+// Step, the interface through which a node's backward function reads its saved values and output
+// gradients, and returns its input gradients.
+
 #ifndef FUNCTIONAL_AUTOGRAD_STEP_H_
 #define FUNCTIONAL_AUTOGRAD_STEP_H_
 
@@ -9,37 +12,39 @@
 
 namespace oneflow::autograd {
 
-// The edges of one argument, which may hold any number of tensors.
+// The range of a node's edges that belong to one argument, which may hold any number of tensors.
 struct Slot {
   int begin = 0;
   int end = 0;
 };
 
-// An argument or a result that a gradient needs. Its tensors are in the node, from `first` on, so
-// that they can be released.
+// An argument or a result that was saved for the backward pass. `outline` is the value with
+// placeholders for its tensors. Those are in Node::saved, starting at `first`, so that they can be
+// released after the pass.
 template <typename T>
 struct Kept {
   std::optional<T> outline;
   int first = 0;
 };
 
-// One node's turn in a backward pass.
+// One execution of a node's backward function.
 class Step {
  public:
   using Gradients = absl::InlinedVector<std::optional<Tensor>, 2>;
 
-  // `needs` has a flag for each edge.
+  // `needs` says, for each of the node's edges, whether its gradient is needed.
   Step(const std::shared_ptr<Node>& node, Gradients grads, absl::Span<const bool> needs)
       : node_(node), grads_(std::move(grads)), needs_(needs), results_(needs.size()) {}
 
   bool Needs(Slot slot) const;
 
-  // The gradient of an output, which is zeros if none has reached it.
+  // Returns the gradient of an output, or zeros if no gradient has reached it.
   Maybe<Tensor> Grad(int output = 0) const;
   Maybe<TensorTuple> Grads() const;
   const Gradients& arrived() const { return grads_; }
 
-  // The tensors have their histories only while this pass is itself recorded.
+  // Returns a saved value. Its tensors have their histories only if the backward pass is itself
+  // being recorded (create_graph).
   template <typename T>
   Maybe<T> Load(const Kept<T>& kept) const {
     JUST(node_->CheckSaved());
@@ -49,8 +54,8 @@ class Step {
     return value;
   }
 
-  // The engine sums a gradient over what was broadcast, and converts it to its input's dtype and
-  // device.
+  // Sets the gradient of an argument. The engine sums it over broadcast dimensions, and converts it
+  // to the argument's dtype and device.
   void Give(Slot slot, Tensor grad) { results_[slot.begin] = std::move(grad); }
   void Give(Slot slot, TensorTuple grads);
   Gradients TakeResults() && { return std::move(results_); }

@@ -18,7 +18,7 @@ ViewGeometry::Frame ViewGeometry::Frame::Of(const Tensor& tensor, const Tensor& 
   const Tensor& local = MemoryOf(tensor);
   Frame frame{TensorSpec::Of(tensor), local.shape(), local.strides(),
               (local.data() - MemoryOf(viewed).data()) / SizeOf(local.dtype())};
-  // The terms of a partial sum are each laid out as the whole is.
+  // Each shard of a partial sum has the global shape, like a broadcast tensor.
   if (tensor.is_global() && frame.spec.layout->sbp.is_partial())
     frame.spec.layout->sbp = Sbp::Broadcast();
   return frame;

@@ -1,5 +1,5 @@
-// Where a view lies in its base. That is all that a gradient needs to pass between the two, so a
-// view need not remember the ops that made it.
+// The shape, strides and offset of a view within its base. They are enough to pass gradients
+// between the two, so a view does not need to remember the ops that created it.
 #ifndef FUNCTIONAL_AUTOGRAD_VIEW_GEOMETRY_H_
 #define FUNCTIONAL_AUTOGRAD_VIEW_GEOMETRY_H_
 
@@ -11,18 +11,19 @@
 
 namespace oneflow::autograd {
 
-// Its functions are made of ops, and so have gradients of their own.
+// Embed and Separate are built from ops, so they are differentiable themselves.
 class ViewGeometry {
  public:
   static Maybe<ViewGeometry> Of(const Tensor& view, const Tensor& base);
 
-  // The base's gradient, for that of the view.
+  // Returns the base's gradient, given the view's. It is zero outside the view.
   Maybe<Tensor> Embed(const Tensor& view_grad) const;
-  // The base's gradient with zeros in the window, and what was there.
+  // Splits the base's gradient in two: a copy with zeros in the view's elements, and the values
+  // that those elements had, in the view's shape.
   Maybe<std::array<Tensor, 2>> Separate(const Tensor& base_grad) const;
 
  private:
-  // A tensor, or a global one's piece, relative to the one that it views.
+  // The geometry of a tensor, or of a global tensor's shard, relative to the tensor that it views.
   struct Frame {
     static Frame Of(const Tensor& tensor, const Tensor& viewed);
     Maybe<Tensor> Wrap(const Tensor& local, std::shared_ptr<global::Mirror> mirror = nullptr) const;
@@ -36,13 +37,15 @@ class ViewGeometry {
 
   ViewGeometry(Frame base, Frame view) : base_(std::move(base)), view_(std::move(view)) {}
 
-  // Uninitialized, and laid out as the base is.
+  // Allocates an uninitialized tensor with the base's shape and strides.
   Maybe<Tensor> NewBase() const;
   Maybe<Tensor> CutFrom(const Tensor& base) const;
 
   Frame base_;
-  Frame view_;                     // With one step along each of `repeated_`.
-  std::optional<Frame> mirrored_;  // What the view's mirror gathers, if the base has none.
+  // The broadcast dimensions, listed in `repeated_`, have size 1 here.
+  Frame view_;
+  // The source of the view's global::Mirror, if the view has a mirror and the base does not.
+  std::optional<Frame> mirrored_;
   PerDim<int32_t> repeated_;
 };
 

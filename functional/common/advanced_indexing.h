@@ -1,5 +1,5 @@
-// Works out what x[...] stands for, by PyTorch's rules: the ints, slices and Nones make a view, and
-// the tensors then select from that.
+// Resolves x[...] by PyTorch's rules: integers, slices and None produce a view, and tensor indices
+// then select elements from that view.
 #ifndef FUNCTIONAL_COMMON_ADVANCED_INDEXING_H_
 #define FUNCTIONAL_COMMON_ADVANCED_INDEXING_H_
 
@@ -12,7 +12,7 @@ namespace oneflow::functional {
 
 struct Subscript {
   Tensor view;
-  std::optional<kernels::Selection> selection;  // None if the index has no tensors.
+  std::optional<kernels::Selection> selection;  // Empty if the index has no tensors.
 };
 
 Maybe<Subscript> ResolveSubscript(const Tensor& input, const TensorIndex& index);

@@ -14,12 +14,12 @@ Maybe<void> CheckFloat(DType dtype);
 // `kind` is the exception that PyTorch raises for the op.
 Maybe<void> CheckFloatOrComplex(DType dtype, ErrorKind kind = ErrorKind::kRuntime);
 
-// In these three, `name` is the parameter that the tensor before it was passed as.
+// In these three checks, `name` is the parameter name of `other` or `mask`, for the error message.
 Maybe<void> CheckSameDevice(const Tensor& input, const Tensor& other, std::string_view name);
 Maybe<void> CheckSameDType(const Tensor& input, const Tensor& other, std::string_view name);
 Maybe<void> CheckMask(const Tensor& mask, std::string_view name);
 
-// Fails unless a value of `shape` can be written to a tensor of the shape `target`.
+// Fails unless `shape` broadcasts to `target`.
 Maybe<void> CheckBroadcastsTo(const Shape& shape, const Shape& target);
 
 }  // namespace oneflow::functional

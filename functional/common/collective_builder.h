@@ -1,4 +1,5 @@
-// A rank's own checks of its part in a collective, which come before it meets the others.
+// Shared code for the functors of collectives. It validates this rank's arguments and fills in the
+// descriptor that the ranks compare, before any communication.
 #ifndef FUNCTIONAL_COMMON_COLLECTIVE_BUILDER_H_
 #define FUNCTIONAL_COMMON_COLLECTIVE_BUILDER_H_
 
@@ -12,28 +13,31 @@ namespace oneflow::functional {
 
 class CollectiveBuilder {
  public:
-  // No group means the world. Fails unless this rank is in it.
+  // `group` defaults to the world. Fails unless this rank is a member of the group.
   static Maybe<CollectiveBuilder> In(comm::Collective collective, std::optional<comm::Group> group);
 
   int size() const { return group_.size(); }
   int index() const { return group_.index(); }
   comm::Descriptor& descriptor() { return descriptor_; }
 
-  // What every piece is like: its dtype and device, and unless `is_uneven` its shape.
+  // Sets the tensor that every rank's tensor must match: in dtype and device, and also in shape
+  // unless `is_uneven`.
   Maybe<void> SetModel(const Tensor& model, bool is_uneven = false);
-  // Returns the member that the rank is.
+  // Sets the root to a global rank, and returns its index in the group.
   Maybe<int> SetRoot(int64_t rank, const char* name);
-  // Requires a model.
+  // Parses and sets the reduce op. Requires that SetModel has been called.
   Maybe<comm::ReduceOp> SetOp(std::string_view name);
 
-  // Fails unless there is a piece for each member, like the model.
+  // Fails unless `pieces` has one tensor for each member of the group, and each matches the model.
   Maybe<void> CheckPieces(TensorSpan pieces, std::string_view name) const;
-  // A view of each member's piece of `whole`, in which they are concatenated or stacked.
+  // Splits `whole`, in which the members' tensors are concatenated or stacked, into a view of each.
   Maybe<TensorTuple> Cut(const Tensor& whole, std::string_view name) const;
 
-  // Fails unless all can be written, and no two are the same memory. Run counts the writes.
+  // Declares the outputs. Fails unless all are writable and distinct in memory. Run increments
+  // their version counters.
   Maybe<void> WillWrite(TensorSpan tensors);
-  // `input`, or a copy if a write could change it before it is read. It may be `twin` itself.
+  // Returns `input`, or a copy of it if it overlaps an output. `twin`, if not null, is the one
+  // output that may be exactly the same elements as `input` without a copy.
   Maybe<Tensor> Protect(const Tensor& input, const Tensor* twin) const;
 
   Maybe<void> Run(absl::FunctionRef<Maybe<void>(comm::Call&)> body);
@@ -48,11 +52,11 @@ class CollectiveBuilder {
   TensorSpan written_;
 };
 
-// For a tensor whose rank has named no GPU: the one that it has used, or else that of its local
-// rank.
+// Chooses this rank's GPU when no argument names one. In order of preference, it is the GPU of the
+// group's NCCL communicator, the current GPU, one already in use, or that of the local rank.
 Maybe<Device> OwnGpu(comm::Group group);
 
-// Fails unless the group can move tensors of `device`.
+// Fails unless the group can communicate tensors on `device`.
 Maybe<void> CheckUsable(comm::Group group, Device device);
 
 }  // namespace oneflow::functional

@@ -1,4 +1,4 @@
-// What all elementwise functors share: dtypes, broadcasting, and writing in place.
+// Shared code for elementwise functors: type promotion, broadcasting and in-place writes.
 #ifndef FUNCTIONAL_COMMON_ELEMENTWISE_H_
 #define FUNCTIONAL_COMMON_ELEMENTWISE_H_
 
@@ -8,22 +8,23 @@
 namespace oneflow::functional {
 
 struct MapTypes {
-  // Halves are computed as float32.
+  // Uses `common` for the result. float16 and bfloat16 are computed as float32.
   static MapTypes Of(DType common);
 
-  // For arithmetic and comparisons, in which no operand loses its value. One that `common` cannot
-  // hold widens `compute`, so that uint8 < 300 is true.
+  // For arithmetic and comparisons, where no operand may lose its value. If `common` cannot hold an
+  // operand, `compute` is widened, so that `x < 300` is true for a uint8 tensor.
   static MapTypes Exact(Operands operands);
-  // The same, where integers give the default float.
+  // Like Exact, but integers and bools give the default floating-point dtype.
   static MapTypes Floating(Operands operands);
-  // For an op whose result is one of its operands. Fails unless each number fits.
+  // For an op whose result is one of its operands. Fails unless each scalar fits the common dtype.
   static Maybe<MapTypes> Fitting(Operands operands);
 
-  DType common;  // The result's, unless the op gives bools or the size of a complex number.
+  // The result's dtype, unless the op returns bools or the magnitude of a complex number.
+  DType common;
   DType compute;
 };
 
-// Runs `op` on the operands, which it broadcasts. A failed `gate` keeps it from writing.
+// Broadcasts the operands and runs `op`. Writes nothing if a kernel check has failed in `gate`.
 Maybe<Tensor> Map(const kernels::MapOp& op, MapTypes types, Operands operands,
                   Destination destination = {}, FaultSink gate = {});
 
@@ -36,7 +37,7 @@ Maybe<Tensor> UnaryToFloat(const kernels::MapOp& op, const Operand& input, Desti
 // rounding: integers and bools are returned unchanged.
 Maybe<Tensor> UnaryRounding(const kernels::MapOp& op, const Tensor& input, Destination destination);
 
-// The result of an op that leaves each element as it is.
+// Returns the result of an op that changes no element: a clone, or `input` itself if in place.
 Maybe<Tensor> Unchanged(const Tensor& input, Destination destination);
 
 }  // namespace oneflow::functional

@@ -1,5 +1,4 @@
-// What `placement=`, `sbp=`, `requires_grad=` and `pin_memory=` do, for every op that makes a
-// tensor.
+// Implements `placement=`, `sbp=`, `requires_grad=` and `pin_memory=` for every factory op.
 #ifndef FUNCTIONAL_COMMON_FACTORY_OPTIONS_H_
 #define FUNCTIONAL_COMMON_FACTORY_OPTIONS_H_
 
@@ -10,16 +9,18 @@
 
 namespace oneflow::functional {
 
-// It refers to the functor's arguments, and rewrites them for a global result.
+// Holds references to the functor's arguments, so that Create can rewrite them to describe this
+// rank's shard of a global result.
 struct FactoryOptions {
   std::optional<Placement> placement;
   std::optional<Sbp> sbp;
   bool requires_grad;
   std::optional<Device>& device;
-  Tensor* model = nullptr;  // What the result takes after. With no `size`, that includes its shape.
+  // The tensor that an op such as zeros_like imitates. If `size` is null, it also gives the shape.
+  Tensor* model = nullptr;
   Shape* size = nullptr;
-  // If every element is the same, each rank makes only its piece. Otherwise each makes the whole,
-  // and the values are those of the placement's first rank.
+  // Whether all elements are equal, so that each rank can create only its own shard. Otherwise each
+  // rank creates the whole tensor, and the values of the placement's first rank are used.
   bool is_constant = false;
   bool pin_memory = false;
 };

@@ -1,4 +1,4 @@
-// What the functors that take tensors of indices share.
+// Shared code for the functors that take index tensors, such as gather and scatter.
 #ifndef FUNCTIONAL_COMMON_INDEX_SELECTION_H_
 #define FUNCTIONAL_COMMON_INDEX_SELECTION_H_
 
@@ -7,16 +7,17 @@
 
 namespace oneflow::functional {
 
-// A 0-d tensor as one of shape [1], and any other as it is.
+// Views a 0-d tensor as shape [1], and returns any other tensor unchanged.
 Maybe<Tensor> AtLeast1D(const Tensor& input);
 
-// Fails unless `index` holds signed integers and is on the input's device.
+// Converts `index` to int64. Fails unless it holds signed integers and is on the input's device.
 Maybe<Tensor> AsIndex(const Tensor& input, const Tensor& index);
 
-// The elements of `index`'s shape, at their own coordinates but along `dim`.
+// Returns the selection of gather and scatter: it has the shape of `index`, and takes each
+// element's coordinate along `dim` from `index`.
 kernels::Selection AlongDim(const Tensor& index, int dim);
 
-// kernels::Put, where the values and the indices may share memory with the target.
+// Like kernels::Put, but the values and the indices may overlap the target.
 Maybe<void> PutSafely(const Tensor& target, kernels::Selection selection, const Tensor& values,
                       kernels::PutMode mode);
 

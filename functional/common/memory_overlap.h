@@ -1,4 +1,4 @@
-// For ops that write to one tensor while they read another, which may share its memory.
+// Overlap handling for ops that write to one tensor while reading another that may alias it.
 #ifndef FUNCTIONAL_COMMON_MEMORY_OVERLAP_H_
 #define FUNCTIONAL_COMMON_MEMORY_OVERLAP_H_
 

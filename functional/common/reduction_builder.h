@@ -1,4 +1,6 @@
-// What the functors of all reductions share.
+// Shared code for the functors of reductions: it allocates the outputs, runs the kernel and handles
+// global tensors.
+// This header is public: see docs/reference/cpp-api.md.
 
 #ifndef FUNCTIONAL_COMMON_REDUCTION_BUILDER_H_
 #define FUNCTIONAL_COMMON_REDUCTION_BUILDER_H_
@@ -8,11 +10,11 @@
 
 namespace oneflow::functional {
 
-// The input of a reduction, with its dimensions checked. It may be global: along its split
-// dimension, the ranks exchange only the reducer's states.
+// Sets up and runs one reduction. The input may be global: if its split dimension is reduced, the
+// ranks exchange only the reducer's partial results.
 class ReductionBuilder {
  public:
-  // One of the library's reducers, or one of an extension's.
+  // Identifies the reducer: a built-in one, or one that an extension defines.
   struct Kind {
     Kind(kernels::Reduction reduction) : reduction(reduction) {}
     Kind(kernels::ReduceFunction run) : run(run) {}
@@ -21,11 +23,11 @@ class ReductionBuilder {
     kernels::ReduceFunction run = kernels::Reduce;
   };
 
-  // `dims` is WrapDims of the caller's. It refers to `input`.
+  // `dims` comes from WrapDims. The builder keeps a reference to `input`, which must outlive it.
   ReductionBuilder(const Tensor& input, DimSet dims, bool keepdim)
       : input_(input), dims_(dims), keepdim_(keepdim), read_as_(input.dtype()) {}
 
-  // See kernels::ReduceCall.
+  // These set `read_as` and `scalar` of kernels::ReduceCall.
   ReductionBuilder& ReadAs(DType dtype) {
     read_as_ = dtype;
     return *this;
@@ -35,7 +37,7 @@ class ReductionBuilder {
     return *this;
   }
 
-  // Runs the reduction, for one of its results or for both, as these dtypes.
+  // These run the reduction, and return its first result, its second, or both, in the given dtypes.
   Maybe<Tensor> First(Kind kind, DType dtype) const { return One(kind, 0, dtype); }
   Maybe<Tensor> Second(Kind kind, DType dtype) const { return One(kind, 1, dtype); }
   Maybe<std::array<Tensor, 2>> Both(Kind kind, DType first, DType second) const;
@@ -44,11 +46,11 @@ class ReductionBuilder {
   Maybe<Tensor> One(Kind kind, int which, DType dtype) const;
   Shape ResultShape() const;
 
-  using DTypes = std::array<std::optional<DType>, 2>;  // Of the results that are wanted.
+  using DTypes = std::array<std::optional<DType>, 2>;  // Empty for a result that is not wanted.
   Maybe<TensorTuple> Into(const Shape& shape, Kind kind, const DTypes& dtypes,
                           const kernels::ReducedPiece* piece) const;
   Maybe<TensorTuple> OnGlobal(Kind kind, const DTypes& dtypes) const;
-  // The input is this rank's piece of `whole`.
+  // Reduces across the ranks. Here `input_` is this rank's shard of `whole`.
   Maybe<TensorTuple> Across(const Tensor& whole, Kind kind, const DTypes& dtypes,
                             uint64_t purpose) const;
 
@@ -59,18 +61,20 @@ class ReductionBuilder {
   double scalar_ = 0;
 };
 
-// The name that extensions written for release 350ab39 use.
+// An older name for ReductionBuilder, kept so that existing extensions still compile.
 using Reducing = ReductionBuilder;
 
-// For reductions that have no value for no elements. The error is of this kind.
+// Fails with an error of `kind` if a reduced dimension has size 0. It is for reductions that have
+// no identity, such as amax.
 Maybe<void> CheckNotEmptyAlong(const Shape& shape, DimSet dims, ErrorKind kind);
 
-// The dtype of a sum or a product.
+// Returns the result dtype of a sum or a product. By default, integers and bools give int64.
 inline DType TotalDType(DType input, std::optional<DType> requested) {
   return requested.value_or(IsIntegerOrBool(input) ? DType::kInt64 : input);
 }
 
-// What its elements are converted to first. Integers wrap alike whether that is done or not.
+// Returns the dtype to read the elements as, for a sum or a product of dtype `total`. Integers need
+// no conversion, since the result wraps to the same value either way.
 inline DType TermDType(DType input, DType total) {
   return IsIntegerOrBool(input) && CategoryOf(total) == DTypeCategory::kInteger ? input : total;
 }

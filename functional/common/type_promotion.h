@@ -1,4 +1,4 @@
-// The dtype and the device of an op that has several operands.
+// Determines the result dtype and the device of an op that has several operands.
 #ifndef FUNCTIONAL_COMMON_TYPE_PROMOTION_H_
 #define FUNCTIONAL_COMMON_TYPE_PROMOTION_H_
 
@@ -13,7 +13,7 @@ using Operands = absl::Span<const Operand* const>;
 // category (bool < integer < float < complex).
 DType ResultDType(Operands operands);
 
-// The device that all the operands are on. A number or a 0-d CPU tensor goes with any device.
+// Returns the device that all the operands are on. A scalar or a 0-d CPU tensor matches any device.
 Maybe<Device> CommonDevice(Operands operands);
 
 }  // namespace oneflow::functional

@@ -1,4 +1,4 @@
-// Finds the parameters that an op's error is about, and records them in the Error.
+// Finds the parameters that caused an op's error, and records their names in the Error.
 #ifndef FUNCTIONAL_DISPATCH_BLAME_H_
 #define FUNCTIONAL_DISPATCH_BLAME_H_
 
@@ -12,7 +12,7 @@ namespace oneflow::functional {
 
 namespace detail {
 
-// Whether an argument is, or has, the value `faulty` that a failed check has marked.
+// These return whether an argument is, or contains, the value that a failed check marked as faulty.
 bool Holds(const Tensor& tensor, const std::any& faulty);
 bool Holds(const Operand& operand, const std::any& faulty);
 bool Holds(const Scalar& scalar, const std::any& faulty);
@@ -45,7 +45,7 @@ bool ArgumentHolds(const T& argument, const std::any& faulty) {
 
 }  // namespace detail
 
-// A parameter's name, and a reference to its argument of any type.
+// A parameter's name, and a type-erased reference to its argument.
 struct NamedArgument {
   template <typename T>
   NamedArgument(const char* name, const T& argument)
@@ -62,9 +62,9 @@ struct NamedArgument {
   }
 };
 
-// Sets error.parameters() to those whose arguments hold a value that the failed check has marked
-// with Given or About. If there are none, it takes those that the check has Named. Every entry
-// calls it, so the names are those of the outermost op.
+// Sets error.parameters() to the parameters whose arguments hold a value that the failed check
+// marked with Given or About. If there are none, it uses the parameters marked with Named. Every
+// generated entry point calls it, so the final names are those of the outermost op.
 ABSL_ATTRIBUTE_COLD Error BlameParameters(Error error,
                                           std::initializer_list<NamedArgument> arguments) noexcept;
 

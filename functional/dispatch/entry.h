@@ -1,4 +1,5 @@
-// All that the generated entries use, and that a formula or a rule in the YAML may name.
+// Includes everything that the generated op entry points use, and that a gradient formula or an SBP
+// rule in the YAML may refer to.
 #ifndef FUNCTIONAL_DISPATCH_ENTRY_H_
 #define FUNCTIONAL_DISPATCH_ENTRY_H_
 
@@ -16,7 +17,7 @@
 #include "oneflow/core/comm/control/skip_guard.h"
 #include "oneflow/core/common/catch_exceptions.h"
 
-// JUST without a frame, since generated code is not shipped.
+// Like JUST, but adds no stack frame, since users do not have the generated source to look at.
 #define OF_PASS_ON(...)                                         \
   __extension__({                                               \
     auto of_passed = (__VA_ARGS__);                             \

@@ -12,13 +12,13 @@
 namespace oneflow::global {
 namespace {
 
-// What the members' tensors add up to.
+// A summary of all the members' local tensors.
 struct Census {
   Shape shape;
   DType dtype = kDefaultFloat;
   bool any_wants_grad = false;
   std::vector<Range> ranges;
-  // All the members share their tensors' memory or none does, so that a write fares alike on all.
+  // Either all members reuse their tensors' memory or none does, so writes behave the same on all.
   bool all_can_share = true;
   int writable = 0;
 };
@@ -37,7 +37,7 @@ Maybe<std::string> Describe(const Maybe<Tensor>& own, const Layout& layout, bool
   return comm::Encode(local.dtype(), flags) + EncodeShape(local.shape());
 }
 
-// `own` is this rank's tensor, or why it has none.
+// Gathers and checks the members' metadata. `own` is this rank's tensor, or its error.
 Maybe<Census> TakeCensus(const Maybe<Tensor>& own, const Layout& layout, bool wants_grad) {
   const std::vector<int>& ranks = layout.placement.group().ranks();
 
@@ -78,8 +78,8 @@ Maybe<Census> TakeCensus(const Maybe<Tensor>& own, const Layout& layout, bool wa
   return census;
 }
 
-// Writes the first member's values to the others' tensors. One that has them already is left alone,
-// since a graph may have saved it.
+// Overwrites the other members' tensors with the first member's values. A tensor that already has
+// those values is not written, since autograd may have saved it.
 Maybe<void> Overwrite(const Tensor& piece, comm::Group group) {
   const Tensor first = group.index() == 0 ? piece : JUST(functional::EmptyLike(piece));
   JUST(functional::Broadcast(first, group.ranks()[0], group));

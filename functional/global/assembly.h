@@ -1,4 +1,4 @@
-// Global tensors from local ones. Every rank of the world makes these calls.
+// Builds global tensors from local ones. Every rank of the world must make these calls.
 #ifndef FUNCTIONAL_GLOBAL_ASSEMBLY_H_
 #define FUNCTIONAL_GLOBAL_ASSEMBLY_H_
 
@@ -11,15 +11,16 @@ namespace oneflow::global {
 struct Assembly {
   Tensor tensor;
   bool any_wants_grad;
-  // Where this rank's tensor begins, if a split was not even and has been made so.
+  // Set if the local tensors were split unevenly and had to be rebalanced. It is where this rank's
+  // original tensor starts along the split dimension.
   std::optional<int64_t> uneven_start;
 };
 
-// Each member's tensor is its piece. The other ranks' are ignored.
+// Uses each member's `local` as its shard. The tensors of ranks outside the placement are ignored.
 Maybe<Assembly> Assemble(const Tensor& local, const Layout& layout, bool copy, bool wants_grad);
 
-// The first member's tensor is the whole. The others must have one of the same shape and dtype.
-// If any rank has an error instead, all fail.
+// Distributes the first member's tensor according to `layout`. The other members must pass a tensor
+// of the same shape and dtype. If any rank passes an error, the call fails on all ranks.
 Maybe<Tensor> HandOut(const Maybe<Tensor>& whole, const Layout& layout);
 
 }  // namespace oneflow::global

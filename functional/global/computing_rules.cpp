@@ -1,5 +1,5 @@
-// The rules of ops that compute. Each labels its inputs' dimensions, and one chooser picks the
-// split.
+// The SBP rules of ops that compute. Each rule labels the dimensions of its inputs, and Choose then
+// picks the split.
 #include <algorithm>
 #include <limits>
 
@@ -8,7 +8,7 @@
 namespace oneflow::global::rules {
 namespace {
 
-// A label is the dimension of the results that an input's dimension runs along, or one of these.
+// An input dimension's label is the result dimension that it maps to, or one of these constants.
 constexpr int kUnsplittable = -1;
 constexpr int kSummed = -2;
 
@@ -21,7 +21,7 @@ Sbp SbpFor(const PerDim<int>& labels, int label) {
                                : Sbp::Broadcast();
 }
 
-// About how many elements cross between ranks.
+// Estimates how many elements would be communicated to split all the inputs along `label`.
 double CostOf(Plan& plan, const Labels& labels, int label) {
   double cost = 0;
   for (size_t i = 0; i < labels.size(); ++i) {
@@ -34,8 +34,8 @@ double CostOf(Plan& plan, const Labels& labels, int label) {
   return cost;
 }
 
-// Of the splits that the inputs have, it takes the cheapest for all. A tensor that is written
-// decides alone. A summed dimension costs `sum_cost` more.
+// Among the splits that the inputs already have, picks the cheapest to convert all inputs to. An
+// in-place target's split is the only candidate. Splitting a summed dimension adds `sum_cost`.
 void Choose(Plan& plan, const Labels& labels, double sum_cost = 0) {
   double least = std::numeric_limits<double>::infinity();
   for (size_t i = 0; i < labels.size(); ++i) {

@@ -16,7 +16,7 @@ namespace {
 using comm::Collective;
 using kernels::Route;
 
-// If `collective` fails before its call, the other members are told.
+// Runs `collective`. If it fails before communicating, notifies the members that would wait for it.
 Maybe<Tensor> Attending(const Subject& subject, absl::FunctionRef<Maybe<Tensor>()> collective) {
   const comm::SkipGuard skip_guard;
   Maybe<Tensor> outcome = CatchExceptions([&]() -> Maybe<Tensor> {

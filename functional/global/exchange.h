@@ -1,4 +1,5 @@
-// The collectives that move pieces, on local tensors. Every member of the group makes the call.
+// The collectives that redistribute the shards of global tensors. They take and return local
+// tensors. Every member of the group must make each call.
 #ifndef FUNCTIONAL_GLOBAL_EXCHANGE_H_
 #define FUNCTIONAL_GLOBAL_EXCHANGE_H_
 
@@ -9,16 +10,16 @@
 
 namespace oneflow::global {
 
-// What is moved. The members compare it first.
+// Describes the tensor being moved. The members check that they agree on it before moving data.
 struct Subject {
   comm::Group group;
-  Shape shape;  // Of the whole.
+  Shape shape;  // The global shape.
   DType dtype;
   Device device;
-  uint64_t fingerprint;  // Of all else that they must agree on.
+  uint64_t fingerprint;  // A hash of everything else that the members must agree on.
 };
 
-// Some slices of the whole along one dimension, or all of it.
+// A range of the global tensor along dimension `dim`, or the entire tensor if `dim` is kWhole.
 struct Range {
   static constexpr int kWhole = -1;
   static Range Of(const Shape& shape, Sbp sbp, int members, int member);
@@ -30,16 +31,17 @@ struct Range {
   int64_t length = 0;
 };
 
-// The part of `piece`, which holds `own`, that lies in `other`.
+// Returns the view of `piece` that lies in the range `other`. `piece` holds the range `own`.
 Maybe<Tensor> Overlap(const Tensor& piece, const Range& own, const Range& other);
 
-// Each returns a new, row-major tensor.
+// Each of these collectives returns a new, contiguous tensor.
 Maybe<Tensor> AllReduce(const Subject& subject, const Tensor& term);
 Maybe<Tensor> ReduceScatter(const Subject& subject, const Tensor& term, int dim);
 Maybe<Tensor> AllGather(const Subject& subject, const Tensor& piece, int dim);
 
-// `sent(from, to)` is the range that member `from` holds, if `to` takes what it wants from there.
-// A member that wants nothing gets an empty vector.
+// `wanted(member)` is the range that a member receives. `sent(from, to)` is the range that `from`
+// holds, or std::nullopt if `to` takes nothing from it. A member that wants nothing gets an empty
+// 1-d tensor.
 Maybe<Tensor> AllToAll(const Subject& subject, const Tensor& piece,
                        absl::FunctionRef<std::optional<Range>(int from, int to)> sent,
                        absl::FunctionRef<std::optional<Range>(int member)> wanted);

@@ -7,7 +7,7 @@ namespace {
 
 constexpr size_t kMaxMessageBytes = 2000;
 
-// After these, the others know already, or cannot be waited for.
+// After errors of these kinds, the other ranks either know already or cannot be waited for.
 bool EndsCommunication(ErrorKind kind) {
   return kind == ErrorKind::kPeer || kind == ErrorKind::kTimeout || kind == ErrorKind::kForeign;
 }

@@ -1,4 +1,5 @@
-// Short messages by which the ranks keep the same picture of a global tensor.
+// Exchanges small messages, such as shapes and errors, that keep the ranks' views of a global
+// tensor consistent.
 #ifndef FUNCTIONAL_GLOBAL_METADATA_EXCHANGE_H_
 #define FUNCTIONAL_GLOBAL_METADATA_EXCHANGE_H_
 
@@ -11,12 +12,13 @@
 
 namespace oneflow::global {
 
-// Every member's note, on every member. If any has an error instead, all get the first of those.
-// With no notes and no errors, it costs as much as a barrier.
+// All-gathers one string from each member. If any member passes an error, the call fails on all:
+// those without an error of their own get the first one. If all the strings are empty, it costs as
+// much as a barrier.
 Maybe<std::vector<std::string>> ShareNotes(comm::Group group, comm::Collective collective,
                                            uint64_t fingerprint, Maybe<std::string> note);
 
-// Fails on every member if `outcome` has failed on any.
+// Fails on every member if `outcome` is an error on any member.
 Maybe<void> ShareOutcome(comm::Group group, uint64_t fingerprint, Maybe<void> outcome);
 
 std::string EncodeShape(Int64List shape);

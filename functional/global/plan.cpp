@@ -15,8 +15,9 @@ namespace {
 
 constexpr int32_t kNoInput = -1;
 
-// Of a view of a split tensor. A short piece must have the stride that a longer one would need, so
-// every rank gives the same answer.
+// Returns whether a view of a split tensor is contiguous on all ranks. A dimension of size 1 in
+// this shard must have the stride that a longer shard would need, so all ranks give the same
+// answer.
 bool IsRowMajorEverywhere(const Tensor& piece, const Shape& whole) {
   const Strides row_major = ContiguousStrides(piece.shape());
   for (int d = 0; d < piece.ndim(); ++d) {
@@ -65,7 +66,7 @@ Maybe<TensorTuple> Plan::Execute(Functor functor) {
   if (placement().has_this_rank()) outputs = CatchExceptions([&] { return RunOnPieces(functor); });
   if (JUST(SpansTheWorld(placement()))) return outputs;
 
-  // The other ranks learn the shapes of the results, or the error.
+  // Ranks outside the placement receive the shapes of the results, or the error.
   Maybe<std::string> note = std::string();
   if (!outputs.IsOk()) note = outputs.error();
   if (outputs.IsOk() && group().index() == 0) note = Describe(outputs.value());
@@ -77,7 +78,7 @@ Maybe<TensorTuple> Plan::Execute(Functor functor) {
 }
 
 Maybe<TensorTuple> Plan::RunOnPieces(Functor functor) {
-  // An empty piece passes some checks that the others fail.
+  // An empty shard passes some checks that the other shards fail.
   const auto has_empty_pieces = [this](const Input& input) {
     return std::ranges::any_of(std::array{input.sbp(), input.wanted}, [&](Sbp sbp) {
       return sbp.is_split() && input.whole.shape()[sbp.dim()] < group().size();
@@ -94,7 +95,7 @@ Maybe<TensorTuple> Plan::RunOnPieces(Functor functor) {
   Maybe<TensorTuple> pieces = CatchExceptions([&]() -> Maybe<TensorTuple> {
     if (target_ != nullptr) {
       JUST(CheckWritable(target_->whole));
-      // The tensor stays as it is until the op has succeeded everywhere.
+      // Writes to a copy, so that the target is unchanged unless the op succeeds on all ranks.
       if (compares_outcomes && target_->argument->SharesStorageWith(target_->whole.global().piece))
         *target_->argument = JUST(functional::Clone(*target_->argument));
     }
@@ -177,7 +178,8 @@ std::string Plan::Describe(const TensorTuple& outputs) const {
   return text;
 }
 
-// The results of a rank outside the placement. It has made the same plan.
+// Builds the results on a rank outside the placement, from the output of Describe. That rank has
+// made the same plan.
 Maybe<TensorTuple> Plan::Imitate(std::string_view description) const {
   TensorTuple outputs;
   for (comm::Decoder decoder(description); decoder.HasMore();) {

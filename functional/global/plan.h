@@ -1,5 +1,12 @@
-// How one op runs on global tensors. By default its inputs are gathered, every member runs it on
-// the whole, and its results are broadcast. A rule (rules.h) changes that where it knows better.
+// Runs one op on global tensors.
+//
+// A "member" is a rank of the tensors' placement, a "piece" is a member's local shard, and the
+// "whole" is the global tensor. The op's generated entry point creates a Plan, adds the arguments,
+// applies the op's SBP rule (rules.h) and calls Run. Run converts each input to the SBP that the
+// plan wants, calls the ordinary functor on the shards, and wraps the results as global tensors.
+//
+// The default plan is correct for any op: every input is gathered, every member computes the whole
+// result, and the results are broadcast. A rule changes the plan to avoid that where it can.
 #ifndef FUNCTIONAL_GLOBAL_PLAN_H_
 #define FUNCTIONAL_GLOBAL_PLAN_H_
 
@@ -12,7 +19,7 @@
 
 namespace oneflow::global {
 
-// It refers to the functor's arguments, and puts this rank's pieces in their place.
+// Points to the functor's arguments, and replaces each global tensor with this rank's shard.
 class Plan {
  public:
   struct Input {
@@ -23,16 +30,17 @@ class Plan {
     Sbp wanted = Sbp::Broadcast();
   };
 
-  // What a rule decides, beside each input's `wanted`.
+  // What a rule decides about the results. The rule also sets each input's `wanted` SBP.
   struct Results {
     Sbp sbp = Sbp::Broadcast();
-    int64_t length = 0;  // Of the split dimension.
-    // Whether the op can fail on some pieces and not on others. The members then compare outcomes.
+    int64_t length = 0;  // The global size of the split dimension.
+    // Whether the op can fail on some shards and not on others. If so, the members exchange their
+    // outcomes, so that all of them fail together.
     bool can_fail = false;
-    // Whether they can differ from rank to rank. The first member's then stand.
+    // Whether the results can differ between ranks. If so, the first member's are broadcast.
     bool are_random = false;
-    // For views of a split tensor: whether they are row-major whatever their strides say, and
-    // whether they must be copies after all.
+    // For results that are views of a split tensor: whether they count as contiguous on all ranks
+    // regardless of their local strides, and whether they must be copied instead of staying views.
     bool are_row_major = false;
     bool are_copies = false;
   };
@@ -46,7 +54,8 @@ class Plan {
   }
   void Add(std::optional<Device>& device) { device_ = &device; }
   void Writes(const Tensor& argument) { target_ = &Of(argument); }
-  // Fails unless all the tensors are global, with one placement. The rest need that.
+  // Fails unless all the tensors are global and have the same placement. The methods below require
+  // that it has succeeded.
   Maybe<void> Check();
 
   comm::Group group() const { return placement().group(); }
@@ -54,7 +63,7 @@ class Plan {
   Input& Of(const Tensor& argument);
   const Input* target() const { return target_; }
   Results& results() { return results_; }
-  // For the collectives that the op makes.
+  // A hash that identifies the op in its collectives, so that ranks running different ops fail.
   uint64_t& purpose() { return purpose_; }
 
   template <typename Functor>
@@ -67,7 +76,7 @@ class Plan {
       if (!outputs.IsOk()) return std::move(outputs).error();
       return FromTuple<Result>(std::move(outputs).value());
     } else {
-      // Every rank of the world needs such a result itself.
+      // The result is not a tensor, so every rank of the world must compute it from the whole.
       if (Maybe<void> gathered = GatherEverywhere(); !gathered.IsOk())
         return std::move(gathered).error();
       return functor();
@@ -119,10 +128,10 @@ class Plan {
   Results results_;
 };
 
-// For an op that takes no global tensors.
+// Returns the error for a global tensor given to an op that supports only local ones.
 Error RefuseGlobal(const char* op, const Tensor& tensor);
 
-// Requires that one of the arguments holds a global tensor.
+// Calls RefuseGlobal on a global tensor among `values`. Requires that there is one.
 template <typename... Values>
 Error RefuseAnyGlobal(const char* op, const Values&... values) {
   const Tensor* found = nullptr;

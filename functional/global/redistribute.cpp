@@ -13,14 +13,14 @@
 namespace oneflow::global {
 namespace {
 
-// The place of a rank in the placement, or -1.
+// Returns the index of a rank in the placement, or -1.
 int MemberOf(Placement placement, int rank) {
   const std::vector<int>& ranks = placement.group().ranks();
   const auto place = std::lower_bound(ranks.begin(), ranks.end(), rank);
   return place != ranks.end() && *place == rank ? static_cast<int>(place - ranks.begin()) : -1;
 }
 
-// A member's piece of `whole`, for which it needs no other.
+// Returns this member's shard of a full local copy, without communication.
 Maybe<Tensor> ShareOf(const Tensor& whole, const Layout& layout) {
   const comm::Group group = layout.placement.group();
   if (layout.sbp.is_partial() && group.index() > 0)
@@ -28,7 +28,7 @@ Maybe<Tensor> ShareOf(const Tensor& whole, const Layout& layout) {
   return Overlap(whole, {}, Range::Of(whole.shape(), layout.sbp, group.size(), group.index()));
 }
 
-// This rank's new piece, for a tensor that is not a partial sum.
+// Returns this rank's shard in the layout `to`. Requires that the tensor is not a partial sum.
 Maybe<Tensor> MoveTo(const Layout& to, const Tensor& tensor) {
   const Layout& from = tensor.global().layout;
   Shape ranks;
@@ -41,7 +41,7 @@ Maybe<Tensor> MoveTo(const Layout& to, const Tensor& tensor) {
 
   const auto sent = [&](int sender, int receiver) -> std::optional<Range> {
     const int member = MemberOf(from.placement, group.ranks()[sender]);
-    // A whole copy comes from the receiver itself if it can, and else from the members in turn.
+    // A broadcast tensor is read locally if possible. Otherwise senders are assigned round-robin.
     const int own = MemberOf(from.placement, group.ranks()[receiver]);
     if (member < 0 ||
         (from.sbp.is_broadcast() && member != (own >= 0 ? own : receiver % from.placement.size())))

@@ -1,4 +1,5 @@
-// Changes of a global tensor's layout. Nothing here is recorded for gradients.
+// Converts global tensors between SBPs and placements, and gives access to their local shards
+// ("pieces"). Nothing here is recorded by autograd.
 #ifndef FUNCTIONAL_GLOBAL_REDISTRIBUTE_H_
 #define FUNCTIONAL_GLOBAL_REDISTRIBUTE_H_
 
@@ -11,32 +12,36 @@ namespace oneflow::global {
 uint64_t Fingerprint(uint64_t hash, const Layout& layout);
 Maybe<Tensor> RowMajorCopy(const Tensor& local, Device device);
 
-// This rank's device of the placement's kind. A process keeps to one GPU.
+// Returns this rank's device of the placement's type. A process always uses the same GPU.
 Maybe<Device> DeviceOf(Placement placement);
 Maybe<bool> SpansTheWorld(Placement placement);
 
-// A tensor of which this rank holds nothing.
+// Creates a global tensor on a rank that is outside its placement, and so holds no data.
 Maybe<Tensor> Absent(const Shape& shape, DType dtype, const Layout& layout);
-// For a local tensor that every rank has made alike, such as a list of indices. Nothing is sent.
+// Wraps a local tensor that is already identical on all ranks, such as a list of indices, as a
+// broadcast global tensor. It needs no communication.
 Maybe<Tensor> Replicated(const Tensor& local, Placement placement);
 
-// This rank's piece. For a view whose mirror is out of date, every member must call it.
+// Returns this rank's shard. If the tensor is a view whose Mirror is stale, this gathers the mirror
+// again, so every member must call it.
 Maybe<Tensor> PieceOf(const Tensor& tensor);
-// Before an op on a view that has a mirror: if any member has written to its piece since that was
-// gathered, it is out of date on all. Every member must call it.
+// Call this before an op on a view that has a Mirror. If any member has written to its shard since
+// the mirror was gathered, it marks the mirror stale on all members. Every member must call it.
 Maybe<void> CompareMirrors(const Tensor& tensor);
-// What the piece would be with another SBP. It may share the tensor's memory. Every member must
-// call it, with the same `purpose`.
+// Returns this rank's shard of the tensor under another SBP. The result may share the tensor's
+// memory. Every member must call it, with the same `purpose`.
 Maybe<Tensor> PieceAs(const Tensor& tensor, Sbp sbp, uint64_t purpose = 0);
 
-// Fails if a write to the piece could not be made, or passed on.
+// Fails unless the shard is writable, along with the source of its Mirror if it has one.
 Maybe<void> CheckWritable(const Tensor& tensor);
-// After a write to the piece: counts it, and passes it on to the source of a mirror.
+// Call this after writing to the shard. It increments the version counter, and copies the write
+// back to the source of the tensor's Mirror, if it has one.
 Maybe<void> FinishWrite(const Tensor& tensor);
 
-// A copy with another layout. The ranks of both placements communicate.
+// Returns a copy with another layout. The ranks of both placements communicate.
 Maybe<Tensor> Redistribute(const Tensor& tensor, const Layout& layout);
-// All the elements, as a local tensor on every rank of the world. A local tensor is itself.
+// Returns the full tensor as a local one, on every rank of the world. A local tensor is returned
+// unchanged.
 Maybe<Tensor> Whole(const Tensor& tensor);
 
 }  // namespace oneflow::global

@@ -1,6 +1,8 @@
-// The SBP rules that the YAML names: `sbp: along(dim)` calls Along(plan, dim). A rule sees the
-// whole tensors, and may rewrite the arguments for this rank's piece. Where they look wrong it
-// leaves the plan as it is, so that the functor raises the same error on every rank.
+// The SBP rules that the YAML refers to: `sbp: along(dim)` calls Along(plan, dim). A rule sees the
+// global tensors, chooses the SBP of the inputs and the results (see plan.h), and may rewrite the
+// other arguments for this rank's shard. If the arguments are invalid, a rule leaves the plan
+// unchanged, so that the functor raises the same error on every rank.
+// This header is public: see docs/reference/cpp-api.md.
 #ifndef FUNCTIONAL_GLOBAL_RULES_H_
 #define FUNCTIONAL_GLOBAL_RULES_H_
 
@@ -8,25 +10,27 @@
 
 namespace oneflow::global::rules {
 
-// Each result element comes from the elements that broadcast to it.
+// For ops in which each result element depends only on the input elements that broadcast to it.
 void Elementwise(Plan& plan);
-// The same, and linear in `a` and `b` together, so that partial sums stay partial.
+// For elementwise ops that are linear in `a` and `b` jointly, so that partial sums stay partial.
 void Additive(Plan& plan, const Operand& a, const Operand& b);
-// Elementwise, and linear in its one input.
+// For elementwise ops that are linear in their one input, so that a partial sum stays partial.
 void Linear(Plan& plan);
-// Elementwise, where an integer divisor may be 0.
+// For elementwise ops that fail on an integer divisor of 0, which may be in only one shard.
 void Dividing(Plan& plan);
 
-// The tensors have as many dimensions, and the op treats the slices along any but `dims` apart.
+// For ops that work along `dims` and treat the slices along every other dimension independently, so
+// that any other dimension may stay split. The tensors must have the same number of dimensions.
 void Along(Plan& plan, OptionalInt32List dims);
 void Along(Plan& plan, std::optional<int32_t> dim);
-// The same, where an index may be out of range.
+// Like Along, for ops that fail on an out-of-range index, which may be in only one shard.
 void Indexing(Plan& plan, std::optional<int32_t> dim);
 void IndexSelect(Plan& plan, const Tensor& input, int32_t dim, const Tensor& index);
 void Matmul(Plan& plan, const Tensor& left, const Tensor& right);
 void Random(Plan& plan);
 
-// Ops that only move elements. They keep a partial sum, and a split that they leave whole.
+// The rules for ops that only rearrange elements. They preserve a partial sum, and preserve a split
+// if the op leaves the split dimension intact.
 void Slicing(Plan& plan, int32_t dim);
 void Unbind(Plan& plan, int32_t dim);
 void Contiguous(Plan& plan);

@@ -1,5 +1,5 @@
-// The rules of views. Each says where the split dimension of the first input goes, if it stays
-// whole.
+// The SBP rules of view ops. If the op leaves the first input's split dimension intact, the rule
+// says which result dimension it becomes.
 #include <algorithm>
 
 #include "functional/global/rules.h"
@@ -7,7 +7,7 @@
 namespace oneflow::global::rules {
 namespace {
 
-// The first input's split dimension, if it has one. A partial sum is kept as it is.
+// Returns the first input's split dimension, if any. As a side effect, preserves a partial sum.
 std::optional<int> SplitOf(Plan& plan) {
   Plan::Input& input = plan.inputs()[0];
   if (input.sbp().is_partial()) plan.results().sbp = input.wanted = input.sbp();
@@ -52,8 +52,8 @@ void KeepSplitInShape(Plan& plan, int split, Shape& requested) {
   }
 }
 
-// Where x[index] has the dimension `split`, and how many it has; none unless it is a view with all
-// of it.
+// Returns the index of dimension `split` in x[index], and the number of dimensions of x[index].
+// Returns std::nullopt unless x[index] is a view that keeps that entire dimension.
 std::optional<std::pair<int, int>> PlaceInSubscript(const Shape& shape, int split,
                                                     const TensorIndex& index) {
   int spare = static_cast<int>(shape.size());
@@ -142,7 +142,7 @@ void Expand(Plan& plan, Shape& size) {
   MoveSplit(plan, *split + added);
 }
 
-// A piece may have size 1 where the whole has not.
+// Makes `dims` explicit, since a shard may have size 1 where the global tensor does not.
 void Squeeze(Plan& plan, std::optional<PerDim<int32_t>>& dims) {
   const std::optional<int> split = SplitOf(plan);
   const Shape& shape = ShapeOf(plan);

@@ -1,3 +1,5 @@
+// The gradient formulas of elementwise ops that are too long to write in the YAML.
+
 #ifndef FUNCTIONAL_OPS_ARITHMETIC_GRAD_H_
 #define FUNCTIONAL_OPS_ARITHMETIC_GRAD_H_
 
@@ -5,14 +7,14 @@
 
 namespace oneflow::functional {
 
-// `input / abs(input)`, and 0 at 0.
+// Returns `input / abs(input)`, or 0 where the input is 0.
 Maybe<Tensor> Direction(const Tensor& input);
 
 Maybe<Tensor> PowBaseGrad(const Tensor& grad, const Operand& base, const Operand& exponent);
 Maybe<Tensor> PowExponentGrad(const Tensor& grad, const Operand& base, const Operand& exponent,
                               const Tensor& result);
 
-// Which operand of `clamp` its result is.
+// Selects the operand of `clamp` to compute the gradient for.
 enum class Clamped { kInput, kMin, kMax };
 Maybe<Tensor> ClampGrad(Clamped which, const Tensor& grad, const Tensor& input,
                         const std::optional<Operand>& min, const std::optional<Operand>& max);

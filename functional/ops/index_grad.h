@@ -1,5 +1,5 @@
-// The gradients of ops that move elements. Of several writes to one element only the last stays, so
-// the others have no gradient.
+// The gradient formulas of ops that index or rearrange elements. If an element is written several
+// times, only the last write takes effect, so the earlier ones get a zero gradient.
 #ifndef FUNCTIONAL_OPS_INDEX_GRAD_H_
 #define FUNCTIONAL_OPS_INDEX_GRAD_H_
 
@@ -9,7 +9,7 @@
 namespace oneflow::functional {
 
 Maybe<Tensor> GetItemGrad(const Tensor& grad, const TensorSpec& input, const TensorIndex& index);
-// `grad`, with zeros where the write went.
+// Returns the gradient of `x` in `x[index] = value`: `grad` with zeros at `index`.
 Maybe<Tensor> OverwrittenGrad(const Tensor& grad, const TensorIndex& index);
 Maybe<Tensor> WrittenGrad(const Tensor& grad, const TensorIndex& index);
 Maybe<TensorIndex> AsSubscript(TensorSpan indices);

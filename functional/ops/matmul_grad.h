@@ -1,3 +1,5 @@
+// The gradient formulas of matrix products.
+
 #ifndef FUNCTIONAL_OPS_MATMUL_GRAD_H_
 #define FUNCTIONAL_OPS_MATMUL_GRAD_H_
 
@@ -5,11 +7,11 @@
 
 namespace oneflow::functional {
 
-// For `left @ right`. Each takes the other factor, and how many dimensions its own has.
+// The gradients of `left @ right`. Each takes the other factor, and its own factor's ndim.
 Maybe<Tensor> MatMulLeftGrad(const Tensor& grad, int left_ndim, const Tensor& right);
 Maybe<Tensor> MatMulRightGrad(const Tensor& grad, const Tensor& left, int right_ndim);
 
-// The sum of the outer products of the rows of `a` and `b`, whose leading dimensions are the same.
+// Sums the outer products of the rows of `a` and `b`, which have the same leading dimensions.
 Maybe<Tensor> SumOfOuterProducts(const Tensor& a, const Tensor& b);
 
 }  // namespace oneflow::functional

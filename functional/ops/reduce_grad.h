@@ -1,3 +1,5 @@
+// The gradient formulas of reductions, softmax and cumprod.
+
 #ifndef FUNCTIONAL_OPS_REDUCE_GRAD_H_
 #define FUNCTIONAL_OPS_REDUCE_GRAD_H_
 
@@ -6,33 +8,33 @@
 
 namespace oneflow::functional {
 
-// A reduction's result or its gradient, with the reduced dimensions back as size 1.
+// Restores the reduced dimensions, with size 1, to a reduction's result or its gradient.
 Maybe<Tensor> Unreduced(const Tensor& reduced, int ndim, OptionalInt32List dim, bool keepdim);
 
 Maybe<Tensor> SumGrad(const Tensor& grad, const Shape& shape, OptionalInt32List dim, bool keepdim);
 Maybe<Tensor> MeanGrad(const Tensor& grad, const Shape& shape, OptionalInt32List dim, bool keepdim);
 Maybe<Tensor> NanMeanGrad(const Tensor& grad, const Tensor& input, OptionalInt32List dim,
                           bool keepdim);
-// It divides by nothing, so it is right at zeros and where the product underflows.
+// It uses no division, so it is correct for inputs with zeros and for products that underflow.
 Maybe<Tensor> ProdGrad(const Tensor& grad, const Tensor& input, OptionalInt32List dim,
                        bool keepdim);
 
-// Ties share it evenly.
+// Elements that tie for the extremum share the gradient evenly.
 Maybe<Tensor> ExtremumGrad(const Tensor& grad, const Tensor& input, const Tensor& result,
                            OptionalInt32List dim, bool keepdim);
-// It all goes to the element at each index.
+// The whole gradient goes to the elements that `indices` selects.
 Maybe<Tensor> PickedGrad(const Tensor& grad, const Shape& shape, const Tensor& indices,
                          OptionalInt32List dim, bool keepdim);
 
 Maybe<Tensor> VarGrad(const Tensor& grad, const Tensor& input, OptionalInt32List dim,
                       std::optional<double> correction, bool keepdim);
-// These two are 0 where the result is.
+// The gradients of std and norm are 0 where the result is 0.
 Maybe<Tensor> StdGrad(const Tensor& grad, const Tensor& input, const Tensor& result,
                       OptionalInt32List dim, std::optional<double> correction, bool keepdim);
 Maybe<Tensor> NormGrad(const Tensor& grad, const Tensor& input, const Tensor& result, double order,
                        OptionalInt32List dim, bool keepdim);
 
-// Where the largest element is infinite, those that equal it share the gradient.
+// If the maximum is infinite, the elements that equal it share the gradient.
 Maybe<Tensor> LogSumExpGrad(const Tensor& grad, const Tensor& input, OptionalInt32List dim,
                             bool keepdim);
 Maybe<Tensor> SoftmaxGrad(const Tensor& grad, const Tensor& result, Int32List dim);

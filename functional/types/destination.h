@@ -1,3 +1,5 @@
+// Destination, which lets one functor implement both an op and its in-place variant.
+
 #ifndef FUNCTIONAL_TYPES_DESTINATION_H_
 #define FUNCTIONAL_TYPES_DESTINATION_H_
 
@@ -5,14 +7,14 @@
 
 namespace oneflow {
 
-// Where a functor puts its result: in a new tensor, or for `add_` and its kin in an existing one,
-// which the entry has found writable.
+// Says where a functor writes its result: to a new tensor, or, for an in-place op such as `add_`,
+// to an existing one. The generated entry point has already checked that the target is writable.
 class Destination {
  public:
   Destination() = default;
   explicit Destination(const Tensor& target) : target_(&target) {}
 
-  // Null for a new tensor.
+  // Returns null if the result goes to a new tensor.
   const Tensor* target() const { return target_; }
 
  private:

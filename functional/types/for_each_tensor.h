@@ -1,4 +1,4 @@
-// Finds the tensors in an argument or a result, whatever its type.
+// Visits the tensors inside an op's argument or result, whatever its type.
 #ifndef FUNCTIONAL_TYPES_FOR_EACH_TENSOR_H_
 #define FUNCTIONAL_TYPES_FOR_EACH_TENSOR_H_
 
@@ -9,7 +9,7 @@
 
 namespace oneflow::functional {
 
-// `visit` may replace the tensors of a value that is not const.
+// Calls `visit` on each tensor in `value`. If `value` is not const, `visit` may replace them.
 template <typename T, typename Visit>
 void ForEachTensor(T& value, const Visit& visit) {
   using Plain = std::remove_const_t<T>;
@@ -43,7 +43,7 @@ bool AnyIsGlobal(const Values&... values) {
   return AnyTensor([](const Tensor& tensor) { return tensor.is_global(); }, values...);
 }
 
-// A copy of an argument as the type `Holder`, which owns its items.
+// Copies an argument to the owning type `Holder`, such as a vector for a span.
 template <typename Holder, typename T>
 Holder Hold(const T& value) {
   if constexpr (requires { value.has_value(); }) {

@@ -1,3 +1,5 @@
+// Operand, the type of an op argument that may be a tensor or a scalar.
+
 #ifndef FUNCTIONAL_TYPES_OPERAND_H_
 #define FUNCTIONAL_TYPES_OPERAND_H_
 
@@ -10,14 +12,14 @@
 
 namespace oneflow {
 
-// A tensor or a number. A number has no device, and takes the dtype of the tensors beside it.
+// A scalar operand has no device, and in type promotion it defers to the tensor operands.
 class Operand {
  public:
   Operand(Tensor tensor) : value_(std::move(tensor)) {}
   template <std::convertible_to<Scalar> Number>
   Operand(Number number) : value_(Scalar(number)) {}
 
-  // Exactly one of the two is null.
+  // Exactly one of tensor() and number() is null.
   const Tensor* tensor() const { return std::get_if<Tensor>(&value_); }
   Tensor* tensor() { return std::get_if<Tensor>(&value_); }
   const Scalar* number() const { return std::get_if<Scalar>(&value_); }

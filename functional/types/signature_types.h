@@ -1,4 +1,5 @@
-// The C++ types that signatures in the YAML stand for.
+// The C++ types that correspond to the types in the YAML's op signatures.
+// This header is public: see docs/reference/cpp-api.md.
 
 #ifndef FUNCTIONAL_TYPES_SIGNATURE_TYPES_H_
 #define FUNCTIONAL_TYPES_SIGNATURE_TYPES_H_

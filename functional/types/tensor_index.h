@@ -1,4 +1,4 @@
-// What may stand between the brackets of x[...].
+// The C++ form of the index in x[...].
 #ifndef FUNCTIONAL_TYPES_TENSOR_INDEX_H_
 #define FUNCTIONAL_TYPES_TENSOR_INDEX_H_
 
@@ -10,7 +10,7 @@
 
 namespace oneflow {
 
-// As Python's.
+// The equivalent of Python's slice.
 struct Slice {
   std::optional<int64_t> start = std::nullopt;
   std::optional<int64_t> stop = std::nullopt;
@@ -19,7 +19,7 @@ struct Slice {
 struct NewAxis {};
 struct Ellipsis {};
 
-// A tensor holds integers, or is a mask. A 0-d mask stands for True or False.
+// A tensor item holds integer indices or is a bool mask. A 0-d mask represents True or False.
 using IndexItem = std::variant<int64_t, Slice, NewAxis, Ellipsis, Tensor>;
 using TensorIndex = PerDim<IndexItem>;
 

@@ -1,7 +1,7 @@
-// An interpreter of the PTX that nvcc makes of our kernels. It is for tests only.
+// An interpreter for the PTX that nvcc generates from our kernels. It is for tests only.
 //
-// An instruction runs on all the active lanes of a warp at once, so decoding it costs little, and
-// the counts are those of a GPU's issue slots and memory requests.
+// An instruction runs on all the active lanes of a warp at once. That amortizes decoding, and makes
+// the counters correspond to a GPU's issue slots and memory requests.
 #ifndef CI_EMULATOR_PTX_PROGRAM_H_
 #define CI_EMULATOR_PTX_PROGRAM_H_
 
@@ -21,23 +21,23 @@ namespace emulator::ptx {
 inline constexpr int kLanes = 32;
 inline constexpr uint32_t kAllLanes = 0xFFFFFFFFU;
 
-// A register of each lane. A narrower value is in the low bits, and extended as its type is.
+// One register, for all lanes. A narrower value is sign- or zero-extended according to its type.
 using Row = std::array<uint64_t, kLanes>;
 
-// A function's first registers. kFrame holds the address of the lane's local variables, and kSink
-// takes results that nobody wants.
+// The special registers, which come first in every function. kFrame holds the address of the lane's
+// local variables, and kSink receives discarded results.
 enum Special { kTid, kNtid, kCtaid, kNctaid, kLaneId, kFrame, kCarry, kSink, kSpecialCount };
 
 struct Operand {
   int index = kSink;
-  const Row* constant = nullptr;  // In place of a register.
+  const Row* constant = nullptr;  // If not null, used instead of a register.
   bool is_negated = false;        // For a predicate.
 };
 
 struct Function;
 struct Instruction;
 
-// One warp in one function.
+// The registers of one warp in one function call.
 struct Frame {
   const Row& In(const Operand& operand) const {
     return operand.constant != nullptr ? *operand.constant : registers[operand.index];
@@ -50,7 +50,7 @@ struct Frame {
 
 using Handler = void (*)(const Instruction&, const Frame&, uint32_t lanes);
 
-// Bytes in a lane's frame.
+// A range of bytes in a lane's stack frame.
 struct Variable {
   int64_t offset;
   int64_t size;
@@ -67,14 +67,14 @@ struct Instruction {
   Flow flow = kNext;
   bool is_guarded = false;
   bool is_float64 = false;
-  int rounding = -1;  // As fesetround takes it, if it is not to the nearest.
+  int rounding = -1;  // A mode for fesetround, or -1 for round to nearest.
   Operand guard;
-  // In their order in the text. A vector gives one for each element, and an address its base.
+  // In source order. A vector contributes one operand for each element, and an address its base.
   std::vector<Operand> operands;
-  int64_t offset = 0;  // Of the address.
-  int target = 0;      // Of a branch.
+  int64_t offset = 0;  // The constant offset of an address operand.
+  int target = 0;      // The destination of a branch.
   const Function* callee = nullptr;
-  std::vector<Variable> arguments;  // Of a call, its result first.
+  std::vector<Variable> arguments;  // A call's result, followed by its arguments.
   std::vector<std::string> words;   // The opcode, and its modifiers and types.
   std::string text;
 };
@@ -86,22 +86,22 @@ struct Function {
   std::vector<Instruction> code;
   int register_count = kSpecialCount;
   int64_t frame_bytes = 0;
-  int64_t shared_bytes = 0;  // The static ones. They lie after kDynamicSharedBytes.
-  // A kernel's parameters are here while it runs.
+  int64_t shared_bytes = 0;  // Static shared memory, located after kDynamicSharedBytes.
+  // Holds a kernel's parameter values while it runs.
   mutable std::vector<uint4> parameter_space;
 };
 
-// The dynamic shared memory comes first in a block's, with this much room.
+// The space reserved for dynamic shared memory, at the start of a block's shared memory.
 inline constexpr int64_t kDynamicSharedBytes = 256 << 10;
 
-// Ends the running kernel.
+// Thrown to abort the running kernel.
 struct Trap {
   cudaError_t error;
   std::string cause;
 };
 
-// The kernel `name` in the file at `path`, which `cuobjdump --dump-ptx` has written, or null.
-// Throws std::runtime_error if it has something that the interpreter lacks.
+// Returns the kernel `name` from the file at `path`, the output of `cuobjdump --dump-ptx`, or null
+// if it is absent. Throws std::runtime_error if the kernel uses an unsupported feature.
 const Function* FindKernel(const std::string& path, const std::string& name);
 
 // Each returns null for an instruction that is not of its kind.
@@ -111,7 +111,7 @@ Handler DecodeWarpWide(const Instruction& instruction);
 
 cudaError_t Run(const Function& kernel, const cudaLaunchConfig_t& config);
 
-// Calls `visit.operator()<T>()` for a PTX type. A half is its bits.
+// Calls `visit.operator()<T>()` with the C++ type for a PTX type. 16-bit floats are raw bits.
 template <typename Visit>
 Handler VisitType(std::string_view type, const Visit& visit) {
   if (type == "f32") return visit.template operator()<float>();
@@ -147,7 +147,7 @@ void ForEachLane(uint32_t lanes, const Body& body) {
   for (; lanes != 0; lanes &= lanes - 1) body(std::countr_zero(lanes));
 }
 
-// The lanes in which a predicate holds.
+// Returns the mask of the lanes in which a predicate is true.
 inline uint32_t LanesWhere(const Frame& frame, const Operand& predicate) {
   const Row& row = frame.In(predicate);
   uint32_t lanes = 0;

@@ -1,4 +1,4 @@
-// A stand-in for the one sort of CUB's that we use.
+// Emulates cub::DeviceRadixSort::SortPairs, the only CUB algorithm that we use.
 #ifndef CI_EMULATOR_CUB_DEVICE_DEVICE_RADIX_SORT_CUH_
 #define CI_EMULATOR_CUB_DEVICE_DEVICE_RADIX_SORT_CUH_
 
@@ -22,8 +22,8 @@ struct DoubleBuffer {
 };
 
 struct DeviceRadixSort {
-  // Stable, by the bits in [begin_bit, end_bit). It spoils the scratch and the buffers that it
-  // leaves.
+  // A stable sort by the bits in [begin_bit, end_bit). It overwrites the scratch memory and the
+  // input buffers with garbage, to catch code that relies on them.
   template <typename Value>
   static cudaError_t SortPairs(void* scratch, size_t& bytes, DoubleBuffer<uint64_t>& keys,
                                DoubleBuffer<Value>& values, int64_t count, int begin_bit,
