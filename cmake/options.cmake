@@ -29,15 +29,20 @@ set(public_flags
   -fno-math-errno -fno-trapping-math)
 set(public_cuda_flags --expt-relaxed-constexpr --fmad=false)
 set(host_flags -Wall -Wextra -Woverloaded-virtual ${public_flags}
-  -fno-semantic-interposition -fvisibility-inlines-hidden
-  -fmacro-prefix-map=${source_from_build}/= -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+  -fno-semantic-interposition -fvisibility-inlines-hidden -fmacro-prefix-map=${source_from_build}/=)
+# A unity build includes files by their absolute paths. Only the C++ compiler needs this flag then.
+# Inside nvcc's -Xcompiler it would keep other checkouts out of the compiler cache.
+set(absolute_prefix_map -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+if(NOT CCACHE)
+  list(APPEND host_flags ${absolute_prefix_map})
+endif()
 if(ONEFLOW_WERROR)
   list(APPEND host_flags -Werror)
 endif()
 
 add_library(oneflow_options INTERFACE)
 target_include_directories(oneflow_options INTERFACE ${PROJECT_SOURCE_DIR} ${GENERATED_DIR})
-target_compile_options(oneflow_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>")
+target_compile_options(oneflow_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${host_flags};${absolute_prefix_map}>")
 # With the older kind of search path, Python's own applies too. A conda environment then supplies its
 # libstdc++, which the libraries imported after us may need.
 target_link_options(oneflow_options INTERFACE LINKER:--disable-new-dtags)

@@ -10,8 +10,8 @@ using emulator::Call;
 using emulator::CallOn;
 using emulator::CurrentDevice;
 using emulator::DeviceMemory;
-using emulator::IfMadeToFail;
 using emulator::machine;
+using emulator::OnInjectedFailure;
 using emulator::Push;
 
 namespace {
@@ -57,7 +57,7 @@ cudaError_t cudaMallocFromPoolAsync(void** data, size_t size, cudaMemPool_t pool
     pool->peak = std::max(pool->peak, pool->used);
     return cudaSuccess;
   };
-  return CallOn(handle, allocate, IfMadeToFail::kSkip, cudaErrorMemoryAllocation);
+  return CallOn(handle, allocate, OnInjectedFailure::kSkip, cudaErrorMemoryAllocation);
 }
 
 cudaError_t cudaFreeAsync(void* data, cudaStream_t handle) {
@@ -68,7 +68,7 @@ cudaError_t cudaFreeAsync(void* data, cudaStream_t handle) {
     Push(stream, [&memory, data] { memory.Free(data); });
     return cudaSuccess;
   };
-  return CallOn(handle, free, IfMadeToFail::kFinish);
+  return CallOn(handle, free, OnInjectedFailure::kFinish);
 }
 
 cudaError_t cudaMalloc(void** data, size_t size) {

@@ -79,17 +79,17 @@ cudaStream_t FindStream(cudaStream_t handle);
 // Queues work on a stream, after any work that implicit synchronization with stream 0 requires.
 void Push(cudaStream_t stream, std::function<void()> run, std::function<bool()> is_ready = nullptr);
 
-enum class IfMadeToFail { kSkip, kFinish };
+enum class OnInjectedFailure { kSkip, kFinish };
 
 // Runs `body` as an API call, with locking, fault injection and sticky errors. Every call that
 // touches a device goes through it.
 template <typename Body>
-cudaError_t Call(const Body& body, IfMadeToFail rule = IfMadeToFail::kSkip,
+cudaError_t Call(const Body& body, OnInjectedFailure rule = OnInjectedFailure::kSkip,
                  cudaError_t failure = cudaErrorInvalidValue) {
   const CountedCall call;
   const std::lock_guard lock(machine.mutex);
   cudaError_t status = cudaSuccess;
-  if (machine.fatal_error == cudaSuccess && (!call.fails() || rule == IfMadeToFail::kFinish))
+  if (machine.fatal_error == cudaSuccess && (!call.fails() || rule == OnInjectedFailure::kFinish))
     status = body();
   if (call.fails()) status = failure;
   if (machine.fatal_error != cudaSuccess) status = machine.fatal_error;

@@ -56,9 +56,9 @@ Maybe<Tensor> Owned(Tensor grad) {
 }
 
 // The mutex is reset after a fork, since the thread that held it does not exist in the child.
-std::recursive_mutex& DepositMutex() {
+std::recursive_mutex& GradUpdateMutex() {
   static std::recursive_mutex* mutex = [] {
-    pthread_atfork(nullptr, nullptr, [] { new (&DepositMutex()) std::recursive_mutex; });
+    pthread_atfork(nullptr, nullptr, [] { new (&GradUpdateMutex()) std::recursive_mutex; });
     return new std::recursive_mutex;
   }();
   return *mutex;
@@ -85,7 +85,7 @@ Maybe<Tensor> Conform(Tensor grad, const TensorSpec& spec) {
   return grad;
 }
 
-Maybe<Tensor> SpreadAs(const Tensor& grad, const TensorSpec& spec) {
+Maybe<Tensor> ToSbpOf(const Tensor& grad, const TensorSpec& spec) {
   if (!spec.layout.has_value()) return grad;
   return functional::ToGlobal(grad, std::nullopt, spec.layout->sbp);
 }
@@ -102,11 +102,11 @@ Maybe<void> AddTo(std::optional<Tensor>& total, Tensor grad) {
   return Ok();
 }
 
-Maybe<void> MakeDeposits(std::vector<Deposit> deposits) {
-  for (Deposit& deposit : deposits) deposit.grad = JUST(Owned(std::move(deposit.grad)));
+Maybe<void> ApplyGradUpdates(std::vector<GradUpdate> updates) {
+  for (GradUpdate& update : updates) update.grad = JUST(Owned(std::move(update.grad)));
 
   // Threads may share leaves, and a large addition releases the GIL, so a lock is needed.
-  std::unique_lock lock(DepositMutex(), std::try_to_lock);
+  std::unique_lock lock(GradUpdateMutex(), std::try_to_lock);
   if (!lock.owns_lock()) {
     const BlockingRegion region;
     lock.lock();
@@ -115,15 +115,15 @@ Maybe<void> MakeDeposits(std::vector<Deposit> deposits) {
   if (cuda::UsesSideStream()) JUST(cuda::OrderAfterAllWork());
   OptionalTensors before;
   std::vector<bool> adds_in_place;
-  for (auto& [state, grad] : deposits) {
+  for (auto& [state, grad] : updates) {
     std::optional<Tensor> total = state->grad;
     adds_in_place.push_back(total.has_value() && CanAddInPlace(*total));
     if (total.has_value() && !adds_in_place.back()) grad = JUST(functional::Add(*total, grad));
     before.push_back(std::move(total));
   }
   // If another thread has assigned to `grad` in the meantime, its assignment wins.
-  for (size_t i = 0; i < deposits.size(); ++i) {
-    const auto& [state, grad] = deposits[i];
+  for (size_t i = 0; i < updates.size(); ++i) {
+    const auto& [state, grad] = updates[i];
     if (adds_in_place[i]) {
       JUST(functional::AddInPlace(*before[i], grad));
     } else if (state->grad.has_value() ? before[i].has_value() && state->grad->IsSameAs(*before[i])

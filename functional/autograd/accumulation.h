@@ -19,18 +19,18 @@ Maybe<Tensor> Conform(Tensor grad, const TensorSpec& spec);
 
 // Converts a global gradient to its tensor's SBP. This is needed only before the user sees it:
 // inside the backward pass, a gradient keeps whichever SBP is cheapest.
-Maybe<Tensor> SpreadAs(const Tensor& grad, const TensorSpec& spec);
+Maybe<Tensor> ToSbpOf(const Tensor& grad, const TensorSpec& spec);
 
 Maybe<void> AddTo(std::optional<Tensor>& total, Tensor grad);
 
-struct Deposit {
+struct GradUpdate {
   std::shared_ptr<State> state;
   Tensor grad;
 };
 
 // Adds each gradient to its tensor's `grad`, in place where possible. The steps that may fail all
 // run before any `grad` is changed.
-Maybe<void> MakeDeposits(std::vector<Deposit> deposits);
+Maybe<void> ApplyGradUpdates(std::vector<GradUpdate> updates);
 
 }  // namespace oneflow::autograd
 

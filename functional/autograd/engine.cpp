@@ -68,7 +68,7 @@ class Engine {
   }
 
   OptionalTensors TakeCaptured() { return std::move(captured_); }
-  std::vector<Deposit> TakeDeposits() { return std::move(deposits_); }
+  std::vector<GradUpdate> TakeDeposits() { return std::move(deposits_); }
 
  private:
   struct Task {
@@ -142,7 +142,7 @@ class Engine {
   Maybe<void> Visit(Task& task) {
     Node& node = *task.node;
     for (int output = 0; output < std::ssize(task.grads); ++output) {
-      if (task.grads[output].has_value()) JUST(Show(task, output));
+      if (task.grads[output].has_value()) JUST(RunHooksAndCapture(task, output));
     }
     if (!task.runs || node.is_leaf() || task.grads.empty()) {
       task.grads.clear();
@@ -160,7 +160,7 @@ class Engine {
 
   static Maybe<Step::Gradients> Apply(Task& task, absl::Span<const bool> needs) {
     CHECK_OR_RETURN(task.node->backward != nullptr)
-        << "the op failed after it had written to this tensor, which so has no gradient";
+        << "the op failed after it had written to this tensor, so the tensor has no gradient";
     Step step(task.node, std::exchange(task.grads, {}), needs);
     if (Maybe<void> outcome = task.node->backward(step); !outcome.IsOk())
       return std::move(outcome).error();
@@ -168,27 +168,27 @@ class Engine {
   }
 
   // Runs the hooks on a fully accumulated gradient, and then stores it for `inputs` or for `grad`.
-  Maybe<void> Show(Task& task, int index) {
+  Maybe<void> RunHooksAndCapture(Task& task, int index) {
     const Node::Output& output = task.node->outputs[index];
-    const std::shared_ptr<State> keeper =
-        accumulates_ && !pass_.inputs.has_value() ? output.keeper.lock() : nullptr;
-    if (keeper == nullptr && output.hooks == nullptr && task.captures.empty()) return Ok();
+    const std::shared_ptr<State> grad_owner =
+        accumulates_ && !pass_.inputs.has_value() ? output.grad_owner.lock() : nullptr;
+    if (grad_owner == nullptr && output.hooks == nullptr && task.captures.empty()) return Ok();
     Tensor& grad = *task.grads[index];
-    grad = JUST(SpreadAs(grad, output.spec));
+    grad = JUST(ToSbpOf(grad, output.spec));
     if (output.hooks != nullptr) {
       // A hook may add or remove others.
       for (const auto& [id, hook] : std::map(*output.hooks)) {
         if (const std::optional<Tensor> other = JUST(hook(grad))) {
           JUST_MSG(CheckGradient(*other, output.spec), "the result of a hook");
-          grad = JUST(SpreadAs(JUST(Conform(*other, output.spec)), output.spec));
+          grad = JUST(ToSbpOf(JUST(Conform(*other, output.spec)), output.spec));
         }
       }
     }
     for (const auto& [captured, input] : task.captures) {
       if (captured == index) captured_[input] = grad;
     }
-    if (keeper != nullptr && keeper->requires_grad() && keeper->edge.node == task.node)
-      deposits_.push_back({keeper, grad});
+    if (grad_owner != nullptr && grad_owner->requires_grad() && grad_owner->edge.node == task.node)
+      deposits_.push_back({grad_owner, grad});
     return Ok();
   }
 
@@ -197,7 +197,7 @@ class Engine {
   bool crosses_streams_ = false;
   std::vector<Task> tasks_;
   OptionalTensors captured_;
-  std::vector<Deposit> deposits_;
+  std::vector<GradUpdate> deposits_;
 };
 
 Maybe<void> CheckCounts(const Pass& pass) {
@@ -215,16 +215,17 @@ Maybe<void> Accumulate(const Pass& pass) {
   Engine engine(pass, /*accumulates=*/true);
   JUST(engine.Prepare(/*allows_unused=*/true));
   JUST(engine.Run());
-  std::vector<Deposit> deposits = engine.TakeDeposits();
+  std::vector<GradUpdate> updates = engine.TakeDeposits();
   OptionalTensors captured = engine.TakeCaptured();
   for (size_t i = 0; i < captured.size(); ++i) {
     const std::shared_ptr<State>& state = (*pass.inputs)[i].autograd();
-    const bool is_repeated = std::any_of(deposits.begin(), deposits.end(),
-                                         [&](const Deposit& each) { return each.state == state; });
+    const bool is_repeated =
+        std::any_of(updates.begin(), updates.end(),
+                    [&](const GradUpdate& each) { return each.state == state; });
     if (captured[i].has_value() && !is_repeated)
-      deposits.push_back({state, *std::move(captured[i])});
+      updates.push_back({state, *std::move(captured[i])});
   }
-  return MakeDeposits(std::move(deposits));
+  return ApplyGradUpdates(std::move(updates));
 }
 
 Maybe<OptionalTensors> Differentiate(const Pass& pass, bool allows_unused) {

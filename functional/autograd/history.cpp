@@ -27,7 +27,7 @@ Edge MakeEdge(const char* op, const Tensor& output, std::initializer_list<Edge> 
   node->edges = edges;
   node->outputs.push_back({TensorSpec::Of(output)});
   node->backward = std::move(backward);
-  node->TakeNumber();
+  node->AssignSequenceNumber();
   return {std::move(node)};
 }
 
@@ -57,12 +57,12 @@ Maybe<Edge> EdgeOf(const Tensor& tensor) {
         << "this tensor shares memory with another by way of to_global(), to_local() or a "
            "Function, "
            "and that has been modified by an inplace operation; clone() one of them first";
-    const ViewGeometry window = JUST(ViewGeometry::Of(tensor, *base));
-    SetEdge(tensor,
-            MakeEdge("view", tensor, {base->autograd()->edge}, [window](Step& step) -> Maybe<void> {
-              step.Give({0, 1}, JUST(window.Embed(JUST(step.Grad()))));
-              return Ok();
-            }));
+    const ViewGeometry geometry = JUST(ViewGeometry::Of(tensor, *base));
+    SetEdge(tensor, MakeEdge("view", tensor, {base->autograd()->edge},
+                             [geometry](Step& step) -> Maybe<void> {
+                               step.Give({0, 1}, JUST(geometry.Embed(JUST(step.Grad()))));
+                               return Ok();
+                             }));
   }
   return HasEdge(tensor) ? tensor.autograd()->edge : Edge();
 }
@@ -77,9 +77,9 @@ void SetEdge(const Tensor& tensor, Edge edge) {
   State& state = StateOf(tensor);
   const Edge old = std::exchange(state.edge, std::move(edge));
   if (old && !old.node->is_leaf() && state.edge) {
-    auto& keeper = old.node->outputs[old.output].keeper;
-    if (keeper.lock() == tensor.autograd())
-      state.edge.node->outputs[state.edge.output].keeper = std::exchange(keeper, {});
+    auto& grad_owner = old.node->outputs[old.output].grad_owner;
+    if (grad_owner.lock() == tensor.autograd())
+      state.edge.node->outputs[state.edge.output].grad_owner = std::exchange(grad_owner, {});
   }
   state.is_frozen = false;
   const std::optional<Tensor> base = tensor.base();
@@ -98,7 +98,7 @@ Maybe<void> SetRequiresGrad(const Tensor& tensor, bool requires_grad) {
     return Ok();
   }
   Edge leaf = MakeEdge(nullptr, tensor, {}, nullptr);
-  leaf.node->outputs[0].keeper = tensor.autograd();
+  leaf.node->outputs[0].grad_owner = tensor.autograd();
   tensor.DropBase();
   SetEdge(tensor, std::move(leaf));
   return Ok();
@@ -130,8 +130,9 @@ Maybe<Write> Write::To(const Tensor& target) {
       << "this tensor shares memory with another by way of to_global(), to_local() or a Function, "
          "so an in-place operation on it cannot be recorded; clone() it first";
   if (!IsDifferentiable(target.dtype())) return write;
-  const auto backward = [window = JUST(ViewGeometry::Of(target, root))](Step& step) -> Maybe<void> {
-    const std::array<Tensor, 2> parts = JUST(window.Separate(JUST(step.Grad())));
+  const auto backward = [geometry =
+                             JUST(ViewGeometry::Of(target, root))](Step& step) -> Maybe<void> {
+    const std::array<Tensor, 2> parts = JUST(geometry.Separate(JUST(step.Grad())));
     step.Give({0, 1}, parts[0]);
     step.Give({1, 2}, parts[1]);
     return Ok();
@@ -146,7 +147,7 @@ void Write::Commit(const std::shared_ptr<Node>& node) {
   if (base_.has_value()) {
     const auto& [base, copy] = *base_;
     copy.node->edges = {HasEdge(base) ? base.autograd()->edge : Edge(), edge};
-    copy.node->TakeNumber();
+    copy.node->AssignSequenceNumber();
     SetEdge(base, copy);
     target_.view_kind() = ViewKind::kTracked;
   }

@@ -10,7 +10,7 @@ Recording::~Recording() {
   if (!node_->outputs.empty() || writes_.empty() || !writes_[0].IsMade() ||
       !IsDifferentiable(writes_[0].target().dtype()))
     return;
-  node_->TakeNumber();
+  node_->AssignSequenceNumber();
   writes_[0].Commit(node_);
 }
 
@@ -49,7 +49,7 @@ Maybe<void> Recording::Save(const char* name, Tensor& tensor) {
 }
 
 void Recording::Attach(const Tensor& result, ViewKind kind, bool is_differentiable) {
-  if (node_->outputs.empty()) node_->TakeNumber();
+  if (node_->outputs.empty()) node_->AssignSequenceNumber();
   is_differentiable &= IsDifferentiable(result.dtype());
   const auto write = std::find_if(writes_.begin(), writes_.end(), [&](const Write& each) {
     return each.target().IsSameAs(result);

@@ -49,16 +49,16 @@ Maybe<ViewGeometry> ViewGeometry::Of(const Tensor& view, const Tensor& base) {
          "has every rank; use x[index] = value, or clone() the view";
   const global::Mirror* const mirror =
       view.is_global() && base.global().mirror == nullptr ? view.global().mirror.get() : nullptr;
-  ViewGeometry window(Frame::Of(base, base),
-                      Frame::Of(view, mirror != nullptr ? mirror->whole : base));
-  if (mirror != nullptr) window.mirrored_ = Frame::Of(mirror->source, base);
-  Frame& frame = window.view_;
+  ViewGeometry geometry(Frame::Of(base, base),
+                        Frame::Of(view, mirror != nullptr ? mirror->whole : base));
+  if (mirror != nullptr) geometry.mirrored_ = Frame::Of(mirror->source, base);
+  Frame& frame = geometry.view_;
   for (int d = 0; d < view.ndim(); ++d) {
     if (frame.strides[d] != 0 || view.shape()[d] <= 1 || view.numel() == 0) continue;
-    window.repeated_.push_back(d);
+    geometry.repeated_.push_back(d);
     frame.spec.shape[d] = frame.shape[d] = 1;
   }
-  return window;
+  return geometry;
 }
 
 Maybe<Tensor> ViewGeometry::NewBase() const {

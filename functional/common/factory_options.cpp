@@ -44,7 +44,7 @@ Maybe<Tensor> CreateGlobal(const FactoryOptions& creation, const Layout& layout,
   creation.device = device;
   if (!creation.is_constant) {
     if (creation.model != nullptr) JUST(Reshape(*creation.model, creation.model->shape(), device));
-    return global::HandOut(CatchExceptions(functor), layout);
+    return global::DistributeFromFirst(CatchExceptions(functor), layout);
   }
   const Shape shape = creation.size != nullptr ? *creation.size : creation.model->shape();
   JUST(CountElements(shape));

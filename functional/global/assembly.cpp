@@ -13,7 +13,7 @@ namespace oneflow::global {
 namespace {
 
 // A summary of all the members' local tensors.
-struct Census {
+struct ShardSummary {
   Shape shape;
   DType dtype = kDefaultFloat;
   bool any_wants_grad = false;
@@ -38,44 +38,45 @@ Maybe<std::string> Describe(const Maybe<Tensor>& own, const Layout& layout, bool
 }
 
 // Gathers and checks the members' metadata. `own` is this rank's tensor, or its error.
-Maybe<Census> TakeCensus(const Maybe<Tensor>& own, const Layout& layout, bool wants_grad) {
+Maybe<ShardSummary> GatherShardSummary(const Maybe<Tensor>& own, const Layout& layout,
+                                       bool wants_grad) {
   const std::vector<int>& ranks = layout.placement.group().ranks();
 
   const std::vector<std::string> notes =
-      JUST(ShareNotes(JUST(comm::Group::World()), comm::Collective::kToGlobal,
-                      Fingerprint(0, layout), Describe(own, layout, wants_grad)));
+      JUST(AllGatherMessages(JUST(comm::Group::World()), comm::Collective::kToGlobal,
+                             Fingerprint(0, layout), Describe(own, layout, wants_grad)));
 
-  Census census;
+  ShardSummary summary;
   Shape first;
   int64_t length = 0;
   for (const int rank : ranks) {
     comm::Decoder decoder(notes[rank]);
     const DType dtype = JUST(DecodeDType(decoder));
     const auto flags = decoder.Read<uint8_t>();
-    census.any_wants_grad |= (flags & kWantsGrad) != 0;
-    census.all_can_share &= (flags & kCanShare) != 0;
-    census.writable += (flags & kIsWritable) != 0 ? 1 : 0;
+    summary.any_wants_grad |= (flags & kWantsGrad) != 0;
+    summary.all_can_share &= (flags & kCanShare) != 0;
+    summary.writable += (flags & kIsWritable) != 0 ? 1 : 0;
     const Shape shape = JUST(DecodeShape(decoder));
     if (rank == ranks[0]) {
       JUST(layout.CheckFits(shape));
-      census.shape = first = shape;
-      census.dtype = dtype;
+      summary.shape = first = shape;
+      summary.dtype = dtype;
     }
     if (layout.sbp.is_split() && shape.size() == first.size()) {
       const int dim = layout.sbp.dim();
-      census.shape[dim] = shape[dim];
-      census.ranges.push_back({dim, length, shape[dim]});
+      summary.shape[dim] = shape[dim];
+      summary.ranges.push_back({dim, length, shape[dim]});
       CHECK_OR_RETURN(!__builtin_add_overflow(length, shape[dim], &length))
           << "the pieces add up to more than int64 holds";
     }
-    CHECK_OR_RETURN(shape == census.shape && dtype == census.dtype)
+    CHECK_OR_RETURN(shape == summary.shape && dtype == summary.dtype)
         << Error(ErrorKind::kMismatch) << "the ranks' tensors do not fit together as " << layout.sbp
-        << ": rank " << ranks[0] << " has " << census.dtype << ToString(first) << ", and rank "
+        << ": rank " << ranks[0] << " has " << summary.dtype << ToString(first) << ", and rank "
         << rank << " has " << dtype << ToString(shape);
   }
-  if (layout.sbp.is_split()) census.shape[layout.sbp.dim()] = length;
-  JUST(CountElements(census.shape));
-  return census;
+  if (layout.sbp.is_split()) summary.shape[layout.sbp.dim()] = length;
+  JUST(CountElements(summary.shape));
+  return summary;
 }
 
 // Overwrites the other members' tensors with the first member's values. A tensor that already has
@@ -94,44 +95,46 @@ Maybe<void> Overwrite(const Tensor& piece, comm::Group group) {
 }  // namespace
 
 Maybe<Assembly> Assemble(const Tensor& local, const Layout& layout, bool copy, bool wants_grad) {
-  const Census census = JUST(TakeCensus(local, layout, wants_grad));
+  const ShardSummary summary = JUST(GatherShardSummary(local, layout, wants_grad));
   const comm::Group group = layout.placement.group();
   const auto even = [&](int member) {
-    return Range::Of(census.shape, layout.sbp, group.size(), member);
+    return Range::Of(summary.shape, layout.sbp, group.size(), member);
   };
   bool is_even = true;
-  for (int member = 0; member < std::ssize(census.ranges); ++member)
-    is_even &= census.ranges[member].length == even(member).length;
+  for (int member = 0; member < std::ssize(summary.ranges); ++member)
+    is_even &= summary.ranges[member].length == even(member).length;
 
   if (group.index() < 0)
-    return Assembly{JUST(Absent(census.shape, census.dtype, layout)), census.any_wants_grad,
-                    is_even ? std::nullopt : std::optional<int64_t>(0)};
+    return Assembly{JUST(MakeWithoutShard(summary.shape, summary.dtype, layout)),
+                    summary.any_wants_grad, is_even ? std::nullopt : std::optional<int64_t>(0)};
   const bool is_written = layout.sbp.is_broadcast() && group.size() > 1;
-  const bool shares = !copy && census.all_can_share &&
-                      (census.writable == group.size() || (census.writable == 0 && !is_written));
+  const bool shares = !copy && summary.all_can_share &&
+                      (summary.writable == group.size() || (summary.writable == 0 && !is_written));
   Tensor piece = shares ? local : JUST(RowMajorCopy(local, JUST(DeviceOf(layout.placement))));
   if (is_written)
     JUST(shares ? Overwrite(piece, group) : functional::Broadcast(piece, group.ranks()[0], group));
   if (is_even)
-    return Assembly{MakeTensor(census.shape, {layout, piece}), census.any_wants_grad, std::nullopt};
+    return Assembly{MakeTensor(summary.shape, {layout, piece}), summary.any_wants_grad,
+                    std::nullopt};
   piece = JUST(AllToAll(
-      {group, census.shape, census.dtype, piece.device(), 0}, piece,
-      [&](int from, int /*to*/) { return std::optional(census.ranges[from]); },
+      {group, summary.shape, summary.dtype, piece.device(), 0}, piece,
+      [&](int from, int /*to*/) { return std::optional(summary.ranges[from]); },
       [&](int member) { return std::optional(even(member)); }));
-  return Assembly{MakeTensor(census.shape, {layout, piece}), census.any_wants_grad,
-                  census.ranges[group.index()].start};
+  return Assembly{MakeTensor(summary.shape, {layout, piece}), summary.any_wants_grad,
+                  summary.ranges[group.index()].start};
 }
 
-Maybe<Tensor> HandOut(const Maybe<Tensor>& whole, const Layout& layout) {
-  const Census census = JUST(TakeCensus(whole, {layout.placement, Sbp::Broadcast()}, false));
-  JUST(layout.CheckFits(census.shape));
+Maybe<Tensor> DistributeFromFirst(const Maybe<Tensor>& whole, const Layout& layout) {
+  const ShardSummary summary =
+      JUST(GatherShardSummary(whole, {layout.placement, Sbp::Broadcast()}, false));
+  JUST(layout.CheckFits(summary.shape));
   const Placement first(JUST(comm::Group::Of({layout.placement.group().ranks()[0]})),
                         layout.placement.is_cuda());
   const Layout alone{first, Sbp::Broadcast()};
   return Redistribute(
       first.has_this_rank()
-          ? MakeTensor(census.shape, {alone, JUST(functional::Contiguous(whole.value()))})
-          : JUST(Absent(census.shape, census.dtype, alone)),
+          ? MakeTensor(summary.shape, {alone, JUST(functional::Contiguous(whole.value()))})
+          : JUST(MakeWithoutShard(summary.shape, summary.dtype, alone)),
       layout);
 }
 

@@ -21,7 +21,7 @@ Maybe<Assembly> Assemble(const Tensor& local, const Layout& layout, bool copy, b
 
 // Distributes the first member's tensor according to `layout`. The other members must pass a tensor
 // of the same shape and dtype. If any rank passes an error, the call fails on all ranks.
-Maybe<Tensor> HandOut(const Maybe<Tensor>& whole, const Layout& layout);
+Maybe<Tensor> DistributeFromFirst(const Maybe<Tensor>& whole, const Layout& layout);
 
 }  // namespace oneflow::global
 

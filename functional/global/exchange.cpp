@@ -17,7 +17,8 @@ using comm::Collective;
 using kernels::Route;
 
 // Runs `collective`. If it fails before communicating, notifies the members that would wait for it.
-Maybe<Tensor> Attending(const Subject& subject, absl::FunctionRef<Maybe<Tensor>()> collective) {
+Maybe<Tensor> WithSkipGuard(const TransferSpec& subject,
+                            absl::FunctionRef<Maybe<Tensor>()> collective) {
   const comm::SkipGuard skip_guard;
   Maybe<Tensor> outcome = CatchExceptions([&]() -> Maybe<Tensor> {
     JUST(functional::CheckUsable(subject.group, subject.device));
@@ -29,7 +30,7 @@ Maybe<Tensor> Attending(const Subject& subject, absl::FunctionRef<Maybe<Tensor>(
   return outcome;
 }
 
-Maybe<void> Run(Collective collective, const Subject& subject, int64_t longest,
+Maybe<void> Run(Collective collective, const TransferSpec& subject, int64_t longest,
                 absl::FunctionRef<Maybe<void>(comm::Call&)> body) {
   comm::Descriptor descriptor = comm::Descriptor::Of(collective);
   descriptor.SetDType(subject.dtype);
@@ -40,7 +41,7 @@ Maybe<void> Run(Collective collective, const Subject& subject, int64_t longest,
   return comm::Call::Run(subject.group, descriptor, body);
 }
 
-Maybe<void> Move(Collective collective, const Subject& subject, const Route& route) {
+Maybe<void> Move(Collective collective, const TransferSpec& subject, const Route& route) {
   int64_t longest = 0;
   for (const std::optional<Tensor>& part : route.sends)
     longest = std::max(longest, part.has_value() ? part->numel() : 0);
@@ -49,7 +50,7 @@ Maybe<void> Move(Collective collective, const Subject& subject, const Route& rou
   });
 }
 
-Range PieceRange(const Subject& subject, int dim, int member) {
+Range PieceRange(const TransferSpec& subject, int dim, int member) {
   return Range::Of(subject.shape, Sbp::Split(dim), subject.group.size(), member);
 }
 
@@ -81,8 +82,8 @@ Maybe<Tensor> Overlap(const Tensor& piece, const Range& own, const Range& other)
   return functional::Narrow(piece, own.dim, begin, end - begin);
 }
 
-Maybe<Tensor> AllReduce(const Subject& subject, const Tensor& term) {
-  return Attending(subject, [&]() -> Maybe<Tensor> {
+Maybe<Tensor> AllReduce(const TransferSpec& subject, const Tensor& term) {
+  return WithSkipGuard(subject, [&]() -> Maybe<Tensor> {
     Tensor total = JUST(functional::CopyInPlace(
         JUST(Tensor::Empty(subject.shape, subject.dtype, subject.device)), term));
     JUST(Run(Collective::kAllReduce, subject, total.numel(), [&](comm::Call& call) {
@@ -93,8 +94,8 @@ Maybe<Tensor> AllReduce(const Subject& subject, const Tensor& term) {
 }
 
 // The collective takes pieces of one length, so the shorter ones are padded.
-Maybe<Tensor> ReduceScatter(const Subject& subject, const Tensor& term, int dim) {
-  return Attending(subject, [&]() -> Maybe<Tensor> {
+Maybe<Tensor> ReduceScatter(const TransferSpec& subject, const Tensor& term, int dim) {
+  return WithSkipGuard(subject, [&]() -> Maybe<Tensor> {
     const Shape longest = PieceRange(subject, dim, 0).ShapeIn(subject.shape);
     const auto front = [](const Tensor& padded, const Shape& shape) {
       return padded.View(shape, ContiguousStrides(shape));
@@ -116,8 +117,8 @@ Maybe<Tensor> ReduceScatter(const Subject& subject, const Tensor& term, int dim)
   });
 }
 
-Maybe<Tensor> AllGather(const Subject& subject, const Tensor& piece, int dim) {
-  return Attending(subject, [&]() -> Maybe<Tensor> {
+Maybe<Tensor> AllGather(const TransferSpec& subject, const Tensor& piece, int dim) {
+  return WithSkipGuard(subject, [&]() -> Maybe<Tensor> {
     const int members = subject.group.size();
     Tensor whole = JUST(Tensor::Empty(subject.shape, subject.dtype, subject.device));
     Route route(
@@ -132,10 +133,10 @@ Maybe<Tensor> AllGather(const Subject& subject, const Tensor& piece, int dim) {
   });
 }
 
-Maybe<Tensor> AllToAll(const Subject& subject, const Tensor& piece,
+Maybe<Tensor> AllToAll(const TransferSpec& subject, const Tensor& piece,
                        absl::FunctionRef<std::optional<Range>(int, int)> sent,
                        absl::FunctionRef<std::optional<Range>(int)> wanted) {
-  return Attending(subject, [&]() -> Maybe<Tensor> {
+  return WithSkipGuard(subject, [&]() -> Maybe<Tensor> {
     const int own = subject.group.index();
     const std::optional<Range> ours = wanted(own);
     Tensor output = JUST(Tensor::Empty(ours.has_value() ? ours->ShapeIn(subject.shape) : Shape{0},

@@ -11,7 +11,7 @@
 namespace oneflow::global {
 
 // Describes the tensor being moved. The members check that they agree on it before moving data.
-struct Subject {
+struct TransferSpec {
   comm::Group group;
   Shape shape;  // The global shape.
   DType dtype;
@@ -35,14 +35,14 @@ struct Range {
 Maybe<Tensor> Overlap(const Tensor& piece, const Range& own, const Range& other);
 
 // Each of these collectives returns a new, contiguous tensor.
-Maybe<Tensor> AllReduce(const Subject& subject, const Tensor& term);
-Maybe<Tensor> ReduceScatter(const Subject& subject, const Tensor& term, int dim);
-Maybe<Tensor> AllGather(const Subject& subject, const Tensor& piece, int dim);
+Maybe<Tensor> AllReduce(const TransferSpec& subject, const Tensor& term);
+Maybe<Tensor> ReduceScatter(const TransferSpec& subject, const Tensor& term, int dim);
+Maybe<Tensor> AllGather(const TransferSpec& subject, const Tensor& piece, int dim);
 
 // `wanted(member)` is the range that a member receives. `sent(from, to)` is the range that `from`
 // holds, or std::nullopt if `to` takes nothing from it. A member that wants nothing gets an empty
 // 1-d tensor.
-Maybe<Tensor> AllToAll(const Subject& subject, const Tensor& piece,
+Maybe<Tensor> AllToAll(const TransferSpec& subject, const Tensor& piece,
                        absl::FunctionRef<std::optional<Range>(int from, int to)> sent,
                        absl::FunctionRef<std::optional<Range>(int member)> wanted);
 

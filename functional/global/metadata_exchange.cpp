@@ -14,8 +14,8 @@ bool EndsCommunication(ErrorKind kind) {
 
 }  // namespace
 
-Maybe<std::vector<std::string>> ShareNotes(comm::Group group, comm::Collective collective,
-                                           uint64_t fingerprint, Maybe<std::string> note) {
+Maybe<std::vector<std::string>> AllGatherMessages(comm::Group group, comm::Collective collective,
+                                                  uint64_t fingerprint, Maybe<std::string> note) {
   if (!note.IsOk() && (group.size() == 1 || EndsCommunication(note.error().kind())))
     return std::move(note).error();
   if (group.size() == 1) return std::vector{std::move(note).value()};
@@ -54,7 +54,7 @@ Maybe<void> ShareOutcome(comm::Group group, uint64_t fingerprint, Maybe<void> ou
   Maybe<std::string> note = std::string();
   if (!outcome.IsOk()) note = std::move(outcome).error();
   Maybe<std::vector<std::string>> notes =
-      ShareNotes(group, comm::Collective::kGlobalOp, fingerprint, std::move(note));
+      AllGatherMessages(group, comm::Collective::kGlobalOp, fingerprint, std::move(note));
   if (!notes.IsOk()) return std::move(notes).error();
   return Ok();
 }

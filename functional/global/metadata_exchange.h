@@ -15,8 +15,8 @@ namespace oneflow::global {
 // All-gathers one string from each member. If any member passes an error, the call fails on all:
 // those without an error of their own get the first one. If all the strings are empty, it costs as
 // much as a barrier.
-Maybe<std::vector<std::string>> ShareNotes(comm::Group group, comm::Collective collective,
-                                           uint64_t fingerprint, Maybe<std::string> note);
+Maybe<std::vector<std::string>> AllGatherMessages(comm::Group group, comm::Collective collective,
+                                                  uint64_t fingerprint, Maybe<std::string> note);
 
 // Fails on every member if `outcome` is an error on any member.
 Maybe<void> ShareOutcome(comm::Group group, uint64_t fingerprint, Maybe<void> outcome);

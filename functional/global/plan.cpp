@@ -70,11 +70,11 @@ Maybe<TensorTuple> Plan::Execute(Functor functor) {
   Maybe<std::string> note = std::string();
   if (!outputs.IsOk()) note = outputs.error();
   if (outputs.IsOk() && group().index() == 0) note = Describe(outputs.value());
-  const std::vector<std::string> notes = JUST(ShareNotes(
+  const std::vector<std::string> notes = JUST(AllGatherMessages(
       JUST(comm::Group::World()), comm::Collective::kGlobalOp, purpose_, std::move(note)));
   if (placement().has_this_rank()) return outputs;
   if (target_ != nullptr) target_->whole.storage().CountWrite();
-  return Imitate(notes[group().ranks()[0]]);
+  return ResultsFromDescription(notes[group().ranks()[0]]);
 }
 
 Maybe<TensorTuple> Plan::RunOnPieces(Functor functor) {
@@ -180,7 +180,7 @@ std::string Plan::Describe(const TensorTuple& outputs) const {
 
 // Builds the results on a rank outside the placement, from the output of Describe. That rank has
 // made the same plan.
-Maybe<TensorTuple> Plan::Imitate(std::string_view description) const {
+Maybe<TensorTuple> Plan::ResultsFromDescription(std::string_view description) const {
   TensorTuple outputs;
   for (comm::Decoder decoder(description); decoder.HasMore();) {
     const auto index = decoder.Read<int32_t>();
@@ -190,7 +190,7 @@ Maybe<TensorTuple> Plan::Imitate(std::string_view description) const {
     const DType dtype = JUST(DecodeDType(decoder));
     const Shape shape = JUST(DecodeShape(decoder));
     if (index < 0 || index >= std::ssize(inputs_)) {
-      outputs.push_back(JUST(Absent(shape, dtype, layout)));
+      outputs.push_back(JUST(MakeWithoutShard(shape, dtype, layout)));
     } else if (const Tensor& input = inputs_[index].whole; is_input) {
       outputs.push_back(input);
     } else {

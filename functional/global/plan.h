@@ -118,7 +118,7 @@ class Plan {
   Maybe<void> WriteBack(const Tensor& piece);
   Maybe<Tensor> Wrap(const Tensor& piece, std::shared_ptr<Mirror>& mirror) const;
   std::string Describe(const TensorTuple& outputs) const;
-  Maybe<TensorTuple> Imitate(std::string_view description) const;
+  Maybe<TensorTuple> ResultsFromDescription(std::string_view description) const;
 
   const char* op_;
   uint64_t purpose_ = 0;

@@ -54,8 +54,8 @@ Maybe<Tensor> MoveTo(const Layout& to, const Tensor& tensor) {
     return Range::Of(tensor.shape(), to.sbp, to.placement.size(), member);
   };
   const Device way = from.placement.is_cuda() ? device : Device::Cpu();
-  const Subject subject{group, tensor.shape(), tensor.dtype(), way,
-                        Fingerprint(Fingerprint(0, from), to)};
+  const TransferSpec subject{group, tensor.shape(), tensor.dtype(), way,
+                             Fingerprint(Fingerprint(0, from), to)};
   const Tensor piece =
       JUST(AllToAll(subject, JUST(functional::To(JUST(PieceOf(tensor)), way)), sent, wanted));
   if (to.sbp.is_partial() && to.placement.group().index() > 0)
@@ -86,14 +86,14 @@ Maybe<bool> SpansTheWorld(Placement placement) {
   return placement.group() == JUST(comm::Group::World());
 }
 
-Maybe<Tensor> Absent(const Shape& shape, DType dtype, const Layout& layout) {
+Maybe<Tensor> MakeWithoutShard(const Shape& shape, DType dtype, const Layout& layout) {
   return MakeTensor(shape,
                     {layout, JUST(Tensor::Empty({0}, dtype, JUST(DeviceOf(layout.placement))))});
 }
 
 Maybe<Tensor> Replicated(const Tensor& local, Placement placement) {
   const Layout layout{placement, Sbp::Broadcast()};
-  if (!placement.has_this_rank()) return Absent(local.shape(), local.dtype(), layout);
+  if (!placement.has_this_rank()) return MakeWithoutShard(local.shape(), local.dtype(), layout);
   return MakeTensor(local.shape(), {layout, JUST(functional::Contiguous(JUST(functional::To(
                                                 local, JUST(DeviceOf(placement))))))});
 }
@@ -112,8 +112,8 @@ Maybe<void> CompareMirrors(const Tensor& tensor) {
   if (mirror == nullptr) return Ok();
   const uint64_t version = tensor.storage().version();
   const std::vector<std::string> notes =
-      JUST(ShareNotes(tensor.global().layout.placement.group(), comm::Collective::kGlobalOp, 0,
-                      std::string(mirror->version != version ? "written" : "")));
+      JUST(AllGatherMessages(tensor.global().layout.placement.group(), comm::Collective::kGlobalOp,
+                             0, std::string(mirror->version != version ? "written" : "")));
   if (std::any_of(notes.begin(), notes.end(),
                   [](const std::string& note) { return !note.empty(); }))
     mirror->version = version - 1;
@@ -135,8 +135,8 @@ Maybe<Tensor> PieceAs(const Tensor& tensor, Sbp sbp, uint64_t purpose) {
     JUST(functional::CopyInPlace(JUST(Overlap(term, {}, range(from.sbp, group.index()))), piece));
     return term;
   }
-  const Subject subject{group, tensor.shape(), tensor.dtype(), piece.device(),
-                        comm::MixInto(purpose, {from.sbp.code(), sbp.code()})};
+  const TransferSpec subject{group, tensor.shape(), tensor.dtype(), piece.device(),
+                             comm::MixInto(purpose, {from.sbp.code(), sbp.code()})};
   if (from.sbp.is_partial())
     return sbp.is_split() ? ReduceScatter(subject, piece, sbp.dim()) : AllReduce(subject, piece);
   if (sbp.is_broadcast()) return AllGather(subject, piece, from.sbp.dim());

@@ -17,7 +17,7 @@ Maybe<Device> DeviceOf(Placement placement);
 Maybe<bool> SpansTheWorld(Placement placement);
 
 // Creates a global tensor on a rank that is outside its placement, and so holds no data.
-Maybe<Tensor> Absent(const Shape& shape, DType dtype, const Layout& layout);
+Maybe<Tensor> MakeWithoutShard(const Shape& shape, DType dtype, const Layout& layout);
 // Wraps a local tensor that is already identical on all ranks, such as a list of indices, as a
 // broadcast global tensor. It needs no communication.
 Maybe<Tensor> Replicated(const Tensor& local, Placement placement);

@@ -45,13 +45,13 @@ Maybe<void> SetGrad(const Tensor& input, const std::optional<Tensor>& grad) {
 
 Maybe<void> RetainGrad(const Tensor& input) {
   autograd::Node::Output* const output = JUST(autograd::OutputOf(input, "retain the gradient of"));
-  output->keeper = input.autograd();
+  output->grad_owner = input.autograd();
   return Ok();
 }
 
 Maybe<bool> RetainsGrad(const Tensor& input) {
   return !autograd::IsLeaf(input) &&
-         JUST(autograd::OutputOf(input, "ask"))->keeper.lock() == input.autograd();
+         JUST(autograd::OutputOf(input, "ask"))->grad_owner.lock() == input.autograd();
 }
 
 Maybe<Tensor> ImplicitGradient(const Tensor& output) {

@@ -40,7 +40,7 @@ std::shared_ptr<Node> Node::Make(const char* op) {
   return node;
 }
 
-void Node::TakeNumber() {
+void Node::AssignSequenceNumber() {
   static std::atomic<uint64_t> count{0};
   number = count.fetch_add(1, std::memory_order_relaxed);
 }

@@ -64,7 +64,7 @@ struct Node {
   struct Output {
     TensorSpec spec;
     // The tensor whose `grad` accumulates this gradient: a leaf, or one that called retain_grad().
-    std::weak_ptr<State> keeper = {};
+    std::weak_ptr<State> grad_owner = {};
     std::shared_ptr<std::map<uint64_t, Hook>> hooks = nullptr;
   };
 
@@ -74,7 +74,7 @@ struct Node {
 
   // Assigns the sequence number. Call it after all the edges are set, so that a node's number is
   // greater than the numbers of the nodes that it points to.
-  void TakeNumber();
+  void AssignSequenceNumber();
 
   bool is_leaf() const { return op == nullptr; }
   // Returns the name that grad_fn shows, such as "LogSoftmaxBackward".

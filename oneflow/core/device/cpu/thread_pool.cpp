@@ -96,14 +96,14 @@ class Pool {
 
   [[noreturn]] void Serve() {
     while (true) {
-      const int seat = TakeSeat();
+      const int thread_index = ClaimThreadIndex();
       std::fesetenv(&environment_);
-      RunTasks(seat);
+      RunTasks(thread_index);
       finished_.fetch_add(1, std::memory_order_release);
     }
   }
 
-  int TakeSeat() {
+  int ClaimThreadIndex() {
     const auto offered = [this] { return seats_.load() > 0; };
     while (true) {
       if (!SpinUntil(offered)) {
@@ -113,19 +113,20 @@ class Pool {
         if (!offered()) seat_offered_.wait(lock);
         --sleepers_;
       }
-      int seat = seats_.load();
-      if (seat > 0 && seats_.compare_exchange_strong(seat, seat - 1)) return seat;
+      int thread_index = seats_.load();
+      if (thread_index > 0 && seats_.compare_exchange_strong(thread_index, thread_index - 1))
+        return thread_index;
     }
   }
 
   // A thread starts with its own queue and then steals from the others, so that from one op to the
   // next it tends to get the data that is already in its cache.
-  void RunTasks(int seat) {
+  void RunTasks(int thread_index) {
     for (int i = 0; i < share_count_; ++i) {
-      Share& share = shares_[(seat + i) % share_count_];
+      Share& share = shares_[(thread_index + i) % share_count_];
       while (share.next.load(std::memory_order_relaxed) < share.end) {
         const int64_t task = share.next.fetch_add(1, std::memory_order_relaxed);
-        if (task < share.end) (*body_)(task, seat);
+        if (task < share.end) (*body_)(task, thread_index);
       }
     }
   }
@@ -185,9 +186,9 @@ void ParallelFor(int64_t tasks, int threads, Body body) {
 void ParallelForParts(int64_t count, int64_t tasks, int threads,
                       absl::FunctionRef<void(int64_t, int64_t, int)> body) {
   const int64_t step = CeilDiv(count, tasks);
-  ParallelFor(CeilDiv(count, step), threads, [&](int64_t task, int seat) {
+  ParallelFor(CeilDiv(count, step), threads, [&](int64_t task, int thread_index) {
     const int64_t begin = task * step;
-    body(begin, begin + std::min(step, count - begin), seat);
+    body(begin, begin + std::min(step, count - begin), thread_index);
   });
 }
 
@@ -198,7 +199,7 @@ void ParallelForRanges(int64_t count, int64_t work_each,
   const BlockingRegion region(work >= kBlockingWork);
   const int threads = ThreadsFor(work);
   ParallelForParts(count, TasksFor(work, threads), threads,
-                   [&](int64_t begin, int64_t end, int /*seat*/) { body(begin, end); });
+                   [&](int64_t begin, int64_t end, int /*thread_index*/) { body(begin, end); });
 }
 
 }  // namespace oneflow::cpu

@@ -25,16 +25,17 @@ int ThreadsFor(int64_t work);
 int64_t TasksFor(int64_t work, int threads);
 
 // Calls `body(task, seat)` once for each task in [0, tasks), on up to `threads` threads, and
-// returns when all are done. `seat` is a thread index in [0, threads): concurrent calls have
-// different seats, so it can index per-thread scratch memory. Every call runs with the caller's
-// floating-point environment. `body` must not throw.
+// returns when all are done. `thread_index` is a thread index in [0, threads): concurrent calls
+// have different seats, so it can index per-thread scratch memory. Every call runs with the
+// caller's floating-point environment. `body` must not throw.
 //
 // If the call is nested in another, or the pool is busy, the calling thread runs all the tasks.
-void ParallelFor(int64_t tasks, int threads, absl::FunctionRef<void(int64_t task, int seat)> body);
+void ParallelFor(int64_t tasks, int threads,
+                 absl::FunctionRef<void(int64_t task, int thread_index)> body);
 
 // Like ParallelFor, but splits [0, count) into at most `tasks` ranges. Requires count > 0.
 void ParallelForParts(int64_t count, int64_t tasks, int threads,
-                      absl::FunctionRef<void(int64_t begin, int64_t end, int seat)> body);
+                      absl::FunctionRef<void(int64_t begin, int64_t end, int thread_index)> body);
 
 // Calls `body(begin, end)` on ranges that partition [0, count). If there is enough work, the calls
 // run in parallel and inside a BlockingRegion.

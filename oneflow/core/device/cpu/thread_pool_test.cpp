@@ -13,11 +13,11 @@ namespace {
 TEST(ParallelForTest, RunsEachTaskOnceAndSharesNoSeat) {
   std::vector<int> runs(2000);
   std::atomic<bool> taken[4] = {};
-  ParallelFor(2000, 4, [&](int64_t task, int seat) {
-    EXPECT_FALSE(taken[seat].exchange(true));
+  ParallelFor(2000, 4, [&](int64_t task, int thread_index) {
+    EXPECT_FALSE(taken[thread_index].exchange(true));
     ++runs[task];
     std::this_thread::yield();
-    taken[seat] = false;
+    taken[thread_index] = false;
   });
   EXPECT_THAT(runs, ::testing::Each(1));
 }

@@ -50,8 +50,8 @@ class Rounds {
 
   Maybe<void> Exchange() {
     JUST(transport_.Exchange(call_, round_));
-    for (const Landing& landing : landings_)
-      landing.target->Write(landing.first, landing.count, round_.receives[landing.member].data);
+    for (const PendingReceive& pending : landings_)
+      pending.target->Write(pending.first, pending.count, round_.receives[pending.member].data);
     return Ok();
   }
 
@@ -63,7 +63,7 @@ class Rounds {
   }
 
  private:
-  struct Landing {
+  struct PendingReceive {
     int member;
     const Elements* target;
     int64_t first;
@@ -75,7 +75,7 @@ class Rounds {
   int64_t size_;
   Round round_;
   Piece shared_;
-  absl::InlinedVector<Landing, 8> landings_;
+  absl::InlinedVector<PendingReceive, 8> landings_;
 };
 
 // Each member that needs the result receives all members' elements, and reduces them itself.

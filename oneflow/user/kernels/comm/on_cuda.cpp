@@ -17,20 +17,20 @@ using detail::CopyIfElsewhere;
 Piece PieceOf(const Tensor& dense) { return {dense.data(), dense.numel() * SizeOf(dense.dtype())}; }
 
 // Returns the tensor itself if it is contiguous, and otherwise an uninitialized contiguous one.
-Maybe<Tensor> RoomFor(const Tensor& tensor) {
+Maybe<Tensor> ContiguousBufferFor(const Tensor& tensor) {
   if (tensor.is_contiguous()) return tensor;
   return Tensor::Empty(tensor.shape(), tensor.dtype(), tensor.device());
 }
 
 Maybe<Tensor> Packed(const Tensor& tensor) {
-  Tensor dense = JUST(RoomFor(tensor));
+  Tensor dense = JUST(ContiguousBufferFor(tensor));
   JUST(CopyIfElsewhere(tensor, dense));
   return dense;
 }
 
 // Returns back-to-back contiguous buffers for tensors of one shape: the tensors themselves if they
 // are already laid out that way, and otherwise uninitialized memory.
-Maybe<std::vector<Tensor>> RoomInARow(absl::Span<const Tensor> tensors) {
+Maybe<std::vector<Tensor>> AdjacentBuffersFor(absl::Span<const Tensor> tensors) {
   const Tensor& first = tensors[0];
   bool are_in_a_row = true;
   for (size_t i = 0; i < tensors.size(); ++i)
@@ -98,7 +98,7 @@ Maybe<void> ReduceBySlices(Call& call, Nccl& nccl, const Tensor& dense, ReduceOp
 Maybe<void> Broadcast(Call& call, Nccl& nccl, const Route& route) {
   for (int root = 0; root < call.size(); ++root) {
     if (root == call.index() || !route.receives[root].has_value()) continue;
-    const Tensor room = JUST(RoomFor(*route.receives[root]));
+    const Tensor room = JUST(ContiguousBufferFor(*route.receives[root]));
     JUST(nccl.Broadcast(call, PieceOf(room), root));
     return CopyIfElsewhere(room, *route.receives[root]);
   }
@@ -109,7 +109,7 @@ Maybe<void> Broadcast(Call& call, Nccl& nccl, const Route& route) {
 Maybe<void> AllGather(Call& call, Nccl& nccl, const Route& route) {
   std::vector<Tensor> targets;
   for (const auto& target : route.receives) targets.push_back(*target);
-  const std::vector<Tensor> places = JUST(RoomInARow(targets));
+  const std::vector<Tensor> places = JUST(AdjacentBuffersFor(targets));
   const Tensor dense = JUST(Packed(*route.sends[0]));
   JUST(nccl.AllGather(call, PieceOf(dense), places[0].data()));
   for (int member = 0; member < call.size(); ++member) {
@@ -132,8 +132,8 @@ Maybe<void> detail::MoveOnCuda(Call& call, const Route& route, Device device) {
       round.sends[member] =
           PieceOf(dense.sends[member].emplace(JUST(Packed(*route.sends[member]))));
     if (route.receives[member].has_value())
-      round.receives[member] =
-          PieceOf(dense.receives[member].emplace(JUST(RoomFor(*route.receives[member]))));
+      round.receives[member] = PieceOf(
+          dense.receives[member].emplace(JUST(ContiguousBufferFor(*route.receives[member]))));
   }
   JUST(nccl.Exchange(call, round));
   for (int member = 0; member < call.size(); ++member) {
@@ -156,13 +156,13 @@ Maybe<void> detail::ReduceAcrossOnCuda(Call& call, const Tensor& tensor, ReduceO
 Maybe<void> detail::ReduceScatterOnCuda(Call& call, absl::Span<const Tensor> inputs,
                                         const Tensor& output, ReduceOp op) {
   Nccl& nccl = *JUST(call.TransportForCuda(output.device().index()));
-  const std::vector<Tensor> places = JUST(RoomInARow(inputs));
+  const std::vector<Tensor> places = JUST(AdjacentBuffersFor(inputs));
   std::vector<Piece> pieces;
   for (int member = 0; member < call.size(); ++member) {
     JUST(CopyIfElsewhere(inputs[member], places[member]));
     pieces.push_back(PieceOf(places[member]));
   }
-  const Tensor room = JUST(RoomFor(output));
+  const Tensor room = JUST(ContiguousBufferFor(output));
   JUST(Nccl::ReducesRightly(output.dtype(), op)
            ? nccl.ReduceScatter(call,
                                 {places[0].data(), room.data(), room.numel(), room.dtype(), op})

@@ -49,15 +49,15 @@ Maybe<Tensor> Prepare(const Tensor& tensor, DType dtype) {
 }
 
 // Returns a view of the first element of each matrix in the batch.
-Maybe<Tensor> Corners(const Tensor& tensor) {
+Maybe<Tensor> MatrixOrigins(const Tensor& tensor) {
   return tensor.View(Shape(tensor.shape().begin(), tensor.shape().end() - 2),
                      Strides(tensor.strides().begin(), tensor.strides().end() - 2));
 }
 
 Maybe<detail::MatMulPlan> Plan(const Tensor& a, const Tensor& b, const Tensor& output) {
-  const Tensor of_output = JUST(Corners(output));
-  const Tensor of_a = JUST(Corners(a));
-  const Tensor of_b = JUST(Corners(b));
+  const Tensor of_output = JUST(MatrixOrigins(output));
+  const Tensor of_a = JUST(MatrixOrigins(a));
+  const Tensor of_b = JUST(MatrixOrigins(b));
   return detail::MatMulPlan{
       output.device(),  output.dtype(),    a.shape()[a.ndim() - 2],
       b.shape().back(), a.shape().back(),  *AsMatrix(a),

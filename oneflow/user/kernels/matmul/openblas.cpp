@@ -146,23 +146,24 @@ void MultiplyTiles(const OpenBlas& blas, const MatMulPlan& plan) {
   const int threads = blas.has_own_threads ? 1 : std::min(cpu::ThreadsFor(work), kMaxThreads);
   const int64_t tasks = cpu::TasksFor(work, threads);
   const BlockingRegion region(work >= cpu::kBlockingWork);
-  cpu::ParallelForParts(tiles, tasks, threads, [&](int64_t begin, int64_t end, int /*seat*/) {
-    // The lock is taken inside the task, so that it is never held while waiting for the GIL.
-    pthread_rwlock_rdlock(&in_blas);
-    const absl::Cleanup unlock = [] { pthread_rwlock_unlock(&in_blas); };
-    for (int64_t index = begin; index < end; ++index) {
-      const auto offsets = OffsetsAt(plan.batch, index / across / down);
-      const int64_t row = index / across % down * tile.rows;
-      const int64_t column = index % across * tile.columns;
-      const auto at = [](const Matrix& matrix, int64_t offset, int64_t i, int64_t j) {
-        return reinterpret_cast<T*>(matrix.data + offset) + matrix.OffsetOf(i, j);
-      };
-      Multiply<T>(blas, plan, at(plan.a, offsets[1], row, 0), at(plan.b, offsets[2], 0, column),
-                  at(plan.output, offsets[0], row, column),
-                  static_cast<int>(std::min(tile.rows, plan.m - row)),
-                  static_cast<int>(std::min(tile.columns, plan.n - column)));
-    }
-  });
+  cpu::ParallelForParts(
+      tiles, tasks, threads, [&](int64_t begin, int64_t end, int /*thread_index*/) {
+        // The lock is taken inside the task, so that it is never held while waiting for the GIL.
+        pthread_rwlock_rdlock(&in_blas);
+        const absl::Cleanup unlock = [] { pthread_rwlock_unlock(&in_blas); };
+        for (int64_t index = begin; index < end; ++index) {
+          const auto offsets = OffsetsAt(plan.batch, index / across / down);
+          const int64_t row = index / across % down * tile.rows;
+          const int64_t column = index % across * tile.columns;
+          const auto at = [](const Matrix& matrix, int64_t offset, int64_t i, int64_t j) {
+            return reinterpret_cast<T*>(matrix.data + offset) + matrix.OffsetOf(i, j);
+          };
+          Multiply<T>(blas, plan, at(plan.a, offsets[1], row, 0), at(plan.b, offsets[2], 0, column),
+                      at(plan.output, offsets[0], row, column),
+                      static_cast<int>(std::min(tile.rows, plan.m - row)),
+                      static_cast<int>(std::min(tile.columns, plan.n - column)));
+        }
+      });
 }
 
 }  // namespace

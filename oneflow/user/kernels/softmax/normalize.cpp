@@ -14,7 +14,7 @@ namespace oneflow::kernels::HWY_NAMESPACE {
 template <typename T, bool kTakesLog>
 struct Shares {
   HWY_INLINE static Vector<T> Apply(Vector<T> x, Vector<T> largest, Vector<T> total) {
-    return Share<kTakesLog>(x, largest, total);
+    return SoftmaxOutput<kTakesLog>(x, largest, total);
   }
 
   static void Run(void* const* operands, int64_t count) {

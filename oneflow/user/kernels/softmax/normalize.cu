@@ -12,8 +12,8 @@ struct ShareOf {
 
   OF_HOST_DEVICE T operator()(T x, Lane largest, Lane total) const {
     const auto wide = ElementCast<Lane>(x);
-    return ElementCast<T>(takes_log ? one_lane::Share<true>(wide, largest, total)
-                                    : one_lane::Share<false>(wide, largest, total));
+    return ElementCast<T>(takes_log ? one_lane::SoftmaxOutput<true>(wide, largest, total)
+                                    : one_lane::SoftmaxOutput<false>(wide, largest, total));
   }
 
   bool takes_log;

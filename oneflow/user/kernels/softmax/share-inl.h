@@ -15,7 +15,7 @@ namespace oneflow::kernels::OF_LANES {
 // Returns one output element (a "share"). `largest` is the maximum along the softmax's dimensions.
 // `total` is the reciprocal of sum(exp(x - largest)), or its logarithm if kTakesLog.
 template <bool kTakesLog, typename V>
-OF_HOST_DEVICE V Share(V x, V largest, V total) {
+OF_HOST_DEVICE V SoftmaxOutput(V x, V largest, V total) {
   const V shifted = Sub(x, largest);
   const V share = kTakesLog ? Sub(shifted, total) : Mul(ExpOfNonPositive(shifted), total);
   return IfThenElse(IsNaN(share), Splat<V>(std::numeric_limits<LaneOf<V>>::quiet_NaN()), share);

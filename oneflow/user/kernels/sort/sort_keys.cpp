@@ -81,10 +81,10 @@ Maybe<void> SortLines(const Tensor& keys, const Tensor& order) {
   const Buffer scratch = JUST(Buffer::Allocate(Device::Cpu(), threads * room * sizeof(T)));
 
   const BlockingRegion region(work >= cpu::kBlockingWork);
-  cpu::ParallelForParts(lines, tasks, threads, [&](int64_t begin, int64_t end, int seat) {
+  cpu::ParallelForParts(lines, tasks, threads, [&](int64_t begin, int64_t end, int thread_index) {
     for (int64_t line = begin; line < end; ++line) {
       const Key* const line_keys = keys.data<Key>() + line * length;
-      T* items = reinterpret_cast<T*>(scratch.data()) + seat * room;
+      T* items = reinterpret_cast<T*>(scratch.data()) + thread_index * room;
       if (selects) {
         Select(line_keys, length, count, items, room);
       } else {

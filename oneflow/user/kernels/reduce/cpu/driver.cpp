@@ -68,18 +68,18 @@ Maybe<void> RunPlan(const ReduceCall& call, const ReducePlan& plan, const LeafKe
 
   const Buffer buffer = JUST(cpu::Allocate(saved_bytes + threads * job.scratch_bytes));
   const auto saved = [&](int64_t index) { return buffer.data() + index * job.entry_bytes; };
-  const auto scratch = [&](int seat) {
-    return buffer.data() + saved_bytes + seat * job.scratch_bytes;
+  const auto scratch = [&](int thread_index) {
+    return buffer.data() + saved_bytes + thread_index * job.scratch_bytes;
   };
 
   if (splits == 1) {
-    cpu::ParallelForParts(tiles, tasks, threads, [&](int64_t begin, int64_t end, int seat) {
-      for (int64_t tile = begin; tile < end; ++tile) ReduceTile(job, scratch(seat), tile);
+    cpu::ParallelForParts(tiles, tasks, threads, [&](int64_t begin, int64_t end, int thread_index) {
+      for (int64_t tile = begin; tile < end; ++tile) ReduceTile(job, scratch(thread_index), tile);
     });
     return Ok();
   }
-  cpu::ParallelFor(tiles * splits, threads, [&](int64_t task, int seat) {
-    TileReducer reducer(job, scratch(seat), task / splits);
+  cpu::ParallelFor(tiles * splits, threads, [&](int64_t task, int thread_index) {
+    TileReducer reducer(job, scratch(thread_index), task / splits);
     const int64_t begin = task % splits * subtree;
     reducer.AddLeaves(begin, std::min(begin + subtree, job.leaves));
     reducer.Save(saved(task));

@@ -49,7 +49,7 @@ class RowReducer {
   // The size of a batch's lanes, small enough to stay in the L1 cache along with the input.
   static constexpr int64_t kBatchBytes = 2048;
   // The number of elements between tests of IsDecided, the reducer's early exit.
-  static constexpr int64_t kLookLength = 32 * kN;
+  static constexpr int64_t kEarlyExitInterval = 32 * kN;
 
   using Buffer = ChainBuffer<R::kParts, kBatchBytes>;
 
@@ -194,7 +194,7 @@ class RowReducer {
       }
     }
     for (; i + kN <= length; i += kN) {
-      if (i % kLookLength == kN && AreDecided(chains)) return;
+      if (i % kEarlyExitInterval == kN && AreDecided(chains)) return;
       offset = Add(offset, Splat<V>(kN));
       OF_UNROLL
       for (int r = 0; r < kRows; ++r)

@@ -76,7 +76,7 @@ void ScheduleRows(Schedule& s, const ReducePlan& plan, const LeafKernels& kernel
 }
 
 void ScheduleColumns(Schedule& s, const ReducePlan& plan, const LeafKernels& kernels,
-                     const Allowance& allowance) {
+                     const ResourceLimits& limits) {
   size_t across = 0;
   size_t run = 0;
   if (s.tiles[0].size * s.leaves[0].size < kSmallLeaf) {
@@ -117,22 +117,22 @@ void ScheduleColumns(Schedule& s, const ReducePlan& plan, const LeafKernels& ker
   if (s.fold == 1) {
     const int64_t column_bytes =
         StackDepth(CountSteps(s.leaves)) * kernels.parts * kernels.part_size;
-    const int64_t affordable = FloorPowerOfTwo(allowance.stack_bytes / column_bytes);
+    const int64_t affordable = FloorPowerOfTwo(limits.stack_bytes / column_bytes);
     max_width = std::min(
         max_width,
-        RoundUp(std::min(affordable, ShareOfAxis(s, across, allowance.threads)), kMinTileColumns));
+        RoundUp(std::min(affordable, ShareOfAxis(s, across, limits.threads)), kMinTileColumns));
   }
   s.across = CutAxis(s.tiles, across, max_width);
 }
 
 }  // namespace
 
-Schedule::Schedule(const ReducePlan& plan, const LeafKernels& kernels, const Allowance& allowance)
+Schedule::Schedule(const ReducePlan& plan, const LeafKernels& kernels, const ResourceLimits& limits)
     : by_rows(plan.layout == ReducePlan::Case::kRows), tiles(plan.kept), leaves(plan.reduced) {
   if (by_rows) {
-    ScheduleRows(*this, plan, kernels, allowance.threads);
+    ScheduleRows(*this, plan, kernels, limits.threads);
   } else {
-    ScheduleColumns(*this, plan, kernels, allowance);
+    ScheduleColumns(*this, plan, kernels, limits);
   }
 }
 

@@ -38,13 +38,13 @@ inline int64_t StackDepth(int64_t leaves) {
 }
 
 // The resources that a reduction may use.
-struct Allowance {
+struct ResourceLimits {
   int threads;
   int64_t stack_bytes;  // The memory for each thread's stack of states.
 };
 
 struct Schedule {
-  Schedule(const ReducePlan& plan, const LeafKernels& kernels, const Allowance& allowance);
+  Schedule(const ReducePlan& plan, const LeafKernels& kernels, const ResourceLimits& limits);
 
   // Returns the most states that are live at once while a leaf is reduced.
   int64_t StatesPerLeaf() const { return across.length * fold * group.length; }

@@ -11,10 +11,10 @@
 namespace oneflow::kernels {
 
 TileReducer::Job::Job(const ReducePlan& plan, const LeafKernels& kernels,
-                      const Allowance& allowance, const std::byte* input_end)
+                      const ResourceLimits& limits, const std::byte* input_end)
     : kernels(kernels),
       plan(plan),
-      schedule(plan, kernels, allowance),
+      schedule(plan, kernels, limits),
       input_end(input_end),
       leaves(CountSteps(schedule.leaves)),
       part_stride(RoundUp(schedule.StatesPerLeaf() * kernels.part_size, cpu::kCacheLine) +
@@ -45,13 +45,13 @@ void TileReducer::AddLeaves(int64_t begin, int64_t end) {
     } else {
       ReduceColumns(data, leaf, first_position, Entry(depth_));
     }
-    Carry();
+    PushAndMerge();
   }
 }
 
 void TileReducer::AddSaved(const std::byte* entry) {
   std::memcpy(Entry(depth_).data, entry, job_.entry_bytes);
-  Carry();
+  PushAndMerge();
 }
 
 void TileReducer::Save(std::byte* entry) {
@@ -79,7 +79,7 @@ States TileReducer::From(States states, int64_t index) const {
   return {states.data + index * kernels_.part_size, states.part_stride};
 }
 
-void TileReducer::Carry() {
+void TileReducer::PushAndMerge() {
   ++depth_;
   for (int carries = std::countr_one(added_++); carries > 0; --carries) MergeTop();
 }

@@ -17,7 +17,7 @@ class TileReducer {
  public:
   // The description of the reduction, shared by all its threads.
   struct Job {
-    Job(const ReducePlan& plan, const LeafKernels& kernels, const Allowance& allowance,
+    Job(const ReducePlan& plan, const LeafKernels& kernels, const ResourceLimits& limits,
         const std::byte* input_end);
 
     const LeafKernels& kernels;
@@ -48,7 +48,7 @@ class TileReducer {
  private:
   States Entry(int level) const;
   States From(States states, int64_t index) const;
-  void Carry();
+  void PushAndMerge();
   void MergeTop();
 
   void ReduceRows(const std::byte* data, int64_t leaf, int64_t first_position, States states) const;

@@ -85,7 +85,7 @@ template <typename Family>
 struct Engine {
   template <typename Reducer>
   static Maybe<void> Run(const ReduceCall& call) {
-    using R = typename FormOnCuda<Reducer>::Type;
+    using R = typename CudaReducerFor<Reducer>::Type;
     if (call.read_as == call.input.dtype()) return RunReducer<R, false>(call);
     if constexpr (requires { Family::kNeverConverts; }) {
       return one_lane::NoReducerFor(call);

@@ -11,8 +11,8 @@ template <typename R>
 inline constexpr bool kMergesCheaply = R::kCost == 1 && !TakesBatches<R>;
 
 // A thread's team, and its index in the team. A few threads of a block may belong to no team.
-struct Seat {
-  __device__ __forceinline__ explicit Seat(const Teams& teams) {
+struct TeamPosition {
+  __device__ __forceinline__ explicit TeamPosition(const Teams& teams) {
     const int slow = static_cast<int>(threadIdx.x) * teams.inverse >> 16;
     const int fast = static_cast<int>(threadIdx.x) - slow * teams.width;
     team = teams.members_are_neighbors ? slow : fast;
@@ -26,21 +26,21 @@ struct Seat {
 // Merges the states within each team. Returns the index of the team whose total this thread now
 // holds in `state`, or -1. Every thread of the block must call it exactly once.
 template <typename R>
-__device__ __forceinline__ int MergeTeams(const R& reducer, const Teams& teams, Seat seat,
+__device__ __forceinline__ int MergeTeams(const R& reducer, const Teams& teams, TeamPosition place,
                                           State<R>& state) {
   int size = teams.size;
-  bool has_state = seat.member < size;
+  bool has_state = place.member < size;
   if (kMergesCheaply<R> && teams.members_are_neighbors) {
     OF_UNROLL
     for (int distance = 1; distance < cuda::kWarpSize; distance *= 2) {
       if (distance >= size) break;
       state = reducer.Merge(state, cuda::ShuffleXor(state, distance));
     }
-    has_state = (seat.member & (cuda::kWarpSize - 1)) == 0;
-    seat.member >>= 5;
+    has_state = (place.member & (cuda::kWarpSize - 1)) == 0;
+    place.member >>= 5;
     size = (size + cuda::kWarpSize - 1) >> 5;
   }
-  if (size == 1) return has_state && seat.member == 0 ? seat.team : -1;
+  if (size == 1) return has_state && place.member == 0 ? place.team : -1;
 
   // The first threads of the block merge the states pairwise in shared memory. Unlike with
   // shuffles, the other warps then execute no merges.
@@ -56,7 +56,7 @@ __device__ __forceinline__ int MergeTeams(const R& reducer, const Teams& teams, 
     return loaded;
   };
   const auto thread = static_cast<int>(threadIdx.x);
-  if (has_state) store(seat.member * teams.count + seat.team);
+  if (has_state) store(place.member * teams.count + place.team);
   OF_DO_NOT_UNROLL
   while (size > 1) {
     const int pairs = size >> 1;

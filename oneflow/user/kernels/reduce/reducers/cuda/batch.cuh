@@ -46,7 +46,7 @@ struct Batch {
 
 // `Type` is the reducer that the CUDA engine runs in place of R.
 //
-// On most GPUs, float64 arithmetic is 64 times slower than float32. So float32/ specializes this
+// On most GPUs, float64 arithmetic is 64 times slower than float32. So this folder specializes this
 // template for some reducers, with a version that reduces each batch in float32. That version
 // derives from R, and adds:
 //
@@ -56,7 +56,7 @@ struct Batch {
 //   WidenBatch(narrow)        Converts it to a state. The default converts each part to double.
 //   Finish(narrow)            The result, if the batch is the whole input. Likewise FinishSecond.
 template <typename R>
-struct FormOnCuda {
+struct CudaReducerFor {
   using Type = R;
 };
 

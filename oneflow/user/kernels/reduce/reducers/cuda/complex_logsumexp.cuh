@@ -43,7 +43,7 @@ struct ComplexLogSumExpOnCuda : one_lane::ComplexLogSumExp {
 };
 
 template <>
-struct FormOnCuda<one_lane::ComplexLogSumExp> {
+struct CudaReducerFor<one_lane::ComplexLogSumExp> {
   using Type = ComplexLogSumExpOnCuda;
 };
 

@@ -1,4 +1,4 @@
-// The GPU version of Moments that reduces each batch in float32 (see FormOnCuda in batch.cuh).
+// The GPU version of Moments that reduces each batch in float32 (see CudaReducerFor in batch.cuh).
 // moments-inl.h includes it.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_MOMENTS_CUH_
 #define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_MOMENTS_CUH_
@@ -49,7 +49,7 @@ struct BatchMoments : one_lane::Moments<T> {
 };
 
 template <Float32OrHalf T>
-struct FormOnCuda<one_lane::Moments<T>> {
+struct CudaReducerFor<one_lane::Moments<T>> {
   using Type = BatchMoments<T>;
 };
 

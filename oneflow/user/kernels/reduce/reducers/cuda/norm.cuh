@@ -1,4 +1,4 @@
-// The GPU version of TwoNorm that reduces each batch in float32 (see FormOnCuda in batch.cuh).
+// The GPU version of TwoNorm that reduces each batch in float32 (see CudaReducerFor in batch.cuh).
 // norm-inl.h includes it.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_NORM_CUH_
 #define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_NORM_CUH_
@@ -27,7 +27,7 @@ struct BatchTwoNorm : one_lane::TwoNorm<T> {
 };
 
 template <Float32OrHalf T>
-struct FormOnCuda<one_lane::TwoNorm<T>> {
+struct CudaReducerFor<one_lane::TwoNorm<T>> {
   using Type = BatchTwoNorm<T>;
 };
 

@@ -1,5 +1,5 @@
-// The GPU version of FloatProduct that reduces each batch in float32 (see FormOnCuda in batch.cuh).
-// product-inl.h includes it.
+// The GPU version of FloatProduct that reduces each batch in float32 (see CudaReducerFor in
+// batch.cuh). product-inl.h includes it.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_PRODUCT_CUH_
 #define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_PRODUCT_CUH_
 
@@ -46,7 +46,7 @@ struct BatchProduct : one_lane::FloatProduct<T> {
 };
 
 template <Float32OrHalf T>
-struct FormOnCuda<one_lane::FloatProduct<T>> {
+struct CudaReducerFor<one_lane::FloatProduct<T>> {
   using Type = BatchProduct<T>;
 };
 

@@ -1,5 +1,5 @@
-// The GPU versions of LogSumExp and AnyNorm that reduce each batch in float32 (see FormOnCuda in
-// batch.cuh). Each makes two passes over a batch: one to find the element with the largest term,
+// The GPU versions of LogSumExp and AnyNorm that reduce each batch in float32 (see CudaReducerFor
+// in batch.cuh). Each makes two passes over a batch: one to find the element with the largest term,
 // and one to sum the terms. scaled_sum-inl.h includes this file.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_SCALED_SUM_CUH_
 #define ONEFLOW_USER_KERNELS_REDUCE_REDUCERS_CUDA_SCALED_SUM_CUH_
@@ -69,7 +69,7 @@ struct BatchLogSumExp : one_lane::LogSumExp<T> {
 };
 
 template <Float32OrHalf T>
-struct FormOnCuda<one_lane::LogSumExp<T>> {
+struct CudaReducerFor<one_lane::LogSumExp<T>> {
   using Type = BatchLogSumExp<T>;
 };
 
@@ -131,7 +131,7 @@ struct BatchAnyNorm : one_lane::AnyNorm<float, kNegative> {
 };
 
 template <bool kNegative>
-struct FormOnCuda<one_lane::AnyNorm<float, kNegative>> {
+struct CudaReducerFor<one_lane::AnyNorm<float, kNegative>> {
   using Type = BatchAnyNorm<kNegative>;
 };
 
