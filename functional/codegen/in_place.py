@@ -31,6 +31,7 @@ def forms_of(op: Op) -> tuple[Op, ...]:
         method=True,
         mutates=targets.pop(),
         twin_of=op.name,
+        unary=op.unary,
     )
     return op, twin
 

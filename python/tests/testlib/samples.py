@@ -76,7 +76,6 @@ _CALLS = {
         {"input": positive(*SHAPE)}, {"exponent": 3}, {"input": 2.0}, {"exponent": 0},
         {"input": positive(*SHAPE), "exponent": -0.5},
     ],
-    "Sqrt Rsqrt Log Log1p": [{"input": positive(*SHAPE)}],
     "BitwiseAnd BitwiseOr BitwiseXor ShiftLeft ShiftRight": [
         {"input": index(9, *SHAPE), "other": index(3, 5)}
     ],
@@ -155,12 +154,18 @@ _CALLS = {
 _CALLS_BY_FUNCTOR = {name: calls for names, calls in _CALLS.items() for name in names.split()}
 
 
-def _variants(signature):
+def _is_finite_below_zero(op):
+    return bool(getattr(flow, op.twin_of or op.name)(flow.tensor([-0.95, -0.55])).isfinite().all())
+
+
+def _variants(op, signature):
     functor = signature.functor
     if calls := _CALLS_BY_FUNCTOR.get(functor) or _CALLS_BY_FUNCTOR.get(
         functor.removesuffix("InPlace")
     ):
         return calls
+    if op.unary and not _is_finite_below_zero(op):
+        return [{"input": positive(*SHAPE)}]
     if {"dim", "keepdim"} <= {p.name for p in signature.parameters}:
         return [
             {"dim": None},
@@ -238,7 +243,7 @@ def catalog():
 
 
 def samples_of(op, signature):
-    for number, given in enumerate(_variants(signature)):
+    for number, given in enumerate(_variants(op, signature)):
         arguments = {}
         for p in signature.parameters:
             if p.name in given:

@@ -51,8 +51,8 @@ bool SpinUntil(const Condition& condition) {
   return true;
 }
 
-// The caller offers one "seat" (a thread index) for each worker that it wants, and starts running
-// tasks itself. When the tasks run out it withdraws the unclaimed seats, so it never waits for a
+// The caller offers one thread index for each worker that it wants, and starts running
+// tasks itself. When the tasks run out it withdraws the unclaimed indices, so it never waits for a
 // worker that is still waking up.
 class Pool {
  public:
@@ -71,7 +71,7 @@ class Pool {
     std::fegetenv(&environment_);
 
     finished_.store(0, std::memory_order_relaxed);
-    seats_.store(helpers);
+    open_indices_.store(helpers);
     if (sleepers_.load() > 0) {
       const std::lock_guard lock(mutex_);
       for (int i = 0; i < helpers; ++i) seat_offered_.notify_one();
@@ -79,7 +79,7 @@ class Pool {
 
     RunTasks(0);
 
-    const int joined = helpers - seats_.exchange(0);
+    const int joined = helpers - open_indices_.exchange(0);
     const auto all_finished = [&] { return finished_.load(std::memory_order_acquire) == joined; };
     if (!SpinUntil(all_finished)) {
       while (!all_finished()) std::this_thread::yield();
@@ -104,7 +104,7 @@ class Pool {
   }
 
   int ClaimThreadIndex() {
-    const auto offered = [this] { return seats_.load() > 0; };
+    const auto offered = [this] { return open_indices_.load() > 0; };
     while (true) {
       if (!SpinUntil(offered)) {
         std::unique_lock lock(mutex_);
@@ -113,8 +113,8 @@ class Pool {
         if (!offered()) seat_offered_.wait(lock);
         --sleepers_;
       }
-      int thread_index = seats_.load();
-      if (thread_index > 0 && seats_.compare_exchange_strong(thread_index, thread_index - 1))
+      int thread_index = open_indices_.load();
+      if (thread_index > 0 && open_indices_.compare_exchange_strong(thread_index, thread_index - 1))
         return thread_index;
     }
   }
@@ -142,7 +142,7 @@ class Pool {
   int share_count_ = 0;
   std::fenv_t environment_{};
 
-  alignas(kCacheLine) std::atomic<int> seats_{0};
+  alignas(kCacheLine) std::atomic<int> open_indices_{0};
   Share shares_[kMaxShares];
   alignas(kCacheLine) std::atomic<int> finished_{0};
 

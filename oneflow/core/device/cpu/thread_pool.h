@@ -24,10 +24,10 @@ int ThreadsFor(int64_t work);
 // Returns how many tasks to split `work` into, so that the load balances if a thread is delayed.
 int64_t TasksFor(int64_t work, int threads);
 
-// Calls `body(task, seat)` once for each task in [0, tasks), on up to `threads` threads, and
-// returns when all are done. `thread_index` is a thread index in [0, threads): concurrent calls
-// have different seats, so it can index per-thread scratch memory. Every call runs with the
-// caller's floating-point environment. `body` must not throw.
+// Calls `body(task, thread_index)` once for each task in [0, tasks), on up to `threads` threads,
+// and returns when all are done. `thread_index` is a thread index in [0, threads): concurrent calls
+// have different thread indices, so it can index per-thread scratch memory. Every call runs with
+// the caller's floating-point environment. `body` must not throw.
 //
 // If the call is nested in another, or the pool is busy, the calling thread runs all the tasks.
 void ParallelFor(int64_t tasks, int threads,

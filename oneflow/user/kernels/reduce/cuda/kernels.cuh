@@ -215,13 +215,13 @@ __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R>)
   const int64_t fast = block - slow * grid.blocks_side_by_side.value;
   const int64_t segment = teams.members_are_neighbors ? fast : slow;
   const int64_t first_result = (teams.members_are_neighbors ? slow : fast) * teams.count;
-  const TeamPosition place(teams);
+  const TeamPosition team_position(teams);
 
   State<R> state = R::template Identity<typename R::Wide>();
-  const int64_t begin = segment * partition.packs_per_segment + place.member;
+  const int64_t begin = segment * partition.packs_per_segment + team_position.member;
   const int64_t end = one_lane::Min((segment + 1) * partition.packs_per_segment, partition.packs);
-  if (first_result + place.team < grid.results && place.member < teams.size) {
-    const Offsets at = Locate(grid.kept, first_result + place.team);
+  if (first_result + team_position.team < grid.results && team_position.member < teams.size) {
+    const Offsets at = Locate(grid.kept, first_result + team_position.team);
     // A team of one thread has no barrier to reach, so it may return early.
     const bool is_one_batch =
         teams.size == 1 && partition.packs <= kPacksPerBatch && grid.destination.states == nullptr;
@@ -241,7 +241,7 @@ __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R>)
       state = next;
     }
   }
-  const int team = MergeTeams(reducer, teams, place, state);
+  const int team = MergeTeams(reducer, teams, team_position, state);
   if (team < 0 || first_result + team >= grid.results) return;
   Deliver(reducer, grid.destination, state, Locate(grid.kept, first_result + team).second, segment);
 }
@@ -327,14 +327,15 @@ __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R>)
     MergeSegmentsKernel(const R reducer, const __grid_constant__ MergeGrid grid, const Teams teams,
                         int64_t first_block) {
   const int64_t first_result = (first_block + blockIdx.x) * teams.count;
-  const TeamPosition place(teams);
+  const TeamPosition team_position(teams);
   State<R> state = R::template Identity<typename R::Wide>();
-  if (first_result + place.team < grid.results) {
-    const auto* const states =
-        static_cast<const State<R>*>(grid.states) + (first_result + place.team) * grid.segments;
+  if (first_result + team_position.team < grid.results) {
+    const auto* const states = static_cast<const State<R>*>(grid.states) +
+                               (first_result + team_position.team) * grid.segments;
     constexpr int kAtOnce = kMergesCheaply<R> ? kPacksPerBatch : 1;
     OF_DO_NOT_UNROLL
-    for (int64_t first = place.member; first < grid.segments; first += kAtOnce * teams.size) {
+    for (int64_t first = team_position.member; first < grid.segments;
+         first += kAtOnce * teams.size) {
       State<R> loaded[kAtOnce];
       OF_UNROLL
       for (int j = 0; j < kAtOnce; ++j) {
@@ -345,7 +346,7 @@ __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R>)
       for (const State<R>& next : loaded) state = reducer.Merge(state, next);
     }
   }
-  const int team = MergeTeams(reducer, teams, place, state);
+  const int team = MergeTeams(reducer, teams, team_position, state);
   if (team < 0 || first_result + team >= grid.results) return;
   if constexpr (R::kPositional)
     state[R::kParts - 1] += static_cast<typename R::Wide>(grid.first_position);

@@ -26,21 +26,21 @@ struct TeamPosition {
 // Merges the states within each team. Returns the index of the team whose total this thread now
 // holds in `state`, or -1. Every thread of the block must call it exactly once.
 template <typename R>
-__device__ __forceinline__ int MergeTeams(const R& reducer, const Teams& teams, TeamPosition place,
-                                          State<R>& state) {
+__device__ __forceinline__ int MergeTeams(const R& reducer, const Teams& teams,
+                                          TeamPosition team_position, State<R>& state) {
   int size = teams.size;
-  bool has_state = place.member < size;
+  bool has_state = team_position.member < size;
   if (kMergesCheaply<R> && teams.members_are_neighbors) {
     OF_UNROLL
     for (int distance = 1; distance < cuda::kWarpSize; distance *= 2) {
       if (distance >= size) break;
       state = reducer.Merge(state, cuda::ShuffleXor(state, distance));
     }
-    has_state = (place.member & (cuda::kWarpSize - 1)) == 0;
-    place.member >>= 5;
+    has_state = (team_position.member & (cuda::kWarpSize - 1)) == 0;
+    team_position.member >>= 5;
     size = (size + cuda::kWarpSize - 1) >> 5;
   }
-  if (size == 1) return has_state && place.member == 0 ? place.team : -1;
+  if (size == 1) return has_state && team_position.member == 0 ? team_position.team : -1;
 
   // The first threads of the block merge the states pairwise in shared memory. Unlike with
   // shuffles, the other warps then execute no merges.
@@ -56,7 +56,7 @@ __device__ __forceinline__ int MergeTeams(const R& reducer, const Teams& teams, 
     return loaded;
   };
   const auto thread = static_cast<int>(threadIdx.x);
-  if (has_state) store(place.member * teams.count + place.team);
+  if (has_state) store(team_position.member * teams.count + team_position.team);
   OF_DO_NOT_UNROLL
   while (size > 1) {
     const int pairs = size >> 1;
