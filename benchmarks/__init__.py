@@ -1,1 +1,1 @@
-"""Benchmarks. docs/performance.md has their method and their figures."""
+"""Benchmarks. docs/performance/index.md has their method and their figures."""

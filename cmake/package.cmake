@@ -66,6 +66,6 @@ add_custom_target(oneflow_build_id ALL
   BYPRODUCTS ${PACKAGE_DIR}/_build_id
   VERBATIM)
 
-link_into_package(${PROJECT_SOURCE_DIR}/docs/differences.md differences.md)
-install(FILES ${PACKAGE_DIR}/_build_id docs/differences.md DESTINATION oneflow)
+link_into_package(${PROJECT_SOURCE_DIR}/docs/reference/differences.md differences.md)
+install(FILES ${PACKAGE_DIR}/_build_id docs/reference/differences.md DESTINATION oneflow)
 install(TARGETS oneflow LIBRARY DESTINATION oneflow)

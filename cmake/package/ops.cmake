@@ -1,4 +1,4 @@
-# Builds ops outside the library's tree. docs/extending.md describes these functions.
+# Builds ops outside the library's tree. docs/guides/extending.md describes these functions.
 
 # Lets the ops of this directory have device code. It is a macro, since a language is enabled for a directory.
 macro(oneflow_enable_cuda)

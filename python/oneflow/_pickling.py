@@ -1,4 +1,4 @@
-"""The pickled tensor. docs/formats.md has the format.
+"""The pickled tensor. docs/reference/formats.md has the format.
 
 Stored pickles name this module and `load_tensor`, so neither may ever move.
 """
