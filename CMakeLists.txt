@@ -5,7 +5,8 @@ project(oneflow VERSION ${version} LANGUAGES CXX)
 
 set(ONEFLOW_CUDA AUTO CACHE STRING "AUTO (if there is an nvcc), ON, OFF, or for tests EMULATED or PTX")
 set(ONEFLOW_SANITIZE "" CACHE STRING "What to pass to -fsanitize=")
-option(ONEFLOW_ONE_SIMD_TARGET "Build the kernels only for this machine's best SIMD target, in a third of the time" OFF)
+set(ONEFLOW_ONE_SIMD_TARGET OFF CACHE STRING
+  "Build the kernels for one SIMD target, in a third of the time: ON for AVX2, or NATIVE for this CPU's best")
 option(ONEFLOW_PYTHON "Build the Python module" ON)
 option(ONEFLOW_UNITY_BUILD "Compile small files in batches, which is faster" ON)
 option(ONEFLOW_TESTS "Build the C++ tests" OFF)

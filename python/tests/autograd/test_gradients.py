@@ -1,16 +1,34 @@
 """Every op's first and second derivatives, against finite differences in float64."""
 
+import re
+
 import numpy as np
 import oneflow as flow
 import pytest
 
 pytest.importorskip("yaml")
-from samples import samples
+from samples import catalog, samples
 
 STEP = 1e-6
 # Their results are rounded far more coarsely than the step.
 NARROWING = {"ToFloat16", "ToBFloat16", "ToFloat32", "ToComplex64"}
-SAMPLES = [s for s in samples() if s.signature.grad != "none" or s.op.mutates]
+# They cut the graph on purpose, so finite differences do not apply.
+DETACHING = {"Detach", "DetachInPlace"}
+OPS = {op.prefix + op.name: op for op in catalog()}
+SAMPLES = [
+    s
+    for s in samples()
+    if s.op.mutates or (s.signature.grad != "none" and s.signature.gives_tensors)
+]
+
+
+def documents_refusing_complex(op, error):
+    """Whether the op's entry in the reference lists this exception for a complex input."""
+    raises = OPS[op.prefix + (op.twin_of or op.name)].doc.raises
+    return "complex" in str(error) and any(
+        name.value == type(error).__name__ and re.search("complex|floating-point", text)
+        for name, text in raises
+    )
 
 
 def is_inexact(array):
@@ -74,14 +92,58 @@ def test_derivatives_match_finite_differences(sample, is_complex, device):
     arrays = sample.arrays(is_complex)
     try:
         sample.call([flow.tensor(array, device=device) for array in arrays])
-    except (RuntimeError, TypeError):
-        if not is_complex:
-            raise
-        pytest.skip("the op takes no complex numbers")
-    if sample.signature.functor in NARROWING:
+    except RuntimeError as error:
+        assert is_complex and documents_refusing_complex(sample.op, error)
+        return
+    if sample.signature.functor in DETACHING:
+        assert not sample.call([flow.tensor(arrays[0], requires_grad=True) * 2])[0].requires_grad
+    elif sample.signature.functor in NARROWING:
         x = flow.tensor(arrays[0], device=device, requires_grad=True)
         sample.call([x])[0].real.sum().backward()
         assert x.grad.dtype == x.dtype and (x.grad == 1).all()
     elif any(map(is_inexact, arrays)):
         check(first, arrays)
         check(second, arrays)
+
+
+@pytest.mark.parametrize(
+    "sbp", [flow.sbp.broadcast, flow.sbp.partial_sum, flow.sbp.split(1)], ids=str
+)
+def test_to_global_and_to_local_match_finite_differences(sbp, device):
+    def function(arrays):
+        x = flow.tensor(arrays[0], device=device, requires_grad=True)
+        return project([x.to_global(flow.placement.all(device), sbp).square().to_local()], 1), [x]
+
+    check(function, [np.random.default_rng(0).normal(size=(4, 5))])
+
+
+# Each collective that writes, in a world of one rank. It writes to `y`, and may read `x`.
+COLLECTIVES = {
+    "all_reduce": lambda x, y: flow.comm.all_reduce(y),
+    "reduce": lambda x, y: flow.comm.reduce(y, 0),
+    "all_gather": lambda x, y: flow.comm.all_gather([y], x),
+    "all_gather_into_tensor": lambda x, y: flow.comm.all_gather_into_tensor(y, x),
+    "reduce_scatter": lambda x, y: flow.comm.reduce_scatter(y, [x]),
+    "reduce_scatter_tensor": lambda x, y: flow.comm.reduce_scatter_tensor(y, x),
+    "all_to_all": lambda x, y: flow.comm.all_to_all([y], [x]),
+    "gather": lambda x, y: flow.comm.gather(x, [y]),
+    "scatter": lambda x, y: flow.comm.scatter(y, [x]),
+}
+
+
+@pytest.mark.parametrize("name", COLLECTIVES)
+def test_no_gradient_passes_silently_through_a_collective(name):
+    y = flow.ones(3, requires_grad=True) * 2
+    COLLECTIVES[name](flow.ones(3), y)
+    with pytest.raises(NotImplementedError, match="a collective has written"):
+        y.sum().backward()
+
+
+def test_no_op_with_a_manual_gradient_is_left_out():
+    # In a world of one rank, these write nothing. test_global_gradients.py has several ranks.
+    need_a_peer = {"broadcast", "recv", "send", "touch"}
+    swept = {s.op.name for s in samples()} | {"to_global", "to_local", *COLLECTIVES}
+    manual = {
+        op.name for op in OPS.values() if not op.binding and op.signatures[0].grad == "manual"
+    }
+    assert manual - swept == need_a_peer

@@ -9,6 +9,8 @@ import numpy as np
 import oneflow as flow
 import pytest
 
+from samples import catalog
+
 ROOT = Path(__file__).parents[3]
 PAGES = [
     page
@@ -28,3 +30,12 @@ def test_examples(page, monkeypatch):
     )
     failed, attempted = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
     assert (failed, attempted > 0) == (0, True)
+
+
+def test_each_ops_entry_has_its_parameters_its_result_and_an_example():
+    for op in catalog():
+        if op.name.startswith("_") or op.twin_of:
+            continue
+        described = {name.value for name, _ in op.doc.parameters}
+        assert {p.name for s in op.signatures for p in s.own_parameters} <= described, op.name
+        assert op.doc.returns and ">>>" in op.doc.example, op.name

@@ -55,23 +55,36 @@ UNARY = [
 ]  # fmt: skip
 
 
+def everyday_dtypes(op):
+    """Those for which PyTorch must answer, so that the comparison is really made."""
+    integers, floats = ["int32", "int64"], ["float16", "float32", "float64"]
+    if op.startswith("bitwise"):
+        return integers
+    return floats if op.endswith("_") else integers + floats
+
+
 @pytest.mark.parametrize("op", BINARY)
 def test_promotion(op):
-    tensors = [make for dtype in DTYPES for make in operands(dtype)]
-    answers = [
-        assert_alike_where_pytorch_answers(lambda m, a=a, b=b: getattr(a(m), op)(b(m)))
-        for a, b in itertools.product(tensors, tensors + NUMBERS)
-    ]
-    assert any(answers)
+    everyday = everyday_dtypes(op)
+    for first, second in itertools.product(DTYPES, [*DTYPES, None]):
+        pairs = itertools.product(operands(first), operands(second) if second else NUMBERS)
+        answers = [
+            assert_alike_where_pytorch_answers(lambda m, a=a, b=b: getattr(a(m), op)(b(m)))
+            for a, b in pairs
+        ]
+        # The first pair has equal shapes. A call that PyTorch always refused would compare nothing.
+        if first in everyday and (second == first or second in everyday and op != "isclose"):
+            assert answers[0], f"PyTorch refuses {op} of {first} and {second}"
 
 
 @pytest.mark.parametrize("op", UNARY)
 def test_unary_ops(op):
-    tensors = [make for dtype in DTYPES for make in operands(dtype)]
-    assert (
-        sum(assert_alike_where_pytorch_answers(lambda m, a=a: getattr(a(m), op)()) for a in tensors)
-        > 0
-    )
+    for dtype in DTYPES:
+        answers = [
+            assert_alike_where_pytorch_answers(lambda m, a=a: getattr(a(m), op)())
+            for a in operands(dtype)
+        ]
+        assert all(answers) or dtype not in everyday_dtypes(op), f"PyTorch refuses {op} of {dtype}"
 
 
 CALLS = [

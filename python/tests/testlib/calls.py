@@ -25,7 +25,7 @@ class Source(str):
         return str(self)
 
 
-# Valid arguments for the signatures that samples.py leaves out: by functor, by name and by type.
+# Valid arguments that samples.py lacks or cannot express: by functor, by name and by type.
 _BY_FUNCTOR = {
     "Backward": {"gradient": X},
     "BackwardToOne": {"gradient": X, "inputs": Source("same()")},
@@ -60,7 +60,8 @@ def slots():
     """Each parameter of each signature, or None where there is none, with the valid calls."""
     known = {}
     for sample in samples.samples():
-        known.setdefault(sample.signature.functor, []).append(sample)
+        if sample.signature.functor not in _BY_FUNCTOR:
+            known.setdefault(sample.signature.functor, []).append(sample)
     return [
         (parameter, known.get(signature.functor) or [_guess(op, signature)])
         for op in samples.catalog()

@@ -134,6 +134,11 @@ _CALLS = {
     "MoveDim": [{"input": CUBE, "destination": [0]}],
     "ImaginaryPart": [{"input": Array(SHAPE, "complex")}],
     "Item": [{"input": real(1)}],
+    "Backward": [{"gradient": X}],
+    "BackwardToOne": [{"gradient": X, "inputs": X}],
+    "BackwardFrom": [{"tensors": [real()], "grad_tensors": [real()]}],
+    "Gradients": [{"outputs": [real()], "inputs": [X], "grad_outputs": [real()]}],
+    "SetGrad": [{"grad": X}],
     "ImplicitGradient": [{"output": real()}],
     "RandintLikeFromZero": [{"high": 1}],
     "RandintLike": [{"high": 3}],
@@ -255,13 +260,12 @@ def samples_of(op, signature):
 
 
 def samples():
-    """For the ops that take tensors, but those that see to gradients and ranks themselves."""
+    """For the ops that take tensors, except those that move them between ranks or devices."""
     return [
         sample
         for op in catalog()
         for signature in op.signatures
         if any(p.holds_tensors for p in signature.parameters)
-        and signature.grad != "manual"
         and signature.sbp != "refused"
         and not op.binding
         and op.location.file.stem != "global"
