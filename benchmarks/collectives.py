@@ -165,7 +165,7 @@ def main() -> None:
         for ranks in (2, 4, 8, 16, 32):
             shared, on_tcp = _medians([_OURS, _OURS_ON_TCP], ranks, [0]).values()
             rows[str(ranks)] = [shared[0] / 1e3, on_tcp[0] / 1e3, shared[1], on_tcp[1]]
-        heads = ["first call, ms", "the same on TCP, ms", "check, us", "the same on TCP, us"]
+        heads = ["first call, ms", "first call on TCP, ms", "check, us", "check on TCP, us"]
         _print_table(["ranks", *heads], rows)
 
 

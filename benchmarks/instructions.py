@@ -21,7 +21,33 @@ _MORE_CASES = [
     *(Case(op, "float32", (N, 3), 1) for op in ("amax", "argmax", "var", "prod", "logsumexp")),
     *(Case(op, "float32", (N, 17), 1) for op in ("argmax", "var", "prod", "logsumexp")),
 ]
-_HEADS = ["instructions", "float64", "bytes loaded", "blocks", "requested, used", "fetched, used"]
+_HEADS = ["instructions", "float64", "bytes loaded", "blocks", "used per load", "used per block"]
+_INTRODUCTION = """\
+# CUDA instruction counts
+
+This page counts the instructions and memory loads of the CUDA reduction kernels. **These are
+counts, not timings.** `ci/instructions` generates the page by compiling the kernels to PTX
+(NVIDIA's portable assembly language) for `sm_90`, and running that PTX in an interpreter. For
+comparison, the first row counts `DeviceReduce::Sum` from NVIDIA's CUB library in the same way.
+
+For scale: in the time that it takes to read one float32 element from memory, an H100 can run about
+40 instructions, and an RTX 4090 can run about 2.6 float64 operations.
+[Performance](index.md#cuda-kernels) lists the bounds that CI enforces on these counts.
+
+- **case** gives the op, the dtype, the shape of the input `x`, the view of `x` that is reduced
+  (if any), and the dimensions to reduce.
+- **instructions** is the number of PTX instructions per input element. One instruction of a warp
+  (a group of 32 threads) counts as 32, even if some of its threads are idle. The final machine code
+  has fewer moves and parameter loads than PTX, and more instructions for 64-bit arithmetic.
+- **float64** is the number of float64 operations, conversions and comparisons per element, counted
+  in the same way. A division or a square root counts as one.
+- **bytes loaded** is the number of bytes loaded from global memory per element.
+- **blocks** is the number of thread blocks in the op's largest kernel launch.
+- **used per load** is the share of the requested bytes that a load instruction uses. A GPU reads
+  memory in 32-byte sectors, and the L1 cache serves the rest of a sector to later loads.
+- **used per block** is the same share for all the distinct sectors that a thread block reads. The
+  cache must fetch these sectors, so a low value means wasted memory bandwidth.
+"""
 
 
 def count_case(case: Case, exponent: int) -> tuple[emulator.Counts, flow.Tensor]:
@@ -67,11 +93,7 @@ def main() -> None:
     table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
     print(table, end="")
     if arguments.output:
-        arguments.output.write_text(
-            "# Instruction counts on CUDA\n\n"
-            "Written by `ci/instructions`, for sm_90. The first three figures are per element.\n"
-            f"[What they mean](cuda.md#what-the-kernels-cost).\n\n{table}"
-        )
+        arguments.output.write_text(f"{_INTRODUCTION}\n{table}")
 
 
 if __name__ == "__main__":

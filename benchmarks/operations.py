@@ -11,6 +11,27 @@ import numpy as np
 from benchmarks.libraries import Runner, event_timer
 from benchmarks.suite import Job, run_suite
 
+_INTRODUCTION = """\
+# Elementwise and indexing benchmarks
+
+These tables compare the speed of this library (`oneflow`) with PyTorch's. Speeds are in GB/s,
+counting only the bytes of one tensor of the case's shape and dtype, so higher is better. The
+**speedup** is oneflow's speed divided by PyTorch's.
+
+A **case** gives a Python expression, followed by the dtype and shape of `x`. The expressions use
+these random tensors:
+
+| Name | Tensor |
+| --- | --- |
+| `x`, `y` | Matrices of positive values |
+| `s` | A matrix of the same shape, with both positive and negative values |
+| `t` | A matrix with the transposed shape |
+| `row`, `column` | One row and one column, which broadcast against `x` |
+| `mask` | A bool matrix with the shape of `x`, about half of which is true |
+| `rows`, `columns` | 1-D indices of rows and of columns |
+| `down`, `across` | Indices with the shape of `x`, for dimension 0 and for dimension 1 |
+"""
+
 
 @dataclass(frozen=True)
 class Expression:
@@ -106,4 +127,5 @@ def make_job(case: Expression, exponent: int) -> Job:
 
 
 if __name__ == "__main__":
-    run_suite("operations", CASES, make_job, {"cpu": ["torch"], "cuda": ["torch"]}, has_limit=False)
+    peers = {"cpu": ["torch"], "cuda": ["torch"]}
+    run_suite("operations", CASES, make_job, peers, has_limit=False, introduction=_INTRODUCTION)

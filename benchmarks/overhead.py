@@ -28,7 +28,7 @@ def main() -> None:
                 [sys.executable, "-c", _PROGRAM.format(library=library, calls=_CALLS)]
             )
             samples[library].append([float(word) for word in output.split()])
-    print(f"| | {' | '.join(_LIBRARIES)} | of NumPy's time |\n| --- |{' --: |' * 4}")
+    print(f"| | {' | '.join(_LIBRARIES)} | oneflow / numpy |\n| --- |{' --: |' * 4}")
     for row, (label, scale) in enumerate(_ROWS):
         times = [
             statistics.median(s[row] for s in samples[library]) * scale for library in _LIBRARIES

@@ -8,6 +8,21 @@ from benchmarks.cases import CASES, VIEWS, Case
 from benchmarks.libraries import LIBRARIES, PEERS, Runner, array_op
 from benchmarks.suite import Job, run_suite
 
+_INTRODUCTION = """\
+# Reduction benchmarks
+
+These tables compare the speed of this library (`oneflow`) with that of other libraries, on
+reductions, softmax and cumulative ops. Speeds are in GB/s of input, so higher is better.
+
+- A **case** gives the op, the dtype, the shape of the input `x`, the view of `x` that is reduced
+  (if any), and the dimensions to reduce.
+- The **speedup** is oneflow's speed divided by that of the fastest other library.
+- The **read loop** is a plain loop that only reads the same number of bytes. It is only an
+  estimate of the hardware's limit, so an op can exceed 100% of it. A run on a GPU uses the sum
+  from NVIDIA's CUB library instead.
+- A **dash** means that the library could not run the case, or gave a wrong result.
+"""
+
 
 def make_runner(case: Case, exponent: int, library: str, device: str, threads: int) -> Runner:
     return LIBRARIES[library](case, case.make_input(exponent), device, threads)
@@ -21,4 +36,4 @@ def make_job(case: Case, exponent: int) -> Job:
 
 
 if __name__ == "__main__":
-    run_suite("reductions", CASES, make_job, PEERS, has_limit=True)
+    run_suite("reductions", CASES, make_job, PEERS, has_limit=True, introduction=_INTRODUCTION)

@@ -22,8 +22,11 @@ class Measurement:
         return self.speeds["oneflow"] / self.fastest_peer if self.fastest_peer else None
 
 
-def format_table(exponent: int, names: Sequence[str], measurements: Sequence[Measurement]) -> str:
-    heads = [*names, "of the fastest peer", *["of the limit"] * ("limit" in names)]
+def format_table(
+    exponent: int, names: Sequence[str], measurements: Sequence[Measurement], limit_name: str
+) -> str:
+    heads = [limit_name if name == "limit" else name for name in names]
+    heads += ["speedup", *[f"oneflow / {limit_name}"] * ("limit" in names)]
     rows = [["case", *heads], ["---"] + ["--:"] * len(heads)]
     for m in measurements:
         speeds = [f"{m.speeds[name]:.1f}" if name in m.speeds else "-" for name in names]
@@ -33,11 +36,8 @@ def format_table(exponent: int, names: Sequence[str], measurements: Sequence[Mea
     lines = [f"## 2^{exponent} elements, GB/s", ""]
     if ratios := [m.ratio for m in measurements if m.ratio]:
         mean = statistics.geometric_mean(ratios)
-        lines += [
-            f"Against the fastest peer of each case: {mean:.2f}x in the geometric mean,",
-            f"and {min(ratios):.2f}x at the least.",
-            "",
-        ]
+        summary = f"The geometric mean of the speedups is {mean:.2f}x"
+        lines += [f"{summary}, and the lowest speedup is {min(ratios):.2f}x.", ""]
     return "\n".join(lines + [f"| {' | '.join(row)} |" for row in rows]) + "\n"
 
 

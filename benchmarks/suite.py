@@ -19,6 +19,8 @@ from benchmarks.report import Measurement, draw_chart, format_table
 from benchmarks.worker import MakeRunner, Worker, sample
 
 _EXPONENTS = {"cpu": [25, 16], "cuda": [28, 20]}
+# The column heading for the baseline in limit.py.
+_LIMIT_NAMES = {"cpu": "read loop", "cuda": "CUB sum"}
 # Relative to the largest result. A peer that is further off than this is not doing the same job.
 _TOLERANCES = {"float16": 2e-2, "bfloat16": 5e-2}
 _DEFAULT_TOLERANCE = 1e-3
@@ -72,13 +74,17 @@ def _measure(job: Job, workers: dict[str, Worker], rounds: int) -> Measurement:
     return Measurement(job.label, speeds)
 
 
-def _describe_run(name: str, threads: int, peers: Sequence[str]) -> str:
+def _describe_run(name: str, device: str, threads: int, peers: Sequence[str]) -> str:
     models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     versions = ", ".join(f"{peer} {importlib.import_module(peer).__version__}" for peer in peers)
     processor = models[0] if models else platform.machine()
+    target = flow._C._simd_targets()[0].replace("AVX3", "AVX-512")
     return (
-        f"Written by `benchmarks.{name}`. [The method](performance.md#method).\n"
-        f"{threads} threads, {processor}, {flow._C._simd_targets()[0]}; {versions}."
+        f"`benchmarks/{name}.py` generates this page. "
+        "[Performance](index.md#method) describes the method.\n\n"
+        f"- Device: {device}\n"
+        f"- Processor: {processor}, with {threads} threads and the SIMD target {target}\n"
+        f"- Compared with: {versions}"
     )
 
 
@@ -106,7 +112,9 @@ def run_suite(
     make_job: MakeJob,
     default_peers: Mapping[str, Sequence[str]],
     has_limit: bool,
+    introduction: str,
 ) -> None:
+    """`introduction` is the Markdown that starts the page that --output writes."""
     parser = _parser(name)
     arguments = parser.parse_args()
     if arguments.device == "cuda" and flow._C._cuda_is_emulated():
@@ -133,11 +141,11 @@ def run_suite(
             if measurements:
                 if arguments.chart and not tables:
                     draw_chart(exponent, measurements, arguments.chart)
-                tables.append(format_table(exponent, list(workers), measurements))
+                limit_name = _LIMIT_NAMES[arguments.device]
+                tables.append(format_table(exponent, list(workers), measurements, limit_name))
                 print(tables[-1], flush=True)
     if not tables:
         parser.error(f"no case matches {arguments.pattern!r}")
     if arguments.output:
-        run = _describe_run(name, arguments.threads, peers)
-        heading = f"# {name.capitalize()} on {arguments.device}\n\n{run}\n"
-        arguments.output.write_text("\n".join([heading, *tables]))
+        run = _describe_run(name, arguments.device, arguments.threads, peers)
+        arguments.output.write_text("\n".join([introduction, f"{run}\n", *tables]))

@@ -88,7 +88,7 @@ def main() -> None:
         return
 
     run = [__file__, "--worker"]
-    print("| batch | oneflow, us | torch, us | ratio |\n| --: | --: | --: | --: |")
+    print("| batch size | oneflow, us | torch, us | speedup |\n| --: | --: | --: | --: |")
     for size, ours, theirs in zip(
         _BATCHES, *_medians([[*run, "oneflow"], [*run, "torch"]]), strict=True
     ):
@@ -96,7 +96,7 @@ def main() -> None:
 
     launch = ["-m", "oneflow.distributed.launch", "--nproc_per_node", "2"]
     (spread,), (local,) = _medians([[*launch, *run, "sum"], [*run, "sum"]])
-    print("\n| float32 sum of 2^25 | ms | of the local time |\n| --- | --: | --: |")
+    print("\n| float32 sum of 2^25 elements | ms | relative to local |\n| --- | --: | --: |")
     print(f"| local, 2 threads | {local * 1e3:.2f} | |")
     print(f"| split over 2 ranks of 1 thread | {spread * 1e3:.2f} | {spread / local:.2f} |")
 
