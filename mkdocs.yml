@@ -7,24 +7,40 @@ use_directory_urls: false
 validation:
   anchors: warn
   omitted_files: warn
+# reference/ops/index.md links to each of these generated pages.
+not_in_nav: |
+  reference/ops/*-ops.md
 nav:
-  - A tour: index.md
-  - Using it:
-      - Semantics: semantics.md
-      - Errors: errors.md
-      - Using a GPU: cuda.md
-      - Gradients: autograd.md
-      - Distributed use: distributed.md
-      - Global tensors: global.md
-      - Adding an op: extending.md
+  - Tour: index.md
+  - Guides:
+      - Handling errors: guides/errors.md
+      - Computing gradients: guides/autograd.md
+      - Using a GPU: guides/cuda.md
+      - Running on several processes: guides/distributed.md
+      - Using global tensors: guides/global-tensors.md
+      - Adding an op: guides/extending.md
+      - Using the library from C++: guides/cpp.md
   - Reference:
-      - Ops: ops.md
-      - Differences from PyTorch and OneFlow: differences.md
-      - Reliability: reliability.md
-      - Stored formats: formats.md
+      - Ops: reference/ops/index.md
+      - Semantics: reference/semantics.md
+      - Exceptions: reference/exceptions.md
+      - Distributed jobs: reference/distributed.md
+      - Differences from PyTorch and OneFlow: reference/differences.md
+      - Reliability and limits: reference/reliability.md
+      - Stored formats: reference/formats.md
+      - Op YAML: reference/op-yaml.md
+      - C++ API: reference/cpp-api.md
+  - Performance:
+      - Overview and method: performance/index.md
+      - Reduction benchmarks: performance/reductions.md
+      - Elementwise and indexing benchmarks: performance/other-ops.md
+      - CUDA instruction counts: performance/cuda-instructions.md
+  - Internals:
       - Architecture: architecture.md
-  - Speed:
-      - Performance: performance.md
-      - Reductions: benchmarks.md
-      - Other ops: operations.md
-      - Instruction counts on CUDA: instructions.md
+      - Code generation: internals/codegen.md
+      - CPU kernels: internals/cpu-kernels.md
+      - CUDA kernels: internals/cuda-kernels.md
+      - Autograd: internals/autograd.md
+      - Collectives: internals/collectives.md
+      - Global tensors: internals/global-tensors.md
+      - CUDA emulator: internals/emulator.md
