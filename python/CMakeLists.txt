@@ -5,13 +5,22 @@ if(NOT pybind11_headers)
   message(FATAL_ERROR "pybind11 is missing: ${Python_EXECUTABLE} -m pip install pybind11")
 endif()
 
+# The code that includes pybind11 is one batch, because those headers take seconds to compile. Only
+# this target gets their path, which differs between pip builds and so defeats the compiler cache.
+# pybind11 hides its own symbols. Ours must stay visible, because extensions link to them.
+glob_sources(pybind_sources binding/pybind/*.cpp)
+add_library(oneflow_pybind OBJECT ${pybind_sources})
+target_include_directories(oneflow_pybind SYSTEM PRIVATE ${pybind11_headers})
+target_link_libraries(oneflow_pybind PRIVATE oneflow Python::Module)
+target_compile_options(oneflow_pybind PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Os>)
+compile_in_batches(oneflow_pybind 0)
+add_dependencies(oneflow_pybind oneflow_codegen)
+
 glob_sources(sources binding/*.cpp)
+list(REMOVE_ITEM sources ${pybind_sources})
 Python_add_library(oneflow_python MODULE WITH_SOABI ${sources} ${GENERATED_BINDINGS})
-target_link_libraries(oneflow_python PRIVATE oneflow ${CMAKE_DL_LIBS})
-# Only the files that use it get its folder. That differs from one pip build to the next, and would
-# keep the others out of the compiler cache.
-set_source_files_properties(binding/types/cuda_streams.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${pybind11_headers}")
-compile_in_batches(oneflow_python 8 binding/types/group_object.cpp binding/types/layout_objects.cpp binding/types/node_object.cpp)
+target_link_libraries(oneflow_python PRIVATE oneflow_pybind oneflow ${CMAKE_DL_LIBS})
+compile_in_batches(oneflow_python 8)
 add_dependencies(oneflow_python oneflow_codegen)
 set_target_properties(oneflow_python PROPERTIES
   OUTPUT_NAME _C LIBRARY_OUTPUT_DIRECTORY ${PACKAGE_DIR} INSTALL_RPATH $ORIGIN)

@@ -9,17 +9,16 @@
 #include "python/binding/interop/arrays.h"
 #include "python/binding/interop/nested_lists.h"
 #include "python/binding/interop/numpy_types.h"
+#include "python/binding/types/bound_classes.h"
 #include "python/binding/types/device_object.h"
 #include "python/binding/types/dtype_object.h"
-#include "python/binding/types/group_object.h"
-#include "python/binding/types/layout_objects.h"
 #include "python/binding/types/tensor_object.h"
 
 namespace oneflow::python {
 namespace {
 
 constexpr Kinds kIntKinds = kind::kInt | kind::kIndex | kind::kIntTensor | kind::kIntArray;
-// No list of ints that an op takes is this long, and a range may be far too long to copy.
+// No op takes a list of ints this long. The limit keeps us from copying a huge range.
 constexpr Py_ssize_t kMaxListLength = Py_ssize_t{1} << 24;
 
 Kinds KindOfTensor(const Tensor& tensor) {
@@ -36,7 +35,7 @@ Kinds KindOfArray(PyObject* array) {
   return interface.ndim == 0 ? kind::kIntArray : kind::kIntListArray;
 }
 
-Kinds KindOfRareObject(PyObject* object) {
+Kinds KindOfUncommonObject(PyObject* object) {
   if (PyFloat_Check(object)) return kind::kFloat;
   if (PyComplex_Check(object)) return kind::kComplex;
   if (IsPlacement(object)) return kind::kPlacement;
@@ -74,14 +73,14 @@ Maybe<PerDim<Int>> ListFromPython(PyObject* object) {
       << Error::ValueError() << "a sequence of " << length << " ints is too long";
   const PyRef sequence =
       IsTensor(object) ? JUST(ToNestedLists(Tensor(TensorOf(object)))) : PyRef::Borrow(object);
-  // An item's __index__ could change a list under us, but not a tuple.
+  // Copy the items to a tuple, because an item's __index__ could modify a list while we read it.
   const PyRef items = JUST(Own(PySequence_Tuple(sequence.get())));
   return IntsFromPython<Int>(
       {PySequence_Fast_ITEMS(items.get()), static_cast<size_t>(PyTuple_GET_SIZE(items.get()))});
 }
 
-// As a number, it would silently lose its gradient.
-Maybe<void> CheckConstant(PyObject* object) {
+// Rejects a tensor that requires grad, because converting it to a number would drop its gradient.
+Maybe<void> CheckNoGradRequired(PyObject* object) {
   CHECK_OR_RETURN(!IsTensor(object) || !autograd::RequiresGrad(TensorOf(object)) ||
                   !autograd::IsRecording())
       << Error::TypeError()
@@ -89,7 +88,7 @@ Maybe<void> CheckConstant(PyObject* object) {
   return Ok();
 }
 
-// A class that was written in Python keeps its module apart from its name.
+// Returns "module.Name". The tp_name of a class defined in Python does not include its module.
 std::string FullName(PyTypeObject* type) {
   std::string name = type->tp_name;
   if (PyType_HasFeature(type, Py_TPFLAGS_HEAPTYPE) == 0 || name.find('.') != std::string::npos)
@@ -152,7 +151,7 @@ Kinds KindOf(PyObject* object) {
   if (IsDType(object)) return kind::kDtype;
   if (IsDevice(object)) return kind::kDevice;
   if (IsGroup(object)) return kind::kGroup;
-  return KindOfRareObject(object);
+  return KindOfUncommonObject(object);
 }
 
 std::string Describe(PyObject* object) { return DescribeAtDepth(object, 0); }
@@ -220,7 +219,7 @@ Maybe<int64_t> FromPython<int64_t>(PyObject* object) {
   return IntFromPython<int64_t>(object);
 }
 
-// A seed is any 64 bits, written with a sign or without.
+// A seed may be any 64-bit value, signed or unsigned.
 template <>
 Maybe<uint64_t> FromPython<uint64_t>(PyObject* object) {
   const PyRef integer = JUST(Own(PyNumber_Index(object)));
@@ -232,7 +231,7 @@ Maybe<uint64_t> FromPython<uint64_t>(PyObject* object) {
 
 template <>
 Maybe<double> FromPython<double>(PyObject* object) {
-  JUST(CheckConstant(object));
+  JUST(CheckNoGradRequired(object));
   const double value = PyFloat_AsDouble(object);
   if (PyErr_Occurred() != nullptr) return TakePythonError();
   return value;
@@ -241,7 +240,7 @@ Maybe<double> FromPython<double>(PyObject* object) {
 template <>
 Maybe<Scalar> FromPython<Scalar>(PyObject* object) {
   if (IsTensor(object)) {
-    JUST(CheckConstant(object));
+    JUST(CheckNoGradRequired(object));
     return functional::Item(Tensor(TensorOf(object)));
   }
   switch (KindOf(object)) {
@@ -277,11 +276,6 @@ Maybe<std::string_view> FromPython<std::string_view>(PyObject* object) {
 template <>
 Maybe<DType> FromPython<DType>(PyObject* object) {
   return DTypeOf(object);
-}
-
-template <>
-Maybe<comm::Group> FromPython<comm::Group>(PyObject* object) {
-  return GroupOf(object);
 }
 
 template <>

@@ -1,4 +1,4 @@
-// Sorts Python values into kinds, and converts them to what functors take.
+// Classifies the Python arguments of an op, and converts them to the C++ types that functors take.
 
 #ifndef PYTHON_BINDING_CALL_ARGUMENTS_H_
 #define PYTHON_BINDING_CALL_ARGUMENTS_H_
@@ -13,10 +13,12 @@
 
 namespace oneflow::python {
 
-// Exactly one kind. It sets no exception.
+// Classifies `object` for overload resolution. The result has exactly one bit set. This function
+// never sets a Python exception.
 Kinds KindOf(PyObject* object);
 
-// Each requires a kind that the type takes, by functional/codegen/types.py.
+// Converts `object` to a T. The caller must first check that KindOf(object) is a kind that T
+// accepts. functional/codegen/types.py lists those kinds.
 template <typename T>
 Maybe<T> FromPython(PyObject* object);
 
@@ -44,11 +46,13 @@ OF_DECLARE_CONVERSION(Placement);
 OF_DECLARE_CONVERSION(Sbp);
 #undef OF_DECLARE_CONVERSION
 
-// The arguments of a variadic parameter, or the items of a sequence, of any kinds.
+// Converts the arguments of a variadic parameter, or the items of a sequence, to integers. Unlike
+// FromPython, it checks the kind of each object itself.
 template <typename Int>
 Maybe<PerDim<Int>> IntsFromPython(absl::Span<PyObject* const> objects);
 
-// For messages: short, and without running the program's code.
+// Returns a short description of `object` for an error message. It calls repr() only on numbers,
+// strings and our own types, and shows the type name of other objects.
 std::string Describe(PyObject* object);
 
 }  // namespace oneflow::python

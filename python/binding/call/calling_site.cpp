@@ -10,22 +10,22 @@
 namespace oneflow::python {
 namespace {
 
-// Every recorded op asks, and finding a line means walking a table. So the answers are kept, by
-// instruction. The GIL guards them.
-struct Answer {
+// Autograd looks up the call site of every op that it records, and decoding a line number is slow.
+// So the results are cached by code object and bytecode offset. The GIL guards the cache.
+struct CachedSite {
   PyRef code;
   int instruction = 0;
-  const StackFrame* site = nullptr;  // Null for our own code.
+  const StackFrame* site = nullptr;  // This is null for code in the oneflow package.
 };
 
-constexpr size_t kAnswers = 1024;
+constexpr size_t kSiteCacheSize = 1024;
 
 std::string TextOf(PyObject* text) {
-  Maybe<std::string> path = PathText(text);
+  Maybe<std::string> path = EncodePath(text);
   return path.IsOk() ? std::move(path).value() : "?";
 }
 
-bool IsOurs(PyFrameObject* frame) {
+bool IsOneflowFrame(PyFrameObject* frame) {
   const PyRef globals = PyRef::Steal(PyFrame_GetGlobals(frame));
   PyObject* const name = PyDict_GetItemString(globals.get(), "__name__");
   return name != nullptr && PyUnicode_Check(name) && TextOf(name).starts_with("oneflow.");
@@ -42,15 +42,15 @@ const StackFrame* Intern(PyFrameObject* frame, PyCodeObject* code) {
 }
 
 const StackFrame* SiteOf(PyFrameObject* frame) {
-  static auto& answers = *new std::array<Answer, kAnswers>;
+  static auto& cache = *new std::array<CachedSite, kSiteCacheSize>;
   PyRef code = PyRef::Steal(reinterpret_cast<PyObject*>(PyFrame_GetCode(frame)));
   const int instruction = PyFrame_GetLasti(frame);
-  Answer& answer =
-      answers[(reinterpret_cast<uintptr_t>(code.get()) / 16 * 31 + instruction / 2) % kAnswers];
-  if (answer.code.get() == code.get() && answer.instruction == instruction) return answer.site;
+  CachedSite& entry =
+      cache[(reinterpret_cast<uintptr_t>(code.get()) / 16 * 31 + instruction / 2) % kSiteCacheSize];
+  if (entry.code.get() == code.get() && entry.instruction == instruction) return entry.site;
   const StackFrame* const site =
-      IsOurs(frame) ? nullptr : Intern(frame, reinterpret_cast<PyCodeObject*>(code.get()));
-  const Answer old = std::exchange(answer, {std::move(code), instruction, site});
+      IsOneflowFrame(frame) ? nullptr : Intern(frame, reinterpret_cast<PyCodeObject*>(code.get()));
+  const CachedSite old = std::exchange(entry, {std::move(code), instruction, site});
   return site;
 }
 
@@ -62,7 +62,7 @@ const StackFrame* CallingSite() {
     auto* const current = reinterpret_cast<PyFrameObject*>(frame.get());
     if (const StackFrame* const site = SiteOf(current)) return site;
     frame = PyRef::Steal(reinterpret_cast<PyObject*>(PyFrame_GetBack(current)));
-    if (!frame) PyErr_Clear();  // There may have been no memory for it.
+    if (!frame) PyErr_Clear();  // PyFrame_GetBack can run out of memory.
   }
   return nullptr;
 }

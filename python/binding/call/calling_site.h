@@ -1,3 +1,5 @@
+// Finds the line of the user's Python code that called the current op, for error messages.
+
 #ifndef PYTHON_BINDING_CALL_CALLING_SITE_H_
 #define PYTHON_BINDING_CALL_CALLING_SITE_H_
 
@@ -5,7 +7,8 @@
 
 namespace oneflow::python {
 
-// The innermost Python line outside our own package, or null. It lasts for good.
+// Returns the innermost Python frame outside the oneflow package. It returns null if there is none,
+// or if this thread does not hold the GIL. The result is valid until the process ends.
 const StackFrame* CallingSite();
 
 }  // namespace oneflow::python

@@ -1,4 +1,5 @@
-// Makes a module of a Catalog: the library's own, or an extension's.
+// Fills a module with the ops of a Catalog, for oneflow._C itself or for an extension.
+
 #include "absl/strings/str_replace.h"
 #include "python/binding/call/dispatch.h"
 #include "python/binding/call/results.h"
@@ -22,34 +23,34 @@ Maybe<void> AddToTensor(const char* module, const char* name, PyObject* descript
 
 }  // namespace
 
-Maybe<PyRef> CreateModule(const char* name, Catalog& catalog) {
-  // Python refers to it until the process ends.
-  auto* const definition = new PyModuleDef{
-      PyModuleDef_HEAD_INIT, name, nullptr, -1, nullptr, nullptr, nullptr, nullptr, nullptr};
-  PyRef module = JUST(Own(PyModule_Create(definition)));
+Maybe<void> AddCatalog(PyObject* module, Catalog& catalog) {
   for (auto& [part, functions] : catalog.functions) {
     // The ops of flow.nn.functional are in _C._nn_functional_ops.
-    const PyRef owner =
-        part.empty() ? module : JUST(Own(PyModule_New(absl::StrCat("oneflow.", part).c_str())));
+    const PyRef owner = part.empty()
+                            ? PyRef::Borrow(module)
+                            : JUST(Own(PyModule_New(absl::StrCat("oneflow.", part).c_str())));
     functions.emplace_back();
     JUST(CheckStatus(PyModule_AddFunctions(owner.get(), functions.data())));
     const std::string attribute =
         absl::StrCat("_", absl::StrReplaceAll(part, {{".", "_"}}), "_ops");
     if (!part.empty())
-      JUST(CheckStatus(PyModule_AddObjectRef(module.get(), attribute.c_str(), owner.get())));
+      JUST(CheckStatus(PyModule_AddObjectRef(module, attribute.c_str(), owner.get())));
   }
   const PyRef return_types = JUST(Own(PyDict_New()));
   for (NamedTuple* const type : catalog.named_tuples)
-    JUST(type->Create(module.get(), return_types.get()));
-  JUST(CheckStatus(PyModule_AddObjectRef(module.get(), "_return_types", return_types.get())));
-  return module;
+    JUST(type->Create(module, return_types.get()));
+  return CheckStatus(PyModule_AddObjectRef(module, "_return_types", return_types.get()));
 }
 
 PyObject* CreateExtensionModule(const char* name, void (*add_families)(Catalog&)) {
   return ReturnToPython([&]() -> Maybe<PyRef> {
     auto& catalog = *new Catalog;
     add_families(catalog);
-    PyRef module = JUST(CreateModule(name, catalog));
+    // Python refers to the definition and the catalog until the process ends.
+    auto* const definition = new PyModuleDef{
+        PyModuleDef_HEAD_INIT, name, nullptr, -1, nullptr, nullptr, nullptr, nullptr, nullptr};
+    PyRef module = JUST(Own(PyModule_Create(definition)));
+    JUST(AddCatalog(module.get(), catalog));
     for (PyMethodDef& method : catalog.methods)
       JUST(AddToTensor(name, method.ml_name, PyDescr_NewMethod(tensor_type, &method)));
     for (PyGetSetDef& attribute : catalog.attributes)

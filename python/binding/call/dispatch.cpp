@@ -12,16 +12,16 @@
 namespace oneflow::python {
 
 struct PythonCall {
-  // As CPython passes them: the positional values, and then one for each keyword.
+  // The positional arguments come first, followed by one value for each keyword.
   absl::Span<PyObject* const> values;
-  absl::InlinedVector<PyObject*, 8> with_self;  // What `values` refers to, for a method.
+  absl::InlinedVector<PyObject*, 8> with_self;  // This backs `values` in a method call.
   absl::InlinedVector<Kinds, 8> kinds;
   absl::InlinedVector<std::string_view, 8> keywords;
   size_t positional = 0;
   bool is_method = false;
 };
 
-// The first reason why a call does not match an overload.
+// Records the first reason why a call does not match an overload.
 struct Mismatch {
   enum Reason { kNone, kWrongKind, kRepeated, kMissing, kUnknownKeyword, kTooMany };
 
@@ -44,17 +44,17 @@ class Matcher {
       }
     }
     if (call.positional > overload.positional && arguments_.variadic_.empty())
-      Note({Mismatch::kTooMany});
+      RecordMismatch({Mismatch::kTooMany});
     for (size_t k = 0; k < call.keywords.size(); ++k)
       TakeKeyword(call.keywords[k], call.positional + k);
     for (size_t i = std::min(call.positional, overload.positional); i < parameters.size(); ++i) {
       if (parameters[i].is_required && arguments_.values_[i] == nullptr)
-        Note({Mismatch::kMissing, i});
+        RecordMismatch({Mismatch::kMissing, i});
     }
   }
 
   bool matches() const { return mismatches_ == 0; }
-  // Lower is better, among matches and among misses.
+  // Ranks the overloads for a call, whether they match or not. Lower is better.
   auto distance() const {
     return std::tuple(mismatches_, mismatch_.reason, -static_cast<int>(mismatch_.value),
                       conversions_);
@@ -71,7 +71,8 @@ class Matcher {
     return Error::TypeError() << message;
   }
 
-  // As far as the arguments tell. For a group that cannot be read, it is the world.
+  // Returns the ranks that wait for this collective, if the arguments identify them. An invalid
+  // group argument is treated as the world group.
   std::optional<comm::WaitingRanks> FindWaitingRanks() const {
     const std::string_view name = arguments_.function_.waiting_ranks;
     PyObject* value = Py_None;
@@ -97,7 +98,7 @@ class Matcher {
     return given;
   }
 
-  // "in sum(input=float32[2, 3] on cpu, dim=3)"
+  // Returns a note for an exception, such as "in sum(input=float32[2, 3] on cpu, dim=3)".
   std::string DescribeCall() const {
     std::string text;
     for (size_t i = 0; i < call_.values.size(); ++i) {
@@ -116,18 +117,18 @@ class Matcher {
  private:
   const Parameter& parameter(size_t index) const { return arguments_.overload_.parameters[index]; }
 
-  void Note(const Mismatch& mismatch) {
+  void RecordMismatch(const Mismatch& mismatch) {
     if (mismatches_++ == 0) mismatch_ = mismatch;
   }
 
   void CheckKind(size_t index, size_t value, Kinds exact, Kinds converted) {
     if ((call_.kinds[value] & exact) != 0) return;
-    if ((call_.kinds[value] & converted) == 0) Note({Mismatch::kWrongKind, index, value});
+    if ((call_.kinds[value] & converted) == 0) RecordMismatch({Mismatch::kWrongKind, index, value});
     ++conversions_;
   }
 
   void Take(size_t index, size_t value) {
-    if (arguments_.values_[index] != nullptr) Note({Mismatch::kRepeated, index, value});
+    if (arguments_.values_[index] != nullptr) RecordMismatch({Mismatch::kRepeated, index, value});
     arguments_.values_[index] = call_.values[value];
     CheckKind(index, value, parameter(index).exact, parameter(index).converted);
   }
@@ -149,7 +150,7 @@ class Matcher {
         return;
       }
     }
-    Note({Mismatch::kUnknownKeyword, 0, value});
+    RecordMismatch({Mismatch::kUnknownKeyword, 0, value});
   }
 
   std::string Explain() const {
@@ -191,7 +192,7 @@ Error Arguments::NameArgument(Error error, size_t index) const {
 
 namespace {
 
-const Overload& Closest(const Function& function, const PythonCall& call) {
+const Overload& BestOverload(const Function& function, const PythonCall& call) {
   const Overload* best = function.overloads.data();
   if (function.overloads.size() == 1) return *best;
   auto least = Matcher(function, *best, call).distance();
@@ -224,7 +225,7 @@ PyObject* Dispatch(const Function& function, PyObject* self, PyObject* const* ar
       call.keywords.push_back(JUST(FromPython<std::string_view>(PyTuple_GET_ITEM(keywords, k))));
     }
 
-    const Matcher matcher(function, Closest(function, call), call);
+    const Matcher matcher(function, BestOverload(function, call), call);
     const RunningOp running(function.label());
     std::optional<comm::SkipGuard> skip_guard;
     if (!function.waiting_ranks.empty()) skip_guard.emplace();
@@ -232,8 +233,8 @@ PyObject* Dispatch(const Function& function, PyObject* self, PyObject* const* ar
     if (result.IsOk()) return result;
     if (const auto waiting = skip_guard.has_value() ? matcher.FindWaitingRanks() : std::nullopt)
       skip_guard->NotifySkipped(*waiting, function.label(), result.error());
-    const std::string pointer = PointAtArguments(result.error(), matcher.GivenParameters());
-    Raise(std::move(result).error() << pointer, matcher.DescribeCall());
+    const std::string hint = ArgumentHint(result.error(), matcher.GivenParameters());
+    Raise(std::move(result).error() << hint, matcher.DescribeCall());
     return PyRef();
   });
 }

@@ -23,7 +23,7 @@ bool IsOperand(PyObject* object) {
   return IsTensor(object) || (KindOf(object) & (kNumbers | kArrays)) != 0;
 }
 
-// Runs `body` as the op `name`, whose arguments an error's note shows.
+// Runs `body` as the op `name`. If it fails, the exception gets a note that shows the arguments.
 template <typename Body>
 PyObject* Run(const char* name, std::initializer_list<PyObject*> arguments, const Body& body) {
   return ReturnToPython([&]() -> Maybe<PyRef> {
@@ -38,7 +38,8 @@ PyObject* Run(const char* name, std::initializer_list<PyObject*> arguments, cons
   });
 }
 
-// `op` takes two Operands. Anything else is left to the other object.
+// Calls `op` with two Operands. For any other type it returns NotImplemented, so that Python tries
+// the other object's reflected operator.
 template <typename Op>
 PyObject* Binary(const char* name, PyObject* left, PyObject* right, const Op& op) {
   if (!IsOperand(left) || !IsOperand(right)) Py_RETURN_NOTIMPLEMENTED;
@@ -94,15 +95,16 @@ PyObject* Compare(PyObject* left, PyObject* right, int relation) {
   }
 }
 
-// A list or an array that comes with a global tensor is the same on every rank.
+// When a global tensor is indexed or assigned to, a list or array argument is assumed to be the
+// same on every rank. This converts such arguments to broadcast global tensors.
 template <typename T>
-Maybe<void> ReplicateLiterals(T& argument, const Tensor& model) {
+Maybe<void> ReplicateLiterals(T& argument, const Tensor& reference) {
   std::vector<Tensor*> literals;
   functional::ForEachTensor(argument, [&](Tensor& tensor) {
     if (tensor.host_object() == nullptr && !tensor.is_global()) literals.push_back(&tensor);
   });
   for (Tensor* const literal : literals)
-    *literal = JUST(global::Replicated(*literal, model.global().layout.placement));
+    *literal = JUST(global::Replicated(*literal, reference.global().layout.placement));
   return Ok();
 }
 

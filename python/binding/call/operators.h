@@ -1,4 +1,6 @@
-// Python's operators on tensors. Each has one signature, so they call the entries directly.
+// Implements Python's operators and indexing for Tensor. Each operator has a single signature, so
+// it calls its op directly, without overload resolution.
+
 #ifndef PYTHON_BINDING_CALL_OPERATORS_H_
 #define PYTHON_BINDING_CALL_OPERATORS_H_
 
@@ -8,6 +10,7 @@
 
 namespace oneflow::python {
 
+// Returns the type slots to add to Tensor.
 std::vector<PyType_Slot> OperatorSlots();
 
 }  // namespace oneflow::python

@@ -1,6 +1,5 @@
 #include "python/binding/call/results.h"
 
-#include "python/binding/types/group_object.h"
 #include "python/binding/types/tensor_object.h"
 
 namespace oneflow::python {
@@ -10,7 +9,7 @@ Maybe<PyRef> ToPython(Tensor tensor) { return WrapTensor(std::move(tensor)); }
 Maybe<PyRef> ToPython(const std::optional<Tensor>& tensor) {
   return tensor.has_value() ? WrapTensor(*tensor) : PyRef::Borrow(Py_None);
 }
-Maybe<PyRef> ToPython(comm::Group group) { return WrapGroup(group); }
+
 Maybe<PyRef> ToPython(bool value) { return PyRef::Borrow(value ? Py_True : Py_False); }
 
 Maybe<PyRef> ToPython(int64_t value) { return Own(PyLong_FromLongLong(value)); }
@@ -36,16 +35,16 @@ NamedTuple::NamedTuple(const char* name, std::initializer_list<const char*> fiel
 }
 
 Maybe<void> NamedTuple::Create(PyObject* module, PyObject* types) {
-  const std::string home = PyModule_GetName(module);
-  const bool is_ours = home == "oneflow._C";
-  full_name_ = is_ours ? absl::StrCat("oneflow.return_types.", name_)
-                       : absl::StrCat(home, "._", name_, "_result");
+  const std::string module_name = PyModule_GetName(module);
+  const bool is_builtin = module_name == "oneflow._C";
+  full_name_ = is_builtin ? absl::StrCat("oneflow.return_types.", name_)
+                          : absl::StrCat(module_name, "._", name_, "_result");
   PyStructSequence_Desc description{full_name_.c_str(), nullptr, fields_.data(),
                                     static_cast<int>(fields_.size() - 1)};
   PyObject* const type =
       JUST(Own(reinterpret_cast<PyObject*>(PyStructSequence_NewType(&description)))).release();
   type_ = reinterpret_cast<PyTypeObject*>(type);
-  if (!is_ours) JUST(CheckStatus(PyModule_AddType(module, type_)));
+  if (!is_builtin) JUST(CheckStatus(PyModule_AddType(module, type_)));
   return CheckStatus(PyDict_SetItemString(types, name_, type));
 }
 

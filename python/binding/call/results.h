@@ -1,4 +1,4 @@
-// Converts what functors return to Python objects.
+// Converts the results of functors to Python objects.
 
 #ifndef PYTHON_BINDING_CALL_RESULTS_H_
 #define PYTHON_BINDING_CALL_RESULTS_H_
@@ -14,6 +14,8 @@
 
 namespace oneflow::python {
 
+// Each overload returns a new reference. An empty optional becomes None, and a list becomes a
+// tuple.
 inline Maybe<PyRef> ToPython(PyRef object) { return object; }
 Maybe<PyRef> ToPython(Tensor tensor);
 Maybe<PyRef> ToPython(comm::Group group);
@@ -47,13 +49,14 @@ Maybe<PyRef> ToPython(const std::array<Tensor, kSize>& tensors) {
   return ToTuple(tensors);
 }
 
-// A type in oneflow.return_types.
+// Defines the named tuple class that an op returns, such as oneflow.return_types.max.
 class NamedTuple {
  public:
   NamedTuple(const char* name, std::initializer_list<const char*> fields);
 
-  // Creates the type, and adds it to the dict `types` under its name. Pickle finds one of ours in
-  // oneflow.return_types, and one of an extension's as _NAME_result in its module.
+  // Creates the class, and adds it to the dict `types` under its name. So that pickle can find it,
+  // a built-in op's class is named oneflow.return_types.NAME, and an extension's class is added to
+  // `module` as _NAME_result.
   Maybe<void> Create(PyObject* module, PyObject* types);
   Maybe<PyRef> Make(absl::Span<const Tensor> tensors) const;
 
@@ -64,7 +67,7 @@ class NamedTuple {
   PyTypeObject* type_ = nullptr;
 };
 
-// These pass an error on as it is.
+// These overloads convert a successful result, and forward an error without adding a stack frame.
 template <typename T>
 Maybe<PyRef> ToPython(Maybe<T>&& result) {
   if (!result.IsOk()) return std::move(result).error();

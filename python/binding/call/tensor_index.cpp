@@ -1,4 +1,5 @@
-// FromPython<TensorIndex>.
+// Converts the index in `tensor[index]` to a TensorIndex.
+
 #include "functional/create.yaml.h"
 #include "python/binding/call/arguments.h"
 #include "python/binding/errors/exceptions.h"
@@ -10,7 +11,7 @@
 namespace oneflow::python {
 namespace {
 
-// Each dimension may be indexed, and as many made.
+// An index can have an item for each dimension, as many new axes, and one ellipsis.
 constexpr Py_ssize_t kMaxItems = 2 * kMaxDims + 1;
 
 template <typename T>
@@ -19,12 +20,12 @@ Maybe<T> AsIndex(Maybe<T> read) {
   return std::move(read).error().Within(Error::IndexError() << "bad index");
 }
 
-// NumPy's unsigned integers are positions, but uint8 is left to be refused.
+// Unsigned NumPy arrays are converted to int64 indices, except for uint8, which the op rejects.
 Maybe<Tensor> ReadIndexArray(PyObject* array) {
   const ArrayDescription description = JUST(DescribeArray(array));
   const bool is_unsigned = description.interface->kind == 'u';
   if (is_unsigned && description.interface->element_size == 8) {
-    // As int64 the largest would wrap, and count from the end.
+    // Reject values too large for int64, which would wrap around and become negative indices.
     const PyRef largest =
         JUST(Own(PyObject_CallMethod(array, "max", "OOOi", Py_None, Py_None, Py_False, 0)));
     JUST(AsIndex(FromPython<int64_t>(largest.get())));

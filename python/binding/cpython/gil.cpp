@@ -8,7 +8,7 @@
 namespace oneflow::python {
 namespace {
 
-bool IsExiting() {
+bool IsFinalizing() {
 #if PY_VERSION_HEX >= 0x030D0000
   return Py_IsInitialized() == 0 || Py_IsFinalizing() != 0;
 #else
@@ -16,12 +16,12 @@ bool IsExiting() {
 #endif
 }
 
-// CPython ends a daemon thread that asks for the GIL at exit, by unwinding its stack. That would
-// abort the process at our first destructor, so the thread sleeps here until the process ends.
+// During shutdown, CPython terminates a daemon thread that asks for the GIL by unwinding its stack.
+// Unwinding through our destructors would abort the process, so the thread hangs here instead.
 template <typename Acquire>
-void AcquireOrPark(const Acquire& acquire) {
-  struct ParkIfUnwinding {
-    ~ParkIfUnwinding() {
+void AcquireOrHang(const Acquire& acquire) {
+  struct HangIfUnwinding {
+    ~HangIfUnwinding() {
       while (!acquired) pause();
     }
     bool acquired = false;
@@ -30,22 +30,23 @@ void AcquireOrPark(const Acquire& acquire) {
   guard.acquired = true;
 }
 
-// A reference that waits to be dropped.
-struct Held {
+// This is an entry in a thread's list of references to release.
+struct PendingDecref {
   PyObject* object;
-  Held* next;
+  PendingDecref* next;
 };
 
-// An object may hold tensors that hold further objects, to any depth. So they go one after another.
-void DropInTurn(Held* held) {
-  thread_local Held* waiting = nullptr;
+// An object can own tensors that own further objects, to any depth. Releasing them in a loop
+// instead of recursively keeps the stack from overflowing.
+void DecrefIteratively(PendingDecref* pending) {
+  thread_local PendingDecref* waiting = nullptr;
   thread_local bool is_dropping = false;
-  held->next = std::exchange(waiting, held);
+  pending->next = std::exchange(waiting, pending);
   if (std::exchange(is_dropping, true)) return;
   while (waiting != nullptr) {
-    const std::unique_ptr<Held> first(std::exchange(waiting, waiting->next));
+    const std::unique_ptr<PendingDecref> first(std::exchange(waiting, waiting->next));
     WithGil([&] {
-      // A DLPack deleter may run Python code, while an exception is on its way.
+      // Save any pending exception, because a DLPack deleter may run Python code.
       PyObject* raised[3];
       PyErr_Fetch(&raised[0], &raised[1], &raised[2]);
       DropReference(first->object);
@@ -58,38 +59,38 @@ void DropInTurn(Held* held) {
 }  // namespace
 
 [[gnu::noinline]] void DropReference(PyObject* object) {
-  if (!IsExiting()) AcquireOrPark([object] { Py_DECREF(object); });
+  if (!IsFinalizing()) AcquireOrHang([object] { Py_DECREF(object); });
 }
 
 void ReleaseGilWhenBlocking() {
   BlockingRegion::Install({
       .enter = []() -> void* {
-        return !IsExiting() && PyGILState_Check() != 0 ? PyEval_SaveThread() : nullptr;
+        return !IsFinalizing() && PyGILState_Check() != 0 ? PyEval_SaveThread() : nullptr;
       },
       .leave =
           [](void* state) {
-            AcquireOrPark([state] { PyEval_RestoreThread(static_cast<PyThreadState*>(state)); });
+            AcquireOrHang([state] { PyEval_RestoreThread(static_cast<PyThreadState*>(state)); });
           },
   });
 }
 
 void WithGil(absl::FunctionRef<void()> body) {
-  if (IsExiting()) return;
+  if (IsFinalizing()) return;
   PyGILState_STATE state{};
-  AcquireOrPark([&state] { state = PyGILState_Ensure(); });
+  AcquireOrHang([&state] { state = PyGILState_Ensure(); });
   const absl::Cleanup release = [state] { PyGILState_Release(state); };
   body();
 }
 
-PyObject* CallOrPark(PyObject* callable, PyObject* arguments) {
+PyObject* CallOrHangAtExit(PyObject* callable, PyObject* arguments) {
   PyObject* result = nullptr;
-  AcquireOrPark([&] { result = PyObject_Call(callable, arguments, nullptr); });
+  AcquireOrHang([&] { result = PyObject_Call(callable, arguments, nullptr); });
   return result;
 }
 
 std::shared_ptr<void> ShareAcrossThreads(PyRef object) {
-  auto* const held = new Held{object.get(), nullptr};
-  return {object.release(), [held](PyObject* /*object*/) { DropInTurn(held); }};
+  auto* const pending = new PendingDecref{object.get(), nullptr};
+  return {object.release(), [pending](PyObject* /*object*/) { DecrefIteratively(pending); }};
 }
 
 }  // namespace oneflow::python

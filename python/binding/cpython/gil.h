@@ -1,3 +1,6 @@
+// Releases and acquires the GIL, in ways that are safe on any thread and during interpreter
+// shutdown.
+
 #ifndef PYTHON_BINDING_CPYTHON_GIL_H_
 #define PYTHON_BINDING_CPYTHON_GIL_H_
 
@@ -11,14 +14,16 @@ namespace oneflow::python {
 // Makes every BlockingRegion release the GIL.
 void ReleaseGilWhenBlocking();
 
-// Runs `body` with the GIL, which this thread may have released. It does nothing once Python is
-// exiting.
+// Runs `body` with the GIL held, acquiring it if necessary. It does not run `body` once the
+// interpreter is shutting down.
 void WithGil(absl::FunctionRef<void()> body);
 
-// PyObject_Call. A daemon thread that CPython ends inside it sleeps there until the process ends.
-PyObject* CallOrPark(PyObject* callable, PyObject* arguments);
+// Calls PyObject_Call. If CPython terminates this daemon thread during the call, the thread hangs
+// until the process exits, instead of unwinding through C++ frames.
+PyObject* CallOrHangAtExit(PyObject* callable, PyObject* arguments);
 
-// A reference that any thread may drop, with or without the GIL. It leaks once Python is exiting.
+// Returns an owner of the PyObject that any thread may destroy, with or without the GIL. The
+// reference is leaked if the interpreter is shutting down.
 std::shared_ptr<void> ShareAcrossThreads(PyRef object);
 
 }  // namespace oneflow::python

@@ -7,18 +7,18 @@
 namespace oneflow::python {
 namespace {
 
-Maybe<std::vector<std::string>> AskForLibrary(const std::string& name) {
+Maybe<std::vector<std::string>> FindLibraryInPython(const std::string& name) {
   const PyRef module = JUST(Own(PyImport_ImportModule("oneflow._libraries")));
   const PyRef found = JUST(Own(PyObject_CallMethod(module.get(), "find", "s", name.c_str())));
   std::vector<std::string> files;
   for (Py_ssize_t i = 0; i < PyList_GET_SIZE(found.get()); ++i)
-    files.push_back(JUST(PathText(PyList_GET_ITEM(found.get(), i))));
+    files.push_back(JUST(EncodePath(PyList_GET_ITEM(found.get(), i))));
   return files;
 }
 
 Maybe<std::vector<std::string>> FindLibrary(std::string_view name) {
   Maybe<std::vector<std::string>> files = std::vector<std::string>();
-  WithGil([&] { files = AskForLibrary(std::string(name)); });
+  WithGil([&] { files = FindLibraryInPython(std::string(name)); });
   return files;
 }
 

@@ -1,4 +1,6 @@
-// Python's answers to what the core asks of its host.
+// Implements the callbacks through which the C++ core uses Python: to name the current op, find its
+// call site, check for Ctrl-C and locate shared libraries.
+
 #ifndef PYTHON_BINDING_CPYTHON_HOST_LANGUAGE_H_
 #define PYTHON_BINDING_CPYTHON_HOST_LANGUAGE_H_
 
@@ -6,9 +8,10 @@
 
 namespace oneflow::python {
 
+// Registers those callbacks. It is called once, when the module is imported.
 void InstallAsHostLanguage();
 
-// Names the op that this thread is running, while it lives.
+// Sets the name of the op that this thread is running, until the end of the scope.
 class RunningOp {
  public:
   explicit RunningOp(const char* name) : outer_(std::exchange(current_, name)) {}

@@ -1,3 +1,6 @@
+// Defines PyRef, an owning pointer to a Python object, and helpers that turn the errors of
+// CPython's API into Maybe results.
+
 #ifndef PYTHON_BINDING_CPYTHON_PY_REF_H_
 #define PYTHON_BINDING_CPYTHON_PY_REF_H_
 
@@ -10,8 +13,8 @@
 
 namespace oneflow::python {
 
-// Py_DECREF, but the reference leaks once Python is exiting: CPython then unwinds the stacks of
-// daemon threads without the GIL.
+// Calls Py_DECREF, unless the interpreter is shutting down. The reference is then leaked, because
+// CPython unwinds the stacks of daemon threads without holding the GIL.
 void DropReference(PyObject* object);
 
 // Owns one reference. It must be destroyed with the GIL held.
@@ -41,22 +44,24 @@ class PyRef {
   PyObject* object_ = nullptr;
 };
 
-// Clears the exception that is set, and returns an Error that will raise it again.
+// Clears the pending Python exception, and returns an Error that wraps it so that it can be raised
+// again.
 Error TakePythonError();
 
-// The result of a call that returns a new reference, or null with an exception set.
+// Checks the result of a CPython function that returns a new reference, or null on failure.
 inline Maybe<PyRef> Own(PyObject* result) {
   if (result == nullptr) return TakePythonError();
   return PyRef::Steal(result);
 }
 
-// The same for a call that returns a negative status on failure.
+// Checks the result of a CPython function that returns a negative number on failure.
 inline Maybe<void> CheckStatus(Py_ssize_t status) {
   if (status < 0) return TakePythonError();
   return Ok();
 }
 
-// Unlike PyObject_HasAttrString, it passes on every error but AttributeError.
+// Works like Python's hasattr(). Unlike PyObject_HasAttrString, it propagates every error other
+// than AttributeError.
 inline Maybe<bool> HasAttribute(PyObject* object, const char* name) {
   if (PyRef::Steal(PyObject_GetAttrString(object, name))) return true;
   if (PyErr_ExceptionMatches(PyExc_AttributeError) == 0) return TakePythonError();
@@ -64,14 +69,15 @@ inline Maybe<bool> HasAttribute(PyObject* object, const char* name) {
   return false;
 }
 
-// Null unless it has been imported. Late in Python's exit, none has.
+// Returns the module from sys.modules without importing it. The result is null if the module has
+// not been imported, or if shutdown has already cleared sys.modules.
 inline PyRef LoadedModule(const char* name) {
   PyObject* const modules = PySys_GetObject("modules");
   return PyRef::Borrow(modules != nullptr ? PyDict_GetItemString(modules, name) : nullptr);
 }
 
-// A path need not be valid Unicode.
-inline Maybe<std::string> PathText(PyObject* path) {
+// Encodes a path as os.fsencode() does, so it also accepts paths that are not valid Unicode.
+inline Maybe<std::string> EncodePath(PyObject* path) {
   const PyRef bytes = JUST(Own(PyUnicode_EncodeFSDefault(path)));
   return std::string(PyBytes_AS_STRING(bytes.get()));
 }

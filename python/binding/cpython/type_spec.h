@@ -1,4 +1,4 @@
-// Shorthand for defining Python types.
+// Provides helpers for defining Python classes with CPython's API.
 
 #ifndef PYTHON_BINDING_CPYTHON_TYPE_SPEC_H_
 #define PYTHON_BINDING_CPYTHON_TYPE_SPEC_H_
@@ -9,13 +9,14 @@
 
 namespace oneflow::python {
 
-// `value` is a table, a string, a function or a lambda without captures.
+// Builds a type slot. `value` is a table, a string, a function or a lambda without captures.
 template <typename T>
 PyType_Slot Slot(int id, T value) {
   return {id, const_cast<void*>(reinterpret_cast<const void*>(+value))};
 }
 
-// Adds the class "oneflow.Name" as Name, and "oneflow.part.Name" as _Name, for that part to take.
+// Adds a class to `module`. "oneflow.Name" is added as Name. "oneflow.submodule.Name" is added as
+// _Name, and that submodule exports it under its public name.
 inline Maybe<void> AddToModule(PyObject* module, std::string_view full_name, PyObject* type) {
   const size_t dot = full_name.rfind('.');
   const std::string name =
@@ -23,7 +24,8 @@ inline Maybe<void> AddToModule(PyObject* module, std::string_view full_name, PyO
   return CheckStatus(PyModule_AddObjectRef(module, name.c_str(), type));
 }
 
-// Creates a final type whose instances are `Object`s, and adds it to `module`. It lives for good.
+// Creates a class whose instances have the layout of `Object`, and adds it to `module`. The class
+// is never freed, and it is final unless `flags` has Py_TPFLAGS_BASETYPE.
 template <typename Object>
 Maybe<PyTypeObject*> AddType(PyObject* module, const char* name, unsigned flags,
                              std::vector<PyType_Slot> slots) {

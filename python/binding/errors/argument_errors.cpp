@@ -5,7 +5,7 @@
 
 namespace oneflow::python {
 
-std::string PointAtArguments(const Error& error, absl::Span<const std::string_view> given) {
+std::string ArgumentHint(const Error& error, absl::Span<const std::string_view> given) {
   if (given.size() < 2) return "";
   std::vector<std::string> names;
   for (const std::string& name : error.parameters()) {

@@ -1,4 +1,5 @@
-// Names the arguments that an error is about.
+// Adds to an error message the names of the arguments that caused the error.
+
 #ifndef PYTHON_BINDING_ERRORS_ARGUMENT_ERRORS_H_
 #define PYTHON_BINDING_ERRORS_ARGUMENT_ERRORS_H_
 
@@ -13,7 +14,7 @@ namespace oneflow::python {
 // Returns a suffix for the message, such as " (see argument 'other')". It lists those of
 // error.parameters() that are among `given`, the parameters that the call has passed. It is empty
 // if the message names one of them already, or if only one argument was passed.
-std::string PointAtArguments(const Error& error, absl::Span<const std::string_view> given);
+std::string ArgumentHint(const Error& error, absl::Span<const std::string_view> given);
 
 }  // namespace oneflow::python
 

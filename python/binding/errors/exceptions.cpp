@@ -43,18 +43,19 @@ PyRef Decode(std::string_view text) {
       PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace"));
 }
 
-// Sources are compiled under relative paths, and ship beside the library that holds their names.
+// Returns the file to show in a traceback. A C++ frame has a relative path, and its source is
+// installed in _source/ next to the shared library that the frame comes from.
 std::string SourcePath(const StackFrame& frame) {
-  const bool is_pythons = frame.expression[0] == '\0';
+  const bool is_python_frame = frame.expression[0] == '\0';
   Dl_info library{};
-  if (is_pythons || frame.file[0] == '/' ||
+  if (is_python_frame || frame.file[0] == '/' ||
       (dladdr(frame.file, &library) == 0 && dladdr(&out_of_memory_error, &library) == 0))
     return frame.file;
   const std::string module = library.dli_fname;
   return absl::StrCat(module.substr(0, module.rfind('/') + 1), "_source/", frame.file);
 }
 
-// Null if Python is out of memory; the traceback then lacks this frame.
+// Returns null if Python is out of memory. The traceback then omits this frame.
 PyRef MakeFrame(const StackFrame& frame) {
   const PyRef code = PyRef::Steal(reinterpret_cast<PyObject*>(
       PyCode_NewEmpty(SourcePath(frame).c_str(), frame.function, frame.line)));
@@ -67,7 +68,7 @@ PyRef MakeFrame(const StackFrame& frame) {
   return result;
 }
 
-// Null, with another exception set, on failure.
+// On failure, this returns null and sets another exception.
 PyRef MakeException(const Error& error) {
   auto* const cause = static_cast<PyObject*>(error.cause().get());
   if (error.kind() == ErrorKind::kForeign && cause != nullptr) return PyRef::Borrow(cause);
@@ -81,9 +82,12 @@ PyRef MakeException(const Error& error) {
 }  // namespace
 
 Maybe<void> AddExceptionTypes(PyObject* module) {
-  // Each is a RuntimeError, as in PyTorch, and may be one of Python's more telling classes too.
-  const auto add = [module](const char* name, PyObject* also, const char* doc) -> Maybe<PyObject*> {
-    const PyRef bases = JUST(Own(PyTuple_Pack(also != nullptr ? 2 : 1, PyExc_RuntimeError, also)));
+  // Each class derives from RuntimeError, as in PyTorch. Some also derive from a more specific
+  // built-in exception.
+  const auto add = [module](const char* name, PyObject* second_base,
+                            const char* doc) -> Maybe<PyObject*> {
+    const PyRef bases =
+        JUST(Own(PyTuple_Pack(second_base != nullptr ? 2 : 1, PyExc_RuntimeError, second_base)));
     PyRef type = JUST(Own(PyErr_NewExceptionWithDoc(name, doc, bases.get(), nullptr)));
     JUST(AddToModule(module, name, type.get()));
     return type.release();
@@ -116,7 +120,7 @@ Error TakePythonError() {
   return Error(ErrorKind::kForeign).CausedBy(ShareAcrossThreads(owned[1])) << TypeName(value);
 }
 
-bool Carries(const Error& error, PyObject* type) {
+bool WrapsException(const Error& error, PyObject* type) {
   return error.kind() == ErrorKind::kForeign &&
          PyErr_GivenExceptionMatches(static_cast<PyObject*>(error.cause().get()), type) != 0;
 }
@@ -133,7 +137,7 @@ void Raise(const Error& error, std::string_view note) {
   for (const StackFrame& frame : error.frames()) frames.push_back(MakeFrame(frame));
   auto* const type = reinterpret_cast<PyObject*>(Py_TYPE(exception.get()));
   if (exception.get() == error.cause().get()) {
-    // It goes on as it was, with its own context.
+    // Re-raise the original exception without changing its __context__.
     PyErr_Restore(Py_NewRef(type), Py_NewRef(exception.get()),
                   PyException_GetTraceback(exception.get()));
   } else {

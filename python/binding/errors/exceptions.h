@@ -1,4 +1,4 @@
-// Turns an Error into a Python exception.
+// Converts an Error to a Python exception.
 
 #ifndef PYTHON_BINDING_ERRORS_EXCEPTIONS_H_
 #define PYTHON_BINDING_ERRORS_EXCEPTIONS_H_
@@ -10,22 +10,25 @@
 
 namespace oneflow::python {
 
+// Creates our exception classes, such as flow.OutOfMemoryError, and adds them to `module`.
 Maybe<void> AddExceptionTypes(PyObject* module);
 
-// Sets the exception for `error`, with its frames in the traceback and `note` attached.
+// Sets the Python exception for `error`. The C++ frames appear in its traceback, and `note` is
+// attached with add_note() unless it is empty.
 void Raise(const Error& error, std::string_view note = {});
 
-// Whether `error` carries a Python exception of class `type`.
-bool Carries(const Error& error, PyObject* type);
+// Returns whether `error` wraps a Python exception of the class `type`.
+bool WrapsException(const Error& error, PyObject* type);
 
-// Whether it carries a KeyboardInterrupt, a MemoryError or the like, for which no argument is to
-// blame.
+// Returns whether `error` wraps an exception that is not caused by a bad argument, such as
+// KeyboardInterrupt or MemoryError. Such an exception must propagate unchanged.
 inline bool IsInterruption(const Error& error) {
   return error.kind() == ErrorKind::kForeign &&
-         (!Carries(error, PyExc_Exception) || Carries(error, PyExc_MemoryError));
+         (!WrapsException(error, PyExc_Exception) || WrapsException(error, PyExc_MemoryError));
 }
 
-// Runs `body`, which returns a Maybe<PyRef>, as a function that CPython calls.
+// Runs `body`, which returns a Maybe<PyRef>, and converts the result to CPython's convention: a new
+// reference, or null with an exception set. C++ exceptions are converted too.
 template <typename Body>
 PyObject* ReturnToPython(const Body& body) try {
   Maybe<PyRef> result = CatchExceptions(body);
@@ -33,7 +36,7 @@ PyObject* ReturnToPython(const Body& body) try {
   Raise(result.error());
   return nullptr;
 } catch (const std::bad_alloc&) {
-  // Even the error could not be made.
+  // There was not even enough memory to build the Error.
   return PyErr_NoMemory();
 }
 

@@ -51,7 +51,7 @@ Maybe<Tensor> ReadNumpyArray(PyObject* array, std::optional<DType> wanted) {
   const bool widens = wanted.has_value() && interface.kind == 'u' && interface.element_size > 1;
   if (!widens) {
     Maybe<Tensor> shared = ShareNumpyArray(array);
-    // A ValueError is about the layout, which a copy mends.
+    // A ValueError means that the memory layout is unsupported, which a copy fixes.
     if (shared.IsOk() || shared.error().kind() != ErrorKind::kValue) return shared;
   }
   const PyRef dtype = JUST(Own(PyObject_GetAttrString(array, "dtype")));

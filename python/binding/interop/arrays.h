@@ -1,4 +1,4 @@
-// Tensors from other libraries' arrays.
+// Creates tensors from the arrays of NumPy and other libraries.
 
 #ifndef PYTHON_BINDING_INTEROP_ARRAYS_H_
 #define PYTHON_BINDING_INTEROP_ARRAYS_H_
@@ -10,17 +10,19 @@
 
 namespace oneflow::python {
 
-// NumPy's letter for the dtype's kind, or 0 if it has none.
+// Returns NumPy's `dtype.kind` character for the dtype, or 0 if NumPy has no such dtype.
 char KindLetter(DType dtype);
 
-// Shares the memory of a NumPy array, or says why it cannot.
+// Returns a tensor that shares the memory of a NumPy array. It fails if that would need a copy.
 Maybe<Tensor> ShareNumpyArray(PyObject* array);
 
-// Whether `object` is a tensor, a NumPy array or scalar, or has `__dlpack__` or `__array__`.
+// Returns whether `object` is a tensor, or has `__array__`, `__dlpack__` or
+// `__cuda_array_interface__`. NumPy's arrays and scalars qualify.
 Maybe<bool> IsArrayLike(PyObject* object);
 
-// The values of an array-like object, in its own memory where that can be shared. `wanted` is the
-// dtype that the caller will convert to, if any: it lets in unsigned integers that we lack.
+// Converts an array-like object to a tensor, sharing its memory if possible. `wanted` is the dtype
+// that the caller will convert the result to, if any. When it is given, NumPy's uint16, uint32 and
+// uint64 are accepted too, although no tensor has those dtypes.
 Maybe<Tensor> ReadArrayLike(PyObject* object, std::optional<DType> wanted);
 
 }  // namespace oneflow::python

@@ -13,13 +13,13 @@
 namespace oneflow::python {
 namespace {
 
-// NumPy has no bfloat16, so PyTorch spells it as two plain bytes.
+// NumPy has no bfloat16, so we follow PyTorch and describe it as two raw bytes, "<V2".
 std::string TypeString(DType dtype) {
   const char kind = dtype == DType::kBFloat16 ? 'V' : KindLetter(dtype);
   return absl::StrCat(SizeOf(dtype) == 1 ? "|" : "<", std::string(1, kind), SizeOf(dtype));
 }
 
-// None if the key is missing.
+// Returns None if the key is missing.
 PyRef Item(const PyRef& interface, const char* key) {
   PyObject* const item = PyDict_GetItemString(interface.get(), key);
   return PyRef::Borrow(item != nullptr ? item : Py_None);
@@ -54,8 +54,8 @@ Maybe<Strides> ReadStrides(const PyRef& item, const Shape& shape, DType dtype) {
   return strides;
 }
 
-// Without one, the producer says that no wait is needed. PyTorch never gives one, and works on
-// stream 0.
+// The protocol says that a missing stream needs no synchronization. However, PyTorch never sets the
+// stream and works on the legacy default stream, so we wait for that one.
 Maybe<uintptr_t> ReadStream(const PyRef& item) {
   if (item.get() == Py_None) return cuda::kLegacyStream;
   const int64_t handle = PyLong_Check(item.get()) ? JUST(FromPython<int64_t>(item.get())) : 0;
@@ -109,7 +109,8 @@ Maybe<PyRef> ExportCudaArray(const Tensor& tensor) {
       bytes[d] = (tensor.shape()[d] > 1 ? bytes[d] : std::abs(bytes[d])) * SizeOf(tensor.dtype());
     strides = JUST(ToPython(bytes));
   }
-  // PyTorch ignores the key "stream", and works on stream 0. So that one waits for ours.
+  // PyTorch ignores the key "stream" and works on the legacy default stream, so that stream must
+  // wait for ours.
   JUST(cuda::OrderBefore(tensor.device().index(), cuda::kLegacyStream));
   tensor.storage().MarkSharedAcrossStreams();
   const auto address = reinterpret_cast<uintptr_t>(tensor.numel() > 0 ? tensor.data() : nullptr);

@@ -1,4 +1,5 @@
-// Exchange of tensors by `__cuda_array_interface__`, version 3.
+// Imports and exports tensors through version 3 of `__cuda_array_interface__`.
+
 #ifndef PYTHON_BINDING_INTEROP_CUDA_ARRAY_H_
 #define PYTHON_BINDING_INTEROP_CUDA_ARRAY_H_
 
@@ -7,10 +8,10 @@
 
 namespace oneflow::python {
 
-// Shares the memory of an object that has the interface, and keeps the object alive.
+// Returns a tensor that shares the memory of an object with that interface, and keeps it alive.
 Maybe<Tensor> ImportCudaArray(PyObject* object);
 
-// The interface of a local tensor on a GPU.
+// Returns the `__cuda_array_interface__` dict of a tensor, which must be local and on a GPU.
 Maybe<PyRef> ExportCudaArray(const Tensor& tensor);
 
 }  // namespace oneflow::python

@@ -13,7 +13,7 @@
 namespace oneflow::python {
 namespace {
 
-// As a `stream`. DLPack forbids 0.
+// This value of `stream` asks for no synchronization. DLPack does not allow the value 0.
 constexpr int64_t kNoSynchronization = -1;
 
 uint8_t TypeCodeOf(DType dtype) {
@@ -35,7 +35,7 @@ Maybe<DType> DTypeOfArray(const dlpack::Array& array) {
 }
 
 template <typename Managed>
-Maybe<Tensor> Consume(PyObject* capsule, bool is_bare) {
+Maybe<Tensor> Consume(PyObject* capsule, bool is_raw_capsule) {
   auto* const managed = static_cast<Managed*>(PyCapsule_GetPointer(capsule, Managed::kName));
   ForeignMemory memory;
   if constexpr (std::same_as<Managed, dlpack::Versioned>) {
@@ -61,8 +61,8 @@ Maybe<Tensor> Consume(PyObject* capsule, bool is_bare) {
   memory.strides = array.strides != nullptr ? Strides(array.strides, array.strides + array.ndim)
                                             : ContiguousStrides(memory.shape);
 
-  // A bare capsule does not say which stream has written its data. Most likely that was stream 0.
-  if (is_bare && memory.device.is_cuda())
+  // A raw capsule does not say which stream wrote its data, so assume the legacy default stream.
+  if (is_raw_capsule && memory.device.is_cuda())
     JUST(cuda::OrderAfter(memory.device.index(), cuda::kLegacyStream));
 
   // The producer's deleter may run Python code, so it is called from a capsule, under the GIL.
@@ -95,17 +95,17 @@ Maybe<PyRef> RequestCapsule(PyObject* object, bool must_share) {
     stream = JUST(Own(PyLong_FromSize_t(handle != 0 ? handle : cuda::kLegacyStream)));
   }
   const PyRef method = JUST(Own(PyObject_GetAttrString(object, "__dlpack__")));
-  const auto ask = [&](PyObject* made) -> Maybe<PyRef> {
+  const auto call_with = [&](PyObject* made) -> Maybe<PyRef> {
     const PyRef keywords = JUST(Own(made));
     return Own(PyObject_VectorcallDict(method.get(), nullptr, 0, keywords.get()));
   };
-  // Without `must_share`, the last two values go unread.
+  // Unless `must_share` is true, the format string ignores the last two values.
   Maybe<PyRef> capsule =
-      ask(Py_BuildValue(must_share ? "{sOs(ii)sO}" : "{sOs(ii)}", "stream", stream.get(),
-                        "max_version", dlpack::kMajorVersion, 0, "copy", Py_False));
-  if (capsule.IsOk() || !Carries(capsule.error(), PyExc_TypeError)) return capsule;
-  // A producer from before version 1, which never copies.
-  return ask(Py_BuildValue("{sO}", "stream", stream.get()));
+      call_with(Py_BuildValue(must_share ? "{sOs(ii)sO}" : "{sOs(ii)}", "stream", stream.get(),
+                              "max_version", dlpack::kMajorVersion, 0, "copy", Py_False));
+  if (capsule.IsOk() || !WrapsException(capsule.error(), PyExc_TypeError)) return capsule;
+  // The producer predates DLPack 1.0 and rejects the new keywords. Such a producer never copies.
+  return call_with(Py_BuildValue("{sO}", "stream", stream.get()));
 }
 
 template <typename Managed>
@@ -149,7 +149,7 @@ Maybe<PyRef> Produce(const Tensor& tensor, uint64_t flags) {
   return capsule;
 }
 
-bool RunsBackwards(const Tensor& tensor) {
+bool HasNegativeStride(const Tensor& tensor) {
   for (int d = 0; d < tensor.ndim(); ++d) {
     if (tensor.strides()[d] < 0 && tensor.shape()[d] > 1) return true;
   }
@@ -159,14 +159,15 @@ bool RunsBackwards(const Tensor& tensor) {
 }  // namespace
 
 Maybe<Tensor> ImportDlpack(PyObject* object, bool must_share) {
-  const bool is_bare = PyCapsule_CheckExact(object);
-  const PyRef capsule = is_bare ? PyRef::Borrow(object) : JUST(RequestCapsule(object, must_share));
+  const bool is_raw_capsule = PyCapsule_CheckExact(object);
+  const PyRef capsule =
+      is_raw_capsule ? PyRef::Borrow(object) : JUST(RequestCapsule(object, must_share));
   if (PyCapsule_IsValid(capsule.get(), dlpack::Versioned::kName) != 0)
-    return Consume<dlpack::Versioned>(capsule.get(), is_bare);
+    return Consume<dlpack::Versioned>(capsule.get(), is_raw_capsule);
   CHECK_NE_OR_RETURN(PyCapsule_IsValid(capsule.get(), dlpack::Unversioned::kName), 0)
       << "expected a DLPack capsule that has not been used yet, but got "
       << Describe(capsule.get());
-  return Consume<dlpack::Unversioned>(capsule.get(), is_bare);
+  return Consume<dlpack::Unversioned>(capsule.get(), is_raw_capsule);
 }
 
 Maybe<PyRef> ExportDlpack(const Tensor& tensor, const DlpackRequest& request) {
@@ -181,7 +182,7 @@ Maybe<PyRef> ExportDlpack(const Tensor& tensor, const DlpackRequest& request) {
   CHECK_OR_RETURN(!moves || request.copy.value_or(true))
       << Error::BufferError() << "a tensor on " << tensor.device() << " cannot reach "
       << request.device << " without a copy";
-  const bool copies = request.copy.value_or(moves || RunsBackwards(tensor));
+  const bool copies = request.copy.value_or(moves || HasNegativeStride(tensor));
   const Tensor exported =
       JUST(functional::To(tensor, request.device, std::nullopt, /*non_blocking=*/false, copies));
   const bool is_read_only = exported.storage().access() == Access::kReadOnly;

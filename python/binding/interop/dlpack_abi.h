@@ -1,4 +1,4 @@
-// The layouts and numbers that the DLPack 1.x specification fixes.
+// Declares the structs and constants of the DLPack 1.x ABI.
 
 #ifndef PYTHON_BINDING_INTEROP_DLPACK_ABI_H_
 #define PYTHON_BINDING_INTEROP_DLPACK_ABI_H_
@@ -15,6 +15,7 @@ enum TypeCode : uint8_t { kInt = 0, kUInt = 1, kFloat = 2, kBfloat = 4, kComplex
 inline constexpr uint64_t kReadOnly = 1;
 inline constexpr uint64_t kIsCopied = 2;
 
+// This is DLPack's DLTensor.
 struct Array {
   void* data;
   int32_t device_type;
@@ -24,10 +25,11 @@ struct Array {
   uint8_t bits;
   uint16_t lanes;
   int64_t* shape;
-  int64_t* strides;  // In elements. Null means row-major.
+  int64_t* strides;  // Strides count elements. Null means that the array is contiguous.
   uint64_t byte_offset;
 };
 
+// This is DLPack's DLManagedTensor. A consumer renames the capsule from kName to kUsedName.
 struct Unversioned {
   static constexpr const char* kName = "dltensor";
   static constexpr const char* kUsedName = "used_dltensor";
@@ -37,6 +39,7 @@ struct Unversioned {
   void (*deleter)(Unversioned*);
 };
 
+// This is DLPack's DLManagedTensorVersioned.
 struct Versioned {
   static constexpr const char* kName = "dltensor_versioned";
   static constexpr const char* kUsedName = "used_dltensor_versioned";

@@ -27,7 +27,7 @@ Maybe<Node> Classify(PyObject* object) {
   return Node::kSequence;
 }
 
-// The shape that the first item at each depth implies.
+// Infers the shape from the first item at each depth.
 Maybe<Shape> GuessShape(PyObject* data, std::optional<DType> dtype) {
   Shape shape;
   PyRef object = PyRef::Borrow(data);
@@ -46,8 +46,8 @@ Maybe<Shape> GuessShape(PyObject* data, std::optional<DType> dtype) {
   return shape;
 }
 
-// Visits the leaves in row-major order, and checks that the data has the shape throughout. A leaf's
-// own code may change the lists, so nothing is assumed from one visit to the next.
+// Visits the leaves in row-major order, and checks that all the data matches the shape. Converting
+// a leaf can run Python code that modifies the lists, so every pass repeats the checks.
 struct Walk {
   Maybe<void> Visit(PyObject* object, size_t depth) const {
     const Int64List rest = shape.subspan(depth);
@@ -83,7 +83,7 @@ struct Walk {
 };
 
 Maybe<DType> InferDType(PyObject* data, const Shape& shape) {
-  // Data that could never be held is refused before it is walked.
+  // Fail before the traversal if the tensor is too large to allocate.
   JUST(Tensor::Empty(shape, DType::kBool, Device::Cpu()));
   std::optional<DType> dtype;
   const auto include = [&](DType other) {
@@ -118,7 +118,8 @@ Maybe<PyRef> ListAt(const Tensor& tensor, const std::byte* address, int depth) {
   if (depth == tensor.ndim()) return ToPython(Scalar::Load(address, tensor.dtype()));
   JUST(CheckStatus(PyErr_CheckSignals()));
   PyRef list = JUST(Own(PyList_New(tensor.shape()[depth])));
-  // Until it is full, no signal handler or finalizer may find it.
+  // Hide the list from the garbage collector until it is filled, so that no signal handler or
+  // finalizer can reach its null items.
   PyObject_GC_UnTrack(list.get());
   const int64_t stride = tensor.numel() == 0 ? 0 : tensor.strides()[depth] * SizeOf(tensor.dtype());
   for (int64_t i = 0; i < tensor.shape()[depth]; ++i) {
@@ -154,7 +155,7 @@ Maybe<Tensor> FromNestedLists(PyObject* data, std::optional<DType> dtype) {
 Maybe<PyRef> ToNestedLists(const Tensor& tensor) {
   const Tensor on_host = JUST(functional::ToCpu(JUST(functional::Whole(tensor))));
   Maybe<PyRef> lists = ListAt(on_host, on_host.data(), 0);
-  CHECK_OR_RETURN(lists.IsOk() || !Carries(lists.error(), PyExc_MemoryError))
+  CHECK_OR_RETURN(lists.IsOk() || !WrapsException(lists.error(), PyExc_MemoryError))
       << Error::OutOfMemoryError() << "out of host memory for the lists of " << tensor;
   return lists;
 }

@@ -1,4 +1,4 @@
-// Tensors to and from nested Python sequences.
+// Converts between tensors and nested Python sequences.
 
 #ifndef PYTHON_BINDING_INTEROP_NESTED_LISTS_H_
 #define PYTHON_BINDING_INTEROP_NESTED_LISTS_H_
@@ -10,9 +10,11 @@
 
 namespace oneflow::python {
 
-// A CPU tensor from a number, or from sequences whose leaves are numbers or arrays.
+// Creates a CPU tensor from a number, or from nested sequences of numbers or arrays. If `dtype` is
+// empty, it is inferred from the data.
 Maybe<Tensor> FromNestedLists(PyObject* data, std::optional<DType> dtype);
 
+// Implements Tensor.tolist().
 Maybe<PyRef> ToNestedLists(const Tensor& tensor);
 
 }  // namespace oneflow::python

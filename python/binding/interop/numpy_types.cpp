@@ -14,7 +14,7 @@ const NumpyTypes* FindNumpyTypes() {
   std::array<PyRef, kNames.size()> found;
   for (size_t i = 0; i < kNames.size(); ++i) {
     found[i] = PyRef::Steal(PyObject_GetAttrString(numpy.get(), kNames[i]));
-    // NumPy may be half way through its import.
+    // NumPy may be only partially imported.
     if (!found[i] || !PyType_Check(found[i].get())) {
       PyErr_Clear();
       return nullptr;

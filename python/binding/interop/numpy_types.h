@@ -1,3 +1,5 @@
+// Recognizes and inspects NumPy objects, without importing NumPy or compiling against it.
+
 #ifndef PYTHON_BINDING_INTEROP_NUMPY_TYPES_H_
 #define PYTHON_BINDING_INTEROP_NUMPY_TYPES_H_
 
@@ -14,13 +16,13 @@ struct NumpyTypes {
   PyTypeObject* complex;
 };
 
-// Null until the program has imported NumPy; before that, no object can be of these types.
+// Returns null if the program has not imported NumPy, in which case no NumPy object can exist.
 const NumpyTypes* FindNumpyTypes();
 
 bool IsNumpyArray(PyObject* object);
 bool IsNumpyScalar(PyObject* object);
 
-// What an array's `__array_struct__` capsule points to, as NumPy documents it.
+// This is NumPy's PyArrayInterface, which the `__array_struct__` capsule of an array points to.
 struct ArrayInterface {
   static constexpr int kNotSwapped = 0x200;
   static constexpr int kWritable = 0x400;
@@ -36,11 +38,11 @@ struct ArrayInterface {
 };
 
 struct ArrayDescription {
-  PyRef capsule;  // Keeps `interface` valid.
+  PyRef capsule;  // This reference keeps `interface` valid.
   const ArrayInterface* interface;
 };
 
-// For a NumPy array or scalar.
+// Reads the `__array_struct__` of a NumPy array or scalar.
 Maybe<ArrayDescription> DescribeArray(PyObject* array);
 
 }  // namespace oneflow::python

@@ -1,4 +1,5 @@
-// The functors of yaml/autograd.yaml that handle Python objects.
+// Implements the functors of yaml/autograd.yaml that handle Python objects.
+
 #include <algorithm>
 #include <set>
 
@@ -9,8 +10,8 @@
 #include "python/binding/call/results.h"
 #include "python/binding/cpython/gil.h"
 #include "python/binding/cpython/host_language.h"
+#include "python/binding/types/bound_classes.h"
 #include "python/binding/types/hooks.h"
-#include "python/binding/types/node_object.h"
 #include "python/binding/types/tensor_object.h"
 
 namespace oneflow::python::impl {
@@ -21,18 +22,18 @@ bool IsAmong(const Tensor& tensor, TensorSpan tensors) {
                      [&](const Tensor& other) { return other.IsSameAs(tensor); });
 }
 
-// The Function's `backward` takes the saved tensors and the gradients, and gives one for each
-// input.
+// Calls the `backward` of an autograd.Function. The callable takes the saved tensors and the output
+// gradients, and returns one gradient for each input.
 struct FunctionBackward {
   Maybe<void> operator()(autograd::Step& step) const {
     const auto arguments = [&]() -> Maybe<PyRef> {
-      // The saved tensors have their histories, for a `backward` that differentiates them itself.
+      // Load the saved tensors with their grad_fn, in case `backward` differentiates through them.
       const autograd::GradMode with_history(true);
       const PyRef tensors = JUST(ToPython(JUST(step.Load(saved))));
       const PyRef grads = JUST(ToTuple(step.arrived()));
       return ToTuple(std::array{tensors, grads});
     };
-    return CallBack(callable, arguments, [&](PyObject* grads) -> Maybe<void> {
+    return CallPython(callable, arguments, [&](PyObject* grads) -> Maybe<void> {
       CHECK_OR_RETURN(PyTuple_Check(grads) && PyTuple_GET_SIZE(grads) == std::ssize(inputs))
           << "expected a gradient for each input";
       for (int i = 0; i < std::ssize(inputs); ++i) {
@@ -56,17 +57,18 @@ Maybe<PyRef> GradFn(const Tensor& input) {
   return WrapNode(autograd::IsLeaf(input) ? nullptr : JUST(autograd::EdgeOf(input)).node);
 }
 
-// A tensor's memory never changes, so the Python object takes another tensor. Graphs keep the old.
+// Implements `tensor.data = data`. The storage of a C++ Tensor never changes, so the Python object
+// is pointed at a new Tensor. Existing autograd graphs keep the old one.
 Maybe<void> SetData(const Tensor& input, const Tensor& data) {
-  const bool is_alike = TensorSpec::Of(data) == TensorSpec::Of(input);
-  if (is_alike &&
+  const bool has_same_spec = TensorSpec::Of(data) == TensorSpec::Of(input);
+  if (has_same_spec &&
       (input.is_global() ? &data.global() == &input.global()
                          : data.data() == input.data() && data.strides() == input.strides()))
     return Ok();
-  CHECK_OR_RETURN(is_alike || autograd::IsLeaf(input))
+  CHECK_OR_RETURN(has_same_spec || autograd::IsLeaf(input))
       << "the data of a tensor that is no leaf must stay " << input << ", but got " << data;
   Tensor other = data.Alias();
-  if (is_alike) {
+  if (has_same_spec) {
     JUST(autograd::EdgeOf(input));
     other.autograd() = input.autograd();
   } else {
@@ -74,7 +76,7 @@ Maybe<void> SetData(const Tensor& input, const Tensor& data) {
     if (autograd::RequiresGrad(input))
       other.autograd()->edge.node->outputs[0].hooks = input.autograd()->edge.node->outputs[0].hooks;
   }
-  Rebind(JUST(WrapTensor(input)).get(), std::move(other));
+  ReplaceTensor(JUST(WrapTensor(input)).get(), std::move(other));
   return Ok();
 }
 
@@ -104,12 +106,12 @@ Maybe<TensorTuple> RecordFunction(std::string_view name, PyObject* backward, Ten
     results.push_back(is_dirty ? output : output.Alias());
     recording.Attach(results.back(), ViewKind::kOpaque, is_dirty || !IsAmong(output, constant));
     const Tensor& result = results.back();
-    const auto twin = std::find_if(results.begin(), results.end(), [&](const Tensor& each) {
+    const auto first_alias = std::find_if(results.begin(), results.end(), [&](const Tensor& each) {
       return each.SharesStorageWith(result) && autograd::RequiresGrad(each);
     });
-    if (!is_dirty && autograd::RequiresGrad(result) && !twin->IsSameAs(result)) {
+    if (!is_dirty && autograd::RequiresGrad(result) && !first_alias->IsSameAs(result)) {
       result.view_kind() = ViewKind::kOpaque;
-      result.MarkViewOf(*twin);
+      result.MarkViewOf(*first_alias);
       autograd::SetEdge(result, result.autograd()->edge);
     }
     if (!IsAmong(output, inputs))
@@ -119,9 +121,9 @@ Maybe<TensorTuple> RecordFunction(std::string_view name, PyObject* backward, Ten
   }
   std::vector<TensorSpec> specs;
   for (const Tensor& input : inputs) specs.push_back(TensorSpec::Of(input));
-  auto outline = JUST(recording.Keep<TensorTuple>("tensor", kept, true));
+  auto saved_tensors = JUST(recording.Keep<TensorTuple>("tensor", kept, true));
   recording.Finish(FunctionBackward{ShareAcrossThreads(PyRef::Borrow(backward)), std::move(specs),
-                                    std::move(outline)});
+                                    std::move(saved_tensors)});
   return results;
 }
 

@@ -1,4 +1,5 @@
-// The functors of yaml/exchange.yaml.
+// Implements the functors of yaml/exchange.yaml, which move data between tensors and Python
+// objects.
 
 #include "functional/autograd/history.h"
 #include "functional/common/factory_options.h"
@@ -26,7 +27,8 @@ Maybe<Tensor> FromData(PyObject* data, std::optional<DType> dtype, std::optional
                              is_array && (copy || IsNumpyScalar(data))));
 }
 
-// A copy, with no history. A global tensor stays as it is, unless it is given another layout.
+// Copies the data into a tensor that has no autograd history. A global tensor keeps its placement
+// and SBP, unless the options specify others.
 Maybe<Tensor> CreateFromData(PyObject* data, std::optional<DType> dtype,
                              const functional::FactoryOptions& creation) {
   const bool is_global = IsTensor(data) && TensorOf(data).is_global();

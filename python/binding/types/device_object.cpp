@@ -1,12 +1,26 @@
 #include "python/binding/types/device_object.h"
 
 #include "python/binding/call/arguments.h"
-#include "python/binding/types/value_object.h"
+#include "python/binding/call/results.h"
+#include "python/binding/cpython/type_spec.h"
+#include "python/binding/errors/exceptions.h"
 
 namespace oneflow::python {
 namespace {
 
-using DeviceObject = ValueObject<Device>;
+struct DeviceObject {
+  PyObject base;
+  Device device;
+};
+
+static_assert(std::is_trivially_destructible_v<Device>);
+
+PyTypeObject* device_type = nullptr;
+
+void DeallocateDevice(PyObject* self) {
+  PyObject_Free(self);
+  Py_DECREF(device_type);
+}
 
 Maybe<PyRef> MakeDevice(PyObject* type, PyObject* index) {
   CHECK_NE_OR_RETURN(KindOf(type) & (kind::kString | kind::kDevice | kind::kInt), 0)
@@ -32,14 +46,25 @@ PyObject* NewDevice(PyTypeObject* /*type*/, PyObject* arguments, PyObject* keywo
   return ReturnToPython([&] { return MakeDevice(type, index); });
 }
 
-PyObject* Repr(PyObject* self) {
+PyObject* CompareDevices(PyObject* self, PyObject* other, int op) {
+  if (!IsDevice(other) || (op != Py_EQ && op != Py_NE)) return Py_NewRef(Py_NotImplemented);
+  return PyBool_FromLong((DeviceOf(self) == DeviceOf(other)) == (op == Py_EQ));
+}
+
+PyObject* DeviceStr(PyObject* self) {
+  return ReturnToPython([self] { return ToPython(oneflow::detail::ToText(DeviceOf(self))); });
+}
+
+PyObject* DeviceRepr(PyObject* self) {
   const Device device = DeviceOf(self);
   return device.has_index() ? PyUnicode_FromFormat("device(type='%s', index=%d)",
                                                    device.type().data(), device.index())
                             : PyUnicode_FromFormat("device(type='%s')", device.type().data());
 }
 
-Py_hash_t Hash(PyObject* self) { return DeviceOf(self).is_cuda() ? DeviceOf(self).index() + 1 : 0; }
+Py_hash_t HashDevice(PyObject* self) {
+  return DeviceOf(self).is_cuda() ? DeviceOf(self).index() + 1 : 0;
+}
 
 PyObject* GetType(PyObject* self, void* /*closure*/) {
   return PyUnicode_FromString(DeviceOf(self).type().data());
@@ -57,9 +82,7 @@ PyGetSetDef device_attributes[] = {
 
 PyMethodDef device_methods[] = {
     {"__reduce__",
-     [](PyObject* self, PyObject*) {
-       return Py_BuildValue("O(N)", DeviceObject::type, DeviceObject::Print(self));
-     },
+     [](PyObject* self, PyObject*) { return Py_BuildValue("O(N)", device_type, DeviceStr(self)); },
      METH_NOARGS, nullptr},
     {},
 };
@@ -67,17 +90,25 @@ PyMethodDef device_methods[] = {
 }  // namespace
 
 Maybe<void> AddDeviceType(PyObject* module) {
-  return DeviceObject::Add(
-      module, "oneflow.device", 0,
+  device_type = JUST(AddType<DeviceObject>(
+      module, "oneflow.device", Py_TPFLAGS_IMMUTABLETYPE,
       {Slot(Py_tp_doc,
             "device(type, index=None)\n--\n\nA place for tensors: 'cpu', 'cuda' or 'cuda:1'."),
-       Slot(Py_tp_new, NewDevice), Slot(Py_tp_str, DeviceObject::Print), Slot(Py_tp_repr, Repr),
-       Slot(Py_tp_hash, Hash), Slot(Py_tp_getset, device_attributes),
-       Slot(Py_tp_methods, device_methods)});
+       Slot(Py_tp_new, NewDevice), Slot(Py_tp_str, DeviceStr), Slot(Py_tp_repr, DeviceRepr),
+       Slot(Py_tp_hash, HashDevice), Slot(Py_tp_richcompare, CompareDevices),
+       Slot(Py_tp_dealloc, DeallocateDevice), Slot(Py_tp_getset, device_attributes),
+       Slot(Py_tp_methods, device_methods)}));
+  return Ok();
 }
 
-bool IsDevice(PyObject* object) { return DeviceObject::Is(object); }
-Device DeviceOf(PyObject* object) { return DeviceObject::Of(object); }
-Maybe<PyRef> WrapDevice(Device device) { return DeviceObject::Wrap(device); }
+bool IsDevice(PyObject* object) { return Py_IS_TYPE(object, device_type); }
+Device DeviceOf(PyObject* object) { return reinterpret_cast<DeviceObject*>(object)->device; }
+
+Maybe<PyRef> WrapDevice(Device device) {
+  DeviceObject* const object = PyObject_New(DeviceObject, device_type);
+  if (object == nullptr) return TakePythonError();
+  new (&object->device) Device(device);
+  return PyRef::Steal(&object->base);
+}
 
 }  // namespace oneflow::python

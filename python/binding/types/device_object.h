@@ -1,4 +1,4 @@
-// flow.device.
+// Defines the Python class flow.device.
 
 #ifndef PYTHON_BINDING_TYPES_DEVICE_OBJECT_H_
 #define PYTHON_BINDING_TYPES_DEVICE_OBJECT_H_
@@ -11,6 +11,7 @@ namespace oneflow::python {
 Maybe<void> AddDeviceType(PyObject* module);
 
 bool IsDevice(PyObject* object);
+// The caller must have checked IsDevice(object).
 Device DeviceOf(PyObject* object);
 Maybe<PyRef> WrapDevice(Device device);
 

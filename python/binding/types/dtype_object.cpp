@@ -34,7 +34,7 @@ PyObject* GetItemSize(PyObject* self, void* /*closure*/) {
   return PyLong_FromLong(SizeOf(DTypeOf(self)));
 }
 
-// The names are literals, so they end in a null.
+// The names are string literals, so they are null-terminated.
 const char* NameOf(PyObject* self) { return Name(DTypeOf(self)).data(); }
 
 PyGetSetDef dtype_attributes[] = {

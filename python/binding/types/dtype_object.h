@@ -1,4 +1,4 @@
-// flow.dtype. There is one object for each dtype.
+// Defines the Python class flow.dtype, which has a single instance for each dtype.
 
 #ifndef PYTHON_BINDING_TYPES_DTYPE_OBJECT_H_
 #define PYTHON_BINDING_TYPES_DTYPE_OBJECT_H_
@@ -10,8 +10,10 @@ namespace oneflow::python {
 
 Maybe<void> AddDTypeType(PyObject* module);
 
-// Python's bool, int, float and complex count too, and stand for the widest dtype of their kind.
+// Also accepts the built-in types bool, int, float and complex, which mean flow.bool, flow.int64,
+// flow.float64 and flow.complex128.
 bool IsDType(PyObject* object);
+// The caller must have checked IsDType(object).
 DType DTypeOf(PyObject* object);
 PyRef WrapDType(DType dtype);
 

@@ -14,36 +14,36 @@ using Hooks = decltype(autograd::Node::Output::hooks);
 
 struct PythonHook {
   Maybe<std::optional<Tensor>> operator()(const Tensor& grad) const {
-    // It is a copy, since the hook may write to it and other tensors may share it.
+    // The hook gets a copy, because it may modify a gradient that other tensors share.
     const Tensor own = JUST(functional::Clone(grad));
     std::optional<Tensor> other;
     const auto read = [&](PyObject* result) -> Maybe<void> {
       other = JUST(ReadGradient(result));
       return Ok();
     };
-    JUST(CallBack(callable, [&] { return ToTuple(std::array{own}); }, read));
+    JUST(CallPython(callable, [&] { return ToTuple(std::array{own}); }, read));
     return other.value_or(own);
   }
 
   std::shared_ptr<void> callable;
 };
 
-struct HookPlace {
+struct HookHandle {
   Hooks::weak_type hooks;
   uint64_t id;
 };
 
 PyObject* RemoveHook(PyObject* capsule, PyObject* /*unused*/) {
-  const auto& place = *static_cast<HookPlace*>(PyCapsule_GetPointer(capsule, nullptr));
-  // The hook is freed once the map is in order again.
-  if (const Hooks hooks = place.hooks.lock()) hooks->extract(place.id);
+  const auto& handle = *static_cast<HookHandle*>(PyCapsule_GetPointer(capsule, nullptr));
+  // extract() destroys the hook after the map is updated, which matters if a finalizer runs.
+  if (const Hooks hooks = handle.hooks.lock()) hooks->extract(handle.id);
   Py_RETURN_NONE;
 }
 
 PyMethodDef remove_hook = {"remove", RemoveHook, METH_NOARGS, nullptr};
 
-// Null unless nothing else keeps them alive.
-Hooks::element_type* OwnHooks(const Tensor& tensor) {
+// Returns the tensor's hooks if the tensor is their only owner, and otherwise null.
+Hooks::element_type* ExclusivelyOwnedHooks(const Tensor& tensor) {
   const std::shared_ptr<autograd::State>& state = tensor.autograd();
   if (!tensor.is_only_handle() || state.use_count() != 1 || state->edge.node.use_count() != 1)
     return nullptr;
@@ -59,38 +59,39 @@ Maybe<PyRef> AddPythonHook(const Tensor& tensor, PyObject* hook) {
   Hooks& hooks = JUST(autograd::OutputOf(tensor, "register a hook on"))->hooks;
   if (hooks == nullptr) hooks = std::make_shared<Hooks::element_type>();
   static uint64_t count = 0;
-  auto place = std::make_unique<HookPlace>(hooks, count++);
-  const PyRef capsule = JUST(Own(PyCapsule_New(place.get(), nullptr, [](PyObject* self) {
-    delete static_cast<HookPlace*>(PyCapsule_GetPointer(self, nullptr));
+  auto handle = std::make_unique<HookHandle>(hooks, count++);
+  const PyRef capsule = JUST(Own(PyCapsule_New(handle.get(), nullptr, [](PyObject* self) {
+    delete static_cast<HookHandle*>(PyCapsule_GetPointer(self, nullptr));
   })));
-  const uint64_t id = place.release()->id;
+  const uint64_t id = handle.release()->id;
   PyRef remover = JUST(Own(PyCFunction_New(&remove_hook, capsule.get())));
   hooks->emplace(id, PythonHook{ShareAcrossThreads(PyRef::Borrow(hook))});
   return remover;
 }
 
 int VisitHooks(const Tensor& tensor, visitproc visit, void* arg) {
-  const auto* const hooks = OwnHooks(tensor);
+  const auto* const hooks = ExclusivelyOwnedHooks(tensor);
   if (hooks == nullptr) return 0;
   for (const auto& [id, hook] : *hooks) {
-    const auto* const ours = hook.target<PythonHook>();
-    if (ours != nullptr && ours->callable.use_count() == 1)
-      Py_VISIT(static_cast<PyObject*>(ours->callable.get()));
+    const auto* const python_hook = hook.target<PythonHook>();
+    if (python_hook != nullptr && python_hook->callable.use_count() == 1)
+      Py_VISIT(static_cast<PyObject*>(python_hook->callable.get()));
   }
   return 0;
 }
 
 void ClearHooks(const Tensor& tensor) {
-  if (auto* const hooks = OwnHooks(tensor)) const auto dropped = std::exchange(*hooks, {});
+  if (auto* const hooks = ExclusivelyOwnedHooks(tensor))
+    const auto dropped = std::exchange(*hooks, {});
 }
 
-Maybe<void> CallBack(const std::shared_ptr<void>& callable,
-                     absl::FunctionRef<Maybe<PyRef>()> make_arguments,
-                     absl::FunctionRef<Maybe<void>(PyObject*)> read) {
+Maybe<void> CallPython(const std::shared_ptr<void>& callable,
+                       absl::FunctionRef<Maybe<PyRef>()> make_arguments,
+                       absl::FunctionRef<Maybe<void>(PyObject*)> read) {
   const auto call = [&]() -> Maybe<void> {
-    return read(
-        JUST(Own(CallOrPark(static_cast<PyObject*>(callable.get()), JUST(make_arguments()).get())))
-            .get());
+    return read(JUST(Own(CallOrHangAtExit(static_cast<PyObject*>(callable.get()),
+                                          JUST(make_arguments()).get())))
+                    .get());
   };
   Maybe<void> outcome = Error::RuntimeError() << "Python is exiting";
   WithGil([&] { outcome = call(); });

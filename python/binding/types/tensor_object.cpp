@@ -17,22 +17,22 @@
 namespace oneflow::python {
 namespace {
 
-// Most tensors are short-lived, and reusing their objects saves a tenth of a small op. The GIL
-// guards it.
+// Most tensors are short-lived, and reusing their Python objects saves about 10% of the time of a
+// small op. The GIL guards this free list.
 struct {
   std::array<PyObject*, 32> objects;
   size_t count = 0;
-} spare;
+} free_list;
 
 void Deallocate(PyObject* self) {
   PyObject_GC_UnTrack(self);
-  // First, so that a weak reference's callback cannot be handed this object again.
+  // Clear this first, so that a weak reference's callback cannot obtain the dying object.
   TensorOf(self).host_object() = nullptr;
   if (reinterpret_cast<TensorObject*>(self)->weak_references != nullptr)
     PyObject_ClearWeakRefs(self);
   std::destroy_at(&TensorOf(self));
-  if (spare.count < spare.objects.size()) {
-    spare.objects[spare.count++] = self;
+  if (free_list.count < free_list.objects.size()) {
+    free_list.objects[free_list.count++] = self;
   } else {
     PyObject_GC_Del(self);
   }
@@ -109,17 +109,17 @@ Maybe<void> AddTensorType(PyObject* module, std::vector<PyMethodDef>& methods,
                         {"device", GetDevice, nullptr, "Where the elements are.", nullptr},
                         {},
                     });
-  // oneflow/_missing.py fills it with the names that Tensor lacks.
-  PyTypeObject* const lacking = JUST(AddType<PyObject>(
+  // oneflow/_missing.py gives this base class a placeholder for each PyTorch method that we lack.
+  PyTypeObject* const base_class = JUST(AddType<PyObject>(
       module, "oneflow._Lacking", Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION, {}));
   std::vector<PyType_Slot> slots = OperatorSlots();
-  slots.insert(
-      slots.end(),
-      {Slot(Py_tp_doc, "An array of one dtype on one device."), Slot(Py_tp_new, New),
-       Slot(Py_tp_base, lacking), Slot(Py_tp_dealloc, Deallocate), Slot(Py_tp_traverse, Traverse),
-       Slot(Py_tp_clear, Clear), Slot(Py_tp_members, members), Slot(Py_tp_methods, methods.data()),
-       Slot(Py_tp_getset, attributes.data()), Slot(Py_mp_length, Length), Slot(Py_nb_index, Index),
-       Slot(Py_tp_hash, PyBaseObject_Type.tp_hash)});
+  slots.insert(slots.end(),
+               {Slot(Py_tp_doc, "An array of one dtype on one device."), Slot(Py_tp_new, New),
+                Slot(Py_tp_base, base_class), Slot(Py_tp_dealloc, Deallocate),
+                Slot(Py_tp_traverse, Traverse), Slot(Py_tp_clear, Clear),
+                Slot(Py_tp_members, members), Slot(Py_tp_methods, methods.data()),
+                Slot(Py_tp_getset, attributes.data()), Slot(Py_mp_length, Length),
+                Slot(Py_nb_index, Index), Slot(Py_tp_hash, PyBaseObject_Type.tp_hash)});
   tensor_type =
       JUST(AddType<TensorObject>(module, "oneflow.Tensor", Py_TPFLAGS_HAVE_GC, std::move(slots)));
   return Ok();
@@ -129,7 +129,7 @@ void TrackForCollection(PyObject* object) {
   if (PyObject_GC_IsTracked(object) == 0) PyObject_GC_Track(object);
 }
 
-void Rebind(PyObject* object, Tensor tensor) {
+void ReplaceTensor(PyObject* object, Tensor tensor) {
   tensor.host_object() = std::exchange(TensorOf(object).host_object(), nullptr);
   std::swap(const_cast<Tensor&>(TensorOf(object)), tensor);
 }
@@ -137,9 +137,10 @@ void Rebind(PyObject* object, Tensor tensor) {
 Maybe<PyRef> WrapTensor(Tensor tensor) {
   void*& existing = tensor.host_object();
   if (existing != nullptr) return PyRef::Borrow(static_cast<PyObject*>(existing));
-  TensorObject* const object = spare.count > 0 ? reinterpret_cast<TensorObject*>(PyObject_Init(
-                                                     spare.objects[--spare.count], tensor_type))
-                                               : PyObject_GC_New(TensorObject, tensor_type);
+  TensorObject* const object = free_list.count > 0
+                                   ? reinterpret_cast<TensorObject*>(PyObject_Init(
+                                         free_list.objects[--free_list.count], tensor_type))
+                                   : PyObject_GC_New(TensorObject, tensor_type);
   if (object == nullptr) return TakePythonError();
   // The allocation may have run a finalizer that wrapped this tensor.
   if (existing != nullptr) {

@@ -95,12 +95,35 @@ for name in [name for name in sys.modules if name.startswith("oneflow")]:
 sys.path.insert(0, flow.__path__[0] + "/..")
 assert "only once" in str(expect(ImportError, lambda: importlib.import_module("oneflow")))
 assert x.sum().item() == 3""",
+    "the package is imported again by the same path": """
+for name in [name for name in sys.modules if name.startswith("oneflow")]:
+    del sys.modules[name]
+import oneflow
+assert oneflow.Tensor is flow.Tensor and oneflow.ones(3).sum().item() == 3""",
 }
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_all_is_well_when(program):
     run_python(PRELUDE + PROGRAMS[program], env=os.environ | {"PYTHONMALLOC": "debug"})
+
+
+@pytest.mark.parametrize("before", ["", "import oneflow"])
+def test_a_subinterpreter_is_refused(before):
+    pytest.importorskip("_testcapi")
+    run_python(f"""
+import _testcapi
+{before}
+assert _testcapi.run_in_subinterp('''
+try:
+    import oneflow
+except ImportError as error:
+    assert "main interpreter" in str(error) or "subinterpreters" in str(error)
+else:
+    raise AssertionError
+''') == 0
+import oneflow
+assert oneflow.ones(3).sum().item() == 3""")
 
 
 def test_a_cycle_through_a_named_result_is_collected():
