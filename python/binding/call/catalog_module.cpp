@@ -1,5 +1,7 @@
 // Fills a module with the ops of a Catalog, for oneflow._C itself or for an extension.
 
+#include <set>
+
 #include "absl/strings/str_replace.h"
 #include "python/binding/call/dispatch.h"
 #include "python/binding/call/results.h"
@@ -9,9 +11,20 @@
 namespace oneflow::python {
 namespace {
 
+// An extension may replace a method that the library has added since the extension could have been
+// written, but not one of the original methods or another extension's.
+Maybe<bool> IsTaken(const char* name) {
+  static auto& defined_by_extensions = *new std::set<std::string>;
+  const bool is_new = defined_by_extensions.insert(name).second;
+  if (PyDict_GetItemString(tensor_type->tp_dict, name) == nullptr) return false;
+  const PyRef reserved = JUST(Own(PyImport_ImportModule("oneflow._reserved")));
+  return !is_new ||
+         JUST(Own(PyObject_CallMethod(reserved.get(), "is_reserved", "s", name))).get() == Py_True;
+}
+
 Maybe<void> AddToTensor(const char* module, const char* name, PyObject* descriptor) {
   const PyRef owned = JUST(Own(descriptor));
-  if (PyDict_GetItemString(tensor_type->tp_dict, name) != nullptr) {
+  if (JUST(IsTaken(name))) {
     PyErr_Format(PyExc_ImportError,
                  "%s cannot define Tensor.%s, which the library or another extension has defined",
                  module, name);

@@ -16,21 +16,6 @@ struct NodeHandle {
   std::shared_ptr<autograd::Node> node;
 };
 
-// Creating and destroying a pybind11 instance would double the cost of `tensor.grad_fn`. So one
-// released instance is kept for reuse, with its handle emptied. The GIL guards it.
-PyObject* free_node_object = nullptr;
-
-void DeallocateNode(PyObject* self) {
-  // Freeing the graph can run Python code, so it happens last, when this variable is destroyed.
-  const NodeHandle handle = std::move(ValueOf<NodeHandle>(self));
-  if (free_node_object == nullptr) {
-    free_node_object = self;
-    Py_DECREF(bound_type<NodeHandle>);
-  } else {
-    py::detail::pybind11_object_dealloc(self);
-  }
-}
-
 Maybe<PyRef> NextFunctions(const NodeHandle& self) {
   std::vector<PyRef> pairs;
   for (const autograd::Edge& edge : self.node->edges)
@@ -41,7 +26,7 @@ Maybe<PyRef> NextFunctions(const NodeHandle& self) {
 void DefineNodeMembers(py::class_<NodeHandle>& type) {
   type.def(
           "name", [](const NodeHandle& self) { return self.node->Name(); },
-          "The name, which tells the op.")
+          "Returns the name of the op, such as MulBackward.")
       .def_property_readonly("next_functions", Raising(NextFunctions),
                              "For each input, the node behind it and which of its outputs it is.")
       .def("__repr__", [](const NodeHandle& self) { return "<" + self.node->Name() + ">"; })
@@ -51,16 +36,13 @@ void DefineNodeMembers(py::class_<NodeHandle>& type) {
 }  // namespace
 
 void BindNode(py::module_& module) {
-  BindValueClass<NodeHandle>(module, "oneflow.autograd.Node", "One recorded op.", DefineNodeMembers,
-                             [](PyTypeObject& type) { type.tp_dealloc = DeallocateNode; });
+  BindValueClass<NodeHandle>(module, "oneflow.autograd.Node", "One recorded op.",
+                             DefineNodeMembers);
 }
 
 Maybe<PyRef> WrapNode(std::shared_ptr<autograd::Node> node) {
   if (node == nullptr) return PyRef::Borrow(Py_None);
-  if (free_node_object == nullptr) return NewInstance(NodeHandle{std::move(node)});
-  PyObject* const object = std::exchange(free_node_object, nullptr);
-  ValueOf<NodeHandle>(object).node = std::move(node);
-  return PyRef::Steal(PyObject_Init(object, bound_type<NodeHandle>));
+  return NewInstance(NodeHandle{std::move(node)});
 }
 
 }  // namespace oneflow::python

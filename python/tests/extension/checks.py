@@ -22,6 +22,11 @@ def test_numbers_in_a_formula_keep_their_precision(weight, is_global):
     assert x.grad.item() == pytest.approx((weight or 1) * 7 / 3 * 2 ** (4 / 3), rel=1e-14)
 
 
+def test_a_method_that_the_library_added_later_stays_the_extensions():
+    x = flow.tensor(5.0)
+    assert x.log2().item() == 2 and flow.log2(x).item() == pytest.approx(2.321928)
+
+
 def test_a_named_tuple_can_be_pickled():
     assert pickle.loads(pickle.dumps(my_ops.bounds(flow.arange(3)))).high.item() == 2
 

@@ -3,6 +3,7 @@ namespace oneflow::functional::extension::impl {
 
 Maybe<Tensor> Add(const Tensor& a, const Tensor& b) { return functional::Add(a, b, 10); }
 Maybe<Tensor> Twice(const Tensor& x) { return Mul(x, 2); }
+Maybe<Tensor> Log2(const Tensor& x) { return Floor(JUST(functional::Log2(x))); }
 Maybe<std::array<Tensor, 2>> Bounds(const Tensor& x) { return ReduceMinAndMax(x); }
 
 Maybe<Tensor> FindFirstPositive(const Tensor& x) {

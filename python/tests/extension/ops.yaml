@@ -29,3 +29,9 @@
   signature: "Tensor (Tensor x) => FindFirstPositive"
   grad: none
   doc: The position of the first positive element, or infinity.
+
+- name: log2
+  signature: "Tensor (Tensor x) => Log2"
+  method: true
+  grad: composite
+  doc: The library added a method of this name after extensions could. This one rounds down.
