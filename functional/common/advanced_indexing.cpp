@@ -29,14 +29,14 @@ Maybe<int> CountIndexedDims(const TensorIndex& index, int ndim) {
       count += tensor->dtype() == DType::kBool ? tensor->ndim() : 1;
     } else if (std::holds_alternative<Ellipsis>(item)) {
       CHECK_EQ_OR_RETURN(ellipses++, 0)
-          << Error::IndexError() << "an index can have only one ellipsis (...)";
+          << Error::IndexError() << "an " << Named("index") << " can have only one ellipsis (...)";
     } else if (!std::holds_alternative<NewAxis>(item)) {
       ++count;
     }
   }
   CHECK_LE_OR_RETURN(count, ndim) << Error::IndexError()
                                   << "too many indices for tensor of dimension " << ndim << ": got "
-                                  << count;
+                                  << count << Named("index", "");
   return static_cast<int>(count);
 }
 
@@ -49,7 +49,7 @@ Maybe<Selection> Arrange(const Tensor& view, std::vector<Lookup> lookups) {
     const Maybe<Shape> both = BroadcastShapes(common, lookup.index.shape());
     CHECK_OR_RETURN(both.IsOk()) << Error::IndexError() << "shape mismatch: indices of shapes "
                                  << ToString(common) << " and " << ToString(lookup.index.shape())
-                                 << " could not be broadcast together";
+                                 << " could not be broadcast together" << Named("index", "");
     common = both.value();
     indexed[lookup.dim] = true;
   }
@@ -84,14 +84,15 @@ class Resolver {
   Maybe<void> operator()(int64_t index) {
     const int64_t size = input_.shape()[next_];
     CHECK_OR_RETURN(-size <= index && index < size)
-        << Error::IndexError() << "index " << index << " is out of bounds for dimension " << next_
-        << " with size " << size;
+        << Error::IndexError() << Named("index") << " " << index
+        << " is out of bounds for dimension " << next_ << " with size " << size;
     offset_ += (index < 0 ? index + size : index) * input_.strides()[next_++];
     return Ok();
   }
 
   Maybe<void> operator()(const Slice& slice) {
-    CHECK_NE_OR_RETURN(slice.step, 0) << Error::ValueError() << "slice step cannot be zero";
+    CHECK_NE_OR_RETURN(slice.step, 0)
+        << Error::ValueError() << "slice step cannot be zero" << Named("index", "");
     const int64_t size = input_.shape()[next_];
     const int64_t stride = input_.strides()[next_++];
     const bool is_forward = slice.step > 0;
@@ -125,7 +126,7 @@ class Resolver {
   Maybe<void> operator()(const Tensor& index) {
     CHECK_OR_RETURN(index.device().is_cpu() || index.device() == input_.device())
         << "an index must be on the CPU or on the indexed tensor's device, " << input_.device()
-        << ", but is on " << index.device();
+        << ", but is on " << index.device() << About(index);
     if (index.dtype() == DType::kBool) return AddMask(index);
     if (index.ndim() == 0) return (*this)(JUST(functional::Item(index)).As<int64_t>());
     JUST(LookUpNext(index));

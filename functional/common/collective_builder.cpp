@@ -54,15 +54,15 @@ Maybe<void> CollectiveBuilder::SetModel(const Tensor& model, bool is_uneven) {
 
 Maybe<int> CollectiveBuilder::SetRoot(int64_t rank, const char* name) {
   descriptor_.root = rank;
-  return group_.IndexOf(rank, name);
+  return JUST_MSG(group_.IndexOf(rank, name), Named(name, ""));
 }
 
 Maybe<comm::ReduceOp> CollectiveBuilder::SetOp(std::string_view name) {
-  const comm::ReduceOp op = JUST(comm::ParseReduceOp(name));
+  const comm::ReduceOp op = JUST_MSG(comm::ParseReduceOp(name), Named("op", ""));
   if (op == comm::ReduceOp::kMax || op == comm::ReduceOp::kMin) JUST(CheckOrdered(model_->dtype()));
   CHECK_OR_RETURN(op != comm::ReduceOp::kAverage || !IsIntegerOrBool(model_->dtype()))
       << Error::NotImplementedError()
-      << "an average needs a floating-point or complex dtype, but got " << model_->dtype();
+      << "an average needs a floating-point or complex dtype, but got " << Given(model_->dtype());
   descriptor_.reduce_op = static_cast<int8_t>(op);
   return op;
 }
@@ -108,7 +108,7 @@ Maybe<void> CollectiveBuilder::WillWrite(TensorSpan tensors) {
     CHECK_OR_RETURN(a.data() != b.data() &&
                     !(a.is_contiguous() && a.MayShareMemoryWith(b) && b.is_contiguous()))
         << "outputs " << &a - tensors.data() << " and " << &b - tensors.data()
-        << " share memory; give each rank's piece a tensor of its own";
+        << " share memory; give each rank's piece a tensor of its own" << About(a);
   }
   written_ = tensors;
   return Ok();

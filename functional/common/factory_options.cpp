@@ -16,7 +16,7 @@ Maybe<std::optional<Layout>> LayoutFor(const FactoryOptions& creation) {
   std::optional<Placement> placement = creation.placement;
   std::optional<Sbp> sbp = creation.sbp;
   CHECK_OR_RETURN(!placement.has_value() || !creation.device.has_value())
-      << "give either a device or a placement, but not both";
+      << "give either a " << Named("device") << " or a " << Named("placement") << ", but not both";
   if (creation.model != nullptr && creation.model->is_global()) {
     const Layout& model = creation.model->global().layout;
     if (!placement.has_value())
@@ -26,7 +26,7 @@ Maybe<std::optional<Layout>> LayoutFor(const FactoryOptions& creation) {
       sbp = creation.size == nullptr && model.sbp.is_split() ? model.sbp : Sbp::Broadcast();
   }
   CHECK_OR_RETURN(placement.has_value() == sbp.has_value())
-      << "a global tensor needs both a placement and an sbp";
+      << "a global tensor needs both a " << Named("placement") << " and an " << Named("sbp");
   if (!placement.has_value()) return std::optional<Layout>();
   return std::optional(Layout{*placement, *sbp});
 }
@@ -48,7 +48,7 @@ Maybe<Tensor> CreateGlobal(const FactoryOptions& creation, const Layout& layout,
   }
   const Shape shape = creation.size != nullptr ? *creation.size : creation.model->shape();
   JUST(CountElements(shape));
-  JUST(layout.CheckFits(shape));
+  JUST_MSG(layout.CheckFits(shape), Named("sbp", ""));
   const int member = layout.placement.group().index();
   const Shape own = member >= 0 ? layout.PieceShape(shape, member) : Shape{0};
   if (creation.size != nullptr) *creation.size = own;
@@ -73,7 +73,7 @@ Maybe<Tensor> Create(const FactoryOptions& creation, absl::FunctionRef<Maybe<Ten
   if (output.IsOk() && creation.pin_memory)
     output = JUST_MSG(PinMemory(output.value()), "pin_memory");
   if (output.IsOk() && creation.requires_grad)
-    JUST(autograd::SetRequiresGrad(output.value(), true));
+    JUST_MSG(autograd::SetRequiresGrad(output.value(), true), Named("requires_grad", ""));
   return output;
 }
 

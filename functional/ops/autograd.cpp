@@ -17,7 +17,7 @@ Maybe<bool> SharesStorage(const Tensor& input, const Tensor& other) {
 Maybe<Tensor> Detach(const Tensor& input) { return input.Alias(); }
 
 Maybe<Tensor> SetRequiresGrad(const Tensor& input, bool requires_grad) {
-  JUST(autograd::SetRequiresGrad(input, requires_grad));
+  JUST_MSG(autograd::SetRequiresGrad(input, requires_grad), About(input));
   return input;
 }
 
@@ -34,7 +34,7 @@ Maybe<std::optional<Tensor>> GradOf(const Tensor& input) {
 
 Maybe<void> SetGrad(const Tensor& input, const std::optional<Tensor>& grad) {
   if (grad.has_value()) {
-    CHECK_OR_RETURN(!grad->IsSameAs(input)) << "a tensor cannot be its own grad";
+    CHECK_OR_RETURN(!grad->IsSameAs(input)) << "a tensor cannot be its own " << Named("grad");
     CHECK_OR_RETURN(TensorSpec::Of(*grad) == TensorSpec::Of(input))
         << Named("grad") << " must be like its tensor, " << input << ", but got " << *grad;
   }
@@ -44,7 +44,8 @@ Maybe<void> SetGrad(const Tensor& input, const std::optional<Tensor>& grad) {
 }
 
 Maybe<void> RetainGrad(const Tensor& input) {
-  autograd::Node::Output* const output = JUST(autograd::OutputOf(input, "retain the gradient of"));
+  autograd::Node::Output* const output =
+      JUST_MSG(autograd::OutputOf(input, "retain the gradient of"), About(input));
   output->grad_owner = input.autograd();
   return Ok();
 }
@@ -56,9 +57,8 @@ Maybe<bool> RetainsGrad(const Tensor& input) {
 
 Maybe<Tensor> ImplicitGradient(const Tensor& output) {
   CHECK_OR_RETURN(output.numel() == 1 && !IsComplex(output.dtype()))
-      << Named("grad")
-      << " can be implicitly created only for scalar outputs that are real, but got " << output
-      << "; pass its gradient";
+      << "grad can be implicitly created only for scalar outputs that are real, but got " << output
+      << Named("output", "") << "; pass its " << Named("gradient");
   return JUST(functional::NewOnes(output, output.shape()));
 }
 

@@ -52,8 +52,8 @@ Maybe<Group> PairWith(int64_t other, const char* name, bool sends, std::optional
   const int rank = JUST(comm::ThisJob())->rank;
   if (!group.has_value()) group = JUST(Group::World());
   JUST(group->IndexOf(rank, "the calling rank"));
-  JUST(group->IndexOf(other, name));
-  CHECK_NE_OR_RETURN(other, rank) << Error::ValueError() << name
+  JUST_MSG(group->IndexOf(other, name), Named(name, ""));
+  CHECK_NE_OR_RETURN(other, rank) << Error::ValueError() << Named(name)
                                   << " must be another rank than the caller, but both are " << rank;
   return sends ? Group::Pair(rank, static_cast<int>(other))
                : Group::Pair(static_cast<int>(other), rank);
@@ -228,7 +228,9 @@ Maybe<void> Barrier(std::optional<Group> group) {
   });
 }
 
-Maybe<Group> NewGroup(Int64List ranks) { return JUST(Group::Create(ranks)); }
+Maybe<Group> NewGroup(Int64List ranks) {
+  return JUST_MSG(Group::Create(ranks), Named("ranks", ""));
+}
 
 Maybe<void> Touch(TensorSpan tensors) {
   for (const Tensor& tensor : tensors) {
@@ -239,6 +241,9 @@ Maybe<void> Touch(TensorSpan tensors) {
   return Ok();
 }
 
-Maybe<void> SetTimeout(double seconds) { return comm::SetTimeout(seconds); }
+Maybe<void> SetTimeout(double seconds) {
+  JUST_MSG(comm::SetTimeout(seconds), Named("seconds", ""));
+  return Ok();
+}
 
 }  // namespace oneflow::functional::impl

@@ -38,11 +38,11 @@ Maybe<bool> IsPinned(const Tensor& input) {
 
 Maybe<Tensor> PinMemory(const Tensor& input) {
   CHECK_OR_RETURN(input.device().is_cpu())
-      << "only a tensor on the CPU can be pinned, but got " << input;
+      << "only a tensor on the CPU can be pinned, but got " << Given(input);
   if (JUST(impl::IsPinned(input))) return input;
   int64_t size = 0;
   CHECK_OR_RETURN(!__builtin_mul_overflow(input.numel(), SizeOf(input.dtype()), &size))
-      << input << " is too large: its size in bytes overflows int64";
+      << Given(input) << " is too large: its size in bytes overflows int64";
   auto buffer = std::make_shared<Buffer>(JUST(cuda::AllocatePinned(size)));
   ForeignMemory memory;
   memory.data = buffer->data();

@@ -16,15 +16,20 @@ Maybe<int64_t> CountTerms(int64_t start, int64_t end, int64_t step) {
   const uint64_t count =
       distance == 0 ? 0 : (distance - 1) / (step > 0 ? as_unsigned(step) : -as_unsigned(step)) + 1;
   CHECK_OR_RETURN(std::in_range<int64_t>(count))
-      << "there are too many values from start to end: " << count;
+      << "there are too many values from " << Named("start") << " to " << Named("end") << ": "
+      << count;
   return static_cast<int64_t>(count);
 }
 
 Maybe<int64_t> CountTerms(double start, double end, double step) {
-  CHECK_OR_RETURN(std::isfinite(start) && std::isfinite(end) && std::isfinite(step))
-      << "start, end and step must be finite, but got " << start << ", " << end << " and " << step;
+  for (const double number : {start, end, step}) {
+    CHECK_OR_RETURN(std::isfinite(number))
+        << "start, end and step must be finite, but got " << start << ", " << end << " and " << step
+        << About(number);
+  }
   const double count = std::ceil((end - start) / step);
-  CHECK_LT_OR_RETURN(count, 0x1p63) << "there are too many values from start to end: " << count;
+  CHECK_LT_OR_RETURN(count, 0x1p63) << "there are too many values from " << Named("start") << " to "
+                                    << Named("end") << ": " << count;
   return static_cast<int64_t>(count);
 }
 
@@ -32,12 +37,13 @@ template <typename Number>
 Maybe<Tensor> MakeRange(Number start, Number end, Number step, DType dtype, Device device) {
   CHECK_NE_OR_RETURN(step, 0) << Named("step") << " must be nonzero";
   CHECK_OR_RETURN(!(step > 0 ? end < start : end > start))
-      << "a step of " << step << " does not lead from start " << start << " to end " << end;
+      << "a " << Named("step") << " of " << step << " does not lead from " << Named("start") << " "
+      << start << " to " << Named("end") << " " << end;
   const int64_t count = JUST(CountTerms(start, end, step));
   const kernels::Progression<Number> progression{start, step};
   if (count > 0) {
     JUST(Scalar(start).CheckFits(dtype));
-    JUST(Scalar(progression.Term(count - 1)).CheckFits(dtype));
+    JUST_MSG(Scalar(progression.Term(count - 1)).CheckFits(dtype), About(end));
   }
   Tensor output = JUST(Tensor::Empty({count}, dtype, device));
   JUST(kernels::Generate(progression, output));
@@ -94,15 +100,17 @@ Maybe<Tensor> ArangeFromZero(Scalar end, std::optional<DType> dtype, std::option
 
 Maybe<Tensor> Arange(Scalar start, Scalar end, Scalar step, std::optional<DType> dtype,
                      std::optional<Device> device) {
+  for (const Scalar& number : {start, end, step}) {
+    CHECK_OR_RETURN(number.category() != DTypeCategory::kComplex)
+        << Error::TypeError() << "start, end and step must be real, but got " << start << ", "
+        << end << " and " << step << About(number);
+  }
   const DTypeCategory category = std::max({start.category(), end.category(), step.category()});
-  CHECK_OR_RETURN(category != DTypeCategory::kComplex)
-      << Error::TypeError() << "start, end and step must be real, but got " << start << ", " << end
-      << " and " << step;
   const bool is_float = category == DTypeCategory::kFloat;
   const DType result_dtype = dtype.value_or(is_float ? kDefaultFloat : DType::kInt64);
   CHECK_OR_RETURN(result_dtype != DType::kBool && !IsComplex(result_dtype))
-      << Error::NotImplementedError()
-      << "a range needs an integer or floating-point dtype, but got " << result_dtype;
+      << Error::NotImplementedError() << "a range needs an integer or floating-point "
+      << Named("dtype") << ", but got " << result_dtype;
   const Device place = device.value_or(Device::Cpu());
   if (is_float)
     return JUST(
@@ -134,6 +142,7 @@ Maybe<Tensor> Linspace(Scalar start, Scalar end, int64_t steps, std::optional<DT
 
 Maybe<Tensor> Eye(int64_t n, std::optional<int64_t> m, std::optional<DType> dtype,
                   std::optional<Device> device) {
+  JUST_MSG(CountElements({n, m.value_or(n)}), Named("n", "") << Named("m", ""));
   Tensor output = JUST(functional::Zeros({n, m.value_or(n)}, dtype, device));
   JUST(functional::FillInPlace(JUST(functional::Diagonal(output)), 1));
   return output;

@@ -14,9 +14,10 @@ Maybe<Tensor> ExampleGather(const Tensor& input, const Tensor& index) {
   Tensor output = JUST(Tensor::Empty(index.shape(), DType::kFloat32, device));
   const kernels::ExampleGather body{values.data<float>(), values.numel(), indices.data<int64_t>(),
                                     output.data<float>()};
-  JUST(RunChecked(device, [&](FaultSink sink) {
+  const auto launch = [&](FaultSink sink) {
     return kernels::ForEachPosition(device, output.numel(), body, sink);
-  }));
+  };
+  JUST_MSG(RunChecked(device, launch), About(index));
   return output;
 }
 

@@ -38,7 +38,8 @@ Maybe<Tensor> LocalToGlobal(const Tensor& input, const Layout& layout, std::opti
   copy |= wants_grad && layout.sbp.is_broadcast() && !autograd::IsLeaf(input);
   const global::Assembly assembly = JUST(global::Assemble(input.Alias(), layout, copy, wants_grad));
   if (grad_sbp.has_value())
-    JUST(Layout{layout.placement, *grad_sbp}.CheckFits(assembly.tensor.shape()));
+    JUST_MSG((Layout{layout.placement, *grad_sbp}).CheckFits(assembly.tensor.shape()),
+             Named("grad_sbp", ""));
   if (!assembly.any_wants_grad || !autograd::IsRecording()) return assembly.tensor;
 
   // Every rank records it, since the gradient takes them all.
@@ -60,8 +61,9 @@ Maybe<Tensor> LocalToGlobal(const Tensor& input, const Layout& layout, std::opti
 
 Maybe<Tensor> GlobalToGlobal(const Tensor& input, const Layout& layout, std::optional<Sbp> grad_sbp,
                              bool copy) {
-  JUST(layout.CheckFits(input.shape()));
-  if (grad_sbp.has_value()) JUST(Layout{layout.placement, *grad_sbp}.CheckFits(input.shape()));
+  JUST_MSG(layout.CheckFits(input.shape()), Named("sbp", ""));
+  if (grad_sbp.has_value())
+    JUST_MSG((Layout{layout.placement, *grad_sbp}).CheckFits(input.shape()), Named("grad_sbp", ""));
   const Layout before = input.global().layout;
   if (layout == before && !copy) return input;
   Tensor output = JUST(global::Redistribute(input, layout));
@@ -92,14 +94,16 @@ Maybe<Tensor> ToGlobal(const Tensor& input, std::optional<Placement> placement,
         input, {placement.value_or(before.placement), sbp.value_or(before.sbp)}, grad_sbp, copy));
   }
   CHECK_OR_RETURN(placement.has_value() && sbp.has_value())
-      << "a local tensor needs both a placement and an sbp to become global";
+      << "a local tensor needs both a " << Named("placement") << " and an " << Named("sbp")
+      << " to become global";
   return JUST(LocalToGlobal(input, {*placement, *sbp}, grad_sbp, copy));
 }
 
 Maybe<Tensor> ToLocal(const Tensor& input, bool copy, std::optional<Sbp> grad_sbp) {
   const Sbp sbp = JUST(LayoutOf(input)).sbp;
   CHECK_OR_RETURN(grad_sbp.value_or(sbp) == sbp || (!sbp.is_split() && !grad_sbp->is_split()))
-      << "the gradients of pieces that are " << sbp << " cannot make up one that is " << *grad_sbp;
+      << "the gradients of pieces that are " << sbp << " cannot make up one that is " << *grad_sbp
+      << Named("grad_sbp", "");
   const Tensor piece = JUST(global::PieceOf(input));
   if (copy) return JUST(functional::Clone(piece));
   if (input.global().mirror == nullptr) return piece.Alias();

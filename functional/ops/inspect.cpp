@@ -6,8 +6,8 @@ namespace oneflow::functional::impl {
 namespace {
 
 Maybe<int64_t> ValueAlong(Int64List values, int32_t dim) {
-  CHECK_OR_RETURN(!values.empty())
-      << Error::IndexError() << "Dimension specified as " << dim << " but tensor has no dimensions";
+  CHECK_OR_RETURN(!values.empty()) << Error::IndexError() << Named("dim", "Dimension")
+                                   << " specified as " << dim << " but tensor has no dimensions";
   return values[JUST(WrapDim(dim, static_cast<int>(values.size())))];
 }
 
@@ -39,8 +39,8 @@ Maybe<int64_t> StrideAlong(const Tensor& input, int32_t dim) {
 }
 
 Maybe<Scalar> Item(const Tensor& input) {
-  CHECK_EQ_OR_RETURN(input.numel(), 1)
-      << "a Tensor with " << input.numel() << " elements cannot be converted to Scalar";
+  CHECK_EQ_OR_RETURN(input.numel(), 1) << "a Tensor with " << input.numel()
+                                       << " elements cannot be converted to Scalar" << About(input);
   const Tensor on_host = JUST(functional::ToCpu(input));
   return Scalar::Load(on_host.data(), on_host.dtype());
 }

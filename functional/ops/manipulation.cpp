@@ -39,12 +39,12 @@ Maybe<Tensor> Cat(TensorSpan tensors, int32_t dim) {
     if (IsPlaceholder(tensor)) continue;
     bool fits = tensor.ndim() == model->ndim();
     for (int i = 0; fits && i < tensor.ndim(); ++i) fits = i == d || tensor.shape()[i] == shape[i];
-    CHECK_OR_RETURN(fits) << "Sizes of tensors must match except in dimension " << d
-                          << ", but tensor " << model - tensors.data() << " has shape "
+    CHECK_OR_RETURN(fits) << "Sizes of " << Named("tensors") << " must match except in dimension "
+                          << d << ", but tensor " << model - tensors.data() << " has shape "
                           << ToString(model->shape()) << " and tensor " << &tensor - tensors.data()
                           << " has " << ToString(tensor.shape());
     CHECK_OR_RETURN(!__builtin_add_overflow(shape[d], tensor.shape()[d], &shape[d]))
-        << "the sizes in dimension " << d << " add up to more than int64 holds";
+        << "the sizes in dimension " << d << " add up to more than int64 holds" << About(tensor);
   }
   Tensor output = JUST(Tensor::Empty(std::move(shape), dtype, model->device()));
   int64_t filled = 0;
@@ -63,14 +63,16 @@ Maybe<Tensor> Stack(TensorSpan tensors, int32_t dim) {
   for (const Tensor& tensor : tensors) {
     CHECK_OR_RETURN(tensor.shape() == tensors[0].shape())
         << "stack expects each tensor to be equal size, but got " << ToString(tensors[0].shape())
-        << " at entry 0 and " << ToString(tensor.shape()) << " at entry " << layers.size();
+        << " at entry 0 and " << ToString(tensor.shape()) << " at entry " << layers.size()
+        << About(tensor);
     layers.push_back(JUST(functional::Unsqueeze(tensor, dim)));
   }
   return JUST(functional::Cat(layers, dim));
 }
 
 Maybe<Tensor> Flip(const Tensor& input, Int32List dims) {
-  const DimSet flipped = dims.empty() ? DimSet() : JUST(WrapDims(dims, input.ndim()));
+  const DimSet flipped =
+      dims.empty() ? DimSet() : JUST_MSG(WrapDims(dims, input.ndim()), Named("dims", ""));
   TensorIndex index;
   for (int d = 0; d < input.ndim(); ++d) index.push_back(Slice{.step = flipped[d] ? -1 : 1});
   return JUST(functional::Clone(JUST(functional::GetItem(input, index))));
@@ -95,10 +97,11 @@ Maybe<Tensor> Repeat(const Tensor& input, Int64List repeats) {
     CHECK_GE_OR_RETURN(repeats[d], 0)
         << Named("repeats") << " must be at least 0, but got " << ToString(repeats);
     CHECK_OR_RETURN(!__builtin_mul_overflow(size, repeats[d], &shape[d]))
-        << "repeats " << ToString(repeats) << " make a size that overflows int64";
+        << Named("repeats") << " " << ToString(repeats) << " make a size that overflows int64";
     add(repeats[d], 0);
     if (d >= added) add(size, input.strides()[d - added]);
   }
+  JUST_MSG(CountElements(shape), Named("repeats", ""));
   Tensor output = JUST(Tensor::Empty(std::move(shape), input.dtype(), input.device()));
   if (output.numel() == 0) return output;
   const Tensor source = JUST(input.View(tiled, strides));
@@ -114,7 +117,8 @@ Maybe<Tensor> Diag(const Tensor& input, int64_t diagonal) {
   int64_t size = 0;
   CHECK_OR_RETURN(!(diagonal < 0 ? __builtin_sub_overflow(input.numel(), diagonal, &size)
                                  : __builtin_add_overflow(input.numel(), diagonal, &size)))
-      << "diagonal " << diagonal << " makes a size that overflows int64";
+      << Named("diagonal") << " " << diagonal << " makes a size that overflows int64";
+  JUST_MSG(CountElements({size, size}), Named("diagonal", ""));
   Tensor output = JUST(functional::Zeros({size, size}, input.dtype(), input.device()));
   JUST(kernels::Copy(input, JUST(functional::Diagonal(output, diagonal))));
   return output;

@@ -39,12 +39,13 @@ std::pair<int64_t, int64_t> ExactIntegers(DType dtype) {
 }
 
 Maybe<Tensor> FillIntegers(const Tensor& output, int64_t low, int64_t high) {
-  CHECK_LT_OR_RETURN(low, high) << Named("low") << " must be less than high, but got " << low
-                                << " and " << high;
+  CHECK_LT_OR_RETURN(low, high) << Named("low") << " must be less than " << Named("high")
+                                << ", but got " << low << " and " << high;
   const auto [least, most] = ExactIntegers(output.dtype());
   CHECK_OR_RETURN(least <= low && high - 1 <= most)
       << output.dtype() << " holds the integers in [" << least << ", " << most
-      << "], but low and high ask for [" << low << ", " << high - 1 << "]";
+      << "], but low and high ask for [" << low << ", " << high - 1 << "]"
+      << Named(low < least ? "low" : "high", "");
   const uint64_t range = static_cast<uint64_t>(high) - static_cast<uint64_t>(low);
   JUST(kernels::Generate(kernels::UniformInteger{kernels::NextRandomStream(), low, range}, output));
   return output;
@@ -106,7 +107,7 @@ Maybe<Tensor> RandPerm(int64_t n, std::optional<DType> dtype, std::optional<Devi
   const DType result_dtype = dtype.value_or(DType::kInt64);
   const int64_t most = ExactIntegers(result_dtype).second;
   CHECK_LE_OR_RETURN(n - 1, most) << result_dtype << " holds the integers up to " << most
-                                  << ", but n asks for " << n - 1;
+                                  << ", but " << Named("n") << " asks for " << n - 1;
   // Keys of 64 bits all but never tie, so every order is as likely.
   using Limits = std::numeric_limits<int64_t>;
   const Tensor keys =

@@ -13,16 +13,22 @@ namespace {
 Maybe<int> CudaIndex(std::optional<Device> device) {
   if (!device.has_value()) return ChosenGpu().value_or(0);
   CHECK_OR_RETURN(device->is_cuda())
-      << Error::ValueError() << "expected a CUDA device, but got " << *device;
+      << Error::ValueError() << "expected a CUDA " << Named("device") << ", but got " << *device;
   return device->index();
 }
 
 }  // namespace
 
-Maybe<void> SetNumThreads(int64_t count) { return cpu::SetNumThreads(count); }
+Maybe<void> SetNumThreads(int64_t count) {
+  JUST_MSG(cpu::SetNumThreads(count), Named("count", ""));
+  return Ok();
+}
 Maybe<int64_t> GetNumThreads() { return cpu::NumThreads(); }
 Maybe<std::vector<std::string>> SimdTargets() { return cpu::SimdTargets(); }
-Maybe<void> SetSimdTarget(std::string_view name) { return cpu::SetSimdTarget(name); }
+Maybe<void> SetSimdTarget(std::string_view name) {
+  JUST_MSG(cpu::SetSimdTarget(name), Named("name", ""));
+  return Ok();
+}
 
 Maybe<int64_t> CudaDeviceCount() { return JUST(cuda::DeviceCount()); }
 Maybe<bool> CudaIsEmulated() { return cuda::IsEmulated(); }
@@ -57,8 +63,8 @@ Maybe<int64_t> CudaChooseDevice(std::optional<Device> device) {
   if (device.has_value()) {
     index = JUST(CudaIndex(device));
     const int count = JUST(cuda::DeviceCount());
-    CHECK_LT_OR_RETURN(*index, count)
-        << "there is no device " << *device << ": the index must be in [0, " << count - 1 << "]";
+    CHECK_LT_OR_RETURN(*index, count) << "there is no device " << Given(*device)
+                                      << ": the index must be in [0, " << count - 1 << "]";
   }
   const int previous = ChosenGpu().value_or(-1);
   ChooseGpu(index);
@@ -67,7 +73,7 @@ Maybe<int64_t> CudaChooseDevice(std::optional<Device> device) {
 
 Maybe<void> CudaUseOnAnyStream(const Tensor& input) {
   CHECK_OR_RETURN(input.device().is_cuda())
-      << "only a tensor on a GPU is used on a stream, but got " << input;
+      << "only a tensor on a GPU is used on a stream, but got " << Given(input);
   input.storage().MarkSharedAcrossStreams();
   return Ok();
 }

@@ -14,8 +14,8 @@ namespace {
 constexpr int64_t kMaxPieces = int64_t{1} << 24;
 
 Maybe<TensorTuple> MakePieces(int64_t count, absl::FunctionRef<Maybe<Tensor>(int64_t)> make) {
-  CHECK_LE_OR_RETURN(count, kMaxPieces)
-      << "input splits into at most " << kMaxPieces << " pieces, but this would make " << count;
+  CHECK_LE_OR_RETURN(count, kMaxPieces) << Named("input") << " splits into at most " << kMaxPieces
+                                        << " pieces, but this would make " << Given(count);
   TensorTuple pieces;
   pieces.reserve(count);
   for (int64_t i = 0; i < count; ++i) pieces.push_back(JUST(make(i)));
@@ -23,7 +23,7 @@ Maybe<TensorTuple> MakePieces(int64_t count, absl::FunctionRef<Maybe<Tensor>(int
 }
 
 Maybe<int64_t> LengthAlong(const Tensor& input, int32_t dim) {
-  CHECK_GT_OR_RETURN(input.ndim(), 0) << "a 0-d input cannot be split";
+  CHECK_GT_OR_RETURN(input.ndim(), 0) << "a 0-d " << Named("input") << " cannot be split";
   return functional::SizeAlong(input, dim);
 }
 
@@ -46,8 +46,10 @@ Maybe<TensorTuple> SplitEqually(const Tensor& input, int64_t sections, int32_t d
 
 Maybe<TensorTuple> SplitBySize(const Tensor& input, int64_t split_size, int32_t dim) {
   const int64_t length = JUST(LengthAlong(input, dim));
+  // By name, since a size of 0 would also match the default dim.
   CHECK_OR_RETURN(split_size > 0 || (split_size == 0 && length == 0))
-      << "the size of a piece must be positive, but got " << Given(split_size);
+      << "the size of a piece must be positive, but got " << split_size << Named("split_size", "")
+      << Named("split_size_or_sections", "");
   return JUST(MakePieces(length == 0 ? 1 : CeilDiv(length, split_size), [&](int64_t i) {
     return functional::Narrow(input, dim, i * split_size,
                               std::min(split_size, length - i * split_size));

@@ -14,6 +14,13 @@ namespace {
 
 using kernels::PutMode;
 
+// A kernel that meets an index out of bounds cannot say which parameter it came from.
+template <typename T>
+Maybe<T> BlameIndex(Maybe<T> outcome) {
+  if (outcome.IsOk() || outcome.error().kind() != ErrorKind::kIndex) return outcome;
+  return std::move(outcome).error() << Named("index", "") << Named("indices", "");
+}
+
 // A value may have more dimensions than its target, if those are of size 1.
 Maybe<Tensor> WithAtMost(size_t ndim, const Tensor& value) {
   size_t extra = 0;
@@ -30,7 +37,7 @@ Maybe<void> WriteSelected(const Subscript& subscript, const Operand& value, PutM
                            : functional::Full({}, *value.number(), view.dtype(), view.device()));
   if (values.ndim() > 0) JUST(CheckSameDType(view, values, "the value"));
   JUST(CheckBroadcastsTo(values.shape(), selection->shape));
-  return PutSafely(view, *selection, JUST(functional::ToLike(values, view)), mode);
+  return BlameIndex(PutSafely(view, *selection, JUST(functional::ToLike(values, view)), mode));
 }
 
 // x[mask] = number needs no list of positions, and so no wait for a GPU.
@@ -45,7 +52,7 @@ bool FillsByMask(const Tensor& input, const TensorIndex& index, const Operand& v
 Maybe<Tensor> GetItem(const Tensor& input, const TensorIndex& index) {
   Subscript subscript = JUST(ResolveSubscript(input, index));
   if (!subscript.selection.has_value()) return std::move(subscript.view);
-  return JUST(kernels::Take(subscript.view, *subscript.selection));
+  return JUST(BlameIndex(kernels::Take(subscript.view, *subscript.selection)));
 }
 
 Maybe<void> SetItem(const Tensor& input, const TensorIndex& index, const Operand& value) {
@@ -82,8 +89,8 @@ Maybe<Tensor> IndexPut(const Tensor& input, TensorSpan indices, const Tensor& va
     index.insert(index.begin(), JUST(functional::Full({}, true)));
   }
   Tensor output = JUST(Unchanged(input, destination));
-  JUST(WriteSelected(JUST(ResolveSubscript(output, index)), values,
-                     accumulate ? PutMode::kAdd : PutMode::kAssign));
+  const Subscript subscript = JUST_MSG(ResolveSubscript(output, index), Named("indices", ""));
+  JUST(WriteSelected(subscript, values, accumulate ? PutMode::kAdd : PutMode::kAssign));
   return output;
 }
 

@@ -55,14 +55,14 @@ Maybe<Tensor> ViewAsDType(const Tensor& input, DType dtype) {
     }
     strides.back() = 1;
   }
-  return JUST(input.View(std::move(shape), std::move(strides), dtype));
+  return JUST_MSG(input.View(std::move(shape), std::move(strides), dtype), Named("dtype", ""));
 }
 
 Maybe<Tensor> Permute(const Tensor& input, Int32List dims) {
   CHECK_EQ_OR_RETURN(dims.size(), input.ndim())
       << Named("dims") << " must name each of the " << input.ndim() << " dimensions, but has "
       << dims.size();
-  JUST(WrapDims(dims, input.ndim()));
+  JUST_MSG(WrapDims(dims, input.ndim()), Named("dims", ""));
   Shape shape;
   Strides strides;
   for (const int32_t dim : dims) {
@@ -93,7 +93,7 @@ Maybe<Tensor> ReverseDims(const Tensor& input) {
 Maybe<Tensor> Expand(const Tensor& input, Int64List size) {
   CHECK_GE_OR_RETURN(size.size(), input.ndim())
       << Named("size") << " must have at least the input's " << input.ndim()
-      << " dimensions, but got " << ToString(size);
+      << " dimensions, but got " << GivenShape(size);
   Shape shape(size.begin(), size.end());
   Strides strides(size.size(), 0);
   const size_t added = size.size() - input.ndim();
@@ -128,16 +128,16 @@ Maybe<Tensor> Unsqueeze(const Tensor& input, int32_t dim) {
   const int64_t stride = d < input.ndim() && input.numel() > 0 ? shape[d] * strides[d] : 1;
   shape.insert(shape.begin() + d, 1);
   strides.insert(strides.begin() + d, stride);
-  return JUST(input.View(std::move(shape), std::move(strides)));
+  return JUST_MSG(input.View(std::move(shape), std::move(strides)), About(input));
 }
 
 Maybe<Tensor> Narrow(const Tensor& input, int32_t dim, int64_t start, int64_t length) {
-  CHECK_GT_OR_RETURN(input.ndim(), 0) << "a 0-d input cannot be narrowed";
+  CHECK_GT_OR_RETURN(input.ndim(), 0) << "a 0-d " << Named("input") << " cannot be narrowed";
   const int d = JUST(WrapDim(dim, input.ndim()));
   const int64_t size = input.shape()[d];
   CHECK_OR_RETURN(-size <= start && start <= size)
-      << Error::IndexError() << "start out of range (expected to be in range of [" << -size << ", "
-      << size << "], but got " << start << ")";
+      << Error::IndexError() << Named("start") << " out of range (expected to be in range of ["
+      << -size << ", " << size << "], but got " << start << ")";
   if (start < 0) start += size;
   CHECK_OR_RETURN(0 <= length && length <= size - start)
       << Named("length") << " must be in [0, " << size - start << "] from start " << start
@@ -150,7 +150,7 @@ Maybe<Tensor> Narrow(const Tensor& input, int32_t dim, int64_t start, int64_t le
 
 Maybe<Tensor> Select(const Tensor& input, int32_t dim, int64_t index) {
   CHECK_GT_OR_RETURN(input.ndim(), 0)
-      << Error::IndexError() << "a 0-d input has no slices to select";
+      << Error::IndexError() << "a 0-d " << Named("input") << " has no slices to select";
   TensorIndex items(JUST(WrapDim(dim, input.ndim())), Slice());
   items.emplace_back(index);
   return JUST(functional::GetItem(input, items));
@@ -159,8 +159,8 @@ Maybe<Tensor> Select(const Tensor& input, int32_t dim, int64_t index) {
 Maybe<Tensor> Flatten(const Tensor& input, int32_t start_dim, int32_t end_dim) {
   const int first = JUST(WrapDim(start_dim, input.ndim()));
   const int last = JUST(WrapDim(end_dim, input.ndim()));
-  CHECK_LE_OR_RETURN(first, last) << Named("start_dim") << " cannot come after end_dim, but got "
-                                  << start_dim << " and " << end_dim;
+  CHECK_LE_OR_RETURN(first, last) << Named("start_dim") << " cannot come after " << Named("end_dim")
+                                  << ", but got " << start_dim << " and " << end_dim;
   if (input.ndim() == 0) return JUST(functional::Reshape(input, {1}));
   if (first == last) return input;
   Shape shape = input.shape();
@@ -175,8 +175,8 @@ Maybe<Tensor> MoveDim(const Tensor& input, Int32List source, Int32List destinati
       << " must name as many dimensions, but name " << source.size() << " and "
       << destination.size();
   if (source.empty()) return input;
-  const DimSet moved = JUST(WrapDims(source, input.ndim()));
-  const DimSet taken = JUST(WrapDims(destination, input.ndim()));
+  const DimSet moved = JUST_MSG(WrapDims(source, input.ndim()), Named("source", ""));
+  const DimSet taken = JUST_MSG(WrapDims(destination, input.ndim()), Named("destination", ""));
   if (input.ndim() == 0) return input;
   PerDim<int32_t> order(input.ndim());
   for (size_t i = 0; i < source.size(); ++i)
@@ -190,8 +190,8 @@ Maybe<Tensor> MoveDim(const Tensor& input, Int32List source, Int32List destinati
 }
 
 Maybe<Tensor> TransposeMatrix(const Tensor& input) {
-  CHECK_LE_OR_RETURN(input.ndim(), 2)
-      << "t() takes at most 2 dimensions, but got " << input.ndim() << "; use transpose()";
+  CHECK_LE_OR_RETURN(input.ndim(), 2) << "t() takes at most 2 dimensions, but got " << input.ndim()
+                                      << "; use transpose()" << About(input);
   return JUST(functional::ReverseDims(input));
 }
 
@@ -242,7 +242,7 @@ Maybe<Tensor> RealPart(const Tensor& input) {
 
 Maybe<Tensor> ImaginaryPart(const Tensor& input) {
   CHECK_OR_RETURN(IsComplex(input.dtype()))
-      << "only a complex tensor has imaginary parts, but got " << input.dtype();
+      << "only a complex tensor has imaginary parts, but got " << Given(input.dtype());
   return JUST(ComplexPart(input, 1));
 }
 
