@@ -76,8 +76,9 @@ TEST_P(GlobalTest, ASplitNeedsItsDimension) {
   const Tensor x = GlobalOnOnlyRank(local, Sbp::Split(0));
   const Placement placement = OnlyRankPlacement(device());
   const Raises error(ErrorKind::kRuntime, "sbp splits dimension 1, but the tensor has shape [2]");
-  EXPECT_THAT(ToGlobal(local, placement, Sbp::Split(1)),
-              error.From({"CheckFits", "TakeCensus", "Assemble", "LocalToGlobal", "ToGlobal"}));
+  EXPECT_THAT(
+      ToGlobal(local, placement, Sbp::Split(1)),
+      error.From({"CheckFits", "GatherShardSummary", "Assemble", "LocalToGlobal", "ToGlobal"}));
   EXPECT_THAT(ToGlobal(local, placement, Sbp::Split(0), Sbp::Split(1)),
               error.From({"CheckFits", "LocalToGlobal", "ToGlobal"}).Blaming({"grad_sbp"}));
   EXPECT_THAT(ToGlobal(x, {}, Sbp::Split(1)),
