@@ -15,8 +15,8 @@ Maybe<Tensor> AtLeast1D(const Tensor& input) {
 
 Maybe<Tensor> AsIndex(const Tensor& input, const Tensor& index) {
   CHECK_OR_RETURN(DType::kInt8 <= index.dtype() && index.dtype() <= DType::kInt64)
-      << Named("index") << " must hold signed integers, such as int64, but got "
-      << Given(index.dtype());
+      << Named("index") << " must hold signed integers, such as int64, but got " << index.dtype()
+      << About(index);
   JUST(CheckSameDevice(input, index, "index"));
   return functional::ToInt64(index);
 }

@@ -121,7 +121,7 @@ Maybe<void> CheckNotEmptyAlong(const Shape& shape, DimSet dims, ErrorKind kind) 
   for (size_t d = 0; d < shape.size(); ++d) {
     CHECK_OR_RETURN(!dims[d] || shape[d] != 0)
         << Error(kind) << "Expected reduction dim " << d
-        << " to have non-zero size, but the input has shape " << ToString(shape);
+        << " to have non-zero size, but the input has shape " << GivenShape(shape);
   }
   return Ok();
 }

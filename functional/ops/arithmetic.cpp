@@ -20,7 +20,9 @@ bool Is(const Scalar& number, double value) {
 
 Maybe<void> CheckAlpha(const Scalar& alpha, DType dtype) {
   CHECK_OR_RETURN(alpha.category() <= std::max(CategoryOf(dtype), DTypeCategory::kInteger))
-      << Named("alpha") << " must be a number that " << dtype << " can hold, but got " << alpha;
+      << Named("alpha") << " must be " << (IsFloat(dtype) ? "a real number" : "an integer")
+      << " for a result of " << dtype << ", but got the "
+      << (alpha.category() == DTypeCategory::kFloat ? "float " : "complex number ") << alpha;
   return Ok();
 }
 
@@ -57,7 +59,8 @@ Maybe<Tensor> Divide(const kernels::MapOp& op, const Operand& input, const Opera
             ? *other.number()
             : JUST(functional::Item(JUST(functional::ReduceAll(*other.tensor()))));
     CHECK_OR_RETURN(!Is(divisor, 0))
-        << Error(ErrorKind::kDivisionByZero) << "integer division by zero";
+        << Error(ErrorKind::kDivisionByZero) << "integer division by zero"
+        << (other.tensor() != nullptr ? About(*other.tensor()) : About(divisor));
     return JUST(divide({}));
   }
   const Tensor all_nonzero = JUST(functional::ReduceAll(*other.tensor()));
@@ -68,7 +71,11 @@ Maybe<Tensor> Divide(const kernels::MapOp& op, const Operand& input, const Opera
     output = JUST(divide(destination.target() != nullptr ? sink : FaultSink()));
     return Ok();
   };
-  JUST(RunChecked(all_nonzero.device(), launch));
+  Maybe<void> checked = RunChecked(all_nonzero.device(), launch);
+  // The kernel does not know which argument held the zero.
+  if (!checked.IsOk() && checked.error().kind() == ErrorKind::kDivisionByZero)
+    checked = std::move(checked).error() << About(*other.tensor());
+  JUST(std::move(checked));
   return *output;
 }
 
@@ -124,7 +131,7 @@ Maybe<Tensor> Pow(const Operand& input, const Operand& exponent, Destination des
   const MapTypes types = MapTypes::Exact({&input, &exponent});
   if (const Scalar* const power = exponent.number()) {
     CHECK_OR_RETURN(!IsIntegerOrBool(types.common) || power->As<int64_t>() >= 0)
-        << "Integers to negative integer powers are not allowed, but got " << *power;
+        << "Integers to negative integer powers are not allowed, but got " << Given(*power);
     if (Is(*power, 2)) return JUST(Map(map::kMul, types, {&input, &input}, destination));
     if (IsFloat(types.common)) {
       const Operand one = 1;

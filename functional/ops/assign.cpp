@@ -25,7 +25,9 @@ Maybe<Tensor> FillInPlace(const Tensor& input, Scalar value) {
 Maybe<Tensor> FillFromTensor(const Tensor& input, const Tensor& value) {
   CHECK_EQ_OR_RETURN(value.ndim(), 0) << Error::TypeError() << Named("value")
                                       << " must be a number or a 0-d tensor, but got " << value;
-  return JUST(functional::FillInPlace(input, JUST(functional::Item(value))));
+  const Scalar number = JUST(functional::Item(value));
+  JUST_MSG(number.CheckFits(input.dtype()), Named("value", ""));
+  return JUST(functional::FillInPlace(input, number));
 }
 
 Maybe<Tensor> ZeroInPlace(const Tensor& input) {

@@ -74,8 +74,8 @@ Maybe<Tensor> IsFinite(const Tensor& input) { return JUST(Classify(map::kIsFinit
 Maybe<Tensor> IsClose(const Operand& input, const Operand& other, double rtol, double atol,
                       bool equal_nan) {
   CHECK_OR_RETURN(rtol >= 0 && atol >= 0)
-      << Named("rtol") << " and " << Named("atol") << " must be at least 0, but got " << rtol
-      << " and " << atol;
+      << Named(rtol >= 0 ? "atol" : "rtol", "rtol and atol") << " must be at least 0, but got "
+      << rtol << " and " << atol;
   MapTypes types = MapTypes::Exact({&input, &other});
   if (IsIntegerOrBool(types.compute)) types.compute = DType::kInt64;
   const Operand relative = rtol;

@@ -16,6 +16,21 @@ namespace {
 using kernels::PutMode;
 using kernels::Selection;
 
+// A kernel that finds an index out of bounds does not know which argument held it.
+template <typename T>
+Maybe<T> BlamingIndex(std::string_view name, Maybe<T> result) {
+  if (result.IsOk() || result.error().kind() != ErrorKind::kIndex) return result;
+  return std::move(result).error() << Named(name, "");
+}
+
+// CheckSameDType blames every argument of the wrong dtype, which here could include the index.
+Maybe<void> CheckSource(const Tensor& input, const Tensor& source, std::string_view name) {
+  CHECK_OR_RETURN(input.dtype() == source.dtype())
+      << Named(name) << " must have the input's dtype, " << input.dtype() << ", but got "
+      << source.dtype();
+  return CheckSameDevice(input, source, name);
+}
+
 // Along each dimension but `except`, `index` must be no longer than `other`.
 Maybe<void> CheckWithin(const Tensor& index, const Tensor& other, std::string_view name,
                         int except) {
@@ -24,8 +39,8 @@ Maybe<void> CheckWithin(const Tensor& index, const Tensor& other, std::string_vi
       << ToString(index.shape()) << " and " << ToString(other.shape());
   for (int d = 0; d < index.ndim(); ++d) {
     CHECK_OR_RETURN(d == except || index.shape()[d] <= other.shape()[d])
-        << "index of shape " << ToString(index.shape()) << " is longer than " << name
-        << " of shape " << ToString(other.shape()) << " in dimension " << d;
+        << Named("index") << " of shape " << ToString(index.shape()) << " is longer than "
+        << Named(name) << " of shape " << ToString(other.shape()) << " in dimension " << d;
   }
   return Ok();
 }
@@ -52,8 +67,7 @@ Maybe<Tensor> ScatterAlong(const Tensor& input, int32_t dim, const Tensor& index
   Tensor values = src.tensor() != nullptr
                       ? *src.tensor()
                       : JUST(functional::Full({}, *src.number(), input.dtype(), input.device()));
-  JUST(CheckSameDType(input, values, "src"));
-  JUST(CheckSameDevice(input, values, "src"));
+  JUST(CheckSource(input, values, "src"));
   if (indices.numel() == 0) return Unchanged(input, destination);
   JUST(CheckWithin(indices, JUST(AtLeast1D(input)), "input", d));
   if (src.tensor() != nullptr) {
@@ -62,7 +76,8 @@ Maybe<Tensor> ScatterAlong(const Tensor& input, int32_t dim, const Tensor& index
     values = JUST(values.View(indices.shape(), values.strides()));
   }
   Tensor output = JUST(Unchanged(input, destination));
-  JUST(PutSafely(JUST(AtLeast1D(output)), AlongDim(indices, d), values, mode));
+  JUST(BlamingIndex("index",
+                    PutSafely(JUST(AtLeast1D(output)), AlongDim(indices, d), values, mode)));
   return output;
 }
 
@@ -74,23 +89,25 @@ Maybe<Tensor> Gather(const Tensor& input, int32_t dim, const Tensor& index) {
   const Tensor indices = JUST(AtLeast1D(JUST(AsIndex(input, index))));
   if (index.numel() == 0) return JUST(Tensor::Empty(index.shape(), input.dtype(), input.device()));
   JUST(CheckWithin(indices, source, "input", d));
-  const Tensor output = JUST(kernels::Take(source, AlongDim(indices, d)));
+  const Tensor output = JUST(BlamingIndex("index", kernels::Take(source, AlongDim(indices, d))));
   return index.ndim() > 0 ? output : JUST(output.View({}, {}));
 }
 
 Maybe<Tensor> IndexSelect(const Tensor& input, int32_t dim, const Tensor& index) {
   const int d = JUST(WrapDim(dim, input.ndim()));
   CHECK_OR_RETURN(input.ndim() > 0 || index.numel() == 1)
-      << "a 0-d input takes one index, but got " << index.numel();
+      << "a 0-d input takes one " << Named("index") << ", but got " << index.numel();
   const Tensor source = JUST(AtLeast1D(input));
-  const Tensor output = JUST(kernels::Take(source, JUST(Slices(source, d, index))));
+  const Tensor output =
+      JUST(BlamingIndex("index", kernels::Take(source, JUST(Slices(source, d, index)))));
   return input.ndim() > 0 ? output : JUST(output.View({}, {}));
 }
 
 Maybe<Tensor> TakeAlongDim(const Tensor& input, const Tensor& indices, std::optional<int32_t> dim) {
-  if (!dim.has_value())
-    return TakeAlongDim(JUST(functional::Reshape(input, {-1})),
-                        JUST(functional::Reshape(indices, {-1})), 0);
+  if (!dim.has_value()) {
+    const Tensor flat = JUST(functional::Reshape(JUST(AsIndex(input, indices)), {-1}));
+    return TakeAlongDim(JUST(functional::Reshape(input, {-1})), flat, 0);
+  }
   const int d = JUST(WrapDim(*dim, input.ndim()));
   CHECK_EQ_OR_RETURN(indices.ndim(), input.ndim())
       << Named("indices") << " must have the input's " << input.ndim() << " dimensions, but has "
@@ -104,7 +121,8 @@ Maybe<Tensor> TakeAlongDim(const Tensor& input, const Tensor& indices, std::opti
   selection.wraps = true;
   shape = selection.shape;
   shape[d] = input.shape()[d];
-  return JUST(kernels::Take(JUST(functional::Expand(input, shape)), selection));
+  return JUST(
+      BlamingIndex("indices", kernels::Take(JUST(functional::Expand(input, shape)), selection)));
 }
 
 Maybe<Tensor> Scatter(const Tensor& input, int32_t dim, const Tensor& index, const Tensor& src,
@@ -126,20 +144,24 @@ Maybe<Tensor> IndexAdd(const Tensor& input, int32_t dim, const Tensor& index, co
                        Scalar alpha, Destination destination) {
   const int d = JUST(WrapDim(dim, input.ndim()));
   const Selection selection = JUST(Slices(JUST(AtLeast1D(input)), d, index));
-  JUST(CheckSameDType(input, source, "source"));
-  JUST(CheckSameDevice(input, source, "source"));
+  JUST(CheckSource(input, source, "source"));
   CHECK_OR_RETURN(JUST(AtLeast1D(source)).shape() == selection.shape)
       << Named("source") << " must have shape " << ToString(selection.shape)
       << ", the input's with a slice for each index, but got " << ToString(source.shape());
   Tensor values = source;
   if (!alpha.IsTheInteger(1)) {
-    CHECK_OR_RETURN(alpha.category() <= CategoryOf(input.dtype()))
-        << Named("alpha") << " must be a number that " << input.dtype() << " can hold, but got "
-        << alpha;
+    // Both are indexed by DTypeCategory.
+    constexpr const char* kAllowed[] = {"a bool", "an integer", "a real number", "a number"};
+    constexpr const char* kGiven[] = {"bool", "integer", "float", "complex number"};
+    const DTypeCategory allowed = CategoryOf(input.dtype());
+    CHECK_OR_RETURN(alpha.category() <= allowed)
+        << Named("alpha") << " must be " << kAllowed[static_cast<int>(allowed)]
+        << " for a result of " << input.dtype() << ", but got the "
+        << kGiven[static_cast<int>(alpha.category())] << " " << alpha;
     values = JUST(functional::Mul(source, alpha));
   }
   Tensor output = JUST(Unchanged(input, destination));
-  JUST(PutSafely(JUST(AtLeast1D(output)), selection, values, PutMode::kAdd));
+  JUST(BlamingIndex("index", PutSafely(JUST(AtLeast1D(output)), selection, values, PutMode::kAdd)));
   return output;
 }
 

@@ -14,10 +14,14 @@ Maybe<void> CheckMatrix(const Tensor& weight) {
   return Ok();
 }
 
-Maybe<void> CheckShape(const std::optional<Tensor>& tensor, const char* name, Int64List shape) {
-  CHECK_OR_RETURN(!tensor.has_value() || Int64List(tensor->shape()) == shape)
+// For the weight and the bias of layer_norm.
+Maybe<void> CheckAffine(const std::optional<Tensor>& tensor, const char* name, Int64List shape) {
+  if (!tensor.has_value()) return Ok();
+  CHECK_OR_RETURN(Int64List(tensor->shape()) == shape)
       << Named(name) << " must have the shape normalized_shape, " << ToString(shape) << ", but got "
       << ToString(tensor->shape());
+  CHECK_OR_RETURN(!IsComplex(tensor->dtype()))
+      << Named(name) << " must be real, but got " << tensor->dtype();
   return Ok();
 }
 
@@ -26,8 +30,9 @@ Maybe<void> CheckShape(const std::optional<Tensor>& tensor, const char* name, In
 Maybe<Tensor> Linear(const Tensor& input, const Tensor& weight, const std::optional<Tensor>& bias) {
   JUST(CheckMatrix(weight));
   CHECK_OR_RETURN(input.ndim() > 0 && input.shape().back() == weight.shape()[1])
-      << "the last dimension of input must be that of weight, but their shapes are "
-      << ToString(input.shape()) << " and " << ToString(weight.shape());
+      << "the last dimension of " << Named("input") << " must be that of " << Named("weight")
+      << ", but their shapes are " << ToString(input.shape()) << " and "
+      << ToString(weight.shape());
   if (bias.has_value()) JUST(CheckSameDType(input, *bias, "bias"));
   Tensor output = JUST(functional::MatMul(input, JUST(functional::ReverseDims(weight))));
   if (!bias.has_value()) return output;
@@ -81,8 +86,8 @@ Maybe<Tensor> LayerNorm(const Tensor& input, Int64List normalized_shape,
                   Int64List(input.shape()).last(normalized_shape.size()) == normalized_shape)
       << Named("normalized_shape") << " must be the last sizes of the input's shape, "
       << ToString(input.shape()) << ", but got " << ToString(normalized_shape);
-  JUST(CheckShape(weight, "weight", normalized_shape));
-  JUST(CheckShape(bias, "bias", normalized_shape));
+  JUST(CheckAffine(weight, "weight", normalized_shape));
+  JUST(CheckAffine(bias, "bias", normalized_shape));
   PerDim<int32_t> dims(normalized_shape.size());
   std::iota(dims.begin(), dims.end(), -static_cast<int32_t>(dims.size()));
   const Tensor x = JUST(Widened(input));
@@ -101,7 +106,7 @@ Maybe<Tensor> OneHot(const Tensor& tensor, int64_t num_classes) {
   CHECK_GE_OR_RETURN(num_classes, -1)
       << Named("num_classes") << " must be at least 0, or -1, but got " << num_classes;
   if (num_classes == -1) {
-    CHECK_GT_OR_RETURN(tensor.numel(), 0) << "an empty tensor needs num_classes";
+    CHECK_GT_OR_RETURN(tensor.numel(), 0) << "an empty tensor needs " << Named("num_classes");
     const auto largest = JUST(functional::Item(JUST(functional::ReduceMax(tensor)))).As<int64_t>();
     num_classes = std::clamp<int64_t>(largest, 0, std::numeric_limits<int64_t>::max() - 1) + 1;
   }
@@ -110,7 +115,7 @@ Maybe<Tensor> OneHot(const Tensor& tensor, int64_t num_classes) {
   const Tensor labels = JUST(functional::Unsqueeze(JUST(functional::ToInt64(tensor)), -1));
   const Tensor zeros = JUST(functional::Expand(JUST(functional::NewZeros(labels, {})), shape));
   return JUST_MSG(functional::ScatterValue(zeros, -1, labels, 1),
-                  "tensor must hold labels of " << num_classes << " classes");
+                  Named("tensor") << " must hold labels of " << num_classes << " classes");
 }
 
 }  // namespace oneflow::functional::impl

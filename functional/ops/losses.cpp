@@ -45,7 +45,7 @@ struct Classes {
     const Tensor weighted = JUST(WeightedLogs());
     const Tensor picked =
         JUST_MSG(functional::Gather(weighted, dim, JUST(functional::Unsqueeze(labels, dim))),
-                 "target must hold labels of " << count() << " classes");
+                 Named("target") << " must hold labels of " << count() << " classes");
     Tensor terms = JUST(functional::Squeeze(picked, {dim}));
     if (smoothing > 0)
       terms = JUST(functional::Add(JUST(functional::Mul(terms, 1 - smoothing)),
@@ -81,6 +81,8 @@ Maybe<Tensor> CrossEntropy(const Tensor& input, const Tensor& target,
   CHECK_OR_RETURN(!weight.has_value() || weight->shape() == Shape{input.shape()[dim]})
       << Named("weight") << " must have an element for each of the " << input.shape()[dim]
       << " classes, but has shape " << ToString(weight->shape());
+  CHECK_OR_RETURN(!weight.has_value() || !IsComplex(weight->dtype()))
+      << Named("weight") << " must be real, but got " << weight->dtype();
   const bool has_labels = CategoryOf(target.dtype()) == DTypeCategory::kInteger;
   CHECK_OR_RETURN(has_labels || IsFloat(target.dtype()))
       << Named("target") << " must hold integer labels or probabilities, but got "
@@ -88,9 +90,9 @@ Maybe<Tensor> CrossEntropy(const Tensor& input, const Tensor& target,
   Shape shape = input.shape();
   if (has_labels) shape.erase(shape.begin() + dim);
   CHECK_OR_RETURN(target.shape() == shape)
-      << Error::ValueError() << "for an input of shape " << ToString(input.shape())
-      << ", a target of " << (has_labels ? "labels" : "probabilities") << " must have shape "
-      << ToString(shape) << ", but got " << ToString(target.shape());
+      << Error::ValueError() << "for an input of shape " << ToString(input.shape()) << ", a "
+      << Named("target") << " of " << (has_labels ? "labels" : "probabilities")
+      << " must have shape " << ToString(shape) << ", but got " << ToString(target.shape());
 
   const Classes classes{JUST(functional::LogSoftmax(JUST(Widened(input)), {dim})), dim, weight,
                         label_smoothing};
@@ -107,7 +109,7 @@ Maybe<Tensor> MseLoss(const Tensor& input, const Tensor& target, std::string_vie
       << Error::ValueError() << Named("target") << " must have the input's shape, "
       << ToString(input.shape()) << ", but got " << ToString(target.shape());
   const DType dtype = PromoteTypes(input.dtype(), target.dtype());
-  JUST(CheckFloat(dtype));
+  JUST_MSG(CheckFloat(dtype), About(IsComplex(target.dtype()) ? target : input));
   const Tensor errors = JUST(functional::Sub(JUST(Widened(input)), target));
   return JUST(
       functional::ToDType(JUST(Reduced(JUST(functional::Square(errors)), reduction)), dtype));

@@ -13,8 +13,8 @@ Int64List BatchOf(const Tensor& matrices) {
 
 Maybe<Tensor> MultiplyWithRank(int ndim, const Tensor& input, const Tensor& other) {
   CHECK_OR_RETURN(input.ndim() == ndim && other.ndim() == ndim)
-      << "both tensors must be " << ndim << "-D, but got shapes " << GivenShape(input.shape())
-      << " and " << GivenShape(other.shape());
+      << "both tensors must be " << ndim << "-D, but got shapes " << ToString(input.shape())
+      << " and " << ToString(other.shape()) << About(input.ndim() != ndim ? input : other);
   return functional::MatMul(input, other);
 }
 

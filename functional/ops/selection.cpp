@@ -51,7 +51,7 @@ Maybe<Tensor> Minimum(const Operand& input, const Operand& other) {
 Maybe<Tensor> Clamp(const Tensor& input, const std::optional<Operand>& min,
                     const std::optional<Operand>& max, Destination destination) {
   CHECK_OR_RETURN(min.has_value() || max.has_value())
-      << "at least one of min and max must not be None";
+      << "at least one of " << Named("min") << " and " << Named("max") << " must not be None";
   if (!max.has_value()) return ClampMin(input, *min, destination);
   if (!min.has_value()) return ClampMax(input, *max, destination);
   const Operand x = input;
@@ -86,8 +86,11 @@ Maybe<Tensor> MaskedFill(const Tensor& input, const Tensor& mask, const Operand&
   if (const Tensor* const tensor = value.tensor()) {
     CHECK_EQ_OR_RETURN(tensor->ndim(), 0)
         << Named("value") << " must be a number or a 0-d tensor, but got " << *tensor;
-    if (tensor->device().is_cpu())
-      return MaskedFill(input, mask, JUST(functional::Item(*tensor)), destination);
+    if (tensor->device().is_cpu()) {
+      const Scalar number = JUST(functional::Item(*tensor));
+      JUST_MSG(number.CheckFits(input.dtype()), Named("value", ""));
+      return MaskedFill(input, mask, number, destination);
+    }
   } else {
     JUST(value.number()->CheckFits(input.dtype()));
   }

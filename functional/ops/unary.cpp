@@ -11,13 +11,14 @@ namespace map = kernels::map;
 
 Maybe<Tensor> Neg(const Tensor& input, Destination destination) {
   CHECK_OR_RETURN(input.dtype() != DType::kBool)
-      << Error::NotImplementedError() << "bools cannot be negated; use ~ to invert a mask";
+      << Error::NotImplementedError() << "bools cannot be negated; use ~ to invert a mask"
+      << About(input);
   return JUST(UnaryKeepDType(map::kNeg, input, destination));
 }
 
 Maybe<Tensor> Abs(const Tensor& input, Destination destination) {
   CHECK_OR_RETURN(destination.target() == nullptr || !IsComplex(input.dtype()))
-      << "the size of a complex number is real, so it cannot be taken in place";
+      << "the size of a complex number is real, so it cannot be taken in place" << About(input);
   return JUST(UnaryKeepDType(map::kAbs, input, destination));
 }
 
