@@ -222,6 +222,25 @@
     >>> flow.log1p(x), flow.log(1 + x)
     (tensor([1.0000e-10]), tensor([0.]))
 
+- name: log2
+  signature: "Tensor (Tensor input) => Log2"
+  unary: to_float
+  method: true
+  in_place: true
+  grad:
+    input: grad / Conj(input * 0.6931471805599453)
+  sbp: elementwise
+  doc: |
+    Returns the base-2 logarithm of each element of `input`.
+
+    For a real input, 0 gives `-inf` and a negative number gives NaN.
+  parameters: *any_input
+  returns: *float_result
+  raises: *in_place_error
+  example: |
+    >>> flow.log2(flow.tensor([1.0, 8.0, 0.5]))
+    tensor([ 0.,  3., -1.])
+
 - name: sin
   signature: "Tensor (Tensor input) => Sin"
   unary: to_float

@@ -35,6 +35,7 @@ constexpr UnaryCase kUnaryGivingFloats[] = {
     {"expm1", Expm1, Expm1InPlace, [](double x) { return std::expm1(x); }},
     {"log", Log, LogInPlace, [](double x) { return std::log(x); }},
     {"log1p", Log1p, Log1pInPlace, [](double x) { return std::log1p(x); }},
+    {"log2", Log2, Log2InPlace, [](double x) { return std::log2(x); }},
     {"sin", Sin, SinInPlace, [](double x) { return std::sin(x); }},
     {"cos", Cos, CosInPlace, [](double x) { return std::cos(x); }},
     {"tanh", Tanh, TanhInPlace, [](double x) { return std::tanh(x); }},

@@ -13,6 +13,7 @@ FUNCTIONS = {
     "expm1": np.expm1,
     "log": np.log,
     "log1p": np.log1p,
+    "log2": np.log2,
     "sin": np.sin,
     "cos": np.cos,
     "tanh": np.tanh,

@@ -2,6 +2,8 @@
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_TRANSCENDENTAL_H_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_TRANSCENDENTAL_H_
 
+#include <numbers>
+
 #include "oneflow/user/kernels/elementwise/libmvec.h"
 #include "oneflow/user/kernels/elementwise/map.h"
 #include "oneflow/user/kernels/elementwise/math_function.h"
@@ -29,6 +31,19 @@ struct Log : MathFunction {
 struct Log1p : MathFunction {
   OF_APPLY_MATH_FUNCTION(log1p)
   OF_LIBMVEC_UNARY(log1p)
+};
+
+struct Log2 : MathFunction {
+  template <Analytic T>
+  OF_HOST_DEVICE static T Apply(T a) {
+    if constexpr (Float<T>) {
+      return std::log2(a);
+    } else {
+      const T natural = Log::Apply(a);
+      return {natural.real / std::numbers::ln2, natural.imag / std::numbers::ln2};
+    }
+  }
+  OF_LIBMVEC_UNARY(log2)
 };
 
 struct Sin : MathFunction {
