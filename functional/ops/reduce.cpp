@@ -70,6 +70,12 @@ Maybe<Tensor> ReduceMin(const Tensor& input, OptionalInt32List dim, bool keepdim
   return JUST(builder.First(Reduction::kMin, input.dtype()));
 }
 
+Maybe<Tensor> ReduceNanMax(const Tensor& input, OptionalInt32List dim, bool keepdim) {
+  const ReductionBuilder builder = JUST(ExtremumBuilder(input, dim, keepdim));
+  const Reduction kind = IsFloat(input.dtype()) ? Reduction::kNanMax : Reduction::kMax;
+  return JUST(builder.First(kind, input.dtype()));
+}
+
 Maybe<std::array<Tensor, 2>> ReduceMinAndMax(const Tensor& input, OptionalInt32List dim,
                                              bool keepdim) {
   const ReductionBuilder builder = JUST(ExtremumBuilder(input, dim, keepdim));

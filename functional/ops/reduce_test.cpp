@@ -159,6 +159,24 @@ TEST_P(ReduceTest, AnExtremumOfNothingRaisesWhatPyTorchDoes) {
   EXPECT_THAT(ArgMin(empty), error(ErrorKind::kIndex, "ArgMin"));
 }
 
+TEST_P(ReduceTest, NanMaxIsNanOnlyWhereEveryElementIs) {
+  for (const DType dtype : {DType::kFloat16, DType::kBFloat16, DType::kFloat32, DType::kFloat64}) {
+    const Tensor x = Make({3, 3}, {NAN, -2, -1, -INFINITY, NAN, NAN, NAN, NAN, NAN}, dtype);
+    EXPECT_THAT(ReduceNanMax(x, {1}), Gives({3}, {-1, -INFINITY, NAN}, dtype));
+    EXPECT_THAT(ReduceNanMax(x, {0}, true), Gives({1, 3}, {-INFINITY, -2, -1}, dtype));
+  }
+  EXPECT_THAT(ReduceNanMax(Make({2}, {3, 7}, DType::kInt8)), Gives({}, {7}, DType::kInt8));
+  EXPECT_THAT(ReduceNanMax(Iota({0, 2}), {0}),
+              Raises(ErrorKind::kIndex, "non-zero size")
+                  .From({"CheckNotEmptyAlong", "ExtremumBuilder", "ReduceNanMax"}));
+}
+
+TEST_P(ReduceTest, NanMaxSharesItsGradientAmongTiesAndGivesANanNone) {
+  const Tensor x = SetRequiresGrad(Make({2, 4}, {5, NAN, 5, 1, NAN, NAN, NAN, NAN})).value();
+  ASSERT_THAT(Backward(ReduceNanMax(x, {1}).value(), Make({2}, {6, 1})), Succeeds());
+  EXPECT_THAT(*GradOf(x).value(), Gives({2, 4}, {3, 0, 3, 0, 0, 0, 0, 0}));
+}
+
 TEST_P(ReduceTest, AnyAllAndCountNonzeroTakeEveryNonzeroAsTrue) {
   for (const DType dtype : {DType::kBool, DType::kUInt8, DType::kInt8, DType::kFloat32}) {
     SCOPED_TRACE(dtype);

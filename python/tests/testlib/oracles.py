@@ -65,6 +65,8 @@ def check_extrema(rows, tensor, dims, dtype):
             assert_same(result.long() if dtype in INTEGERS else result.double(), values)
         assert_same(pair.indices, indices)
         assert_same(getattr(tensor, f"arg{name}")(dims), indices)
+    largest = tensor.nanmax(dims)
+    assert_same(largest.long() if dtype in INTEGERS else largest.double(), np.nanmax(rows, -1))
 
 
 @oracle
