@@ -32,7 +32,7 @@ Maybe<std::vector<std::string>> AllGatherMessages(comm::Group group, comm::Colle
       comm::Call::Run(group, descriptor, [&](comm::Call& call) -> Maybe<void> {
         if (call.agreed().longest == 0) return Ok();
         for (const std::string& each : JUST(call.Gather(letter))) letters += each;
-        letters = JUST(call.Spread(letters));
+        letters = JUST(call.Broadcast(letters));
         return Ok();
       });
   if (!note.IsOk()) return std::move(note).error();

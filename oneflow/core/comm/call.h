@@ -34,37 +34,37 @@ class Call {
 
   // The rest need more than one member.
   CallId id() const { return id_; }
-  Coordinator& board() const { return *board_; }
+  Coordinator& coordinator() const { return *coordinator_; }
 
   // Each is set up by the first call that needs it. Every member gives the same `most_bytes`: the
   // most that one of them has for another in this call.
-  Maybe<Transport*> TransportForCpu(int64_t most_bytes);
+  Maybe<Transport*> TransportForCpu(int64_t max_bytes);
   Maybe<Nccl*> TransportForCuda(int device);
 
   // For setting up, and for small data. Every member makes the same steps in the same order.
   // Sends each other member its own letter, and returns theirs.
-  Maybe<std::vector<std::string>> Swap(absl::FunctionRef<std::string(int member)> write);
+  Maybe<std::vector<std::string>> AllToAll(absl::FunctionRef<std::string(int member)> write);
   // The leader gets every member's letter, and the others nothing.
-  Maybe<std::vector<std::string>> Gather(std::string_view letter);
+  Maybe<std::vector<std::string>> Gather(std::string_view message);
   // Everyone gets the leader's.
-  Maybe<std::string> Spread(std::string_view letter);
-  Error DamagedLetter(int member) const;
+  Maybe<std::string> Broadcast(std::string_view message);
+  Error CorruptMessageError(int member) const;
 
  private:
-  Call(Group group, Coordinator* board) : group_(group), board_(board) {}
+  Call(Group group, Coordinator* coordinator) : group_(group), coordinator_(coordinator) {}
 
-  Maybe<void> Attend(const Descriptor& descriptor, absl::FunctionRef<Maybe<void>(Call&)> body,
-                     bool& has_agreed);
-  Maybe<Descriptor> AgreeByLetters(const Descriptor& descriptor);
-  Maybe<Descriptor> Judge(const std::vector<std::string>& letters) const;
-  Maybe<void> GetAcquainted();
-  Maybe<std::string> SpreadAddresses(std::string letter);
-  void Post(int member, uint32_t step, std::string_view letter);
+  Maybe<void> AgreeAndRun(const Descriptor& descriptor, absl::FunctionRef<Maybe<void>(Call&)> body,
+                          bool& has_agreed);
+  Maybe<Descriptor> AgreeOverSockets(const Descriptor& descriptor);
+  Maybe<Descriptor> DecodeAndReconcile(const std::vector<std::string>& messages) const;
+  Maybe<void> Bootstrap();
+  Maybe<std::string> BroadcastAddresses(std::string message);
+  void SendMessage(int member, uint32_t step, std::string_view message);
   // The letters of the members in [begin, end).
-  Maybe<std::vector<std::string>> Await(uint32_t step, int begin, int end);
+  Maybe<std::vector<std::string>> ReceiveMessages(uint32_t step, int begin, int end);
 
   Group group_;
-  Coordinator* board_;
+  Coordinator* coordinator_;
   CallId id_;
   const Descriptor* agreed_ = nullptr;
   uint32_t steps_ = 0;

@@ -53,12 +53,12 @@ Maybe<Group> Group::Of(Int64List ranks) {
   const Group world = JUST(World());
   std::vector<int> members = JUST(SortMembers(world, ranks));
   if (members == world.ranks()) return world;
-  const ChannelId channel = NamedChannel(MixInto(0, Shape(members.begin(), members.end())));
+  const ChannelId channel = HashedChannel(MixInto(0, Shape(members.begin(), members.end())));
   const Group group(StateOf(channel, std::move(members), world.index()));
   if (group.size() > 1 && group.index() >= 0) {
-    Coordinator* const board = JUST(Coordinator::Get());
-    const std::lock_guard lock(board->mutex());
-    board->Register(channel, group.ranks());
+    Coordinator* const coordinator = JUST(Coordinator::Get());
+    const std::lock_guard lock(coordinator->mutex());
+    coordinator->Register(channel, group.ranks());
   }
   return group;
 }
@@ -71,13 +71,13 @@ Maybe<Group> Group::Create(Int64List ranks) {
   descriptor.SetShape(sorted);
   descriptor.fingerprint = MixInto(0, sorted);
   // Every rank has the same number for this call, so that can name the channel.
-  static std::atomic<ChannelId> made_alone{0};
+  static std::atomic<ChannelId> single_rank_groups{0};
   ChannelId channel = 0;
   JUST(Call::Run(world, descriptor, [&](Call& call) {
-    channel = world.size() > 1 ? call.id().number : ++made_alone;
+    channel = world.size() > 1 ? call.id().number : ++single_rank_groups;
     if (world.size() > 1) {
-      const std::lock_guard lock(call.board().mutex());
-      call.board().Register(channel, members);
+      const std::lock_guard lock(call.coordinator().mutex());
+      call.coordinator().Register(channel, members);
     }
     return Ok();
   }));

@@ -23,7 +23,7 @@ class Group {
     uint64_t channel;
     std::vector<int> ranks;
     int index;  // This rank's place in `ranks`, or -1.
-    bool is_acquainted = false;
+    bool is_bootstrapped = false;
     SharedMemory* shared_memory = nullptr;
     Transport* gloo = nullptr;
     Nccl* nccl = nullptr;

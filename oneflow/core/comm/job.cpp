@@ -36,7 +36,7 @@ class Variables {
 };
 
 // The variables in which one kind of launcher says each thing.
-struct Dialect {
+struct LauncherVariables {
   const char* rank;
   const char* world_size;
   const char* local_rank;
@@ -46,35 +46,36 @@ struct Dialect {
   const char* attempt;
 };
 
-std::optional<Dialect> DialectOf(const Variables& variables) {
+std::optional<LauncherVariables> DetectLauncher(const Variables& variables) {
   if (variables.Has("RANK") || variables.Has("WORLD_SIZE")) {
-    return Dialect{"RANK",
-                   "WORLD_SIZE",
-                   "LOCAL_RANK",
-                   "LOCAL_WORLD_SIZE",
-                   "GROUP_WORLD_SIZE",
-                   "TORCHELASTIC_RUN_ID",
-                   "TORCHELASTIC_RESTART_COUNT"};
+    return LauncherVariables{"RANK",
+                             "WORLD_SIZE",
+                             "LOCAL_RANK",
+                             "LOCAL_WORLD_SIZE",
+                             "GROUP_WORLD_SIZE",
+                             "TORCHELASTIC_RUN_ID",
+                             "TORCHELASTIC_RESTART_COUNT"};
   }
   if (variables.Has("OMPI_COMM_WORLD_RANK")) {
-    return Dialect{"OMPI_COMM_WORLD_RANK",
-                   "OMPI_COMM_WORLD_SIZE",
-                   "OMPI_COMM_WORLD_LOCAL_RANK",
-                   "OMPI_COMM_WORLD_LOCAL_SIZE",
-                   nullptr,
-                   "PMIX_NAMESPACE",
-                   nullptr};
+    return LauncherVariables{"OMPI_COMM_WORLD_RANK",
+                             "OMPI_COMM_WORLD_SIZE",
+                             "OMPI_COMM_WORLD_LOCAL_RANK",
+                             "OMPI_COMM_WORLD_LOCAL_SIZE",
+                             nullptr,
+                             "PMIX_NAMESPACE",
+                             nullptr};
   }
   // A batch script has SLURM_PROCID too, but is no step.
   if (variables.Has("SLURM_PROCID") &&
       (variables.Has("SLURM_STEP_ID") || variables.Has("SLURM_STEP_NUM_TASKS"))) {
-    return Dialect{"SLURM_PROCID",
-                   variables.Has("SLURM_STEP_NUM_TASKS") ? "SLURM_STEP_NUM_TASKS" : "SLURM_NTASKS",
-                   "SLURM_LOCALID",
-                   nullptr,
-                   variables.Has("SLURM_STEP_NUM_NODES") ? "SLURM_STEP_NUM_NODES" : "SLURM_NNODES",
-                   "SLURM_JOB_ID",
-                   "SLURM_STEP_ID"};
+    return LauncherVariables{
+        "SLURM_PROCID",
+        variables.Has("SLURM_STEP_NUM_TASKS") ? "SLURM_STEP_NUM_TASKS" : "SLURM_NTASKS",
+        "SLURM_LOCALID",
+        nullptr,
+        variables.Has("SLURM_STEP_NUM_NODES") ? "SLURM_STEP_NUM_NODES" : "SLURM_NNODES",
+        "SLURM_JOB_ID",
+        "SLURM_STEP_ID"};
   }
   return std::nullopt;
 }
@@ -83,7 +84,7 @@ bool NamesLoopback(const std::string& host) {
   return host == "localhost" || host == "::1" || absl::StartsWith(host, "127.");
 }
 
-Maybe<void> ReadMeetingPlace(const Variables& variables, Job& job) {
+Maybe<void> ReadRendezvousSettings(const Variables& variables, Job& job) {
   job.master_port = JUST(variables.Number("MASTER_PORT", 1, 65535)).value_or(0);
   job.launcher_serves = job.master_port != 0 &&
                         variables.Text("ONEFLOW_SERVED_PORT") == variables.Text("MASTER_PORT");
@@ -116,7 +117,7 @@ struct JobOfProcess : Job {
 
 Maybe<Job> Job::FromEnvironment(absl::FunctionRef<const char*(const char*)> lookup) {
   const Variables variables(lookup);
-  const std::optional<Dialect> names = DialectOf(variables);
+  const std::optional<LauncherVariables> names = DetectLauncher(variables);
   Job job;
   if (!names.has_value()) return job;
 
@@ -143,7 +144,7 @@ Maybe<Job> Job::FromEnvironment(absl::FunctionRef<const char*(const char*)> look
   if (variables.Has(names->run))
     job.id = absl::StrCat(variables.Text(names->run).substr(0, 200), ".",
                           variables.Text(names->attempt).substr(0, 20));
-  JUST(ReadMeetingPlace(variables, job));
+  JUST(ReadRendezvousSettings(variables, job));
   return job;
 }
 

@@ -17,11 +17,11 @@ constexpr ChannelId kPairBit = uint64_t{1} << 63;
 // So that many ranks which wait for many others do not all connect to each other.
 constexpr size_t kMaxProbed = 8;
 constexpr size_t kMaxWatched = 16;
-constexpr size_t kMaxNamedLosses = 8;
+constexpr size_t kMaxReportedDeaths = 8;
 // Three of the longest pauses between probes.
-constexpr auto kAnswerLife = std::chrono::milliseconds(1500);
+constexpr auto kReplyLifetime = std::chrono::milliseconds(1500);
 // How long a process that exits may wait to say why, to ranks that have yet to come.
-constexpr auto kPartingTime = std::chrono::seconds(2);
+constexpr auto kExitFlushTimeout = std::chrono::seconds(2);
 
 std::atomic<Coordinator*> instance{nullptr};
 std::atomic<bool> is_forked{false};
@@ -30,9 +30,9 @@ void FinishSending() {
   if (is_forked) return;
   {
     const std::lock_guard lock(instance.load()->mutex());
-    instance.load()->SayGoodbye();
+    instance.load()->AnnounceExit();
   }
-  for (const auto deadline = Clock::now() + kPartingTime; Clock::now() < deadline;
+  for (const auto deadline = Clock::now() + kExitFlushTimeout; Clock::now() < deadline;
        std::this_thread::sleep_for(kTick / 5)) {
     const std::lock_guard lock(instance.load()->mutex());
     if (!instance.load()->IsSending()) return;
@@ -45,7 +45,7 @@ ChannelId PairChannel(int source, int target) {
   return kPairBit | uint64_t(source) << 32 | uint64_t(target);
 }
 
-ChannelId NamedChannel(uint64_t hash) { return kPairBit >> 1 | hash >> 2; }
+ChannelId HashedChannel(uint64_t hash) { return kPairBit >> 1 | hash >> 2; }
 
 Maybe<Coordinator*> Coordinator::Get() {
   CHECK_OR_RETURN(!is_forked)
@@ -70,7 +70,7 @@ Maybe<Coordinator*> Coordinator::Get() {
   instance = made.release();
   pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
   std::atexit(FinishSending);
-  instance.load()->DialRendezvous();
+  instance.load()->ConnectToRendezvous();
   return instance.load();
 }
 
@@ -105,25 +105,25 @@ CallId Coordinator::Enter(ChannelId channel, const Descriptor& call) {
 void Coordinator::Leave() {
   descriptor_ = nullptr;
   awaited_.clear();
-  answers_.clear();
+  replies_.clear();
   const CallId next{current_.channel, current_.number + 1};
-  letters_.erase(letters_.lower_bound({{current_.channel, 0}, 0, 0}),
-                 letters_.lower_bound({next, 0, 0}));
+  messages_.erase(messages_.lower_bound({{current_.channel, 0}, 0, 0}),
+                  messages_.lower_bound({next, 0, 0}));
   auto& declined = ChannelOf(current_.channel).declined;
   declined.erase(declined.begin(), declined.lower_bound(next.number));
 }
 
-void Coordinator::Post(int rank, uint32_t step, std::string_view letter) {
+void Coordinator::SendMessage(int rank, uint32_t step, std::string_view message) {
   if (rank == job().rank) {
-    letters_[{current_, step, rank}] = letter;
+    messages_[{current_, step, rank}] = message;
   } else {
-    SendTo(rank, Encode(Note::kLetter, current_.channel, current_.number, step, letter));
+    SendTo(rank, Encode(PayloadType::kData, current_.channel, current_.number, step, message));
   }
 }
 
-const std::string* Coordinator::FindLetter(int rank, uint32_t step) const {
-  const auto found = letters_.find({current_, step, rank});
-  return found != letters_.end() ? &found->second : nullptr;
+const std::string* Coordinator::FindMessage(int rank, uint32_t step) const {
+  const auto found = messages_.find({current_, step, rank});
+  return found != messages_.end() ? &found->second : nullptr;
 }
 
 // To the leader, or from it to all.
@@ -138,16 +138,16 @@ void Coordinator::Decline(ChannelId channel, const std::string& reason) {
   DeclineCall({channel, ChannelOf(channel).entered + 1}, reason, {});
 }
 
-void Coordinator::DeclineCall(CallId call, const std::string& reason, const Chain& ring) {
+void Coordinator::DeclineCall(CallId call, const std::string& reason, const Chain& cycle) {
   Channel& channel = ChannelOf(call.channel);
   channel.entered = call.number;
   const bool was_known = channel.declined.contains(call.number);
   std::erase_if(channel.declined, [&](const auto& entry) {
     return entry.first <= call.number && !IsWaitingIn({call.channel, entry.first});
   });
-  if (!was_known || !ring.empty())
-    Announce(call.channel,
-             Encode(Note::kDeclined, call.channel, call.number, reason) + EncodeChain(ring));
+  if (!was_known || !cycle.empty())
+    Announce(call.channel, Encode(PayloadType::kDeclined, call.channel, call.number, reason) +
+                               EncodeChain(cycle));
 }
 
 void Coordinator::Break(CallId call, const Error& error) {
@@ -161,10 +161,11 @@ void Coordinator::Break(CallId call, const Error& error) {
 }
 
 std::string Coordinator::EncodeBreak(ChannelId id, const Channel& channel) {
-  return Encode(Note::kBroken, id, channel.broken_from, channel.failure_kind, channel.failure);
+  return Encode(PayloadType::kBroken, id, channel.broken_from, channel.failure_kind,
+                channel.failure);
 }
 
-Maybe<void> Coordinator::CheckStands(CallId call) const {
+Maybe<void> Coordinator::CheckNotFailed(CallId call) const {
   JUST(CheckAdmitted());
   const Channel& channel = channels_.at(call.channel);
   if (const auto declined = channel.declined.find(call.number);
@@ -180,7 +181,7 @@ Maybe<void> Coordinator::CheckStands(CallId call) const {
   return Ok();
 }
 
-void Coordinator::SayGoodbye() {
+void Coordinator::AnnounceExit() {
   for (const auto& [id, channel] : channels_) {
     uint64_t finished = channel.broken_from != 0
                             ? std::min(channel.entered, channel.broken_from - 1)
@@ -188,10 +189,10 @@ void Coordinator::SayGoodbye() {
     if (descriptor_ != nullptr && current_.channel == id)
       finished = std::min(finished, current_.number - 1);
     for (const int rank : channel.members) {
-      if (!IsLinkedTo(rank)) continue;
+      if (!IsConnectedTo(rank)) continue;
       // The leader, which passes such news on, may be the one that has failed.
       if (channel.broken_from != 0) SendTo(rank, EncodeBreak(id, channel));
-      if (finished != 0) SendTo(rank, Encode(Note::kGoodbye, id, finished));
+      if (finished != 0) SendTo(rank, Encode(PayloadType::kExiting, id, finished));
     }
   }
 }
@@ -200,38 +201,40 @@ void Coordinator::WatchSome(const std::vector<int>& ranks) {
   for (const int rank : absl::MakeSpan(ranks).subspan(0, kMaxWatched)) Watch(rank);
 }
 
-std::optional<std::string> Coordinator::FindLosses(CallId call, const std::vector<int>& suspects) {
+std::optional<std::string> Coordinator::FindDeadPeers(CallId call,
+                                                      const std::vector<int>& suspects) {
   const Channel& channel = channels_.at(call.channel);
-  std::set<std::string> losses;
+  std::set<std::string> dead_peers;
   const auto look_at = [&](const std::vector<int>& ranks) {
     for (const int rank : ranks) {
       const auto last = channel.finished.find(rank);
       if (last != channel.finished.end() && last->second >= call.number) continue;
-      if (const auto why = WhyGone(rank); why.has_value() && losses.size() < kMaxNamedLosses)
-        losses.insert(*why);
+      if (const auto why = DeathReason(rank);
+          why.has_value() && dead_peers.size() < kMaxReportedDeaths)
+        dead_peers.insert(*why);
     }
   };
   look_at(suspects);
-  if (losses.empty()) return std::nullopt;
+  if (dead_peers.empty()) return std::nullopt;
   WatchSome(channel.members);
   look_at(channel.members);
-  return absl::StrJoin(losses, "; ");
+  return absl::StrJoin(dead_peers, "; ");
 }
 
-std::vector<int> Coordinator::Blame(const std::vector<int>& awaited) const {
-  std::vector<int> blamed;
+std::vector<int> Coordinator::FindStragglers(const std::vector<int>& awaited) const {
+  std::vector<int> stragglers;
   for (const int rank : awaited) {
-    const auto answer = answers_.find(rank);
-    if (answer == answers_.end() || Clock::now() - answer->second.time > kAnswerLife) {
-      blamed.push_back(rank);
+    const auto reply = replies_.find(rank);
+    if (reply == replies_.end() || Clock::now() - reply->second.time > kReplyLifetime) {
+      stragglers.push_back(rank);
     } else {
-      blamed.insert(blamed.end(), answer->second.ranks.begin(), answer->second.ranks.end());
+      stragglers.insert(stragglers.end(), reply->second.ranks.begin(), reply->second.ranks.end());
     }
   }
-  std::erase(blamed, job().rank);
-  std::sort(blamed.begin(), blamed.end());
-  blamed.erase(std::unique(blamed.begin(), blamed.end()), blamed.end());
-  return blamed.empty() ? awaited : blamed;
+  std::erase(stragglers, job().rank);
+  std::sort(stragglers.begin(), stragglers.end());
+  stragglers.erase(std::unique(stragglers.begin(), stragglers.end()), stragglers.end());
+  return stragglers.empty() ? awaited : stragglers;
 }
 
 void Coordinator::Probe(const std::vector<int>& awaited) {
@@ -242,9 +245,9 @@ void Coordinator::Probe(const std::vector<int>& awaited) {
 void Coordinator::SendProbe(uint64_t round, Chain chain) {
   chain.push_back({job().rank, current_, descriptor_->ToString()});
   const std::string message =
-      Encode(Note::kProbe, current_.channel, current_.number, round) + EncodeChain(chain);
+      Encode(PayloadType::kProbe, current_.channel, current_.number, round) + EncodeChain(chain);
   std::set<int> targets;
-  for (const std::vector<int>& ranks : {awaited_, Blame(awaited_)}) {
+  for (const std::vector<int>& ranks : {awaited_, FindStragglers(awaited_)}) {
     // Each round starts further on, so that a long list is covered in time.
     for (size_t i = 0; i < std::min(ranks.size(), kMaxProbed); ++i)
       targets.insert(ranks[(round * kMaxProbed + i) % ranks.size()]);
@@ -262,67 +265,67 @@ void Coordinator::OnProbe(int sender, uint64_t round, Chain chain) {
     // A leader knows who has gone, even before it comes itself.
     if (is_absent && channel.members.size() > 1 && channel.members[0] == job().rank) {
       std::copy_if(channel.members.begin(), channel.members.end(), std::back_inserter(ranks),
-                   [&](int rank) { return WhyGone(rank).has_value(); });
+                   [&](int rank) { return DeathReason(rank).has_value(); });
     }
     std::stable_partition(ranks.begin(), ranks.end(),
-                          [this](int rank) { return WhyGone(rank).has_value(); });
-    std::string answer = Encode(Note::kAnswer, call.channel, call.number);
-    for (size_t i = 0; i < std::min(ranks.size(), kMaxProbed); ++i) AppendField(answer, ranks[i]);
-    SendTo(sender, answer);
+                          [this](int rank) { return DeathReason(rank).has_value(); });
+    std::string reply = Encode(PayloadType::kProbeReply, call.channel, call.number);
+    for (size_t i = 0; i < std::min(ranks.size(), kMaxProbed); ++i) AppendField(reply, ranks[i]);
+    SendTo(sender, reply);
   }
   // The chain goes on only through a rank that has not come because it waits elsewhere.
   if (!is_absent || descriptor_ == nullptr || current_.channel == call.channel ||
-      !CheckStands(current_).IsOk())
+      !CheckNotFailed(current_).IsOk())
     return;
   if (chain.front().rank == job().rank) {
     std::string reason = "the ranks wait for each other:";
     for (const Waiter& waiter : chain)
       absl::StrAppend(&reason, "\n  rank ", waiter.rank, ": ", waiter.text);
-    Resolve(chain, reason);
+    ResolveDeadlock(chain, reason);
   } else if (std::exchange(forwarded_[chain.front().rank], round) != round) {
     SendProbe(round, std::move(chain));
   }
 }
 
 // Each rank of a ring declines the call that waits for it, and that news makes the next do so too.
-void Coordinator::Resolve(const Chain& ring, const std::string& reason) {
-  for (size_t i = 0; i < ring.size(); ++i) {
-    const CallId held_up = ring[(i + ring.size() - 1) % ring.size()].call;
-    if (ring[i].rank == job().rank && IsWaitingIn(ring[i].call) &&
-        ChannelOf(held_up.channel).entered < held_up.number) {
-      DeclineCall(held_up, reason, ring);
+void Coordinator::ResolveDeadlock(const Chain& cycle, const std::string& reason) {
+  for (size_t i = 0; i < cycle.size(); ++i) {
+    const CallId blocked_call = cycle[(i + cycle.size() - 1) % cycle.size()].call;
+    if (cycle[i].rank == job().rank && IsWaitingIn(cycle[i].call) &&
+        ChannelOf(blocked_call.channel).entered < blocked_call.number) {
+      DeclineCall(blocked_call, reason, cycle);
     }
   }
 }
 
 void Coordinator::OnPayload(int rank, std::string_view payload) {
   Decoder decoder(payload);
-  const auto note = decoder.Read<Note>();
+  const auto type = decoder.Read<PayloadType>();
   const CallId call{decoder.Read<ChannelId>(), decoder.Read<uint64_t>()};
   if (!decoder.ok()) return;
   Channel& channel = ChannelOf(call.channel);
-  const bool is_due = call.number > channel.entered || IsWaitingIn(call);
+  const bool is_pending = call.number > channel.entered || IsWaitingIn(call);
   const auto relay = [&] {
     if (channel.members.empty()) channel.unrelayed.emplace_back(payload);
     if (!channel.members.empty() && channel.members[0] == job().rank)
       Announce(call.channel, std::string(payload));
   };
-  switch (note) {
-    case Note::kLetter: {
+  switch (type) {
+    case PayloadType::kData: {
       const auto step = decoder.Read<uint32_t>();
-      if (is_due) letters_[{call, step, rank}] = decoder.ReadText();
+      if (is_pending) messages_[{call, step, rank}] = decoder.ReadText();
       break;
     }
-    case Note::kDeclined: {
+    case PayloadType::kDeclined: {
       const std::string reason(decoder.ReadText());
-      const Chain ring = DecodeChain(decoder);
-      Resolve(ring, reason);
+      const Chain cycle = DecodeChain(decoder);
+      ResolveDeadlock(cycle, reason);
       if ((call.number > channel.entered || IsWaitingIn(call)) &&
           channel.declined.emplace(call.number, reason).second)
         relay();
       break;
     }
-    case Note::kBroken: {
+    case PayloadType::kBroken: {
       const bool is_timeout = decoder.Read<ErrorKind>() == ErrorKind::kTimeout;
       if (channel.broken_from != 0 && channel.broken_from <= call.number) break;
       channel.broken_from = call.number;
@@ -331,27 +334,27 @@ void Coordinator::OnPayload(int rank, std::string_view payload) {
       relay();
       break;
     }
-    case Note::kProbe: {
+    case PayloadType::kProbe: {
       const auto round = decoder.Read<uint64_t>();
       if (Chain chain = DecodeChain(decoder); !chain.empty())
         OnProbe(rank, round, std::move(chain));
       break;
     }
-    case Note::kGoodbye: channel.finished[rank] = call.number; break;
-    case Note::kAnswer:
+    case PayloadType::kExiting: channel.finished[rank] = call.number; break;
+    case PayloadType::kProbeReply:
       if (!IsWaitingIn(call)) break;
-      answers_[rank] = {Clock::now(), {}};
+      replies_[rank] = {Clock::now(), {}};
       while (decoder.HasMore())
-        answers_[rank].ranks.push_back(decoder.Read<uint32_t>() % job().world_size);
+        replies_[rank].ranks.push_back(decoder.Read<uint32_t>() % job().world_size);
       break;
   }
-  news_.fetch_add(1, std::memory_order_release);
+  message_count_.fetch_add(1, std::memory_order_release);
   changed_.notify_all();
 }
 
 void Coordinator::OnTick() {
   PeerConnections::OnTick();
-  if (ticker_) ticker_();
+  if (tick_callback_) tick_callback_();
 }
 
 std::string Coordinator::EncodeChain(const Chain& chain) {

@@ -24,7 +24,7 @@ using ChannelId = uint64_t;
 inline constexpr ChannelId kWorldChannel = 0;
 ChannelId PairChannel(int source, int target);
 // For a group that is known by a hash of its ranks, and not by the call that made it.
-ChannelId NamedChannel(uint64_t hash);
+ChannelId HashedChannel(uint64_t hash);
 
 struct CallId {
   auto operator<=>(const CallId&) const = default;
@@ -47,8 +47,8 @@ class Coordinator final : public PeerConnections {
   void Leave();
 
   // A letter is for one step of the current call.
-  void Post(int rank, uint32_t step, std::string_view letter);
-  const std::string* FindLetter(int rank, uint32_t step) const;
+  void SendMessage(int rank, uint32_t step, std::string_view message);
+  const std::string* FindMessage(int rank, uint32_t step) const;
 
   // Takes this rank's turn in the channel's next call without joining it, which raises a
   // MismatchError on the others. The channel stays usable.
@@ -56,15 +56,15 @@ class Coordinator final : public PeerConnections {
   // Makes this call and all later ones of its channel fail, on every member.
   void Break(CallId call, const Error& error);
   // Fails if the call has been declined, or the channel broken.
-  Maybe<void> CheckStands(CallId call) const;
+  Maybe<void> CheckNotFailed(CallId call) const;
 
   // For an orderly exit: says which calls this rank has finished, though its data may be on its
   // way.
-  void SayGoodbye();
+  void AnnounceExit();
   // Nothing, unless one of `suspects` has gone before it finished its part in the call. That one
   // may have given up because of another, so the text names every member that is known to be lost,
   // and a moment later it is complete.
-  std::optional<std::string> FindLosses(CallId call, const std::vector<int>& suspects);
+  std::optional<std::string> FindDeadPeers(CallId call, const std::vector<int>& suspects);
   // Connects to the first few of them. In a larger group, the leader watches everyone.
   void WatchSome(const std::vector<int>& ranks);
 
@@ -72,17 +72,17 @@ class Coordinator final : public PeerConnections {
   // for in turn, and any ring of ranks that wait for each other, whose calls are then declined.
   void Probe(const std::vector<int>& awaited);
   // The ranks behind the wait: each of `awaited`, or those that it has lately said it waits for.
-  std::vector<int> Blame(const std::vector<int>& awaited) const;
+  std::vector<int> FindStragglers(const std::vector<int>& awaited) const;
 
   // It grows with each message, which also notifies `changed`.
-  uint64_t news() const { return news_.load(std::memory_order_acquire); }
+  uint64_t message_count() const { return message_count_.load(std::memory_order_acquire); }
   std::condition_variable& changed() { return changed_; }
 
   // Runs at every tick, on the coordinator's thread, until it is set to null.
-  void SetTicker(std::function<void()> ticker) { ticker_ = std::move(ticker); }
+  void SetTickCallback(std::function<void()> callback) { tick_callback_ = std::move(callback); }
 
  private:
-  enum class Note : uint8_t { kLetter, kDeclined, kBroken, kProbe, kAnswer, kGoodbye };
+  enum class PayloadType : uint8_t { kData, kDeclined, kBroken, kProbe, kProbeReply, kExiting };
 
   struct Channel {
     std::vector<int> members;  // Empty until it is registered.
@@ -103,7 +103,7 @@ class Coordinator final : public PeerConnections {
   };
   using Chain = std::vector<Waiter>;
 
-  struct Answer {
+  struct Reply {
     Clock::time_point time;
     std::vector<int> ranks;
   };
@@ -113,8 +113,8 @@ class Coordinator final : public PeerConnections {
   void OnPayload(int rank, std::string_view payload) override;
   void OnTick() override;
   void OnProbe(int sender, uint64_t round, Chain chain);
-  void Resolve(const Chain& ring, const std::string& reason);
-  void DeclineCall(CallId call, const std::string& reason, const Chain& ring);
+  void ResolveDeadlock(const Chain& cycle, const std::string& reason);
+  void DeclineCall(CallId call, const std::string& reason, const Chain& cycle);
   void Announce(ChannelId channel, const std::string& message);
   static std::string EncodeBreak(ChannelId id, const Channel& channel);
   void SendProbe(uint64_t round, Chain chain);
@@ -124,16 +124,16 @@ class Coordinator final : public PeerConnections {
   Chain DecodeChain(Decoder& decoder) const;
 
   std::map<ChannelId, Channel> channels_;
-  std::map<std::tuple<CallId, uint32_t, int>, std::string> letters_;
+  std::map<std::tuple<CallId, uint32_t, int>, std::string> messages_;
   CallId current_;
   const Descriptor* descriptor_ = nullptr;  // Null between calls.
   std::vector<int> awaited_;
-  std::map<int, Answer> answers_;
+  std::map<int, Reply> replies_;
   uint64_t rounds_ = 0;
   std::map<int, uint64_t> forwarded_;  // The last round of each rank's probes that was passed on.
-  std::atomic<uint64_t> news_{0};
+  std::atomic<uint64_t> message_count_{0};
   std::condition_variable changed_;
-  std::function<void()> ticker_;
+  std::function<void()> tick_callback_;
 };
 
 }  // namespace oneflow::comm

@@ -93,11 +93,11 @@ std::optional<Descriptor> Descriptor::FromBytes(std::string_view bytes) {
   if (bytes.size() != sizeof(call)) return std::nullopt;
   std::memcpy(&call, bytes.data(), sizeof(call));
   const auto is_within = [](int value, int64_t count) { return kUnset <= value && value < count; };
-  const bool is_sound =
+  const bool is_valid =
       call.collective <= Collective::kGlobalOp && is_within(call.dtype, std::ssize(kAllDTypes)) &&
       is_within(call.is_cuda, 2) && is_within(call.reduce_op, std::ssize(kReduceOpNames)) &&
       is_within(call.ndim, kMaxDims + 1) && call.longest >= 0 && std::end(call.line)[-1] == '\0';
-  return is_sound ? std::optional(call) : std::nullopt;
+  return is_valid ? std::optional(call) : std::nullopt;
 }
 
 void Descriptor::SetShape(Int64List values) {

@@ -10,15 +10,16 @@ constexpr size_t kMaxReasonBytes = 500;
 
 thread_local uint64_t count = 0;
 
-Maybe<void> Decline(const WaitingRanks& audience, const char* name, const Error& error) {
+Maybe<void> Decline(const WaitingRanks& waiting_ranks, const char* name, const Error& error) {
   const Job& job = *JUST(ThisJob());
   const Group world = JUST(Group::World());
-  Group group = audience.group.value_or(world);
-  if (const auto peer = audience.target.has_value() ? audience.target : audience.source) {
+  Group group = waiting_ranks.group.value_or(world);
+  if (const auto peer =
+          waiting_ranks.target.has_value() ? waiting_ranks.target : waiting_ranks.source) {
     const int other = JUST(world.IndexOf(*peer, "the peer"));
     if (other == job.rank) return Ok();
-    group = JUST(audience.target.has_value() ? Group::Pair(job.rank, other)
-                                             : Group::Pair(other, job.rank));
+    group = JUST(waiting_ranks.target.has_value() ? Group::Pair(job.rank, other)
+                                                  : Group::Pair(other, job.rank));
   }
   if (group.size() == 1 || group.index() < 0) return Ok();
   const std::string line = CallingLine();
@@ -26,9 +27,9 @@ Maybe<void> Decline(const WaitingRanks& audience, const char* name, const Error&
       "a call was refused on another rank:\n  rank ", job.rank, ": ", name,
       line.empty() ? "" : " at ", line, " raised ", std::string(Name(error.kind())), ": ",
       error.message().substr(0, std::min(kMaxReasonBytes, error.message().find('\n'))));
-  Coordinator* const board = JUST(Coordinator::Get());
-  const std::lock_guard lock(board->mutex());
-  board->Decline(group.state().channel, reason);
+  Coordinator* const coordinator = JUST(Coordinator::Get());
+  const std::lock_guard lock(coordinator->mutex());
+  coordinator->Decline(group.state().channel, reason);
   return Ok();
 }
 
@@ -38,12 +39,12 @@ SkipGuard::SkipGuard() : count_before_(count) {}
 
 void SkipGuard::Count() { ++count; }
 
-void SkipGuard::NotifySkipped(const WaitingRanks& audience, const char* name,
+void SkipGuard::NotifySkipped(const WaitingRanks& waiting_ranks, const char* name,
                               const Error& error) const {
   if (count != count_before_) return;
   Count();
   // If there is nobody to tell, the caller's own error is the one to raise.
-  std::ignore = Decline(audience, name, error);
+  std::ignore = Decline(waiting_ranks, name, error);
 }
 
 }  // namespace oneflow::comm

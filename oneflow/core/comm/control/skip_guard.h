@@ -31,7 +31,7 @@ class SkipGuard {
 
   // Tells the audience that the op `name` has failed here, unless it got as far as its Call or they
   // have been told.
-  void NotifySkipped(const WaitingRanks& audience, const char* name, const Error& error) const;
+  void NotifySkipped(const WaitingRanks& waiting_ranks, const char* name, const Error& error) const;
 
   // For a Call, and for NotifySkipped.
   static void Count();

@@ -9,10 +9,10 @@
 namespace oneflow::comm {
 namespace {
 
-constexpr auto kLongestPause = std::chrono::milliseconds(500);
+constexpr auto kMaxProbeInterval = std::chrono::milliseconds(500);
 // A rank that has gone may have sent all that was needed, or a reason, which may still be on its
 // way.
-constexpr auto kLastWords = std::chrono::milliseconds(300);
+constexpr auto kDeadPeerGracePeriod = std::chrono::milliseconds(300);
 
 std::atomic<double> timeout_seconds{600};
 
@@ -31,28 +31,29 @@ std::chrono::duration<double> Timeout() {
 
 Maybe<void> Wait::Check(const std::vector<int>& awaited, const std::vector<int>& needed) {
   JUST(Host().check_interrupt());
-  const std::lock_guard lock(board_.mutex());
-  JUST(board_.CheckStands(call_));
+  const std::lock_guard lock(coordinator_.mutex());
+  JUST(coordinator_.CheckNotFailed(call_));
   const auto now = Clock::now();
   const auto waited = now - start_;
   if (waited >= std::max<Clock::duration>(next_probe_, kTick)) {
-    board_.Probe(awaited);
-    board_.WatchSome(needed);
-    next_probe_ = waited + std::min<Clock::duration>(waited / 2, kLongestPause);
+    coordinator_.Probe(awaited);
+    coordinator_.WatchSome(needed);
+    next_probe_ = waited + std::min<Clock::duration>(waited / 2, kMaxProbeInterval);
   }
 
-  std::vector<int> suspects = board_.Blame(awaited);
-  const std::vector<int> blamed = suspects;
+  std::vector<int> suspects = coordinator_.FindStragglers(awaited);
+  const std::vector<int> stragglers = suspects;
   suspects.insert(suspects.end(), needed.begin(), needed.end());
-  const std::optional<std::string> losses = board_.FindLosses(call_, suspects);
-  first_death_ = losses.has_value() ? std::optional(first_death_.value_or(now)) : std::nullopt;
+  const std::optional<std::string> dead_peers = coordinator_.FindDeadPeers(call_, suspects);
+  first_death_ = dead_peers.has_value() ? std::optional(first_death_.value_or(now)) : std::nullopt;
   const bool is_late = waited >= Timeout();
-  CHECK_OR_RETURN(!losses.has_value() || (now - *first_death_ < kLastWords && !is_late))
-      << Error(ErrorKind::kPeer) << *losses;
+  CHECK_OR_RETURN(!dead_peers.has_value() ||
+                  (now - *first_death_ < kDeadPeerGracePeriod && !is_late))
+      << Error(ErrorKind::kPeer) << *dead_peers;
   CHECK_OR_RETURN(!is_late) << Error(ErrorKind::kTimeout) << "timed out after " << Timeout().count()
                             << " s of waiting for "
-                            << (blamed.empty() ? "a transport" : NameRanks(blamed))
-                            << board_.DescribeDelay();
+                            << (stragglers.empty() ? "a transport" : NameRanks(stragglers))
+                            << coordinator_.DescribeJoinDelay();
   return Ok();
 }
 

@@ -20,9 +20,9 @@ std::chrono::duration<double> Timeout();
 // than cores get on too.
 template <typename Condition>
 bool SpinUntil(const Condition& is_done) {
-  constexpr int kBusyLooks = 200;
+  constexpr int kSpinCount = 200;
   constexpr auto kYieldTime = std::chrono::microseconds(300);
-  for (int look = 0; look < kBusyLooks; ++look) {
+  for (int spin = 0; spin < kSpinCount; ++spin) {
     if (is_done()) return true;
   }
   for (const auto deadline = Clock::now() + kYieldTime; Clock::now() < deadline; sched_yield()) {
@@ -34,14 +34,14 @@ bool SpinUntil(const Condition& is_done) {
 // One wait within the current call. Its owner sleeps for a tick at most, and then calls Check.
 class Wait {
  public:
-  Wait(Coordinator& board, CallId call) : board_(board), call_(call) {}
+  Wait(Coordinator& coordinator, CallId call) : coordinator_(coordinator), call_(call) {}
 
   // Fails if the wait for `awaited` should end, as it must if one of `needed` ends without having
   // finished the call. Call it without the coordinator's mutex.
   Maybe<void> Check(const std::vector<int>& awaited, const std::vector<int>& needed);
 
  private:
-  Coordinator& board_;
+  Coordinator& coordinator_;
   CallId call_;
   Clock::time_point start_ = Clock::now();
   Clock::duration next_probe_{};

@@ -15,8 +15,8 @@ constexpr EventLoop::Id kListener = 0;
 constexpr size_t kMaxHandshakeBytes = 2 << 10;
 constexpr size_t kMaxMessageBytes = 32 << 20;
 // A rank greets at once, so the stranger that has waited longest is the one to drop.
-constexpr size_t kMaxStrangers = 256;
-constexpr auto kHandshakeTime = std::chrono::seconds(20);
+constexpr size_t kMaxUnauthenticated = 256;
+constexpr auto kHandshakeTimeout = std::chrono::seconds(20);
 
 }  // namespace
 
@@ -34,13 +34,15 @@ void EventLoop::Run() {
     // Without memory a message is lost, and the rank that waits for it times out.
     std::ignore = CatchExceptions([&] {
       for (int i = 0; i < count; ++i) {
-        events[i].data.u64 == kListener ? AcceptAll() : Serve(events[i].data.u64, events[i].events);
+        events[i].data.u64 == kListener ? AcceptAll()
+                                        : HandleEvents(events[i].data.u64, events[i].events);
       }
       if (const auto now = Clock::now(); now >= next_tick) {
         next_tick = now + kTick / 2;
-        while (!strangers_.empty() && now - strangers_.begin()->second > kHandshakeTime)
-          Drop(strangers_.begin()->first, ETIMEDOUT);
-        for (const auto& [id, error] : std::exchange(failed_dials_, {})) OnClosed(id, error);
+        while (!unauthenticated_.empty() &&
+               now - unauthenticated_.begin()->second > kHandshakeTimeout)
+          Drop(unauthenticated_.begin()->first, ETIMEDOUT);
+        for (const auto& [id, error] : std::exchange(failed_connects_, {})) OnClosed(id, error);
         OnTick();
       }
       return Ok();
@@ -48,7 +50,7 @@ void EventLoop::Run() {
   }
 }
 
-Maybe<void> EventLoop::Accept(FileDescriptor listener) {
+Maybe<void> EventLoop::StartAccepting(FileDescriptor listener) {
   // By edges, so that running out of descriptors does not make the thread spin.
   epoll_event event{EPOLLIN | EPOLLET, {.u64 = kListener}};
   CHECK_SYSTEM_OR_RETURN(epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, listener.get(), &event));
@@ -60,21 +62,21 @@ void EventLoop::AcceptAll() {
   while (true) {
     FileDescriptor socket(accept4(listener_.get(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
     if (socket.get() < 0 && errno == ECONNABORTED) continue;
-    if (socket.get() < 0 && (errno == EAGAIN || strangers_.empty())) return;
-    if (socket.get() < 0 || strangers_.size() >= kMaxStrangers) {
-      const Id oldest = strangers_.begin()->first;
+    if (socket.get() < 0 && (errno == EAGAIN || unauthenticated_.empty())) return;
+    if (socket.get() < 0 || unauthenticated_.size() >= kMaxUnauthenticated) {
+      const Id oldest = unauthenticated_.begin()->first;
       Receive(oldest);
-      if (strangers_.contains(oldest)) Drop(oldest, ENOBUFS);
+      if (unauthenticated_.contains(oldest)) Drop(oldest, ENOBUFS);
     }
     if (socket.get() >= 0 && PrepareConnection(socket))
-      strangers_[Add(std::move(socket), false)] = Clock::now();
+      unauthenticated_[Add(std::move(socket), false)] = Clock::now();
   }
 }
 
-EventLoop::Id EventLoop::Dial(const Address& address) {
+EventLoop::Id EventLoop::Connect(const Address& address) {
   FileDescriptor socket = address.StartConnecting();
   if (socket.get() >= 0 && PrepareConnection(socket)) return Add(std::move(socket), true);
-  failed_dials_.emplace_back(++last_id_, socket.get() < 0 ? errno : EACCES);
+  failed_connects_.emplace_back(++last_id_, socket.get() < 0 ? errno : EACCES);
   return last_id_;
 }
 
@@ -82,17 +84,17 @@ EventLoop::Id EventLoop::Add(FileDescriptor socket, bool is_connecting) {
   Connection& connection = connections_[++last_id_];
   connection.socket = std::move(socket);
   connection.is_connecting = is_connecting;
-  Watch(last_id_, connection, EPOLL_CTL_ADD);
+  UpdateEpoll(last_id_, connection, EPOLL_CTL_ADD);
   return last_id_;
 }
 
-void EventLoop::Watch(Id id, const Connection& connection, int operation) {
+void EventLoop::UpdateEpoll(Id id, const Connection& connection, int operation) {
   const bool writes = connection.is_connecting || !connection.unsent.empty();
   epoll_event event{writes ? EPOLLIN | EPOLLOUT : EPOLLIN, {.u64 = id}};
   epoll_ctl(epoll_.get(), operation, connection.socket.get(), &event);
 }
 
-void EventLoop::Serve(Id id, uint32_t events) {
+void EventLoop::HandleEvents(Id id, uint32_t events) {
   const auto found = connections_.find(id);
   if (found == connections_.end()) return;
   Connection& connection = found->second;
@@ -102,12 +104,12 @@ void EventLoop::Serve(Id id, uint32_t events) {
     getsockopt(connection.socket.get(), SOL_SOCKET, SO_ERROR, &error, &size);
     if (error != 0) return Drop(id, error);
     connection.is_connecting = false;
-    Watch(id, connection, EPOLL_CTL_MOD);
+    UpdateEpoll(id, connection, EPOLL_CTL_MOD);
     return OnConnected(id);
   }
   if ((events & EPOLLOUT) != 0) {
     Flush(connection);
-    if (connection.unsent.empty()) Watch(id, connection, EPOLL_CTL_MOD);
+    if (connection.unsent.empty()) UpdateEpoll(id, connection, EPOLL_CTL_MOD);
   }
   if ((events & ~EPOLLOUT) != 0) Receive(id);
 }
@@ -123,7 +125,7 @@ void EventLoop::Receive(Id id) {
   std::string_view rest = received;
   while (rest.size() >= sizeof(uint32_t)) {
     const auto size = Decoder(rest).Read<uint32_t>();
-    if (size > (connection.is_trusted ? kMaxMessageBytes : kMaxHandshakeBytes))
+    if (size > (connection.is_authenticated ? kMaxMessageBytes : kMaxHandshakeBytes))
       return Drop(id, EPROTO);
     if (rest.size() < sizeof(size) + size) break;
     OnMessage(id, rest.substr(sizeof(size), size));
@@ -141,7 +143,7 @@ void EventLoop::Send(Id id, std::string_view message) {
   AppendField(connection.unsent, message);
   if (!was_idle) return;
   Flush(connection);
-  if (!connection.unsent.empty()) Watch(id, connection, EPOLL_CTL_MOD);
+  if (!connection.unsent.empty()) UpdateEpoll(id, connection, EPOLL_CTL_MOD);
 }
 
 // A connection that has failed is dropped when it is read, after what it still holds.
@@ -152,9 +154,9 @@ void EventLoop::Flush(Connection& connection) {
     connection.unsent.erase(0, count >= 0 ? count : std::string::npos);
 }
 
-void EventLoop::Trust(Id id) {
-  strangers_.erase(id);
-  connections_.at(id).is_trusted = true;
+void EventLoop::MarkAuthenticated(Id id) {
+  unauthenticated_.erase(id);
+  connections_.at(id).is_authenticated = true;
 }
 
 void EventLoop::Close(Id id) {
@@ -163,7 +165,7 @@ void EventLoop::Close(Id id) {
   // A child that is between fork and exec may hold the socket, which would keep it in the set.
   epoll_ctl(epoll_.get(), EPOLL_CTL_DEL, found->second.socket.get(), nullptr);
   connections_.erase(found);
-  strangers_.erase(id);
+  unauthenticated_.erase(id);
 }
 
 void EventLoop::Drop(Id id, int error) {

@@ -34,11 +34,11 @@ class EventLoop {
   // Call it once, without the mutex.
   Maybe<void> Start(const char* name);
 
-  Maybe<void> Accept(FileDescriptor listener);
+  Maybe<void> StartAccepting(FileDescriptor listener);
   // A failure arrives as OnClosed.
-  Id Dial(const Address& address);
+  Id Connect(const Address& address);
   // Until then a connection may send only short messages, and one that came to us is soon dropped.
-  void Trust(Id id);
+  void MarkAuthenticated(Id id);
   // On a connection that has gone, these do nothing. Close calls no handler.
   void Send(Id id, std::string_view message);
   void Close(Id id);
@@ -55,16 +55,16 @@ class EventLoop {
   struct Connection {
     FileDescriptor socket;
     bool is_connecting = false;
-    bool is_trusted = false;
+    bool is_authenticated = false;
     std::string received;
     std::string unsent;
   };
 
   void Run();
   Id Add(FileDescriptor socket, bool is_connecting);
-  void Watch(Id id, const Connection& connection, int operation);
+  void UpdateEpoll(Id id, const Connection& connection, int operation);
   void AcceptAll();
-  void Serve(Id id, uint32_t events);
+  void HandleEvents(Id id, uint32_t events);
   static void Flush(Connection& connection);
   void Receive(Id id);
   void Drop(Id id, int error);
@@ -74,8 +74,8 @@ class EventLoop {
   FileDescriptor listener_;
   Id last_id_ = 0;
   std::map<Id, Connection> connections_;
-  std::map<Id, Clock::time_point> strangers_;  // When each came.
-  std::vector<std::pair<Id, int>> failed_dials_;
+  std::map<Id, Clock::time_point> unauthenticated_;  // When each came.
+  std::vector<std::pair<Id, int>> failed_connects_;
 };
 
 }  // namespace oneflow::comm

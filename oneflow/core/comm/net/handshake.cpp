@@ -20,13 +20,14 @@ bool IsSameSecret(std::string_view ours, std::string_view theirs) {
 }  // namespace
 
 std::string EncodeHello(const Job& job, const Hello& hello) {
-  return Encode(Signal::kHello, kMagic, kProtocol, job.token, job.id, job.world_size, hello.rank,
-                hello.address.bytes());
+  return Encode(MessageType::kHello, kMagic, kProtocol, job.token, job.id, job.world_size,
+                hello.rank, hello.address.bytes());
 }
 
 Maybe<Hello> DecodeHello(const Job& job, std::string_view message) {
   Decoder decoder(message);
-  CHECK_OR_RETURN(decoder.Read<Signal>() == Signal::kHello && decoder.Read<uint64_t>() == kMagic)
+  CHECK_OR_RETURN(decoder.Read<MessageType>() == MessageType::kHello &&
+                  decoder.Read<uint64_t>() == kMagic)
       << "that is no handshake";
   CHECK_EQ_OR_RETURN(decoder.Read<uint32_t>(), kProtocol)
       << "its ranks run another release of oneflow";
@@ -43,18 +44,18 @@ Maybe<Hello> DecodeHello(const Job& job, std::string_view message) {
   return Hello{rank, *address};
 }
 
-std::string EncodeWelcome() { return Encode(Signal::kWelcome, kMagic); }
+std::string EncodeAccept() { return Encode(MessageType::kAccept, kMagic); }
 
-std::string EncodeRefusal(std::string_view reason) {
-  return Encode(Signal::kRefusal, kMagic, reason);
+std::string EncodeReject(std::string_view reason) {
+  return Encode(MessageType::kReject, kMagic, reason);
 }
 
-Reception Reception::Decode(std::string_view message) {
+HandshakeReply HandshakeReply::Decode(std::string_view message) {
   Decoder decoder(message);
-  const auto signal = decoder.Read<Signal>();
+  const auto type = decoder.Read<MessageType>();
   if (decoder.Read<uint64_t>() != kMagic) return {};
-  if (signal == Signal::kRefusal) return {false, std::string(decoder.ReadText())};
-  return {signal == Signal::kWelcome, std::nullopt};
+  if (type == MessageType::kReject) return {false, std::string(decoder.ReadText())};
+  return {type == MessageType::kAccept, std::nullopt};
 }
 
 }  // namespace oneflow::comm

@@ -13,13 +13,14 @@
 namespace oneflow::comm {
 
 // The first byte of a message.
-enum class Signal : uint8_t {
+enum class MessageType : uint8_t {
   kHello = 1,
-  kWelcome,
-  kRefusal,  // Then the reason.
-  kWhere,    // To the rendezvous: a rank.
-  kFound,  // Its answer, once there is one: the rank, and its address or nothing if it has exited.
-  kPayload,  // Between ranks: the rest is for the layer above.
+  kAccept,
+  kReject,       // Then the reason.
+  kLookup,       // To the rendezvous: a rank.
+  kLookupReply,  // Its answer, once there is one: the rank, and its address or nothing if it has
+                 // exited.
+  kPayload,      // Between ranks: the rest is for the layer above.
 };
 
 struct Hello {
@@ -31,15 +32,15 @@ std::string EncodeHello(const Job& job, const Hello& hello);
 // Fails unless the caller is a rank of `job`. The message is fit to tell the caller.
 Maybe<Hello> DecodeHello(const Job& job, std::string_view message);
 
-std::string EncodeWelcome();
-std::string EncodeRefusal(std::string_view reason);
+std::string EncodeAccept();
+std::string EncodeReject(std::string_view reason);
 
 // What a caller makes of the answer. With neither, the other end is some other program.
-struct Reception {
-  static Reception Decode(std::string_view message);
+struct HandshakeReply {
+  static HandshakeReply Decode(std::string_view message);
 
-  bool is_welcome = false;
-  std::optional<std::string> refusal;
+  bool is_accepted = false;
+  std::optional<std::string> reject_reason;
 };
 
 }  // namespace oneflow::comm

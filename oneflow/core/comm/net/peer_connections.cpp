@@ -7,7 +7,7 @@ namespace oneflow::comm {
 namespace {
 
 // The other host has said that the process is no more. Silence proves nothing.
-bool ProvesGone(int error) {
+bool ProvesPeerDead(int error) {
   return error == 0 || error == ECONNREFUSED || error == ECONNRESET || error == EPIPE;
 }
 
@@ -15,39 +15,39 @@ bool ProvesGone(int error) {
 
 void PeerConnections::SendTo(int rank, std::string_view payload) {
   Peer& peer = peers_[rank];
-  std::string message = Encode(Signal::kPayload).append(payload);
-  if (peer.link != 0) return Send(peer.link, message);
-  if (!peer.is_gone) peer.outbox.push_back(std::move(message));
+  std::string message = Encode(MessageType::kPayload).append(payload);
+  if (peer.connection != 0) return Send(peer.connection, message);
+  if (!peer.is_dead) peer.send_queue.push_back(std::move(message));
   Watch(rank);
 }
 
 void PeerConnections::Watch(int rank) {
-  if (rank != job_.rank && !std::exchange(peers_[rank].is_wanted, true)) Reach(rank);
+  if (rank != job_.rank && !std::exchange(peers_[rank].is_needed, true)) TryConnect(rank);
 }
 
-void PeerConnections::Introduce(int rank, const Address& address) {
+void PeerConnections::SetPeerAddress(int rank, const Address& address) {
   Peer& peer = peers_[rank];
   if (peer.address.has_value()) return;
   peer.address = address;
-  if (peer.is_wanted) Reach(rank);
+  if (peer.is_needed) TryConnect(rank);
 }
 
-void PeerConnections::Reach(int rank) {
+void PeerConnections::TryConnect(int rank) {
   Peer& peer = peers_[rank];
-  if (peer.link != 0 || peer.dial != 0 || peer.is_gone) return;
+  if (peer.connection != 0 || peer.attempt != 0 || peer.is_dead) return;
   if (peer.address.has_value()) {
-    dials_[peer.dial = Dial(*peer.address)] = rank;
-  } else if (joining_ == Joining::kWelcomed) {
-    Send(rendezvous_link_, Encode(Signal::kWhere, rank));
+    rank_of_attempt_[peer.attempt = Connect(*peer.address)] = rank;
+  } else if (join_state_ == JoinState::kJoined) {
+    Send(rendezvous_connection_, Encode(MessageType::kLookup, rank));
   }
 }
 
-std::optional<std::string> PeerConnections::WhyGone(int rank) const {
+std::optional<std::string> PeerConnections::DeathReason(int rank) const {
   const Peer& peer = peers_[rank];
   const bool is_unfindable =
-      joining_ == Joining::kEnded && rank != job_.rank && !peer.address.has_value();
-  const bool served_it = rank == 0 && !job_.launcher_serves;
-  if (peer.is_gone || (is_unfindable && served_it))
+      join_state_ == JoinState::kRendezvousExited && rank != job_.rank && !peer.address.has_value();
+  const bool served_rendezvous = rank == 0 && !job_.launcher_serves;
+  if (peer.is_dead || (is_unfindable && served_rendezvous))
     return absl::StrCat("rank ", rank, " has exited or was killed");
   if (!is_unfindable) return std::nullopt;
   return absl::StrCat("rank ", rank, " cannot be found, because ",
@@ -56,136 +56,139 @@ std::optional<std::string> PeerConnections::WhyGone(int rank) const {
 }
 
 Maybe<void> PeerConnections::CheckAdmitted() const {
-  CHECK_OR_RETURN(joining_ != Joining::kRefused)
-      << "rank " << job_.rank << " cannot join the job at " << rendezvous_ << ": " << trouble_;
+  CHECK_OR_RETURN(join_state_ != JoinState::kRejected)
+      << "rank " << job_.rank << " cannot join the job at " << rendezvous_ << ": " << join_error_;
   return Ok();
 }
 
-std::string PeerConnections::DescribeDelay() const {
-  if (joining_ != Joining::kTrying) return "";
+std::string PeerConnections::DescribeJoinDelay() const {
+  if (join_state_ != JoinState::kConnecting) return "";
   return absl::StrCat("; the rendezvous at ", detail::ToText(rendezvous_),
                       job_.launcher_serves ? "" : ", which rank 0 serves,", " has not answered",
-                      trouble_.empty() ? "" : absl::StrCat(" (", trouble_, ")"));
+                      join_error_.empty() ? "" : absl::StrCat(" (", join_error_, ")"));
 }
 
 bool PeerConnections::IsSending() const {
-  if (joining_ == Joining::kRefused) return false;
+  if (join_state_ == JoinState::kRejected) return false;
   for (int rank = 0; rank < job_.world_size; ++rank) {
-    if (!peers_[rank].outbox.empty() && !WhyGone(rank).has_value()) return true;
+    if (!peers_[rank].send_queue.empty() && !DeathReason(rank).has_value()) return true;
   }
   return HasUnsentBytes();
 }
 
-void PeerConnections::DialRendezvous() { rendezvous_link_ = Dial(rendezvous_); }
+void PeerConnections::ConnectToRendezvous() { rendezvous_connection_ = Connect(rendezvous_); }
 
 void PeerConnections::OnTick() {
-  if (joining_ == Joining::kTrying && rendezvous_link_ == 0) DialRendezvous();
-  for (const int rank : std::exchange(unreachable_, {})) Reach(rank);
+  if (join_state_ == JoinState::kConnecting && rendezvous_connection_ == 0) ConnectToRendezvous();
+  for (const int rank : std::exchange(unreachable_, {})) TryConnect(rank);
 }
 
 // On the interface that reaches the rendezvous, and on no other.
 Maybe<void> PeerConnections::Listen() {
   const Address here = JUST(rendezvous_.is_local() ? Address::Resolve("127.0.0.1", 0)
-                                                   : LocalAddressOf(rendezvous_link_));
+                                                   : LocalAddressOf(rendezvous_connection_));
   FileDescriptor listener = JUST(here.WithPort(0).Listen());
   const Address address = JUST(Address::OfSocket(listener));
   // While nothing listens at the rendezvous, the system may hand out its port.
   if (!rendezvous_.is_local() && address.port() == rendezvous_.port()) return Listen();
-  JUST(Accept(std::move(listener)));
+  JUST(StartAccepting(std::move(listener)));
   address_ = address;
   return Ok();
 }
 
 void PeerConnections::OnConnected(Id id) {
   if (const Maybe<void> listening = address_.has_value() ? Ok() : Listen(); !listening.IsOk()) {
-    joining_ = Joining::kRefused;
-    trouble_ = listening.error().message();
+    join_state_ = JoinState::kRejected;
+    join_error_ = listening.error().message();
     return Close(id);
   }
   Send(id, EncodeHello(job_, {job_.rank, *address_}));
 }
 
 void PeerConnections::OnMessage(Id id, std::string_view message) {
-  if (const auto link = links_.find(id); link != links_.end()) {
-    if (Decoder(message).Read<Signal>() == Signal::kPayload)
-      OnPayload(link->second, message.substr(1));
-  } else if (id == rendezvous_link_) {
+  if (const auto connection = rank_of_connection_.find(id);
+      connection != rank_of_connection_.end()) {
+    if (Decoder(message).Read<MessageType>() == MessageType::kPayload)
+      OnPayload(connection->second, message.substr(1));
+  } else if (id == rendezvous_connection_) {
     OnRendezvousMessage(message);
-  } else if (dials_.contains(id)) {
-    if (Reception::Decode(message).is_welcome) {
-      const int rank = dials_.extract(id).mapped();
-      peers_[rank].dial = 0;
-      return Open(id, rank);
+  } else if (rank_of_attempt_.contains(id)) {
+    if (HandshakeReply::Decode(message).is_accepted) {
+      const int rank = rank_of_attempt_.extract(id).mapped();
+      peers_[rank].attempt = 0;
+      return OnAuthenticated(id, rank);
     }
     // Another program has its port now.
     Close(id);
     OnClosed(id, ECONNREFUSED);
   } else if (const Maybe<Hello> hello = DecodeHello(job_, message);
              hello.IsOk() && hello.value().rank != job_.rank) {
-    Send(id, EncodeWelcome());
+    Send(id, EncodeAccept());
     peers_[hello.value().rank].address = hello.value().address;
-    Open(id, hello.value().rank);
+    OnAuthenticated(id, hello.value().rank);
   } else {
     Close(id);
   }
 }
 
 void PeerConnections::OnRendezvousMessage(std::string_view message) {
-  if (joining_ == Joining::kWelcomed) {
+  if (join_state_ == JoinState::kJoined) {
     Decoder decoder(message);
-    const auto signal = decoder.Read<Signal>();
+    const auto type = decoder.Read<MessageType>();
     const auto rank = decoder.Read<int>();
     const std::optional<Address> address = Address::FromBytes(decoder.ReadText());
-    if (!decoder.ok() || signal != Signal::kFound || rank < 0 || rank >= job_.world_size) return;
-    if (address.has_value()) return Introduce(rank, *address);
-    peers_[rank].is_gone = true;
+    if (!decoder.ok() || type != MessageType::kLookupReply || rank < 0 || rank >= job_.world_size)
+      return;
+    if (address.has_value()) return SetPeerAddress(rank, *address);
+    peers_[rank].is_dead = true;
     return;
   }
-  const Reception reception = Reception::Decode(message);
-  if (!reception.is_welcome) {
-    Close(std::exchange(rendezvous_link_, 0));
-    trouble_ = reception.refusal.value_or("another program has that port");
-    if (reception.refusal.has_value()) joining_ = Joining::kRefused;
+  const HandshakeReply reply = HandshakeReply::Decode(message);
+  if (!reply.is_accepted) {
+    Close(std::exchange(rendezvous_connection_, 0));
+    join_error_ = reply.reject_reason.value_or("another program has that port");
+    if (reply.reject_reason.has_value()) join_state_ = JoinState::kRejected;
     return;
   }
-  Trust(rendezvous_link_);
-  joining_ = Joining::kWelcomed;
+  MarkAuthenticated(rendezvous_connection_);
+  join_state_ = JoinState::kJoined;
   for (int rank = 0; rank < job_.world_size; ++rank) {
-    if (peers_[rank].is_wanted) Reach(rank);
+    if (peers_[rank].is_needed) TryConnect(rank);
   }
 }
 
 // Two ranks may call each other at once. Each then sends on whichever link it had first.
-void PeerConnections::Open(Id id, int rank) {
-  Trust(id);
-  links_[id] = rank;
+void PeerConnections::OnAuthenticated(Id id, int rank) {
+  MarkAuthenticated(id);
+  rank_of_connection_[id] = rank;
   Peer& peer = peers_[rank];
-  ++peer.open_links;
-  if (peer.link != 0) return;
-  peer.link = id;
-  for (const std::string& message : std::exchange(peer.outbox, {})) Send(id, message);
+  ++peer.open_connections;
+  if (peer.connection != 0) return;
+  peer.connection = id;
+  for (const std::string& message : std::exchange(peer.send_queue, {})) Send(id, message);
 }
 
 void PeerConnections::OnClosed(Id id, int error) {
-  if (id == rendezvous_link_) {
-    rendezvous_link_ = 0;
-    if (joining_ == Joining::kWelcomed && ProvesGone(error)) joining_ = Joining::kEnded;
-    if (joining_ == Joining::kTrying)
-      trouble_ = error != 0 ? std::generic_category().message(error) : "it hung up";
+  if (id == rendezvous_connection_) {
+    rendezvous_connection_ = 0;
+    if (join_state_ == JoinState::kJoined && ProvesPeerDead(error))
+      join_state_ = JoinState::kRendezvousExited;
+    if (join_state_ == JoinState::kConnecting)
+      join_error_ = error != 0 ? std::generic_category().message(error) : "it hung up";
     return;
   }
-  const bool was_open = links_.contains(id);
-  const auto entry = (was_open ? links_ : dials_).extract(id);
+  const bool was_open = rank_of_connection_.contains(id);
+  const auto entry = (was_open ? rank_of_connection_ : rank_of_attempt_).extract(id);
   if (entry.empty()) return;
   Peer& peer = peers_[entry.mapped()];
   if (was_open) {
-    --peer.open_links;
+    --peer.open_connections;
   } else {
-    peer.dial = 0;
+    peer.attempt = 0;
     // One that is crowded with strangers may hang up on us, and be there still.
     if (error != ECONNREFUSED) return static_cast<void>(unreachable_.insert(entry.mapped()));
   }
-  peer.is_gone = peer.open_links == 0 && ProvesGone(error);
+  peer.is_dead = peer.open_connections == 0 && ProvesPeerDead(error);
 }
 
 }  // namespace oneflow::comm

@@ -20,22 +20,22 @@ class PeerConnections : public EventLoop {
 
   // It is sent once the rank can be reached.
   void SendTo(int rank, std::string_view payload);
-  bool IsLinkedTo(int rank) const { return peers_[rank].link != 0; }
+  bool IsConnectedTo(int rank) const { return peers_[rank].connection != 0; }
   // Connects to the rank, so that its end would be noticed.
   void Watch(int rank);
 
   // Why the rank will never send again, as in "rank 2 has exited or was killed"; or nothing.
-  std::optional<std::string> WhyGone(int rank) const;
+  std::optional<std::string> DeathReason(int rank) const;
   // Fails if the rendezvous has refused this rank.
   Maybe<void> CheckAdmitted() const;
   // For the message of a timeout, if the rendezvous has not answered.
-  std::string DescribeDelay() const;
+  std::string DescribeJoinDelay() const;
   // Whether a message still waits for a rank that may yet take it.
   bool IsSending() const;
 
   // Where this rank listens. It is known once any message has arrived.
   const std::optional<Address>& address() const { return address_; }
-  void Introduce(int rank, const Address& address);
+  void SetPeerAddress(int rank, const Address& address);
 
  protected:
   PeerConnections(const Job& job, const Address& rendezvous)
@@ -43,7 +43,7 @@ class PeerConnections : public EventLoop {
   ~PeerConnections() = default;
 
   // Starts to join the job.
-  void DialRendezvous();
+  void ConnectToRendezvous();
 
   virtual void OnPayload(int rank, std::string_view payload) = 0;
   void OnTick() override;
@@ -51,32 +51,32 @@ class PeerConnections : public EventLoop {
  private:
   struct Peer {
     std::optional<Address> address;
-    std::vector<std::string> outbox;
-    Id link = 0;  // What we send on.
-    Id dial = 0;
-    int open_links = 0;
-    bool is_wanted = false;
-    bool is_gone = false;
+    std::vector<std::string> send_queue;
+    Id connection = 0;  // What we send on.
+    Id attempt = 0;
+    int open_connections = 0;
+    bool is_needed = false;
+    bool is_dead = false;
   };
-  enum class Joining { kTrying, kWelcomed, kRefused, kEnded };
+  enum class JoinState { kConnecting, kJoined, kRejected, kRendezvousExited };
 
   void OnConnected(Id id) override;
   void OnMessage(Id id, std::string_view message) override;
   void OnClosed(Id id, int error) override;
   void OnRendezvousMessage(std::string_view message);
   Maybe<void> Listen();
-  void Reach(int rank);
-  void Open(Id id, int rank);
+  void TryConnect(int rank);
+  void OnAuthenticated(Id id, int rank);
 
   const Job& job_;
   Address rendezvous_;
-  Id rendezvous_link_ = 0;
-  Joining joining_ = Joining::kTrying;
-  std::string trouble_;
+  Id rendezvous_connection_ = 0;
+  JoinState join_state_ = JoinState::kConnecting;
+  std::string join_error_;
   std::optional<Address> address_;
   std::vector<Peer> peers_;
-  std::map<Id, int> dials_;
-  std::map<Id, int> links_;
+  std::map<Id, int> rank_of_attempt_;
+  std::map<Id, int> rank_of_connection_;
   std::set<int> unreachable_;  // To be tried again.
 };
 

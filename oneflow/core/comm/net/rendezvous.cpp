@@ -34,7 +34,7 @@ Maybe<Rendezvous*> Rendezvous::Serve(const Job& job, const Address& address) {
   JUST(made->Start("oneflow-meet"));
   Rendezvous* const rendezvous = made.release();
   const std::lock_guard lock(rendezvous->mutex());
-  JUST(rendezvous->Accept(std::move(listener)));
+  JUST(rendezvous->StartAccepting(std::move(listener)));
   return rendezvous;
 }
 
@@ -44,34 +44,34 @@ void Rendezvous::ReportExit(int rank) {
 }
 
 void Rendezvous::OnMessage(Id id, std::string_view message) {
-  if (!members_.contains(id)) {
+  if (!clients_.contains(id)) {
     if (const Maybe<void> admitted = Admit(id, message); !admitted.IsOk()) {
-      Send(id, EncodeRefusal(admitted.error().message()));
+      Send(id, EncodeReject(admitted.error().message()));
       Close(id);
     }
     return;
   }
   Decoder decoder(message);
-  const auto signal = decoder.Read<Signal>();
+  const auto type = decoder.Read<MessageType>();
   const auto rank = decoder.Read<int>();
-  if (!decoder.ok() || signal != Signal::kWhere || rank < 0 || rank >= job_.world_size) return;
+  if (!decoder.ok() || type != MessageType::kLookup || rank < 0 || rank >= job_.world_size) return;
   Entry& entry = entries_[rank];
   if (entry.address.has_value()) {
-    Send(id, Encode(Signal::kFound, rank, *entry.address));
-  } else if (std::ssize(entry.askers) < job_.world_size) {
-    entry.askers.push_back(id);
+    Send(id, Encode(MessageType::kLookupReply, rank, *entry.address));
+  } else if (std::ssize(entry.waiters) < job_.world_size) {
+    entry.waiters.push_back(id);
   }
 }
 
-void Rendezvous::OnClosed(Id id, int /*error*/) { members_.erase(id); }
+void Rendezvous::OnClosed(Id id, int /*error*/) { clients_.erase(id); }
 
 Maybe<void> Rendezvous::Admit(Id id, std::string_view message) {
   const Hello hello = JUST(DecodeHello(job_, message));
   CHECK_OR_RETURN(!entries_[hello.rank].address.has_value())
       << "another process has already been its rank " << hello.rank;
-  Trust(id);
-  members_.insert(id);
-  Send(id, EncodeWelcome());
+  MarkAuthenticated(id);
+  clients_.insert(id);
+  Send(id, EncodeAccept());
   Publish(hello.rank, hello.address.bytes());
   return Ok();
 }
@@ -79,8 +79,8 @@ Maybe<void> Rendezvous::Admit(Id id, std::string_view message) {
 void Rendezvous::Publish(int rank, std::string_view address) {
   Entry& entry = entries_[rank];
   entry.address = address;
-  for (const Id asker : std::exchange(entry.askers, {}))
-    Send(asker, Encode(Signal::kFound, rank, address));
+  for (const Id waiter : std::exchange(entry.waiters, {}))
+    Send(waiter, Encode(MessageType::kLookupReply, rank, address));
 }
 
 }  // namespace oneflow::comm

@@ -29,7 +29,7 @@ class Rendezvous final : EventLoop {
  private:
   struct Entry {
     std::optional<std::string> address;  // Empty once a rank that never came has exited.
-    std::vector<Id> askers;
+    std::vector<Id> waiters;
   };
 
   explicit Rendezvous(const Job& job) : job_(job), entries_(job.world_size) {}
@@ -42,7 +42,7 @@ class Rendezvous final : EventLoop {
   Job job_;
   int port_ = 0;
   std::vector<Entry> entries_;
-  std::set<Id> members_;
+  std::set<Id> clients_;
 };
 
 }  // namespace oneflow::comm

@@ -35,7 +35,7 @@ class Transport {
   // The most that a piece may be. It is a multiple of 64, and the same for every member.
   virtual int64_t PieceBytes(bool is_shared) const = 0;
   // Room in which to put together a piece for the next round, if it is not in memory as it is.
-  virtual std::byte* Outbox(int member, bool is_shared) = 0;
+  virtual std::byte* SendBuffer(int member, bool is_shared) = 0;
   // On return, even with an error, it no longer touches the pieces.
   virtual Maybe<void> Exchange(Call& call, Round& round) = 0;
 };

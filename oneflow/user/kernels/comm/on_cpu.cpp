@@ -29,7 +29,7 @@ class Rounds {
     const int64_t count = source.Available(first, length);
     if (member == call_.index() || count == 0) return;
     if (shared_.size == 0 || !round_.is_shared)
-      shared_ = {source.Read(first, count, transport_.Outbox(member, round_.is_shared)),
+      shared_ = {source.Read(first, count, transport_.SendBuffer(member, round_.is_shared)),
                  count * size_};
     round_.sends[member] = shared_;
   }

@@ -147,7 +147,7 @@ Maybe<void> detail::ReduceAcrossOnCuda(Call& call, const Tensor& tensor, ReduceO
                                        std::optional<int> root) {
   Nccl& nccl = *JUST(call.TransportForCuda(tensor.device().index()));
   const Tensor dense = JUST(Packed(tensor));
-  JUST(Nccl::ReducesRightly(tensor.dtype(), op)
+  JUST(Nccl::SupportsReduction(tensor.dtype(), op)
            ? nccl.Reduce(call, {dense.data(), dense.data(), dense.numel(), dense.dtype(), op}, root)
            : ReduceBySlices(call, nccl, dense, op, root));
   return root.value_or(call.index()) == call.index() ? CopyIfElsewhere(dense, tensor) : Ok();
@@ -163,7 +163,7 @@ Maybe<void> detail::ReduceScatterOnCuda(Call& call, absl::Span<const Tensor> inp
     pieces.push_back(PieceOf(places[member]));
   }
   const Tensor room = JUST(ContiguousBufferFor(output));
-  JUST(Nccl::ReducesRightly(output.dtype(), op)
+  JUST(Nccl::SupportsReduction(output.dtype(), op)
            ? nccl.ReduceScatter(call,
                                 {places[0].data(), room.data(), room.numel(), room.dtype(), op})
            : ExchangeAndReduce(call, nccl, pieces, room, op));

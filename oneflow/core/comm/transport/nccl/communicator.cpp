@@ -17,10 +17,10 @@ namespace oneflow::comm {
 namespace {
 
 // A rank that has gone may have done its part, and then our work ends in a moment.
-constexpr auto kTimeToFinish = std::chrono::milliseconds(800);
+constexpr auto kFailureGracePeriod = std::chrono::milliseconds(800);
 // An aborted kernel lets its peers finish with stale data, so they must hear of the failure first.
-constexpr auto kTimeToTell = std::chrono::milliseconds(250);
-constexpr auto kTimeToEnd = std::chrono::seconds(5);
+constexpr auto kAbortDelay = std::chrono::milliseconds(250);
+constexpr auto kTeardownTimeout = std::chrono::seconds(5);
 constexpr auto kPollingPause = std::chrono::microseconds(200);
 
 struct Watchlist {
@@ -31,22 +31,23 @@ struct Watchlist {
 Watchlist& watched = *new Watchlist;
 
 // NCCL's calls that free a communicator may block for good, so each has a thread of its own.
-std::atomic<int> endings{0};
+std::atomic<int> pending_teardowns{0};
 
-void EndInBackground(int device, std::function<void()> end) {
-  ++endings;
+void TearDownInBackground(int device, std::function<void()> end) {
+  ++pending_teardowns;
   const auto run = [device, end = std::move(end)] {
     // NCCL ends by going back to its caller's device. Were none set, that would make a context on
     // GPU 0.
     const Maybe<cuda::DeviceScope> scope = cuda::DeviceScope::Enter(device);
     end();
-    --endings;
+    --pending_teardowns;
   };
   if (!StartBackgroundThread("oneflow-nccl", run).IsOk()) run();
 }
 
-void AwaitEndings() {
-  for (const auto deadline = Clock::now() + kTimeToEnd; endings > 0 && Clock::now() < deadline;)
+void AwaitTeardowns() {
+  for (const auto deadline = Clock::now() + kTeardownTimeout;
+       pending_teardowns > 0 && Clock::now() < deadline;)
     std::this_thread::sleep_for(kPollingPause);
 }
 
@@ -94,7 +95,7 @@ Maybe<Communicator*> Communicator::Connect(Call& call, int device) {
   std::unique_ptr<Communicator> made(
       new Communicator(*JUST(LoadOnce<NcclLibrary>()), call, device));
   const cuda::DeviceScope scope = JUST(cuda::DeviceScope::Enter(device));
-  JUST(StartWatching());
+  JUST(StartWatchdog());
   if (Maybe<void> ready = made->Initialize(call); !ready.IsOk()) {
     made->Abort(ready.error(), call.id());
     return std::move(ready).error();
@@ -107,7 +108,7 @@ Maybe<Communicator*> Communicator::Connect(Call& call, int device) {
 Maybe<void> Communicator::Initialize(Call& call) {
   nccl::UniqueId id{};
   if (call.index() == 0) CHECK_NCCL_OR_RETURN(library_, library_.GetUniqueId(&id));
-  JUST(call.Spread({id.bytes, sizeof(id.bytes)})).copy(id.bytes, sizeof(id.bytes));
+  JUST(call.Broadcast({id.bytes, sizeof(id.bytes)})).copy(id.bytes, sizeof(id.bytes));
   nccl::Config config;
   CHECK_NCCL_OR_RETURN(library_,
                        library_.CommInitRankConfig(&comm_, call.size(), id, call.index(), &config));
@@ -130,7 +131,7 @@ Maybe<bool> Communicator::IsInProgress() {
 Maybe<void> Communicator::AwaitIdle(Call& call) {
   Maybe<bool> is_busy = true;
   const auto is_over = [&] { return !(is_busy = IsInProgress()).IsOk() || !is_busy.value(); };
-  Wait wait(board_, call.id());
+  Wait wait(coordinator_, call.id());
   if (!SpinUntil(is_over)) {
     for (auto next_check = Clock::now() + kTick; !is_over();
          std::this_thread::sleep_for(kPollingPause)) {
@@ -140,7 +141,7 @@ Maybe<void> Communicator::AwaitIdle(Call& call) {
     }
   }
   // NCCL does not say which rank has failed, but our own links soon will.
-  for (const auto deadline = Clock::now() + kTimeToFinish;
+  for (const auto deadline = Clock::now() + kFailureGracePeriod;
        !is_busy.IsOk() && Clock::now() < deadline; std::this_thread::sleep_for(kTick)) {
     JUST(wait.Check({}, Watched()));
   }
@@ -158,7 +159,7 @@ Maybe<void> Communicator::Launch(Call& call,
   Abort(result.error(), call.id());
   // Until it is aborted, NCCL's own thread may yet launch the work, on memory that is about to be
   // freed.
-  AwaitEndings();
+  AwaitTeardowns();
   JUST(cuda::OrderAfter(device_, reinterpret_cast<uintptr_t>(JUST(CommunicationStream(device_)))));
   return result;
 }
@@ -190,17 +191,17 @@ Maybe<void> Communicator::Enqueue(Call& call,
 void Communicator::Abort(const Error& error, std::optional<CallId> current) {
   const bool is_shared = error.kind() == ErrorKind::kPeer || error.kind() == ErrorKind::kTimeout;
   failure_ = is_shared ? error
-                       : Error(ErrorKind::kPeer) << "rank " << board_.job().rank
+                       : Error(ErrorKind::kPeer) << "rank " << coordinator_.job().rank
                                                  << " aborted NCCL, because of " << error.message();
   if (!queued_.empty()) cuda::ReportFailure(device_, *failure_);
   if (!queued_.empty() || current.has_value()) {
-    const std::lock_guard lock(board_.mutex());
-    board_.Break(queued_.empty() ? *current : queued_.front(), *failure_);
+    const std::lock_guard lock(coordinator_.mutex());
+    coordinator_.Break(queued_.empty() ? *current : queued_.front(), *failure_);
   }
   queued_.clear();
   if (comm_ == nullptr) return;
-  EndInBackground(device_, [&library = library_, comm = std::exchange(comm_, nullptr)] {
-    std::this_thread::sleep_for(kTimeToTell);
+  TearDownInBackground(device_, [&library = library_, comm = std::exchange(comm_, nullptr)] {
+    std::this_thread::sleep_for(kAbortDelay);
     library.CommAbort(comm);
   });
 }
@@ -212,20 +213,21 @@ Maybe<void> Communicator::CheckWork() {
   for (; !queued_.empty() && ended_ > 0; queued_.pop_front(), --ended_) {
     CHECK_OR_RETURN(cuda_failure_ == cudaSuccess)
         << "CUDA error: " << cudaGetErrorString(cuda_failure_);
-    const std::lock_guard lock(board_.mutex());
-    JUST(board_.CheckStands(queued_.front()));
+    const std::lock_guard lock(coordinator_.mutex());
+    JUST(coordinator_.CheckNotFailed(queued_.front()));
     last_progress_ = now;
-    first_trouble_.reset();
+    first_error_time_.reset();
   }
   if (queued_.empty()) return Ok();
 
   Maybe<bool> state = IsInProgress();
-  const std::lock_guard lock(board_.mutex());
-  JUST(board_.CheckStands(queued_.front()));
-  const std::optional<std::string> death = board_.FindLosses(queued_.front(), group_.ranks());
+  const std::lock_guard lock(coordinator_.mutex());
+  JUST(coordinator_.CheckNotFailed(queued_.front()));
+  const std::optional<std::string> death =
+      coordinator_.FindDeadPeers(queued_.front(), group_.ranks());
   if (death.has_value() || !state.IsOk()) {
-    if (!first_trouble_.has_value()) first_trouble_ = now;
-    CHECK_OR_RETURN(now - *first_trouble_ < kTimeToFinish)
+    if (!first_error_time_.has_value()) first_error_time_ = now;
+    CHECK_OR_RETURN(now - *first_error_time_ < kFailureGracePeriod)
         << Error(ErrorKind::kPeer) << (death.has_value() ? *death : state.error().message());
   }
   CHECK_OR_RETURN(now - last_progress_ < Timeout())
@@ -240,8 +242,8 @@ bool Communicator::WatchAll() {
   bool is_busy = false;
   for (Communicator* const communicator : watched.communicators) {
     // One that is in use is being watched by its caller.
-    const std::unique_lock turn(communicator->mutex_, std::try_to_lock);
-    if (!turn.owns_lock() || communicator->queued_.empty()) continue;
+    const std::unique_lock communicator_lock(communicator->mutex_, std::try_to_lock);
+    if (!communicator_lock.owns_lock() || communicator->queued_.empty()) continue;
     if (const Maybe<void> checked = CatchExceptions([&] { return communicator->CheckWork(); });
         !checked.IsOk()) {
       communicator->Abort(checked.error());
@@ -259,18 +261,19 @@ void Communicator::FinishAll() {
   while (WatchAll()) std::this_thread::sleep_for(kTick / 5);
   const std::lock_guard lock(watched.mutex);
   for (Communicator* const communicator : watched.communicators) {
-    const std::unique_lock turn(communicator->mutex_, std::try_to_lock);
-    if (!turn.owns_lock() || communicator->comm_ == nullptr) continue;
+    const std::unique_lock communicator_lock(communicator->mutex_, std::try_to_lock);
+    if (!communicator_lock.owns_lock() || communicator->comm_ == nullptr) continue;
     communicator->failure_ = Error::RuntimeError() << "the process is exiting";
-    EndInBackground(communicator->device_, [&library = communicator->library_,
-                                            comm = std::exchange(communicator->comm_, nullptr)] {
-      library.CommDestroy(comm);
-    });
+    TearDownInBackground(
+        communicator->device_,
+        [&library = communicator->library_, comm = std::exchange(communicator->comm_, nullptr)] {
+          library.CommDestroy(comm);
+        });
   }
-  AwaitEndings();
+  AwaitTeardowns();
 }
 
-Maybe<void> Communicator::StartWatching() {
+Maybe<void> Communicator::StartWatchdog() {
   const std::lock_guard lock(watched.mutex);
   if (watched.process != 0) return Ok();
   JUST(StartBackgroundThread("oneflow-watch", [] {

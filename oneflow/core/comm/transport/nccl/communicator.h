@@ -44,9 +44,12 @@ class Communicator {
 
  private:
   Communicator(const NcclLibrary& library, Call& call, int device)
-      : library_(library), board_(call.board()), group_(call.group()), device_(device) {}
+      : library_(library),
+        coordinator_(call.coordinator()),
+        group_(call.group()),
+        device_(device) {}
 
-  static Maybe<void> StartWatching();
+  static Maybe<void> StartWatchdog();
   static bool WatchAll();
   static void FinishAll();
 
@@ -59,7 +62,7 @@ class Communicator {
   void Abort(const Error& error, std::optional<CallId> current = std::nullopt);
 
   const NcclLibrary& library_;
-  Coordinator& board_;
+  Coordinator& coordinator_;
   Group group_;
   int device_;
   std::mutex mutex_;  // NCCL allows one thread at a time.
@@ -70,7 +73,7 @@ class Communicator {
   std::atomic<int64_t> ended_{0};
   std::atomic<cudaError_t> cuda_failure_{cudaSuccess};
   Clock::time_point last_progress_;
-  std::optional<Clock::time_point> first_trouble_;
+  std::optional<Clock::time_point> first_error_time_;
 };
 
 }  // namespace oneflow::comm

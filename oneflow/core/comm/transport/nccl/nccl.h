@@ -17,7 +17,7 @@ class Nccl {
  public:
   // Whether NCCL's own reduction gives what ours does. It drops NaNs from an extremum, rounds
   // halves at every step, and has no bool, int16 or complex product.
-  static bool ReducesRightly(DType dtype, ReduceOp op) {
+  static bool SupportsReduction(DType dtype, ReduceOp op) {
     if (dtype == DType::kBool || SizeOf(dtype) == 2) return false;
     return IsIntegerOrBool(dtype) || op == ReduceOp::kSum || op == ReduceOp::kAverage;
   }

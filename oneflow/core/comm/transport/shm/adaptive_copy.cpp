@@ -16,7 +16,7 @@ constexpr int64_t kMinStreamedBytes = 16 << 10;
 // More trials notice a change sooner, but each may cost as much as ten copies.
 constexpr uint64_t kCopiesPerTrial = 128;
 // Streaming must win by this factor, since it leaves the readers to fetch from memory.
-constexpr double kStreamingHandicap = 2;
+constexpr double kMinStreamingSpeedup = 2;
 
 void Stream(std::byte* to, const std::byte* from, int64_t size) {
   int64_t done = 0;
@@ -35,7 +35,7 @@ void Stream(std::byte* to, const std::byte* from, int64_t size) {
 
 bool StoreChooser::ShouldStream() {
   const bool is_trial = copies_++ % kCopiesPerTrial == 2;  // The first two copies fault pages in.
-  return (kStreamingHandicap * streaming_cost_ < plain_cost_) != is_trial;
+  return (kMinStreamingSpeedup * streaming_cost_ < plain_cost_) != is_trial;
 }
 
 void StoreChooser::Record(bool streamed, double seconds_per_byte) {
@@ -44,17 +44,17 @@ void StoreChooser::Record(bool streamed, double seconds_per_byte) {
   if (seconds_per_byte > 0) cost = std::min(seconds_per_byte, 2 * cost);
 }
 
-void AdaptiveCopy::Write(std::byte* outbox, const std::byte* piece, int64_t size) {
+void AdaptiveCopy::Write(std::byte* destination, const std::byte* source, int64_t size) {
   if (size < kMinStreamedBytes) {
-    std::memcpy(outbox, piece, size);
+    std::memcpy(destination, source, size);
     return;
   }
   const bool streams = chooser_.ShouldStream();
   const auto start = std::chrono::steady_clock::now();
   if (streams) {
-    Stream(outbox, piece, size);
+    Stream(destination, source, size);
   } else {
-    std::memcpy(outbox, piece, size);
+    std::memcpy(destination, source, size);
   }
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   chooser_.Record(streams, taken.count() / static_cast<double>(size));

@@ -26,7 +26,7 @@ class StoreChooser {
 class AdaptiveCopy {
  public:
   // As memcpy. Requires `outbox` to start on a cache line.
-  void Write(std::byte* outbox, const std::byte* piece, int64_t size);
+  void Write(std::byte* destination, const std::byte* source, int64_t size);
 
  private:
   StoreChooser chooser_;

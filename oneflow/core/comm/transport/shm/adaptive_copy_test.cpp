@@ -39,14 +39,14 @@ TEST(AdaptiveCopyTest, CopiesEveryByteAndNoMoreEitherWay) {
   std::mt19937 random(0);
   std::vector<std::byte> source(kRoom);
   std::ranges::generate(source, [&] { return static_cast<std::byte>(random() | 1); });
-  alignas(64) std::byte outbox[kRoom];
+  alignas(64) std::byte destination[kRoom];
   for (int64_t size = kRoom - 100; size < kRoom - 30; ++size) {
-    AdaptiveCopy writer;  // Its first four copies take both ways.
+    AdaptiveCopy copier;  // Its first four copies take both ways.
     for (int offset = 0; offset < 4; ++offset) {
-      std::ranges::fill(outbox, std::byte{0});
-      writer.Write(outbox, source.data() + offset, size);
-      ASSERT_TRUE(std::equal(outbox, outbox + size, source.data() + offset));
-      ASSERT_EQ(std::count(outbox + size, outbox + kRoom, std::byte{0}), kRoom - size);
+      std::ranges::fill(destination, std::byte{0});
+      copier.Write(destination, source.data() + offset, size);
+      ASSERT_TRUE(std::equal(destination, destination + size, source.data() + offset));
+      ASSERT_EQ(std::count(destination + size, destination + kRoom, std::byte{0}), kRoom - size);
     }
   }
 }

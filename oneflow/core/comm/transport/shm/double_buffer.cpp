@@ -22,13 +22,13 @@ int64_t DataBytesFor(int members) { return std::max(kDataBytes, members * kMinPi
 }  // namespace
 
 struct DoubleBuffer::Header {
-  std::atomic<uint32_t> bell;  // A futex, rung by the last member to stamp if any sleeps.
+  std::atomic<uint32_t> futex;  // A futex, rung by the last member to stamp if any sleeps.
   std::atomic<uint32_t> sleepers;
 };
 
 // The data follows, from the next page on.
 struct DoubleBuffer::Slot {
-  std::atomic<uint64_t> stamp;
+  std::atomic<uint64_t> sequence;
   Descriptor descriptor;
 };
 
@@ -56,55 +56,55 @@ std::byte* DoubleBuffer::PieceIn(int owner, int reader, bool is_shared) const {
 
 // A call that is declined never gets all its stamps, and the next one uses the same slots again. So
 // a stamp names the call as well as the step.
-Maybe<void> DoubleBuffer::StampAndWait(const Occasion& occasion) {
+Maybe<void> DoubleBuffer::ArriveAndWait(const CallContext& context) {
   auto& header = *reinterpret_cast<Header*>(memory_);
-  const uint64_t stamp = occasion.number << 32 | static_cast<uint32_t>(steps_);
-  int stamped = 0;
+  const uint64_t sequence = context.number << 32 | static_cast<uint32_t>(steps_);
+  int arrived = 0;
   const auto has_all = [&] {
-    while (stamped < members_ && SlotOf(stamped).stamp.load() == stamp) ++stamped;
-    return stamped == members_;
+    while (arrived < members_ && SlotOf(arrived).sequence.load() == sequence) ++arrived;
+    return arrived == members_;
   };
-  SlotOf(index_).stamp.store(stamp);
+  SlotOf(index_).sequence.store(sequence);
   if (has_all() && header.sleepers.load() > 0) {
-    ++header.bell;
-    syscall(SYS_futex, &header.bell, FUTEX_WAKE, INT_MAX, nullptr, nullptr, 0);
+    ++header.futex;
+    syscall(SYS_futex, &header.futex, FUTEX_WAKE, INT_MAX, nullptr, nullptr, 0);
   }
   if (SpinUntil(has_all)) return Ok();
 
   const timespec tick{0, std::chrono::nanoseconds(kTick).count()};
   while (true) {
     ++header.sleepers;
-    const uint32_t rung = header.bell.load();
-    if (!has_all()) syscall(SYS_futex, &header.bell, FUTEX_WAIT, rung, &tick, nullptr, 0);
+    const uint32_t futex_value = header.futex.load();
+    if (!has_all()) syscall(SYS_futex, &header.futex, FUTEX_WAIT, futex_value, &tick, nullptr, 0);
     --header.sleepers;
     if (has_all()) return Ok();
     std::vector<int> missing;
-    for (int member = stamped; member < members_; ++member) {
-      if (SlotOf(member).stamp.load() != stamp) missing.push_back(member);
+    for (int member = arrived; member < members_; ++member) {
+      if (SlotOf(member).sequence.load() != sequence) missing.push_back(member);
     }
-    if (!missing.empty()) JUST(occasion.check(missing));
+    if (!missing.empty()) JUST(context.check(missing));
   }
 }
 
-Maybe<DoubleBuffer::Descriptors> DoubleBuffer::Share(const Occasion& occasion,
-                                                     const Descriptor& descriptor) {
+Maybe<DoubleBuffer::Descriptors> DoubleBuffer::AllGatherDescriptors(const CallContext& context,
+                                                                    const Descriptor& descriptor) {
   SlotOf(index_).descriptor = descriptor;
-  JUST(StampAndWait(occasion));
+  JUST(ArriveAndWait(context));
   Descriptors all;
   for (int member = 0; member < members_; ++member) all.push_back(&SlotOf(member).descriptor);
   ++steps_;
   return all;
 }
 
-Maybe<void> DoubleBuffer::Exchange(const Occasion& occasion, Round& round) {
+Maybe<void> DoubleBuffer::Exchange(const CallContext& context, Round& round) {
   for (int member = 0; member < members_; ++member) {
     const Piece& piece = round.sends[member];
     if (piece.size == 0) continue;
-    std::byte* const outbox = Outbox(member, round.is_shared);
-    if (piece.data != outbox) writer_.Write(outbox, piece.data, piece.size);
+    std::byte* const send_buffer = SendBuffer(member, round.is_shared);
+    if (piece.data != send_buffer) copier_.Write(send_buffer, piece.data, piece.size);
     if (round.is_shared) break;
   }
-  JUST(StampAndWait(occasion));
+  JUST(ArriveAndWait(context));
   for (int member = 0; member < members_; ++member) {
     Piece& piece = round.receives[member];
     std::byte* const arrived = PieceIn(member, index_, round.is_shared);

@@ -18,7 +18,7 @@ namespace oneflow::comm {
 class DoubleBuffer {
  public:
   // The call that a step belongs to.
-  struct Occasion {
+  struct CallContext {
     uint64_t number;
     // Called at every tick of a wait, with the members that have not come. An error ends the wait.
     absl::FunctionRef<Maybe<void>(const std::vector<int>& missing)> check;
@@ -30,12 +30,14 @@ class DoubleBuffer {
   DoubleBuffer(std::byte* memory, int members, int index);
 
   // Each is one step. The first gives every member's descriptor.
-  Maybe<Descriptors> Share(const Occasion& occasion, const Descriptor& descriptor);
-  Maybe<void> Exchange(const Occasion& occasion, Round& round);
+  Maybe<Descriptors> AllGatherDescriptors(const CallContext& context, const Descriptor& descriptor);
+  Maybe<void> Exchange(const CallContext& context, Round& round);
 
   // As for a Transport.
   int64_t PieceBytes(bool is_shared) const;
-  std::byte* Outbox(int member, bool is_shared) const { return PieceIn(index_, member, is_shared); }
+  std::byte* SendBuffer(int member, bool is_shared) const {
+    return PieceIn(index_, member, is_shared);
+  }
 
  private:
   struct Header;
@@ -43,14 +45,14 @@ class DoubleBuffer {
 
   Slot& SlotOf(int member) const;
   std::byte* PieceIn(int owner, int reader, bool is_shared) const;
-  Maybe<void> StampAndWait(const Occasion& occasion);
+  Maybe<void> ArriveAndWait(const CallContext& context);
 
   std::byte* memory_;
   int members_;
   int index_;
   int64_t data_bytes_;
   uint64_t steps_ = 0;
-  AdaptiveCopy writer_;
+  AdaptiveCopy copier_;
 };
 
 }  // namespace oneflow::comm

@@ -15,7 +15,7 @@ namespace {
 
 constexpr int kMembers = 3;
 
-Maybe<void> Patient(const std::vector<int>& /*missing*/) { return Ok(); }
+Maybe<void> KeepWaiting(const std::vector<int>& /*missing*/) { return Ok(); }
 
 Descriptor Marked(uint64_t mark) {
   Descriptor descriptor = Descriptor::Of(Collective::kBarrier);
@@ -32,37 +32,38 @@ void RunMembers(const std::function<void(DoubleBuffer&, int index)>& body) {
     std::vector<std::jthread> members;
     for (int index = 0; index < kMembers; ++index) {
       members.emplace_back([&, index] {
-        DoubleBuffer steps(static_cast<std::byte*>(memory), kMembers, index);
-        body(steps, index);
+        DoubleBuffer buffer(static_cast<std::byte*>(memory), kMembers, index);
+        body(buffer, index);
       });
     }
   }
   munmap(memory, size);
 }
 
-void ExpectEveryMark(DoubleBuffer& steps, int index, uint64_t call) {
-  const auto all = steps.Share({call, Patient}, Marked(call * kMembers + index)).value();
+void ExpectEveryMark(DoubleBuffer& buffer, int index, uint64_t call) {
+  const auto all =
+      buffer.AllGatherDescriptors({call, KeepWaiting}, Marked(call * kMembers + index)).value();
   for (int member = 0; member < kMembers; ++member)
     EXPECT_EQ(all[member]->fingerprint, call * kMembers + member);
 }
 
 TEST(DoubleBufferTest, DeliversEachPieceWhoeverLagsBehind) {
-  RunMembers([](DoubleBuffer& steps, int index) {
+  RunMembers([](DoubleBuffer& buffer, int index) {
     std::mt19937 pace(index);
     for (uint64_t call = 1; call <= 300; ++call) {
-      ExpectEveryMark(steps, index, call);
+      ExpectEveryMark(buffer, index, call);
       const bool is_shared = call % 2 == 0;
       const auto byte_for = [&](int from, int to) {
         return static_cast<std::byte>(call * 16 + from * 4 + (is_shared ? 0 : to));
       };
-      const int64_t size = call % 50 < 2 ? steps.PieceBytes(is_shared) : 100;
+      const int64_t size = call % 50 < 2 ? buffer.PieceBytes(is_shared) : 100;
       Round round(kMembers, is_shared);
       for (int member = 0; member < kMembers; ++member) {
-        round.sends[member] = {steps.Outbox(member, is_shared), size};
+        round.sends[member] = {buffer.SendBuffer(member, is_shared), size};
         round.receives[member] = {nullptr, size};
         std::fill_n(round.sends[member].data, size, byte_for(index, member));
       }
-      EXPECT_TRUE(steps.Exchange({call, Patient}, round).IsOk());
+      EXPECT_TRUE(buffer.Exchange({call, KeepWaiting}, round).IsOk());
       // Long enough for the others to stop spinning, and sleep.
       if (pace() % 20 == 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
       for (int member = 0; member < kMembers; ++member) {
@@ -75,17 +76,17 @@ TEST(DoubleBufferTest, DeliversEachPieceWhoeverLagsBehind) {
 
 TEST(DoubleBufferTest, GoesOnAfterACallThatOneMemberNeverJoined) {
   std::latch have_given_up(kMembers - 1);
-  RunMembers([&](DoubleBuffer& steps, int index) {
+  RunMembers([&](DoubleBuffer& buffer, int index) {
     const auto give_up = [](const std::vector<int>& missing) -> Maybe<void> {
       RETURN_ERROR() << "no member " << missing[0];
     };
     if (index > 0) {
-      EXPECT_THAT(steps.Share({1, give_up}, Marked(0)),
+      EXPECT_THAT(buffer.AllGatherDescriptors({1, give_up}, Marked(0)),
                   FailsWith(ErrorKind::kRuntime, "no member 0"));
       have_given_up.count_down();
     }
     have_given_up.wait();
-    ExpectEveryMark(steps, index, 2);
+    ExpectEveryMark(buffer, index, 2);
   });
 }
 

@@ -23,7 +23,7 @@ std::string LinkTarget(const std::string& path) {
 auto CheckerFor(Call& call, std::optional<Wait>& wait) {
   return [&](std::vector<int> missing) {
     for (int& member : missing) member = call.group().ranks()[member];
-    if (!wait.has_value()) wait.emplace(call.board(), call.id());
+    if (!wait.has_value()) wait.emplace(call.coordinator(), call.id());
     return wait->Check(missing, call.group().ranks());
   };
 }
@@ -33,7 +33,7 @@ auto CheckerFor(Call& call, std::optional<Wait>& wait) {
 SharedMemory::~SharedMemory() { munmap(memory_.data(), memory_.size()); }
 
 // Processes in different network namespaces count as different hosts, as containers do.
-std::string SharedMemory::NameOfHost() {
+std::string SharedMemory::HostId() {
   std::string boot;
   std::getline(std::ifstream("/proc/sys/kernel/random/boot_id"), boot);
   return boot.empty()
@@ -83,13 +83,14 @@ std::unique_ptr<SharedMemory> SharedMemory::Attach(std::string_view locator, int
 
 Maybe<Descriptor> SharedMemory::Agree(Call& call, const Descriptor& descriptor) {
   std::optional<Wait> wait;
-  return Reconcile(JUST(steps_.Share({call.id().number, CheckerFor(call, wait)}, descriptor)),
-                   call.group().ranks());
+  return Reconcile(
+      JUST(buffer_.AllGatherDescriptors({call.id().number, CheckerFor(call, wait)}, descriptor)),
+      call.group().ranks());
 }
 
 Maybe<void> SharedMemory::Exchange(Call& call, Round& round) {
   std::optional<Wait> wait;
-  return steps_.Exchange({call.id().number, CheckerFor(call, wait)}, round);
+  return buffer_.Exchange({call.id().number, CheckerFor(call, wait)}, round);
 }
 
 }  // namespace oneflow::comm

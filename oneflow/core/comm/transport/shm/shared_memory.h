@@ -17,7 +17,7 @@ namespace oneflow::comm {
 class SharedMemory final : public Transport {
  public:
   // Equal for processes that may be able to share memory; empty if this one is not.
-  static std::string NameOfHost();
+  static std::string HostId();
   // Each gives null if the memory cannot be had. The first is for the leader.
   static std::unique_ptr<SharedMemory> Create(int members);
   static std::unique_ptr<SharedMemory> Attach(std::string_view locator, int members, int index);
@@ -25,23 +25,23 @@ class SharedMemory final : public Transport {
 
   // What Attach needs, until StopOffering.
   const std::string& locator() const { return locator_; }
-  void StopOffering() { file_ = {}; }
+  void CloseFile() { file_ = {}; }
 
   Maybe<Descriptor> Agree(Call& call, const Descriptor& descriptor);
 
-  int64_t PieceBytes(bool is_shared) const override { return steps_.PieceBytes(is_shared); }
-  std::byte* Outbox(int member, bool is_shared) override {
-    return steps_.Outbox(member, is_shared);
+  int64_t PieceBytes(bool is_shared) const override { return buffer_.PieceBytes(is_shared); }
+  std::byte* SendBuffer(int member, bool is_shared) override {
+    return buffer_.SendBuffer(member, is_shared);
   }
   Maybe<void> Exchange(Call& call, Round& round) override;
 
  private:
   SharedMemory(std::byte* memory, int members, int index)
-      : memory_(memory, DoubleBuffer::BytesFor(members)), steps_(memory, members, index) {}
+      : memory_(memory, DoubleBuffer::BytesFor(members)), buffer_(memory, members, index) {}
   static std::unique_ptr<SharedMemory> Map(const FileDescriptor& file, int members, int index);
 
   absl::Span<std::byte> memory_;
-  DoubleBuffer steps_;
+  DoubleBuffer buffer_;
   FileDescriptor file_;
   std::string locator_;
 };

@@ -26,19 +26,19 @@ using UnboundBuffer = gloo::transport::UnboundBuffer;
 constexpr int64_t kStagingBytes = 8 << 20;
 constexpr int64_t kMinPieceBytes = 4 << 10;
 // Our own deadline comes first. Gloo's would close every connection.
-constexpr auto kNever = std::chrono::hours(24 * 365);
+constexpr auto kInfiniteTimeout = std::chrono::hours(24 * 365);
 // When a connection fails, the reason is usually another rank's failure, whose news follows.
-constexpr auto kTimeForNews = std::chrono::milliseconds(1200);
+constexpr auto kFailureReportTimeout = std::chrono::milliseconds(1200);
 
 // The other side may have closed after its last byte, and a tick can break off even a wait whose
 // transfer has ended.
-constexpr int kAlarmsToIgnore = 8;
+constexpr int kSentinelErrorsToIgnore = 8;
 // Data goes through slot 0. Nothing is ever sent to this one.
-constexpr int kAlarmSlot = 1;
+constexpr int kSentinelSlot = 1;
 
-Error Explain(Call& call, const std::vector<int>& ranks, const std::string& symptom) {
-  Wait wait(call.board(), call.id());
-  for (const auto deadline = Clock::now() + kTimeForNews; Clock::now() < deadline;
+Error DiagnoseFailure(Call& call, const std::vector<int>& ranks, const std::string& symptom) {
+  Wait wait(call.coordinator(), call.id());
+  for (const auto deadline = Clock::now() + kFailureReportTimeout; Clock::now() < deadline;
        std::this_thread::sleep_for(kTick)) {
     if (Maybe<void> checked = wait.Check(ranks, call.group().ranks()); !checked.IsOk())
       return std::move(checked).error();
@@ -54,19 +54,19 @@ class Gloo final : public Transport {
   }
 
   Gloo(std::shared_ptr<Context> context, Buffer staging)
-      : context_(std::move(context)), staging_(std::move(staging)), alarms_(context_->size) {
+      : context_(std::move(context)), staging_(std::move(staging)), sentinels_(context_->size) {
     const SignalsBlocked blocked;
     const absl::Cleanup forget = [&] { blocked.ForgetBrokenPipe(); };
     for (int member = 0; member < context_->size; ++member) {
       if (member == context_->rank) continue;
-      alarms_[member] = context_->createUnboundBuffer(staging_.data(), 1);
-      alarms_[member]->recv(member, kAlarmSlot);
+      sentinels_[member] = context_->createUnboundBuffer(staging_.data(), 1);
+      sentinels_[member]->recv(member, kSentinelSlot);
     }
   }
 
   int64_t PieceBytes(bool /*is_shared*/) const override { return PieceBytesFor(context_->size); }
 
-  std::byte* Outbox(int member, bool is_shared) override {
+  std::byte* SendBuffer(int member, bool is_shared) override {
     return staging_.data() + (is_shared ? 0 : member) * PieceBytes(false);
   }
 
@@ -78,7 +78,7 @@ class Gloo final : public Transport {
       StartAll(call, round, transfers, member);
       result = AwaitAll(call, transfers, member);
     } catch (const std::exception& exception) {
-      result = Explain(call, {call.group().ranks()[member]}, exception.what());
+      result = DiagnoseFailure(call, {call.group().ranks()[member]}, exception.what());
     }
     for (int other = 0; other < call.size() && !result.IsOk(); ++other) {
       if (other != call.index()) context_->getPair(other)->close();
@@ -108,14 +108,14 @@ class Gloo final : public Transport {
 
   // Gloo does not wake a transfer that is half done when its connection fails, but it does tell a
   // receive that has not begun. This throws if it has.
-  void CheckAlarm(int member) const {
-    alarms_[member]->abortWaitRecv();
-    alarms_[member]->waitRecv(kNever);
+  void CheckSentinel(int member) const {
+    sentinels_[member]->abortWaitRecv();
+    sentinels_[member]->waitRecv(kInfiniteTimeout);
   }
 
   void Start(int member, bool is_send, Piece& piece, std::vector<Transfer>& transfers) {
     if (piece.size == 0) return;
-    if (piece.data == nullptr) piece.data = Outbox(context_->size + member, false);
+    if (piece.data == nullptr) piece.data = SendBuffer(context_->size + member, false);
     transfers.push_back({member, is_send, context_->createUnboundBuffer(piece.data, piece.size)});
     is_send ? transfers.back().buffer->send(member, 0) : transfers.back().buffer->recv(member, 0);
   }
@@ -124,27 +124,28 @@ class Gloo final : public Transport {
   // off.
   Maybe<void> AwaitAll(Call& call, const std::vector<Transfer>& transfers, int& member) const {
     std::atomic<const Transfer*> current{nullptr};
-    const auto set_ticker = [&](std::function<void()> ticker) {
-      const std::lock_guard lock(call.board().mutex());
-      call.board().SetTicker(std::move(ticker));
+    const auto set_tick_callback = [&](std::function<void()> callback) {
+      const std::lock_guard lock(call.coordinator().mutex());
+      call.coordinator().SetTickCallback(std::move(callback));
     };
-    set_ticker([&current] {
+    set_tick_callback([&current] {
       if (const Transfer* const transfer = current)
         transfer->is_send ? transfer->buffer->abortWaitSend() : transfer->buffer->abortWaitRecv();
     });
-    const absl::Cleanup stop_ticking = [&] { set_ticker(nullptr); };
+    const absl::Cleanup stop_ticking = [&] { set_tick_callback(nullptr); };
     for (const Transfer& transfer : transfers) {
       current = &transfer;
       member = transfer.member;
-      Wait wait(call.board(), call.id());
-      for (int alarms = 0; !(transfer.is_send ? transfer.buffer->waitSend(kNever)
-                                              : transfer.buffer->waitRecv(kNever));) {
+      Wait wait(call.coordinator(), call.id());
+      for (int sentinel_errors = 0;
+           !(transfer.is_send ? transfer.buffer->waitSend(kInfiniteTimeout)
+                              : transfer.buffer->waitRecv(kInfiniteTimeout));) {
         const std::vector<int> ranks = {call.group().ranks()[member]};
         JUST(wait.Check(ranks, ranks));
         try {
-          CheckAlarm(member);
+          CheckSentinel(member);
         } catch (const std::exception&) {
-          if (++alarms > kAlarmsToIgnore) throw;
+          if (++sentinel_errors > kSentinelErrorsToIgnore) throw;
         }
       }
     }
@@ -153,7 +154,7 @@ class Gloo final : public Transport {
 
   std::shared_ptr<Context> context_;
   Buffer staging_;
-  std::vector<std::unique_ptr<UnboundBuffer>> alarms_;
+  std::vector<std::unique_ptr<UnboundBuffer>> sentinels_;
 };
 
 // It has a thread, and so is never destroyed.
@@ -202,14 +203,14 @@ Maybe<std::unique_ptr<Transport>> ConnectGloo(Call& call) {
   Buffer staging =
       JUST(Buffer::Allocate(Device::Cpu(), 2 * call.size() * Gloo::PieceBytesFor(call.size())));
   const std::shared_ptr<Context> context =
-      JUST(SharedDevice(*call.board().address()))->createContext(call.index(), call.size());
-  context->setTimeout(kNever);
+      JUST(SharedDevice(*call.coordinator().address()))->createContext(call.index(), call.size());
+  context->setTimeout(kInfiniteTimeout);
   const auto listen_for = [&](int member) {
     if (member == call.index()) return std::string();
     const std::vector<char> bytes = context->createPair(member)->address().bytes();
     return std::string(bytes.begin(), bytes.end());
   };
-  const std::vector<std::string> addresses = JUST(call.Swap(listen_for));
+  const std::vector<std::string> addresses = JUST(call.AllToAll(listen_for));
 
   const auto member = std::make_shared<std::atomic<int>>(call.index() == 0 ? 1 : 0);
   const auto promise = std::make_shared<std::promise<std::string>>();
@@ -217,19 +218,20 @@ Maybe<std::unique_ptr<Transport>> ConnectGloo(Call& call) {
   JUST(StartBackgroundThread(
       "oneflow-connect", [=] { promise->set_value(ConnectPairs(*context, addresses, *member)); }));
   const auto awaited = [&] { return std::vector<int>{call.group().ranks()[*member]}; };
-  for (Wait wait(call.board(), call.id()); failure.wait_for(kTick) != std::future_status::ready;)
+  for (Wait wait(call.coordinator(), call.id());
+       failure.wait_for(kTick) != std::future_status::ready;)
     JUST(wait.Check(awaited(), awaited()));
   if (const std::string symptom = failure.get(); !symptom.empty())
-    return Explain(call, awaited(), symptom);
+    return DiagnoseFailure(call, awaited(), symptom);
   std::unique_ptr<Transport> transport;
   try {
     transport = std::make_unique<Gloo>(context, std::move(staging));
   } catch (const std::exception& exception) {
-    return Explain(call, call.group().ranks(), exception.what());
+    return DiagnoseFailure(call, call.group().ranks(), exception.what());
   }
   // A member with nothing to move could otherwise exit before the others have connected to it.
   JUST(call.Gather(""));
-  JUST(call.Spread(""));
+  JUST(call.Broadcast(""));
   return transport;
 }
 

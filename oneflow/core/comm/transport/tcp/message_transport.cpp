@@ -10,12 +10,12 @@ Maybe<void> MessageTransport::Exchange(Call& call, Round& round) {
     return piece.size == 0 ? std::string()
                            : std::string(reinterpret_cast<const char*>(piece.data), piece.size);
   };
-  const std::vector<std::string> letters = JUST(call.Swap(write));
+  const std::vector<std::string> messages = JUST(call.AllToAll(write));
   for (int member = 0; member < call.size(); ++member) {
     Piece& piece = round.receives[member];
-    CHECK_OR_RETURN(std::ssize(letters[member]) == piece.size) << call.DamagedLetter(member);
-    if (piece.data == nullptr) piece.data = inboxes_[member];
-    std::memcpy(piece.data, letters[member].data(), piece.size);
+    CHECK_OR_RETURN(std::ssize(messages[member]) == piece.size) << call.CorruptMessageError(member);
+    if (piece.data == nullptr) piece.data = receive_buffers_[member];
+    std::memcpy(piece.data, messages[member].data(), piece.size);
   }
   return Ok();
 }

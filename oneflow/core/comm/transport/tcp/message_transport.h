@@ -14,14 +14,14 @@ class MessageTransport final : public Transport {
   static constexpr int64_t kPieceBytes = 4 << 10;
 
   int64_t PieceBytes(bool /*is_shared*/) const override { return kPieceBytes; }
-  std::byte* Outbox(int member, bool is_shared) override {
-    return outboxes_[is_shared ? 0 : member];
+  std::byte* SendBuffer(int member, bool is_shared) override {
+    return send_buffers_[is_shared ? 0 : member];
   }
   Maybe<void> Exchange(Call& call, Round& round) override;
 
  private:
-  alignas(64) std::byte outboxes_[Call::kMaxDirectGroup][kPieceBytes];
-  alignas(64) std::byte inboxes_[Call::kMaxDirectGroup][kPieceBytes];
+  alignas(64) std::byte send_buffers_[Call::kMaxDirectGroup][kPieceBytes];
+  alignas(64) std::byte receive_buffers_[Call::kMaxDirectGroup][kPieceBytes];
 };
 
 }  // namespace oneflow::comm
