@@ -13,14 +13,12 @@
 namespace oneflow::comm {
 namespace {
 
-constexpr ChannelId kPairBit = uint64_t{1} << 63;
-// So that many ranks which wait for many others do not all connect to each other.
-constexpr size_t kMaxProbed = 8;
+// Limits the ranks that a waiting rank connects to, so that a large group does not become fully
+// connected.
 constexpr size_t kMaxWatched = 16;
 constexpr size_t kMaxReportedDeaths = 8;
-// Three of the longest pauses between probes.
-constexpr auto kReplyLifetime = std::chrono::milliseconds(1500);
-// How long a process that exits may wait to say why, to ranks that have yet to come.
+// How long an exiting process waits to deliver its last messages, such as the reason for a failure,
+// to ranks that have not joined the job yet.
 constexpr auto kExitFlushTimeout = std::chrono::seconds(2);
 
 std::atomic<Coordinator*> instance{nullptr};
@@ -41,12 +39,6 @@ void FinishSending() {
 
 }  // namespace
 
-ChannelId PairChannel(int source, int target) {
-  return kPairBit | uint64_t(source) << 32 | uint64_t(target);
-}
-
-ChannelId HashedChannel(uint64_t hash) { return kPairBit >> 1 | hash >> 2; }
-
 Maybe<Coordinator*> Coordinator::Get() {
   CHECK_OR_RETURN(!is_forked)
       << "this process is a fork of a rank that had joined its job, and so cannot communicate";
@@ -62,7 +54,7 @@ Maybe<Coordinator*> Coordinator::Get() {
     JUST(Rendezvous::Serve(job, rendezvous));
     is_serving = true;
   }
-  // Gloo takes one for each rank, and the links up to two.
+  // For each rank, Gloo takes one descriptor and the peer connections take up to two.
   ReserveFileDescriptors(4 * job.world_size);
   std::unique_ptr<Coordinator> made(new Coordinator(job, rendezvous));
   const std::lock_guard lock(made->mutex());
@@ -80,7 +72,7 @@ Coordinator::Channel& Coordinator::ChannelOf(ChannelId id) {
   if (is_new && id == kWorldChannel) {
     channel.members.resize(job().world_size);
     std::iota(channel.members.begin(), channel.members.end(), 0);
-  } else if (is_new && (id & kPairBit) != 0) {
+  } else if (is_new && (id & kPairChannelBit) != 0) {
     const auto rank = [this](uint64_t bits) {
       return static_cast<int>((bits & 0xFFFFFF) % job().world_size);
     };
@@ -104,8 +96,7 @@ CallId Coordinator::Enter(ChannelId channel, const Descriptor& call) {
 
 void Coordinator::Leave() {
   descriptor_ = nullptr;
-  awaited_.clear();
-  replies_.clear();
+  deadlock_detector_.OnLeave();
   const CallId next{current_.channel, current_.number + 1};
   messages_.erase(messages_.lower_bound({{current_.channel, 0}, 0, 0}),
                   messages_.lower_bound({next, 0, 0}));
@@ -126,7 +117,7 @@ const std::string* Coordinator::FindMessage(int rank, uint32_t step) const {
   return found != messages_.end() ? &found->second : nullptr;
 }
 
-// To the leader, or from it to all.
+// A member sends the message to the leader, and the leader sends it to all the other members.
 void Coordinator::Announce(ChannelId id, const std::string& message) {
   const std::vector<int>& members = ChannelOf(id).members;
   if (members.empty()) return;
@@ -135,19 +126,20 @@ void Coordinator::Announce(ChannelId id, const std::string& message) {
 }
 
 void Coordinator::Decline(ChannelId channel, const std::string& reason) {
-  DeclineCall({channel, ChannelOf(channel).entered + 1}, reason, {});
+  DeclineCall({channel, ChannelOf(channel).entered + 1}, reason, "");
 }
 
-void Coordinator::DeclineCall(CallId call, const std::string& reason, const Chain& cycle) {
+void Coordinator::DeclineCall(CallId call, const std::string& reason,
+                              std::string_view encoded_cycle) {
   Channel& channel = ChannelOf(call.channel);
   channel.entered = call.number;
   const bool was_known = channel.declined.contains(call.number);
   std::erase_if(channel.declined, [&](const auto& entry) {
     return entry.first <= call.number && !IsWaitingIn({call.channel, entry.first});
   });
-  if (!was_known || !cycle.empty())
-    Announce(call.channel, Encode(PayloadType::kDeclined, call.channel, call.number, reason) +
-                               EncodeChain(cycle));
+  if (was_known && encoded_cycle.empty()) return;
+  Announce(call.channel,
+           Encode(PayloadType::kDeclined, call.channel, call.number, reason).append(encoded_cycle));
 }
 
 void Coordinator::Break(CallId call, const Error& error) {
@@ -190,7 +182,7 @@ void Coordinator::AnnounceExit() {
       finished = std::min(finished, current_.number - 1);
     for (const int rank : channel.members) {
       if (!IsConnectedTo(rank)) continue;
-      // The leader, which passes such news on, may be the one that has failed.
+      // The break is sent directly, because the leader that would relay it may have died.
       if (channel.broken_from != 0) SendTo(rank, EncodeBreak(id, channel));
       if (finished != 0) SendTo(rank, Encode(PayloadType::kExiting, id, finished));
     }
@@ -221,83 +213,6 @@ std::optional<std::string> Coordinator::FindDeadPeers(CallId call,
   return absl::StrJoin(dead_peers, "; ");
 }
 
-std::vector<int> Coordinator::FindStragglers(const std::vector<int>& awaited) const {
-  std::vector<int> stragglers;
-  for (const int rank : awaited) {
-    const auto reply = replies_.find(rank);
-    if (reply == replies_.end() || Clock::now() - reply->second.time > kReplyLifetime) {
-      stragglers.push_back(rank);
-    } else {
-      stragglers.insert(stragglers.end(), reply->second.ranks.begin(), reply->second.ranks.end());
-    }
-  }
-  std::erase(stragglers, job().rank);
-  std::sort(stragglers.begin(), stragglers.end());
-  stragglers.erase(std::unique(stragglers.begin(), stragglers.end()), stragglers.end());
-  return stragglers.empty() ? awaited : stragglers;
-}
-
-void Coordinator::Probe(const std::vector<int>& awaited) {
-  awaited_ = awaited;
-  SendProbe(++rounds_, {});
-}
-
-void Coordinator::SendProbe(uint64_t round, Chain chain) {
-  chain.push_back({job().rank, current_, descriptor_->ToString()});
-  const std::string message =
-      Encode(PayloadType::kProbe, current_.channel, current_.number, round) + EncodeChain(chain);
-  std::set<int> targets;
-  for (const std::vector<int>& ranks : {awaited_, FindStragglers(awaited_)}) {
-    // Each round starts further on, so that a long list is covered in time.
-    for (size_t i = 0; i < std::min(ranks.size(), kMaxProbed); ++i)
-      targets.insert(ranks[(round * kMaxProbed + i) % ranks.size()]);
-  }
-  for (const int rank : targets) SendTo(rank, message);
-}
-
-void Coordinator::OnProbe(int sender, uint64_t round, Chain chain) {
-  const CallId call = chain.back().call;
-  const Channel& channel = ChannelOf(call.channel);
-  const bool is_absent = channel.entered < call.number;
-  if (chain.size() == 1) {
-    std::vector<int> ranks = IsWaitingIn(call) ? awaited_ : std::vector<int>();
-    if (is_absent) ranks.push_back(job().rank);
-    // A leader knows who has gone, even before it comes itself.
-    if (is_absent && channel.members.size() > 1 && channel.members[0] == job().rank) {
-      std::copy_if(channel.members.begin(), channel.members.end(), std::back_inserter(ranks),
-                   [&](int rank) { return DeathReason(rank).has_value(); });
-    }
-    std::stable_partition(ranks.begin(), ranks.end(),
-                          [this](int rank) { return DeathReason(rank).has_value(); });
-    std::string reply = Encode(PayloadType::kProbeReply, call.channel, call.number);
-    for (size_t i = 0; i < std::min(ranks.size(), kMaxProbed); ++i) AppendField(reply, ranks[i]);
-    SendTo(sender, reply);
-  }
-  // The chain goes on only through a rank that has not come because it waits elsewhere.
-  if (!is_absent || descriptor_ == nullptr || current_.channel == call.channel ||
-      !CheckNotFailed(current_).IsOk())
-    return;
-  if (chain.front().rank == job().rank) {
-    std::string reason = "the ranks wait for each other:";
-    for (const Waiter& waiter : chain)
-      absl::StrAppend(&reason, "\n  rank ", waiter.rank, ": ", waiter.text);
-    ResolveDeadlock(chain, reason);
-  } else if (std::exchange(forwarded_[chain.front().rank], round) != round) {
-    SendProbe(round, std::move(chain));
-  }
-}
-
-// Each rank of a ring declines the call that waits for it, and that news makes the next do so too.
-void Coordinator::ResolveDeadlock(const Chain& cycle, const std::string& reason) {
-  for (size_t i = 0; i < cycle.size(); ++i) {
-    const CallId blocked_call = cycle[(i + cycle.size() - 1) % cycle.size()].call;
-    if (cycle[i].rank == job().rank && IsWaitingIn(cycle[i].call) &&
-        ChannelOf(blocked_call.channel).entered < blocked_call.number) {
-      DeclineCall(blocked_call, reason, cycle);
-    }
-  }
-}
-
 void Coordinator::OnPayload(int rank, std::string_view payload) {
   Decoder decoder(payload);
   const auto type = decoder.Read<PayloadType>();
@@ -318,8 +233,8 @@ void Coordinator::OnPayload(int rank, std::string_view payload) {
     }
     case PayloadType::kDeclined: {
       const std::string reason(decoder.ReadText());
-      const Chain cycle = DecodeChain(decoder);
-      ResolveDeadlock(cycle, reason);
+      deadlock_detector_.OnDeclined(reason, decoder);
+      // That may have declined this very call, so `is_pending` is out of date.
       if ((call.number > channel.entered || IsWaitingIn(call)) &&
           channel.declined.emplace(call.number, reason).second)
         relay();
@@ -334,19 +249,9 @@ void Coordinator::OnPayload(int rank, std::string_view payload) {
       relay();
       break;
     }
-    case PayloadType::kProbe: {
-      const auto round = decoder.Read<uint64_t>();
-      if (Chain chain = DecodeChain(decoder); !chain.empty())
-        OnProbe(rank, round, std::move(chain));
-      break;
-    }
+    case PayloadType::kProbe: deadlock_detector_.OnProbe(rank, decoder); break;
+    case PayloadType::kProbeReply: deadlock_detector_.OnProbeReply(rank, call, decoder); break;
     case PayloadType::kExiting: channel.finished[rank] = call.number; break;
-    case PayloadType::kProbeReply:
-      if (!IsWaitingIn(call)) break;
-      replies_[rank] = {Clock::now(), {}};
-      while (decoder.HasMore())
-        replies_[rank].ranks.push_back(decoder.Read<uint32_t>() % job().world_size);
-      break;
   }
   message_count_.fetch_add(1, std::memory_order_release);
   changed_.notify_all();
@@ -355,23 +260,6 @@ void Coordinator::OnPayload(int rank, std::string_view payload) {
 void Coordinator::OnTick() {
   PeerConnections::OnTick();
   if (tick_callback_) tick_callback_();
-}
-
-std::string Coordinator::EncodeChain(const Chain& chain) {
-  std::string bytes;
-  for (const Waiter& waiter : chain)
-    bytes += Encode(waiter.rank, waiter.call.channel, waiter.call.number, waiter.text);
-  return bytes;
-}
-
-Coordinator::Chain Coordinator::DecodeChain(Decoder& decoder) const {
-  Chain chain;
-  while (decoder.HasMore() && std::ssize(chain) < job().world_size) {
-    chain.push_back({decoder.Read<int>(),
-                     {decoder.Read<ChannelId>(), decoder.Read<uint64_t>()},
-                     std::string(decoder.ReadText())});
-  }
-  return decoder.ok() ? chain : Chain();
 }
 
 }  // namespace oneflow::comm

@@ -1,10 +1,23 @@
-// What this rank knows of the calls in its groups. Its thread takes the other ranks' messages, and
-// answers them even while the program is busy.
+// The control plane of one rank: it tracks the state of the calls in this rank's groups, and
+// exchanges that state with the other ranks. Its event loop receives and answers their messages
+// even while the program is busy with something else.
+//
+// call.h defines call, member, leader and step. The coordinator adds these terms:
+//
+//   channel   The sequence of calls of one group, or of one ordered pair of ranks. Every member
+//             counts the channel's calls, so a CallId means the same call on all of them.
+//   enter     A rank enters a call when it starts it, and leaves the call when it returns.
+//   decline   A rank declines a call when it uses up the call's number without taking part, because
+//             its own argument checks failed or to resolve a deadlock. The call fails with a
+//             MismatchError on the other members, and the channel stays usable.
+//   break     A call that fails in any other way than by a mismatch breaks its channel. That call
+//             and all later ones fail with a PeerError or a TimeoutError on every member.
+//   announce  A member reports a decline or a break to the leader, which relays it to the others.
+//   watch     A rank watches another by connecting to it, so that it notices if the other dies.
 #ifndef ONEFLOW_CORE_COMM_CONTROL_COORDINATOR_H_
 #define ONEFLOW_CORE_COMM_CONTROL_COORDINATOR_H_
 
 #include <atomic>
-#include <compare>
 #include <condition_variable>
 #include <functional>
 #include <map>
@@ -13,124 +26,99 @@
 #include <tuple>
 #include <vector>
 
+#include "oneflow/core/comm/control/channel.h"
+#include "oneflow/core/comm/control/deadlock_detector.h"
 #include "oneflow/core/comm/control/descriptor.h"
 #include "oneflow/core/comm/net/peer_connections.h"
 #include "oneflow/core/comm/net/wire_format.h"
 
 namespace oneflow::comm {
 
-// A group, or an ordered pair of ranks. Its calls are numbered from 1.
-using ChannelId = uint64_t;
-inline constexpr ChannelId kWorldChannel = 0;
-ChannelId PairChannel(int source, int target);
-// For a group that is known by a hash of its ranks, and not by the call that made it.
-ChannelId HashedChannel(uint64_t hash);
-
-struct CallId {
-  auto operator<=>(const CallId&) const = default;
-
-  ChannelId channel = 0;
-  uint64_t number = 0;
-};
-
-// Its functions need mutex(), but for Get and news.
+// A process has one coordinator. Every function but Get and message_count requires mutex().
 class Coordinator final : public PeerConnections {
  public:
-  // The first call starts to join the job, which has more than one rank.
+  // The first call starts to join the job. The job must have more than one rank.
   static Maybe<Coordinator*> Get();
 
-  // The first of the members is the leader, which passes each one's news on to the others.
+  // Records the ranks of a channel's members. The first of them is the leader.
   void Register(ChannelId channel, std::vector<int> members);
 
-  // This rank is in one call at a time. `call` must last until Leave.
+  // Enters the channel's next call, which is the current call until Leave. A rank is in one call at
+  // a time. `call` must stay alive until Leave.
   CallId Enter(ChannelId channel, const Descriptor& call);
   void Leave();
 
-  // A letter is for one step of the current call.
+  // Sends `rank` the message for one step of the current call.
   void SendMessage(int rank, uint32_t step, std::string_view message);
+  // Returns the message from `rank` for a step of the current call, or null if it has not arrived.
   const std::string* FindMessage(int rank, uint32_t step) const;
 
-  // Takes this rank's turn in the channel's next call without joining it, which raises a
-  // MismatchError on the others. The channel stays usable.
+  // Declines the channel's next call. `reason` becomes the text of the other members' error.
   void Decline(ChannelId channel, const std::string& reason);
-  // Makes this call and all later ones of its channel fail, on every member.
+  // Breaks the channel, so that `call` and all later calls fail on every member.
   void Break(CallId call, const Error& error);
-  // Fails if the call has been declined, or the channel broken.
+  // Fails if the call was declined, its channel is broken, or the rendezvous rejected this rank.
   Maybe<void> CheckNotFailed(CallId call) const;
 
-  // For an orderly exit: says which calls this rank has finished, though its data may be on its
-  // way.
+  // Tells the connected ranks, at a normal exit, which calls this rank has finished. They then do
+  // not count the exit as a failure of those calls, whose data may still be in flight.
   void AnnounceExit();
-  // Nothing, unless one of `suspects` has gone before it finished its part in the call. That one
-  // may have given up because of another, so the text names every member that is known to be lost,
-  // and a moment later it is complete.
+  // Returns an error text if one of `suspects` died before it finished its part in the call. That
+  // rank may have exited because another one died, so the text names every member that is known to
+  // be dead. This also starts to watch the members, so the list is complete a moment later.
   std::optional<std::string> FindDeadPeers(CallId call, const std::vector<int>& suspects);
-  // Connects to the first few of them. In a larger group, the leader watches everyone.
+  // Watches the first few of `ranks`. That is enough, because a leader watches all its members.
   void WatchSome(const std::vector<int>& ranks);
 
-  // Asks the ranks that the current call waits for what they are doing. That reveals whom they wait
-  // for in turn, and any ring of ranks that wait for each other, whose calls are then declined.
-  void Probe(const std::vector<int>& awaited);
-  // The ranks behind the wait: each of `awaited`, or those that it has lately said it waits for.
-  std::vector<int> FindStragglers(const std::vector<int>& awaited) const;
+  DeadlockDetector& deadlock_detector() { return deadlock_detector_; }
 
-  // It grows with each message, which also notifies `changed`.
+  // The number of messages received so far. A thread can spin on it without taking the mutex.
   uint64_t message_count() const { return message_count_.load(std::memory_order_acquire); }
+  // This is notified after each received message.
   std::condition_variable& changed() { return changed_; }
 
-  // Runs at every tick, on the coordinator's thread, until it is set to null.
+  // Runs `callback` on the event loop's thread at every tick, until it is set to null.
   void SetTickCallback(std::function<void()> callback) { tick_callback_ = std::move(callback); }
 
- private:
-  enum class PayloadType : uint8_t { kData, kDeclined, kBroken, kProbe, kProbeReply, kExiting };
+  // The remaining functions are for the deadlock detector.
 
+  // The call that this rank entered last. Its descriptor exists only while the rank waits in it.
+  CallId current_call() const { return current_; }
+  const Descriptor& current_descriptor() const { return *descriptor_; }
+  // Whether this rank has entered the call and has not yet left it.
+  bool IsWaitingIn(CallId call) const { return descriptor_ != nullptr && current_ == call; }
+  // Whether this rank has entered or declined the call, now or earlier.
+  bool HasEntered(CallId call) { return ChannelOf(call.channel).entered >= call.number; }
+  // The list is empty until the channel is registered.
+  const std::vector<int>& MembersOf(ChannelId channel) { return ChannelOf(channel).members; }
+  // Declines `call`. If it is part of a deadlock, `encoded_cycle` is added to the announcement.
+  void DeclineCall(CallId call, const std::string& reason, std::string_view encoded_cycle);
+
+ private:
   struct Channel {
-    std::vector<int> members;  // Empty until it is registered.
-    uint64_t entered = 0;
-    std::map<uint64_t, std::string> declined;
-    uint64_t broken_from = 0;  // 0 while it is whole.
+    std::vector<int> members;
+    uint64_t entered = 0;  // The last call that this rank has entered or declined.
+    std::map<uint64_t, std::string> declined;  // The reason for each call that another declined.
+    uint64_t broken_from = 0;  // The first call that fails, or 0 if the channel is not broken.
     ErrorKind failure_kind = ErrorKind::kPeer;
     std::string failure;
-    std::vector<std::string> unrelayed;
-    std::map<int, uint64_t> finished;  // By the ranks that have said goodbye.
-  };
-
-  // A rank that waits, as one link of a chain. It waits for the next one's rank.
-  struct Waiter {
-    int rank;
-    CallId call;
-    std::string text;
-  };
-  using Chain = std::vector<Waiter>;
-
-  struct Reply {
-    Clock::time_point time;
-    std::vector<int> ranks;
+    std::vector<std::string> unrelayed;  // Announcements that arrived before Register.
+    std::map<int, uint64_t> finished;    // The last finished call of each rank that has exited.
   };
 
   using PeerConnections::PeerConnections;
 
   void OnPayload(int rank, std::string_view payload) override;
   void OnTick() override;
-  void OnProbe(int sender, uint64_t round, Chain chain);
-  void ResolveDeadlock(const Chain& cycle, const std::string& reason);
-  void DeclineCall(CallId call, const std::string& reason, const Chain& cycle);
   void Announce(ChannelId channel, const std::string& message);
   static std::string EncodeBreak(ChannelId id, const Channel& channel);
-  void SendProbe(uint64_t round, Chain chain);
   Channel& ChannelOf(ChannelId id);
-  bool IsWaitingIn(CallId call) const { return descriptor_ != nullptr && current_ == call; }
-  static std::string EncodeChain(const Chain& chain);
-  Chain DecodeChain(Decoder& decoder) const;
 
   std::map<ChannelId, Channel> channels_;
-  std::map<std::tuple<CallId, uint32_t, int>, std::string> messages_;
+  std::map<std::tuple<CallId, uint32_t, int>, std::string> messages_;  // By call, step and sender.
   CallId current_;
   const Descriptor* descriptor_ = nullptr;  // Null between calls.
-  std::vector<int> awaited_;
-  std::map<int, Reply> replies_;
-  uint64_t rounds_ = 0;
-  std::map<int, uint64_t> forwarded_;  // The last round of each rank's probes that was passed on.
+  DeadlockDetector deadlock_detector_{*this};
   std::atomic<uint64_t> message_count_{0};
   std::condition_variable changed_;
   std::function<void()> tick_callback_;

@@ -36,12 +36,12 @@ Maybe<void> Wait::Check(const std::vector<int>& awaited, const std::vector<int>&
   const auto now = Clock::now();
   const auto waited = now - start_;
   if (waited >= std::max<Clock::duration>(next_probe_, kTick)) {
-    coordinator_.Probe(awaited);
+    coordinator_.deadlock_detector().Probe(awaited);
     coordinator_.WatchSome(needed);
     next_probe_ = waited + std::min<Clock::duration>(waited / 2, kMaxProbeInterval);
   }
 
-  std::vector<int> suspects = coordinator_.FindStragglers(awaited);
+  std::vector<int> suspects = coordinator_.deadlock_detector().FindStragglers(awaited);
   const std::vector<int> stragglers = suspects;
   suspects.insert(suspects.end(), needed.begin(), needed.end());
   const std::optional<std::string> dead_peers = coordinator_.FindDeadPeers(call_, suspects);
