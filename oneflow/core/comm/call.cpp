@@ -16,10 +16,11 @@
 namespace oneflow::comm {
 namespace {
 
+// A process makes one call at a time, and the thread that makes it holds this mutex.
 std::timed_mutex call_mutex;
 thread_local bool is_in_call = false;
 
-// What the other members are told of a failure here.
+// Returns the error that the other members raise when the call fails on this rank.
 Error ErrorForPeers(const Error& error, int rank, const Descriptor& descriptor) {
   if (error.kind() == ErrorKind::kPeer || error.kind() == ErrorKind::kTimeout) return error;
   return Error(ErrorKind::kPeer) << "rank " << rank << " gave up " << descriptor.ToString()
@@ -110,12 +111,13 @@ Maybe<Descriptor> Call::AgreeOverSockets(const Descriptor& descriptor) {
   return *agreed;
 }
 
-// The members learn each other's addresses, so that they need the rendezvous no more, and share
-// memory if all of them can.
+// The members exchange their addresses, so that they no longer need the rendezvous. They also set
+// up shared memory if every one of them can map it.
 Maybe<void> Call::Bootstrap() {
   const Job& job = coordinator().job();
   const std::string host = job.allows_shared_memory ? SharedMemory::HostId() : "";
-  // It was set before the first letter came, and never changes.
+  // The address can be read without the mutex. It was set before the first message arrived, and it
+  // never changes.
   const std::vector<std::string> host_infos =
       JUST(Gather(Encode(host, coordinator().address()->bytes())));
   std::unique_ptr<SharedMemory> memory;
@@ -144,8 +146,8 @@ Maybe<void> Call::Bootstrap() {
   return Ok();
 }
 
-// Down a binary tree, since the table is long and all need it. It returns the text before the
-// table.
+// Broadcasts the leader's table of addresses down a binary tree, because the table is long and
+// every member needs it. Returns the text that precedes the table in the message.
 Maybe<std::string> Call::BroadcastAddresses(std::string message) {
   const uint32_t step = steps_++;
   const int parent = (index() - 1) / 2;
@@ -169,7 +171,7 @@ Maybe<Transport*> Call::TransportForCpu(int64_t max_bytes) {
   if (state.shared_memory != nullptr) return state.shared_memory;
   if (size() <= kMaxDirectGroup && max_bytes <= MessageTransport::kPieceBytes) {
     static auto* const transport =
-        new MessageTransport;  // Calls take turns, so one serves them all.
+        new MessageTransport;  // Calls run one at a time, so they can all use the same instance.
     return transport;
   }
   if (state.gloo == nullptr) state.gloo = JUST(ConnectGloo(*this)).release();
@@ -211,7 +213,7 @@ Maybe<std::string> Call::Broadcast(std::string_view message) {
 Maybe<std::vector<std::string>> Call::ReceiveMessages(uint32_t step, int begin, int end) {
   std::vector<std::string> messages;
   const auto next = [&] { return begin + static_cast<int>(messages.size()); };
-  // Takes what has come, in order. Requires the mutex.
+  // Collects the messages that have arrived, in the members' order. It requires the mutex.
   const auto has_all = [&] {
     while (next() < end) {
       const std::string* const message = coordinator().FindMessage(group_.ranks()[next()], step);

@@ -1,4 +1,18 @@
-// One rank's part in one collective.
+// Runs this rank's part of one collective. The ranks first check that they all made the same call,
+// and only then move data.
+//
+// The terms below are used throughout this folder. coordinator.h has those for handling failures.
+//
+//   call        One collective, or one send and its receive, as made by all the ranks of a group.
+//   member      A rank of the group. Members are numbered by their index in the group, while a
+//               rank is always a number in the whole job.
+//   leader      Member 0.
+//   descriptor  What a member says about its call: the collective, the dtype, the shape and so on.
+//   agreement   The comparison of all the members' descriptors, with which every call starts.
+//   bootstrap   The part of a group's first call in which the members exchange their addresses
+//               and set up shared memory.
+//   step        One exchange of small messages within a call, over the coordinator's connections.
+//   round       One exchange of tensor data within a call, over a transport.
 #ifndef ONEFLOW_CORE_COMM_CALL_H_
 #define ONEFLOW_CORE_COMM_CALL_H_
 
@@ -13,41 +27,46 @@
 
 namespace oneflow::comm {
 
-// Members are numbered by their place in the group. Member 0 is the leader.
+// A call in progress. Run creates it and passes it to the collective's body.
 class Call {
  public:
-  // Up to this size each member writes to every other, which takes one hop. A larger group goes
-  // through its leader, which takes two hops and far fewer letters.
+  // In a group of up to this size, each member sends its descriptor to every other member, which
+  // takes one hop. A larger group goes through its leader, which takes two hops but far fewer
+  // messages.
   static constexpr int kMaxDirectGroup = 4;
 
   // Waits until every member has made a call that agrees with `descriptor`, and then runs `body`.
-  // A MismatchError leaves the group as it was. Any other failure breaks it, for every member.
-  // This rank must be a member. The calls of its threads take turns.
+  // After a MismatchError in the agreement, the group is still usable. Any other failure breaks the
+  // group on every member. This rank must be a member. Calls from several threads run one at a
+  // time.
   static Maybe<void> Run(Group group, const Descriptor& descriptor,
                          absl::FunctionRef<Maybe<void>(Call&)> body);
 
   Group group() const { return group_; }
   int size() const { return group_.size(); }
   int index() const { return group_.index(); }
-  // What all the members have said, as one.
+  // The descriptors of all the members, merged into one.
   const Descriptor& agreed() const { return *agreed_; }
 
-  // The rest need more than one member.
+  // The remaining functions require a group of more than one member.
   CallId id() const { return id_; }
   Coordinator& coordinator() const { return *coordinator_; }
 
-  // Each is set up by the first call that needs it. Every member gives the same `most_bytes`: the
-  // most that one of them has for another in this call.
+  // Each transport is set up by the first call that needs it. `max_bytes` is the most that any
+  // member sends to any other in this call, and every member must pass the same value.
   Maybe<Transport*> TransportForCpu(int64_t max_bytes);
   Maybe<Nccl*> TransportForCuda(int device);
 
-  // For setting up, and for small data. Every member makes the same steps in the same order.
-  // Sends each other member its own letter, and returns theirs.
+  // Each of the next three functions is one step. They are meant for setup and for small data.
+  // Every member must make the same steps in the same order.
+  //
+  // Sends each member the message that `write` returns for it, and returns the message from each.
   Maybe<std::vector<std::string>> AllToAll(absl::FunctionRef<std::string(int member)> write);
-  // The leader gets every member's letter, and the others nothing.
+  // Returns every member's message on the leader, and an empty list on the other members.
   Maybe<std::vector<std::string>> Gather(std::string_view message);
-  // Everyone gets the leader's.
+  // Returns the leader's message on every member.
   Maybe<std::string> Broadcast(std::string_view message);
+  // The error to return when a message from `member` cannot be decoded.
   Error CorruptMessageError(int member) const;
 
  private:
@@ -60,7 +79,7 @@ class Call {
   Maybe<void> Bootstrap();
   Maybe<std::string> BroadcastAddresses(std::string message);
   void SendMessage(int member, uint32_t step, std::string_view message);
-  // The letters of the members in [begin, end).
+  // Waits for the messages of this step from the members in [begin, end).
   Maybe<std::vector<std::string>> ReceiveMessages(uint32_t step, int begin, int end);
 
   Group group_;

@@ -10,7 +10,7 @@
 namespace oneflow::comm {
 namespace {
 
-// Makes it, unless the channel has one.
+// Returns the channel's state, and creates it on first use.
 Group::State* StateOf(ChannelId channel, std::vector<int> ranks, int rank) {
   static auto& mutex = *new std::mutex;
   static auto& states = *new std::map<ChannelId, Group::State>;
@@ -70,7 +70,7 @@ Maybe<Group> Group::Create(Int64List ranks) {
   Descriptor descriptor = Descriptor::Of(Collective::kNewGroup);
   descriptor.SetShape(sorted);
   descriptor.fingerprint = MixInto(0, sorted);
-  // Every rank has the same number for this call, so that can name the channel.
+  // The call has the same number on every rank, so that number can identify the new channel.
   static std::atomic<ChannelId> single_rank_groups{0};
   ChannelId channel = 0;
   JUST(Call::Run(world, descriptor, [&](Call& call) {

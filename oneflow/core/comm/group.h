@@ -1,3 +1,4 @@
+// Process groups: the sets of ranks that make collective calls together.
 #ifndef ONEFLOW_CORE_COMM_GROUP_H_
 #define ONEFLOW_CORE_COMM_GROUP_H_
 
@@ -15,14 +16,15 @@ class Nccl;
 class SharedMemory;
 class Transport;
 
-// A handle to some ranks that make their calls together. A group lasts until the process ends.
+// A copyable handle to a group. A group is never destroyed.
 class Group {
  public:
-  // What its calls have set up. Only the thread that is in a Call writes the last four.
+  // The group's identity, and what its calls have set up. Only the thread that is in a Call writes
+  // the last four fields.
   struct State {
     uint64_t channel;
     std::vector<int> ranks;
-    int index;  // This rank's place in `ranks`, or -1.
+    int index;  // This rank's index in `ranks`, or -1 if it is not a member.
     bool is_bootstrapped = false;
     SharedMemory* shared_memory = nullptr;
     Transport* gloo = nullptr;
@@ -30,11 +32,14 @@ class Group {
   };
 
   static Maybe<Group> World();
-  // For what `source` sends to `target`. They differ, and this rank is one of them.
+  // Returns the group in which `source` sends to `target`. The two ranks must differ, and this rank
+  // must be one of them.
   static Maybe<Group> Pair(int source, int target);
-  // Every rank of the world calls it with the same ranks, in any order.
+  // Creates a new group. This is a collective: every rank of the world must call it with the same
+  // ranks, though they may be listed in any order.
   static Maybe<Group> Create(Int64List ranks);
-  // The one group of these ranks that placements use. It involves no other rank.
+  // Returns the group that placements use for these ranks, which is the same group every time. This
+  // is not a collective.
   static Maybe<Group> Of(Int64List ranks);
 
   const std::vector<int>& ranks() const { return state_->ranks; }
@@ -44,7 +49,7 @@ class Group {
 
   bool operator==(const Group&) const = default;
 
-  // The place in the group of a rank of the world, which is the argument `name`.
+  // Converts a rank to its index in the group. `name` is the argument that the error mentions.
   Maybe<int> IndexOf(int64_t rank, const char* name) const;
 
  private:

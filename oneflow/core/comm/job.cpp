@@ -15,7 +15,7 @@ class Variables {
  public:
   explicit Variables(absl::FunctionRef<const char*(const char*)> lookup) : lookup_(lookup) {}
 
-  // An empty one counts as unset.
+  // An empty variable counts as unset.
   std::string Text(const char* name) const {
     const char* const text = name != nullptr ? lookup_(name) : nullptr;
     return text != nullptr ? text : "";
@@ -35,7 +35,7 @@ class Variables {
   absl::FunctionRef<const char*(const char*)> lookup_;
 };
 
-// The variables in which one kind of launcher says each thing.
+// The names of the environment variables that one kind of launcher sets.
 struct LauncherVariables {
   const char* rank;
   const char* world_size;
@@ -65,7 +65,7 @@ std::optional<LauncherVariables> DetectLauncher(const Variables& variables) {
                              "PMIX_NAMESPACE",
                              nullptr};
   }
-  // A batch script has SLURM_PROCID too, but is no step.
+  // A batch script also has SLURM_PROCID, but only the tasks of a job step are ranks.
   if (variables.Has("SLURM_PROCID") &&
       (variables.Has("SLURM_STEP_ID") || variables.Has("SLURM_STEP_NUM_TASKS"))) {
     return LauncherVariables{

@@ -1,4 +1,5 @@
-// This process's place in a job of several, as its launcher has told it.
+// The configuration of a distributed job, and this process's rank in it, as the launcher has set
+// them in the environment.
 #ifndef ONEFLOW_CORE_COMM_JOB_H_
 #define ONEFLOW_CORE_COMM_JOB_H_
 
@@ -13,27 +14,31 @@ inline constexpr int kMaxRanks = 1 << 16;
 inline constexpr size_t kMaxTokenBytes = 512;
 
 struct Job {
-  // Reads the variables of our launcher or torchrun, else Open MPI's, else Slurm's. With none, the
-  // world has one rank. `lookup` is as getenv.
+  // Reads the variables of our launcher or torchrun, or else those of Open MPI, or else those of
+  // Slurm. If none are set, the world has one rank. `lookup` behaves like getenv.
   static Maybe<Job> FromEnvironment(absl::FunctionRef<const char*(const char*)> lookup);
 
   int rank = 0;
   int world_size = 1;
   int local_rank = 0;
   int nodes = 1;
-  bool is_on_one_host = false;  // False if the launcher has not said.
+  bool is_on_one_host = false;  // It is also false if the launcher does not say.
 
-  // Where the ranks meet. With no port, those of one host meet at a local socket named after `id`.
+  // The address of the rendezvous. If there is no port, the ranks of a single host use a Unix
+  // domain socket that is named after `id`.
   std::string master_host;
   int master_port = 0;
-  bool launcher_serves = false;  // Otherwise rank 0 serves the rendezvous.
+  // Whether the launcher runs the rendezvous server. If not, rank 0 runs it.
+  bool launcher_serves = false;
 
+  // The shared secret that every connection presents in its handshake.
   std::string token;
   std::string id;  // The launcher's name for this run, if it has one.
   bool allows_shared_memory = true;
 };
 
-// The environment is read at the first call that succeeds.
+// Returns the job of this process. The first call that succeeds reads the environment, and later
+// calls return the same job.
 Maybe<const Job*> ThisJob();
 
 }  // namespace oneflow::comm

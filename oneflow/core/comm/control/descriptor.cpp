@@ -19,7 +19,7 @@ constexpr const char* kCollectiveNames[] = {
 constexpr const char* kReduceOpNames[] = {"sum", "prod", "max", "min", "avg"};
 constexpr size_t kMaxShown = 8;
 
-// Takes `other` if `value` is unset. Otherwise, whether the two agree.
+// Sets `value` to `other` if it is unset, and returns whether the two agree.
 template <typename T>
 bool Merge(T& value, T other) {
   if (value == Descriptor::kUnset) value = other;
@@ -30,7 +30,7 @@ Collective Paired(Collective collective) {
   return collective == Collective::kRecv ? Collective::kSend : collective;
 }
 
-// What the two differ in, or null.
+// Merges `call` into `merged`. Returns the name of the first thing that differs, or null.
 const char* MergeCall(Descriptor& merged, const Descriptor& call) {
   if (Paired(merged.collective) != Paired(call.collective)) return "the collective";
   if (!Merge(merged.root, call.root)) return "the root";
@@ -49,8 +49,8 @@ const char* MergeCall(Descriptor& merged, const Descriptor& call) {
   return nullptr;
 }
 
-// Where not all can be shown, the rarest calls come first: they are the likeliest to be the
-// mistake.
+// If there are too many different calls to list, the rarest come first, because they are the most
+// likely to be the mistake.
 Error Mismatch(const char* subject, absl::Span<const Descriptor* const> calls,
                absl::Span<const int> ranks) {
   std::map<std::string, std::vector<int>> callers;
@@ -82,7 +82,7 @@ Maybe<ReduceOp> ParseReduceOp(std::string_view name) {
 Descriptor Descriptor::Of(Collective collective) {
   Descriptor descriptor{collective};
   const std::string line = CallingLine();
-  // The end of a long path says more than its start.
+  // A long path is truncated at its start, because the end is more informative.
   const size_t room = sizeof(descriptor.line) - 1;
   line.copy(descriptor.line, room, line.size() - std::min(line.size(), room));
   return descriptor;

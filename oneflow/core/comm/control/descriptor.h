@@ -1,4 +1,5 @@
-// What each rank says of its call, for all to compare before any data moves.
+// The descriptor of a call: a summary of one rank's arguments, which the ranks compare before any
+// data moves.
 #ifndef ONEFLOW_CORE_COMM_CONTROL_DESCRIPTOR_H_
 #define ONEFLOW_CORE_COMM_CONTROL_DESCRIPTOR_H_
 
@@ -28,28 +29,30 @@ enum class Collective : uint8_t {
   kBarrier,
   kNewGroup,
   kToGlobal,
-  kGlobalOp,  // Its ranks learn whether it has failed on any, and the shapes of its results.
+  // An op on global tensors. Its ranks exchange the shapes of its results, and whether it failed on
+  // any of them.
+  kGlobalOp,
 };
 
 enum class ReduceOp : uint8_t { kSum, kProduct, kMax, kMin, kAverage };
 Maybe<ReduceOp> ParseReduceOp(std::string_view name);
 
-// Plain bytes, which go through shared memory and sockets as they are. A field that a rank leaves
-// unset agrees with anything.
+// A descriptor is copied byte for byte through shared memory and sockets. A field that a rank
+// leaves unset matches any value.
 struct Descriptor {
   static constexpr int8_t kUnset = -1;
 
-  // It notes the host language's line.
+  // Returns a descriptor that records the calling line of the user's program.
   static Descriptor Of(Collective collective);
-  // None unless the bytes are those of a sound descriptor.
+  // Returns nullopt unless the bytes are a valid descriptor.
   static std::optional<Descriptor> FromBytes(std::string_view bytes);
 
   std::string_view bytes() const { return {reinterpret_cast<const char*>(this), sizeof(*this)}; }
   void SetDType(DType value) { dtype = static_cast<int8_t>(value); }
-  // Longer lists are cut.
+  // A list of more than kMaxDims sizes is truncated.
   void SetShape(Int64List sizes);
   Int64List shape() const { return {sizes, static_cast<size_t>(ndim)}; }
-  // "reduce(float32[2] on cpu, dst=0, op='sum') at train.py:7"
+  // Returns text such as "reduce(float32[2] on cpu, dst=0, op='sum') at train.py:7".
   std::string ToString() const;
 
   Collective collective;
@@ -58,24 +61,25 @@ struct Descriptor {
   int8_t reduce_op = kUnset;
   int32_t ndim = kUnset;
   int64_t root = kUnset;
-  // What the other fields cannot hold, as a hash. These must be equal.
+  // A hash of the arguments that have no field of their own. It must be equal on all ranks.
   uint64_t fingerprint = 0;
-  // A hash of what this rank sends, less one of what it expects. These must add up to 0.
+  // A hash of the shapes that this rank sends, minus a hash of the shapes that it expects to
+  // receive. The sum over all ranks must be 0.
   uint64_t balance = 0;
-  // The elements in the longest piece that it moves. These may differ.
+  // The number of elements in the longest piece that this rank moves. It may differ between ranks.
   int64_t longest = 0;
   int64_t sizes[kMaxDims] = {};
   char line[216] = {};
 };
 
-// A hash for `fingerprint` and `balance`, the same in every process.
+// Mixes `values` into a hash for `fingerprint` or `balance`. Every process gets the same result.
 uint64_t MixInto(uint64_t hash, Int64List values);
 
-// The calls of `ranks` as one, with each field that any has set, and the greatest `longest`. If
-// they differ, a MismatchError that shows them.
+// Merges the descriptors of `ranks` into one, which has every field that any of them set, and the
+// greatest `longest`. If they conflict, it returns a MismatchError that lists them.
 Maybe<Descriptor> Reconcile(absl::Span<const Descriptor* const> calls, absl::Span<const int> ranks);
 
-// "rank 3", or "ranks 0, 1, 5". A long list is cut.
+// Returns text such as "rank 3" or "ranks 0, 1, 5". A long list is truncated.
 std::string NameRanks(absl::Span<const int> ranks);
 
 }  // namespace oneflow::comm

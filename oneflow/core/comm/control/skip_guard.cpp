@@ -43,7 +43,7 @@ void SkipGuard::NotifySkipped(const WaitingRanks& waiting_ranks, const char* nam
                               const Error& error) const {
   if (count != count_before_) return;
   Count();
-  // If there is nobody to tell, the caller's own error is the one to raise.
+  // A failure to notify the others is ignored, because the caller's own error is the one to raise.
   std::ignore = Decline(waiting_ranks, name, error);
 }
 

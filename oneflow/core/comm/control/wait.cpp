@@ -10,8 +10,8 @@ namespace oneflow::comm {
 namespace {
 
 constexpr auto kMaxProbeInterval = std::chrono::milliseconds(500);
-// A rank that has gone may have sent all that was needed, or a reason, which may still be on its
-// way.
+// A death is reported only after this delay. The dead rank's last messages may still be in flight,
+// and they may complete the call or explain the failure.
 constexpr auto kDeadPeerGracePeriod = std::chrono::milliseconds(300);
 
 std::atomic<double> timeout_seconds{600};

@@ -1,4 +1,5 @@
-// How a rank waits for others: never past a deadline, a death, a refusal or Ctrl-C.
+// How a rank waits for other ranks. A wait ends early on a timeout, the death of a peer, a declined
+// call, a broken group or Ctrl-C.
 #ifndef ONEFLOW_CORE_COMM_CONTROL_WAIT_H_
 #define ONEFLOW_CORE_COMM_CONTROL_WAIT_H_
 
@@ -12,12 +13,12 @@
 
 namespace oneflow::comm {
 
-// How long one wait may last.
+// The timeout limits each single wait, and applies to the whole process.
 Maybe<void> SetTimeout(double seconds);
 std::chrono::duration<double> Timeout();
 
-// Whether `is_done` came true within a time too short to sleep for. It yields, so that more ranks
-// than cores get on too.
+// Polls `is_done` for a period too short to be worth sleeping, and returns whether it became true.
+// It yields the CPU, so that ranks make progress even when they outnumber the cores.
 template <typename Condition>
 bool SpinUntil(const Condition& is_done) {
   constexpr int kSpinCount = 200;
@@ -31,13 +32,15 @@ bool SpinUntil(const Condition& is_done) {
   return false;
 }
 
-// One wait within the current call. Its owner sleeps for a tick at most, and then calls Check.
+// Tracks one wait within the current call. The waiting code sleeps for at most kTick at a time, and
+// calls Check after each sleep.
 class Wait {
  public:
   Wait(Coordinator& coordinator, CallId call) : coordinator_(coordinator), call_(call) {}
 
-  // Fails if the wait for `awaited` should end, as it must if one of `needed` ends without having
-  // finished the call. Call it without the coordinator's mutex.
+  // Returns an error if the wait should end. `awaited` holds the ranks that are being waited for
+  // now. It is also an error if a rank in `needed` dies before it has finished the call. Call this
+  // without the coordinator's mutex.
   Maybe<void> Check(const std::vector<int>& awaited, const std::vector<int>& needed);
 
  private:

@@ -14,7 +14,8 @@ namespace {
 constexpr EventLoop::Id kListener = 0;
 constexpr size_t kMaxHandshakeBytes = 2 << 10;
 constexpr size_t kMaxMessageBytes = 32 << 20;
-// A rank greets at once, so the stranger that has waited longest is the one to drop.
+// Beyond this many unauthenticated connections, the oldest is dropped. A real rank sends its
+// handshake at once, so the oldest is the least likely to be one.
 constexpr size_t kMaxUnauthenticated = 256;
 constexpr auto kHandshakeTimeout = std::chrono::seconds(20);
 
@@ -31,7 +32,7 @@ void EventLoop::Run() {
     epoll_event events[64];
     const int count = epoll_wait(epoll_.get(), events, std::size(events), kTick.count());
     const std::lock_guard lock(mutex_);
-    // Without memory a message is lost, and the rank that waits for it times out.
+    // If a handler runs out of memory, its message is lost and the rank that needs it times out.
     std::ignore = CatchExceptions([&] {
       for (int i = 0; i < count; ++i) {
         events[i].data.u64 == kListener ? AcceptAll()
@@ -51,7 +52,7 @@ void EventLoop::Run() {
 }
 
 Maybe<void> EventLoop::StartAccepting(FileDescriptor listener) {
-  // By edges, so that running out of descriptors does not make the thread spin.
+  // The listener is edge-triggered, so that the thread does not spin when descriptors run out.
   epoll_event event{EPOLLIN | EPOLLET, {.u64 = kListener}};
   CHECK_SYSTEM_OR_RETURN(epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, listener.get(), &event));
   listener_ = std::move(listener);
@@ -146,7 +147,8 @@ void EventLoop::Send(Id id, std::string_view message) {
   if (!connection.unsent.empty()) UpdateEpoll(id, connection, EPOLL_CTL_MOD);
 }
 
-// A connection that has failed is dropped when it is read, after what it still holds.
+// Errors are ignored here. A failed connection is dropped when reading from it fails, so the
+// messages that it has already received are still delivered.
 void EventLoop::Flush(Connection& connection) {
   const ssize_t count = send(connection.socket.get(), connection.unsent.data(),
                              connection.unsent.size(), MSG_NOSIGNAL);
@@ -162,7 +164,8 @@ void EventLoop::MarkAuthenticated(Id id) {
 void EventLoop::Close(Id id) {
   const auto found = connections_.find(id);
   if (found == connections_.end()) return;
-  // A child that is between fork and exec may hold the socket, which would keep it in the set.
+  // A child process between fork and exec may still hold the socket, in which case closing it would
+  // not remove it from the epoll set.
   epoll_ctl(epoll_.get(), EPOLL_CTL_DEL, found->second.socket.get(), nullptr);
   connections_.erase(found);
   unauthenticated_.erase(id);

@@ -1,4 +1,5 @@
-// A thread that carries whole messages over many connections, and waits for none of them.
+// An epoll event loop on a background thread. It sends and receives length-prefixed messages over
+// many connections, and never blocks on any of them.
 #ifndef ONEFLOW_CORE_COMM_NET_EVENT_LOOP_H_
 #define ONEFLOW_CORE_COMM_NET_EVENT_LOOP_H_
 
@@ -16,14 +17,15 @@ namespace oneflow::comm {
 
 using Clock = std::chrono::steady_clock;
 
-// How often the thread, and a rank that waits, look up from their work.
+// The polling interval. The event loop runs its periodic work this often, and a waiting rank checks
+// for failures this often.
 inline constexpr auto kTick = std::chrono::milliseconds(25);
 
-// Once started, it lasts until the process ends. All its functions need mutex(), which is held
-// while a handler runs.
+// A subclass handles the events. Once started, the loop runs until the process ends. Every function
+// but Start requires mutex(), which the loop holds while it runs a handler.
 class EventLoop {
  public:
-  using Id = uint64_t;  // Of a connection. Never 0, and never used again.
+  using Id = uint64_t;  // Identifies a connection. It is never 0 and never reused.
 
   std::mutex& mutex() { return mutex_; }
 
@@ -31,15 +33,17 @@ class EventLoop {
   EventLoop() = default;
   ~EventLoop() = default;
 
-  // Call it once, without the mutex.
+  // Starts the thread and gives it `name`. Call it once.
   Maybe<void> Start(const char* name);
 
+  // Accepts connections on `listener` from now on.
   Maybe<void> StartAccepting(FileDescriptor listener);
-  // A failure arrives as OnClosed.
+  // Starts to connect. The result is reported through OnConnected or OnClosed.
   Id Connect(const Address& address);
-  // Until then a connection may send only short messages, and one that came to us is soon dropped.
+  // Records that the connection has passed the handshake. Until then it may send only short
+  // messages, and an incoming connection is dropped if it takes too long.
   void MarkAuthenticated(Id id);
-  // On a connection that has gone, these do nothing. Close calls no handler.
+  // Send and Close do nothing if the connection is already closed. Close does not call OnClosed.
   void Send(Id id, std::string_view message);
   void Close(Id id);
   Maybe<Address> LocalAddressOf(Id id) const;
@@ -47,7 +51,7 @@ class EventLoop {
 
   virtual void OnConnected(Id /*id*/) {}
   virtual void OnMessage(Id id, std::string_view message) = 0;
-  // `error` is an errno, or 0 for an orderly end.
+  // `error` is an errno value, or 0 if the other side closed the connection normally.
   virtual void OnClosed(Id id, int error) = 0;
   virtual void OnTick() {}
 
@@ -74,7 +78,8 @@ class EventLoop {
   FileDescriptor listener_;
   Id last_id_ = 0;
   std::map<Id, Connection> connections_;
-  std::map<Id, Clock::time_point> unauthenticated_;  // When each came.
+  // The time at which each incoming connection that has yet to pass the handshake was accepted.
+  std::map<Id, Clock::time_point> unauthenticated_;
   std::vector<std::pair<Id, int>> failed_connects_;
 };
 

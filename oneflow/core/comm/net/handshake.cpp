@@ -6,10 +6,10 @@ namespace oneflow::comm {
 namespace {
 
 constexpr uint64_t kMagic = 0x21776F6C66656E6F;  // "oneflow!"
-// Raise it with any change to a message, or to what lies in shared memory.
+// Increase this version with any change to a message or to the layout of shared memory.
 constexpr uint32_t kProtocol = 2;
 
-// Its time does not tell how much of a guess was right.
+// Compares in constant time, so that timing does not reveal how much of a guess was right.
 bool IsSameSecret(std::string_view ours, std::string_view theirs) {
   volatile unsigned char difference = ours.size() != theirs.size();
   for (size_t i = 0; i < ours.size(); ++i)

@@ -1,5 +1,5 @@
-// How a connection starts, to the rendezvous or to another rank. The caller says hello, and is
-// welcomed or refused.
+// The handshake that starts every connection, whether to the rendezvous or to another rank. The
+// client sends a hello, and the server accepts or rejects it.
 #ifndef ONEFLOW_CORE_COMM_NET_HANDSHAKE_H_
 #define ONEFLOW_CORE_COMM_NET_HANDSHAKE_H_
 
@@ -12,30 +12,32 @@
 
 namespace oneflow::comm {
 
-// The first byte of a message.
+// The first byte of every message.
 enum class MessageType : uint8_t {
   kHello = 1,
   kAccept,
-  kReject,       // Then the reason.
-  kLookup,       // To the rendezvous: a rank.
-  kLookupReply,  // Its answer, once there is one: the rank, and its address or nothing if it has
-                 // exited.
-  kPayload,      // Between ranks: the rest is for the layer above.
+  kReject,  // The reason follows.
+  kLookup,  // Asks the rendezvous for the address of a rank.
+  // The rendezvous sends this once it knows the answer. It holds the rank and its address, which is
+  // empty if the rank exited without joining.
+  kLookupReply,
+  kPayload,  // A message between ranks. The rest of it is for the coordinator.
 };
 
 struct Hello {
   int rank;
-  Address address;  // Where that rank listens.
+  Address address;  // The address on which that rank listens.
 };
 
 std::string EncodeHello(const Job& job, const Hello& hello);
-// Fails unless the caller is a rank of `job`. The message is fit to tell the caller.
+// Fails unless the sender is a rank of `job`. The error's text is safe to send back to the client.
 Maybe<Hello> DecodeHello(const Job& job, std::string_view message);
 
 std::string EncodeAccept();
 std::string EncodeReject(std::string_view reason);
 
-// What a caller makes of the answer. With neither, the other end is some other program.
+// The server's reply to a hello. If it neither accepts nor rejects, the server is some other
+// program.
 struct HandshakeReply {
   static HandshakeReply Decode(std::string_view message);
 

@@ -6,7 +6,8 @@
 namespace oneflow::comm {
 namespace {
 
-// The other host has said that the process is no more. Silence proves nothing.
+// These errors come from the peer's host, and show that its process has ended. A timeout does not,
+// because the network may be at fault.
 bool ProvesPeerDead(int error) {
   return error == 0 || error == ECONNREFUSED || error == ECONNRESET || error == EPIPE;
 }
@@ -83,13 +84,13 @@ void PeerConnections::OnTick() {
   for (const int rank : std::exchange(unreachable_, {})) TryConnect(rank);
 }
 
-// On the interface that reaches the rendezvous, and on no other.
+// Listens only on the interface that reaches the rendezvous.
 Maybe<void> PeerConnections::Listen() {
   const Address here = JUST(rendezvous_.is_local() ? Address::Resolve("127.0.0.1", 0)
                                                    : LocalAddressOf(rendezvous_connection_));
   FileDescriptor listener = JUST(here.WithPort(0).Listen());
   const Address address = JUST(Address::OfSocket(listener));
-  // While nothing listens at the rendezvous, the system may hand out its port.
+  // Before the rendezvous starts, the system may give us its port, so try again for another.
   if (!rendezvous_.is_local() && address.port() == rendezvous_.port()) return Listen();
   JUST(StartAccepting(std::move(listener)));
   address_ = address;
@@ -118,7 +119,7 @@ void PeerConnections::OnMessage(Id id, std::string_view message) {
       peers_[rank].attempt = 0;
       return OnAuthenticated(id, rank);
     }
-    // Another program has its port now.
+    // The peer has died, and another program now has its port.
     Close(id);
     OnClosed(id, ECONNREFUSED);
   } else if (const Maybe<Hello> hello = DecodeHello(job_, message);
@@ -157,7 +158,8 @@ void PeerConnections::OnRendezvousMessage(std::string_view message) {
   }
 }
 
-// Two ranks may call each other at once. Each then sends on whichever link it had first.
+// Two ranks may connect to each other at the same time. Each then sends on whichever connection it
+// authenticated first.
 void PeerConnections::OnAuthenticated(Id id, int rank) {
   MarkAuthenticated(id);
   rank_of_connection_[id] = rank;
@@ -185,7 +187,7 @@ void PeerConnections::OnClosed(Id id, int error) {
     --peer.open_connections;
   } else {
     peer.attempt = 0;
-    // One that is crowded with strangers may hang up on us, and be there still.
+    // A live peer may drop our connection if it has too many unauthenticated ones, so try again.
     if (error != ECONNREFUSED) return static_cast<void>(unreachable_.insert(entry.mapped()));
   }
   peer.is_dead = peer.open_connections == 0 && ProvesPeerDead(error);

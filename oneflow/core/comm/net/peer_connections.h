@@ -1,4 +1,5 @@
-// Messages to any rank of the job, in order, over connections that are made when first needed.
+// Ordered delivery of messages to any rank of the job. A connection to a rank is made when it is
+// first needed, after a lookup at the rendezvous. A closed connection shows that the rank has died.
 #ifndef ONEFLOW_CORE_COMM_NET_PEER_CONNECTIONS_H_
 #define ONEFLOW_CORE_COMM_NET_PEER_CONNECTIONS_H_
 
@@ -13,28 +14,31 @@
 
 namespace oneflow::comm {
 
-// Its functions need mutex(), and none of them waits.
+// Every function requires mutex(), and none of them blocks.
 class PeerConnections : public EventLoop {
  public:
   const Job& job() const { return job_; }
 
-  // It is sent once the rank can be reached.
+  // Sends the payload, or queues it until the rank is connected.
   void SendTo(int rank, std::string_view payload);
   bool IsConnectedTo(int rank) const { return peers_[rank].connection != 0; }
-  // Connects to the rank, so that its end would be noticed.
+  // Connects to the rank, so that its death will be noticed.
   void Watch(int rank);
 
-  // Why the rank will never send again, as in "rank 2 has exited or was killed"; or nothing.
+  // If the rank will never send again, returns the reason, such as "rank 2 has exited or was
+  // killed".
   std::optional<std::string> DeathReason(int rank) const;
-  // Fails if the rendezvous has refused this rank.
+  // Fails if the rendezvous has rejected this rank.
   Maybe<void> CheckAdmitted() const;
-  // For the message of a timeout, if the rendezvous has not answered.
+  // Returns text to append to a timeout error if the rendezvous has not answered yet, and otherwise
+  // an empty string.
   std::string DescribeJoinDelay() const;
-  // Whether a message still waits for a rank that may yet take it.
+  // Whether any message is still queued for a rank that may yet receive it.
   bool IsSending() const;
 
-  // Where this rank listens. It is known once any message has arrived.
+  // The address on which this rank listens. It is set before the first message arrives.
   const std::optional<Address>& address() const { return address_; }
+  // Records where a rank listens, which saves a lookup at the rendezvous.
   void SetPeerAddress(int rank, const Address& address);
 
  protected:
@@ -52,7 +56,8 @@ class PeerConnections : public EventLoop {
   struct Peer {
     std::optional<Address> address;
     std::vector<std::string> send_queue;
-    Id connection = 0;  // What we send on.
+    Id connection = 0;  // The connection on which this rank sends, or 0.
+    // An outgoing connection whose handshake has not finished, or 0.
     Id attempt = 0;
     int open_connections = 0;
     bool is_needed = false;
@@ -77,7 +82,7 @@ class PeerConnections : public EventLoop {
   std::vector<Peer> peers_;
   std::map<Id, int> rank_of_attempt_;
   std::map<Id, int> rank_of_connection_;
-  std::set<int> unreachable_;  // To be tried again.
+  std::set<int> unreachable_;  // The ranks to connect to again at the next tick.
 };
 
 }  // namespace oneflow::comm

@@ -1,34 +1,38 @@
-// The directory at which each rank leaves its address and looks up others'. It waits for nobody,
-// and nothing needs it once the ranks have met.
+// The rendezvous server, where each rank registers its address and looks up the addresses of
+// others. It does not wait for all the ranks to join, and is not needed once they know each other's
+// addresses.
 #ifndef ONEFLOW_CORE_COMM_NET_RENDEZVOUS_H_
 #define ONEFLOW_CORE_COMM_NET_RENDEZVOUS_H_
 
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
-#include <set>
 #include "oneflow/core/comm/job.h"
 #include "oneflow/core/comm/net/event_loop.h"
 
 namespace oneflow::comm {
 
-// Where the job's rendezvous is. Fails if that is beyond loopback and the job has no token.
+// Returns the address of the job's rendezvous. Fails if other hosts could reach that address and
+// the job has no token.
 Maybe<Address> RendezvousAddress(const Job& job);
 
 class Rendezvous final : EventLoop {
  public:
-  // It serves until the process ends. Port 0 stands for any that is free.
+  // Starts a server that runs until the process ends. Port 0 selects any free port.
   static Maybe<Rendezvous*> Serve(const Job& job, const Address& address);
 
   int port() const { return port_; }
 
-  // For a launcher: tells those who wait for `rank` that it will never come.
+  // The launcher calls this when a rank exits. If the rank never joined, the ranks that look it up
+  // are told that it has exited.
   void ReportExit(int rank);
 
  private:
   struct Entry {
-    std::optional<std::string> address;  // Empty once a rank that never came has exited.
+    // It is unset until the rank joins, and an empty string if the rank exited without joining.
+    std::optional<std::string> address;
     std::vector<Id> waiters;
   };
 

@@ -134,7 +134,8 @@ Maybe<FileDescriptor> Address::Listen() const {
 
 FileDescriptor Address::StartConnecting() const {
   FileDescriptor connection = NewSocket(storage_.ss_family);
-  // Should the system give it the very port that a listener is about to take, that may still bind.
+  // The system may give this socket the port that a listener is about to use. SO_REUSEADDR lets
+  // that listener still bind.
   const int on = 1;
   if (connection.get() < 0 ||
       setsockopt(connection.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) != 0)

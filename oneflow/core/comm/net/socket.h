@@ -1,4 +1,4 @@
-// Addresses, and sockets that never block.
+// Socket addresses, owned file descriptors and non-blocking sockets.
 #ifndef ONEFLOW_CORE_COMM_NET_SOCKET_H_
 #define ONEFLOW_CORE_COMM_NET_SOCKET_H_
 
@@ -14,7 +14,7 @@
 
 #include "oneflow/core/common/maybe.h"
 
-// Returns an error unless the system call's result is at least 0. More text may be streamed in.
+// Returns an error if the system call's result is negative. More text may be streamed into it.
 #define CHECK_SYSTEM_OR_RETURN(...)                                        \
   for (const int of_errno = (__VA_ARGS__) < 0 ? errno : 0; of_errno != 0;) \
   return ::oneflow::Error::RuntimeError().At(OF_STACK_FRAME(#__VA_ARGS__)) \
@@ -22,11 +22,12 @@
 
 namespace oneflow::comm {
 
-// A forked child closes its copy at once. Otherwise it would keep a dead rank's connections open.
+// Owns a file descriptor. A forked child closes its copy immediately, because it would otherwise
+// keep the connections of a dead rank open.
 class FileDescriptor {
  public:
   FileDescriptor() = default;
-  // Takes `fd`, which may be negative. It leaves errno as it is.
+  // Takes ownership of `fd`, which may be negative. It does not change errno.
   explicit FileDescriptor(int fd);
   FileDescriptor(FileDescriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
   FileDescriptor& operator=(FileDescriptor other) noexcept {
@@ -41,28 +42,29 @@ class FileDescriptor {
   int fd_ = -1;
 };
 
+// An IPv4, IPv6 or Unix domain socket address.
 class Address {
  public:
-  // It prefers IPv4.
+  // Resolves a host name, and prefers an IPv4 address.
   static Maybe<Address> Resolve(const std::string& host, int port);
-  // A socket in this host's abstract namespace, which leaves no file behind.
+  // Returns a Unix domain address in the abstract namespace, which leaves no file behind.
   static Address Local(const std::string& name);
   static Maybe<Address> OfSocket(const FileDescriptor& socket);
-  // None unless `bytes` came from bytes() of an IP address.
+  // Returns nullopt unless `bytes` is what bytes() returns for an IP address.
   static std::optional<Address> FromBytes(std::string_view bytes);
 
   std::string_view bytes() const { return {reinterpret_cast<const char*>(&storage_), size_}; }
   bool is_local() const { return storage_.ss_family == AF_UNIX; }
-  // Whether only this host can reach it.
+  // Whether only this host can reach the address.
   bool is_private() const;
-  // These three are for IP addresses.
+  // These three functions require an IP address.
   std::string host() const;
   int port() const;
   Address WithPort(int port) const;
 
   Maybe<FileDescriptor> Listen() const;
-  // The connection is under way, or has been made. On failure the socket is negative, with errno
-  // set.
+  // Returns a socket that is connected or still connecting. On failure, its descriptor is negative
+  // and errno is set.
   FileDescriptor StartConnecting() const;
 
  private:
@@ -74,11 +76,11 @@ class Address {
 
 std::ostream& operator<<(std::ostream& out, const Address& address);
 
-// Sends small messages at once, and says whether the other end may be talked to: a local socket has
-// no permissions, so its user must be ours.
+// Sets TCP_NODELAY on a TCP socket, and returns whether the connection may be used. An abstract
+// Unix domain socket has no file permissions, so its peer must belong to the same user.
 bool PrepareConnection(const FileDescriptor& socket);
 
-// Lets the process open this many more files, as far as the hard limit allows.
+// Raises the soft limit on open files to make room for `count` more, up to the hard limit.
 void ReserveFileDescriptors(int count);
 
 }  // namespace oneflow::comm

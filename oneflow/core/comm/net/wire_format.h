@@ -1,4 +1,5 @@
-// The messages among ranks, as bytes. Integers are little-endian, and text follows its length.
+// Encodes and decodes the messages between ranks. Integers are little-endian, and a string is
+// preceded by its 32-bit length.
 #ifndef ONEFLOW_CORE_COMM_NET_WIRE_FORMAT_H_
 #define ONEFLOW_CORE_COMM_NET_WIRE_FORMAT_H_
 
@@ -33,7 +34,8 @@ std::string Encode(const Fields&... fields) {
   return bytes;
 }
 
-// It never reads past its bytes: from there on fields are 0 or empty, and it is not ok().
+// Reads the fields of a message in order. It never reads past the end: once a field is incomplete,
+// that field and all later ones are 0 or empty, and ok() is false.
 class Decoder {
  public:
   explicit Decoder(std::string_view bytes) : rest_(bytes) {}

@@ -16,9 +16,10 @@
 namespace oneflow::comm {
 namespace {
 
-// A rank that has gone may have done its part, and then our work ends in a moment.
+// A rank that has exited may have done its part, in which case our work finishes within this time.
 constexpr auto kFailureGracePeriod = std::chrono::milliseconds(800);
-// An aborted kernel lets its peers finish with stale data, so they must hear of the failure first.
+// Aborting a kernel lets its peers finish with stale data, so the abort is delayed until they have
+// been told of the failure.
 constexpr auto kAbortDelay = std::chrono::milliseconds(250);
 constexpr auto kTeardownTimeout = std::chrono::seconds(5);
 constexpr auto kPollingPause = std::chrono::microseconds(200);
@@ -30,14 +31,14 @@ struct Watchlist {
 };
 Watchlist& watched = *new Watchlist;
 
-// NCCL's calls that free a communicator may block for good, so each has a thread of its own.
+// The NCCL calls that free a communicator may block forever, so each runs on its own thread.
 std::atomic<int> pending_teardowns{0};
 
 void TearDownInBackground(int device, std::function<void()> end) {
   ++pending_teardowns;
   const auto run = [device, end = std::move(end)] {
-    // NCCL ends by going back to its caller's device. Were none set, that would make a context on
-    // GPU 0.
+    // NCCL restores its caller's device before it returns. If no device were set, that would create
+    // a context on GPU 0.
     const Maybe<cuda::DeviceScope> scope = cuda::DeviceScope::Enter(device);
     end();
     --pending_teardowns;
@@ -115,7 +116,7 @@ Maybe<void> Communicator::Initialize(Call& call) {
   return AwaitIdle(call);
 }
 
-// The leader is linked to every member, and passes on what it sees.
+// The leader is connected to every member and relays failures, so the others watch only the leader.
 std::vector<int> Communicator::Watched() const {
   return group_.index() == 0 ? group_.ranks() : std::vector<int>{group_.ranks()[0]};
 }
@@ -127,7 +128,8 @@ Maybe<bool> Communicator::IsInProgress() {
   return state == nccl::kInProgress;
 }
 
-// Until then NCCL has not queued its work, and takes no other call.
+// Waits until the last NCCL call is no longer in progress. Before that, NCCL has not queued its
+// work and accepts no other call.
 Maybe<void> Communicator::AwaitIdle(Call& call) {
   Maybe<bool> is_busy = true;
   const auto is_over = [&] { return !(is_busy = IsInProgress()).IsOk() || !is_busy.value(); };
@@ -140,7 +142,7 @@ Maybe<void> Communicator::AwaitIdle(Call& call) {
       next_check = Clock::now() + kTick;
     }
   }
-  // NCCL does not say which rank has failed, but our own links soon will.
+  // NCCL does not say which rank failed, but our own connections will soon show it.
   for (const auto deadline = Clock::now() + kFailureGracePeriod;
        !is_busy.IsOk() && Clock::now() < deadline; std::this_thread::sleep_for(kTick)) {
     JUST(wait.Check({}, Watched()));
@@ -157,8 +159,8 @@ Maybe<void> Communicator::Launch(Call& call,
   Maybe<void> result = Enqueue(call, issue);
   if (result.IsOk()) return result;
   Abort(result.error(), call.id());
-  // Until it is aborted, NCCL's own thread may yet launch the work, on memory that is about to be
-  // freed.
+  // Until the abort finishes, NCCL's own thread may still launch the work, on memory that is about
+  // to be freed.
   AwaitTeardowns();
   JUST(cuda::OrderAfter(device_, reinterpret_cast<uintptr_t>(JUST(CommunicationStream(device_)))));
   return result;
@@ -186,8 +188,8 @@ Maybe<void> Communicator::Enqueue(Call& call,
   return Ok();
 }
 
-// It does not wait: an abort waits for the communicator's kernels, which may be queued behind those
-// of another that has yet to be aborted.
+// This does not wait for the abort. An abort waits for the communicator's kernels, which may be
+// queued behind those of another communicator that has not been aborted yet.
 void Communicator::Abort(const Error& error, std::optional<CallId> current) {
   const bool is_shared = error.kind() == ErrorKind::kPeer || error.kind() == ErrorKind::kTimeout;
   failure_ = is_shared ? error
@@ -206,8 +208,8 @@ void Communicator::Abort(const Error& error, std::optional<CallId> current) {
   });
 }
 
-// It makes no CUDA call. Those may block while another thread loads a kernel, which waits for the
-// very work that must be aborted.
+// This must make no CUDA call. A CUDA call can block while another thread loads a kernel, and that
+// load waits for the work that has to be aborted.
 Maybe<void> Communicator::CheckWork() {
   const auto now = Clock::now();
   for (; !queued_.empty() && ended_ > 0; queued_.pop_front(), --ended_) {
@@ -241,7 +243,7 @@ bool Communicator::WatchAll() {
   const std::lock_guard lock(watched.mutex);
   bool is_busy = false;
   for (Communicator* const communicator : watched.communicators) {
-    // One that is in use is being watched by its caller.
+    // A communicator that is in use is checked by the thread that is using it.
     const std::unique_lock communicator_lock(communicator->mutex_, std::try_to_lock);
     if (!communicator_lock.owns_lock() || communicator->queued_.empty()) continue;
     if (const Maybe<void> checked = CatchExceptions([&] { return communicator->CheckWork(); });
@@ -253,9 +255,9 @@ bool Communicator::WatchAll() {
   return is_busy;
 }
 
-// The other ranks need this one's share of the work, even if it never reads the result. Over a
-// network, NCCL may still hold some of that when the kernel has ended, and only destroying the
-// communicator waits for it. Nor may NCCL's threads still run when CUDA shuts down.
+// Runs at exit. The other ranks need this rank's share of the work, even if it never reads the
+// result. Over a network, NCCL may still hold unsent data when the kernel has ended, and only
+// destroying the communicator waits for it. NCCL's threads must also stop before CUDA shuts down.
 void Communicator::FinishAll() {
   if (getpid() != watched.process) return;
   while (WatchAll()) std::this_thread::sleep_for(kTick / 5);

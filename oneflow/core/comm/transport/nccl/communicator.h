@@ -1,6 +1,6 @@
-// An NCCL communicator that never blocks, and the thread that aborts it when its work cannot
-// finish. In this mode NCCL starts a thread for each launch. A blocking communicator would spare
-// that, but aborting one frees memory that the blocked call still uses.
+// A non-blocking NCCL communicator, and the watchdog thread that aborts it when its work cannot
+// finish. In non-blocking mode, NCCL starts a thread for each launch. A blocking communicator would
+// avoid that cost, but aborting one frees memory that the blocked call is still using.
 #ifndef ONEFLOW_CORE_COMM_TRANSPORT_NCCL_COMMUNICATOR_H_
 #define ONEFLOW_CORE_COMM_TRANSPORT_NCCL_COMMUNICATOR_H_
 
@@ -15,6 +15,7 @@
 
 namespace oneflow::comm {
 
+// The functions of libnccl, which is loaded at run time.
 struct NcclLibrary {
   static Maybe<NcclLibrary> Load();
 
@@ -23,7 +24,7 @@ struct NcclLibrary {
 #undef OF_MEMBER
 };
 
-// Returns an error unless the NCCL call has succeeded or is under way.
+// Returns an error unless the NCCL call has succeeded or is still in progress.
 #define CHECK_NCCL_OR_RETURN(library, ...)                             \
   for (const nccl::Result of_result = (__VA_ARGS__);                   \
        of_result != nccl::kSuccess && of_result != nccl::kInProgress;) \
@@ -31,7 +32,7 @@ struct NcclLibrary {
          << "NCCL error: " << (library).GetErrorString(of_result)      \
          << ". Its last warning: " << (library).GetLastError(nullptr)
 
-// It lasts until the process ends.
+// Once it has connected, a communicator object lives until the process ends.
 class Communicator {
  public:
   static Maybe<Communicator*> Connect(Call& call, int device);
@@ -39,7 +40,8 @@ class Communicator {
   const NcclLibrary& library() const { return library_; }
   int device() const { return device_; }
 
-  // Runs `issue` as one NCCL group, in order with the current stream and with no other.
+  // Runs `issue` between ncclGroupStart and ncclGroupEnd. The work is ordered with the current
+  // stream, and not with any other stream.
   Maybe<void> Launch(Call& call, absl::FunctionRef<Maybe<void>(nccl::Comm, cudaStream_t)> issue);
 
  private:
@@ -65,11 +67,12 @@ class Communicator {
   Coordinator& coordinator_;
   Group group_;
   int device_;
-  std::mutex mutex_;  // NCCL allows one thread at a time.
+  std::mutex mutex_;  // NCCL allows only one thread at a time to use a communicator.
   nccl::Comm comm_ = nullptr;
   std::optional<Error> failure_;
   std::deque<CallId> queued_;
-  // From CUDA's callbacks: how many of `queued_` have ended, and the error of any that has failed.
+  // CUDA's stream callbacks set these: the number of calls in `queued_` that have finished, and the
+  // error of any that failed.
   std::atomic<int64_t> ended_{0};
   std::atomic<cudaError_t> cuda_failure_{cudaSuccess};
   Clock::time_point last_progress_;

@@ -1,4 +1,4 @@
-// The transport for CUDA tensors, for code that is compiled without CUDA's headers.
+// The NCCL transport for CUDA tensors. This header can be included without CUDA's headers.
 #ifndef ONEFLOW_CORE_COMM_TRANSPORT_NCCL_NCCL_H_
 #define ONEFLOW_CORE_COMM_TRANSPORT_NCCL_NCCL_H_
 
@@ -11,12 +11,12 @@
 
 namespace oneflow::comm {
 
-// Each function queues work that follows all earlier work on the current stream, and that all
-// later work there follows. If it then fails, the next read or synchronization raises the error.
+// Each collective is queued after all earlier work on the current stream, and before all later work
+// on it. If it fails after it was queued, the next read or synchronization raises the error.
 class Nccl {
  public:
-  // Whether NCCL's own reduction gives what ours does. It drops NaNs from an extremum, rounds
-  // halves at every step, and has no bool, int16 or complex product.
+  // Whether NCCL's reduction gives the same result as ours. NCCL drops NaNs in max and min, rounds
+  // 16-bit floats at every step, and supports neither bool, int16 nor the complex product.
   static bool SupportsReduction(DType dtype, ReduceOp op) {
     if (dtype == DType::kBool || SizeOf(dtype) == 2) return false;
     return IsIntegerOrBool(dtype) || op == ReduceOp::kSum || op == ReduceOp::kAverage;
@@ -25,32 +25,33 @@ class Nccl {
   struct Reduction {
     const std::byte* input;
     std::byte* output;
-    int64_t count;  // Of the output's elements.
+    int64_t count;  // The number of elements in the output.
     DType dtype;
     ReduceOp op;
   };
 
   virtual int device() const = 0;
 
-  // These two require ReducesRightly. With no root, every member gets the result.
+  // Reduce and ReduceScatter require SupportsReduction. If there is no root, every member gets the
+  // result.
   virtual Maybe<void> Reduce(Call& call, const Reduction& reduction, std::optional<int> root) = 0;
   virtual Maybe<void> ReduceScatter(Call& call, const Reduction& reduction) = 0;
   virtual Maybe<void> Broadcast(Call& call, Piece piece, int root) = 0;
   virtual Maybe<void> AllGather(Call& call, Piece input, std::byte* output) = 0;
-  // Every piece has its data, and may be of any size.
+  // Unlike in a Transport, every piece must have its `data` set, and may be of any size.
   virtual Maybe<void> Exchange(Call& call, const Round& round) = 0;
 
  protected:
   ~Nccl() = default;
 };
 
-// These three are not defined in a build without CUDA.
+// The next three functions are not defined in a build without CUDA.
 
-// Fails unless NCCL can be used.
+// Loads the NCCL library, and fails if it is missing or too old.
 Maybe<void> LoadNccl();
-// Every member calls it in the same call. The result lasts until the process ends.
+// Every member must call it within the same call. The result lives until the process ends.
 Maybe<Nccl*> ConnectNccl(Call& call, int device);
-// Makes the stream on which NCCL runs wait for the work that is now on the current one.
+// Makes NCCL's stream wait for the work that has been queued on the current stream so far.
 Maybe<void> OrderBeforeCommunication(int device);
 
 }  // namespace oneflow::comm

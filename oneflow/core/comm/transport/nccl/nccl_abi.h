@@ -1,4 +1,5 @@
-// The part of NCCL's interface that we use, as of version 2.18. A toolkit comes without its header.
+// Declares the part of NCCL's interface that we use, as of version 2.18, because the CUDA toolkit
+// does not include nccl.h.
 #ifndef ONEFLOW_CORE_COMM_TRANSPORT_NCCL_NCCL_ABI_H_
 #define ONEFLOW_CORE_COMM_TRANSPORT_NCCL_NCCL_ABI_H_
 
@@ -9,8 +10,8 @@
 
 namespace oneflow::nccl {
 
-// In older versions, NCCL's own thread makes a context on GPU 0, and an abort may hang or free what
-// a launch still uses.
+// In older versions, NCCL's own thread creates a context on GPU 0, and an abort may hang or free
+// memory that a launch is still using.
 inline constexpr int kOldestVersion = 22400;
 
 using Comm = struct Communicator*;
@@ -29,18 +30,18 @@ struct UniqueId {
   char bytes[128];
 };
 
-// A later NCCL gives its defaults to the fields that this version lacks.
+// This is ncclConfig_t. A newer NCCL uses its defaults for the fields that this version lacks.
 struct Config {
   size_t size = sizeof(Config);
   unsigned magic = 0xCAFEBEEF;
-  unsigned version = 21800;  // Whose fields these are.
+  unsigned version = 21800;  // The NCCL version whose layout this struct has.
   int blocking = 0;
   int cga_cluster_size = INT_MIN;
   int min_ctas = INT_MIN;
   int max_ctas = INT_MIN;
   const char* net_name = nullptr;
   int split_share = INT_MIN;
-  // In what was then padding, NCCL has since put its traffic class.
+  // This was padding in version 2.18, and newer versions read their traffic class from it.
   int traffic_class = INT_MIN;
 };
 
@@ -68,12 +69,12 @@ using ReduceScatter = AllReduce;
 using Reduce = Result(const void* input, void* output, size_t count, DataType type, Op op, int root,
                       Comm comm, cudaStream_t stream);
 
-// Each is in the library under its name after "nccl".
-// clang-format off
-#define OF_FOR_EACH_NCCL_FUNCTION(X)                                                       \
-  X(GetVersion) X(GetUniqueId) X(GetErrorString) X(GetLastError) X(CommInitRankConfig)     \
-  X(CommGetAsyncError) X(CommDestroy) X(CommAbort) X(GroupStart) X(GroupEnd) X(Send)      \
-  X(Recv) X(Broadcast) X(AllGather) X(AllReduce) X(ReduceScatter) X(Reduce)
+// The library exports each of these functions with the prefix "nccl".
+#define OF_FOR_EACH_NCCL_FUNCTION(X)                                                          \
+  X(GetVersion)                                                                               \
+  X(GetUniqueId) X(GetErrorString) X(GetLastError) X(CommInitRankConfig) X(CommGetAsyncError) \
+      X(CommDestroy) X(CommAbort) X(GroupStart) X(GroupEnd) X(Send) X(Recv) X(Broadcast)      \
+          X(AllGather) X(AllReduce) X(ReduceScatter) X(Reduce)
 // clang-format on
 
 }  // namespace oneflow::nccl

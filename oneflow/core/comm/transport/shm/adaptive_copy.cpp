@@ -11,11 +11,11 @@
 namespace oneflow::comm {
 namespace {
 
-// A shorter piece is bound by latency, which a trip through memory adds to.
+// The cost of a shorter copy is mostly latency, which going through main memory would increase.
 constexpr int64_t kMinStreamedBytes = 16 << 10;
 // More trials notice a change sooner, but each may cost as much as ten copies.
 constexpr uint64_t kCopiesPerTrial = 128;
-// Streaming must win by this factor, since it leaves the readers to fetch from memory.
+// Streaming must be faster by this factor, because the readers then have to fetch from main memory.
 constexpr double kMinStreamingSpeedup = 2;
 
 void Stream(std::byte* to, const std::byte* from, int64_t size) {
@@ -26,7 +26,9 @@ void Stream(std::byte* to, const std::byte* from, int64_t size) {
     _mm_stream_si128(reinterpret_cast<__m128i*>(to + done),
                      _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + done)));
   }
-  _mm_sfence();  // Or a later store could tell the readers to look before these have arrived.
+  // Without the fence, readers could see the later store that signals them before they see the
+  // data.
+  _mm_sfence();
 #endif
   std::memcpy(to + done, from + done, size - done);
 }

@@ -1,4 +1,5 @@
-// Copies pieces into memory that other processes have read, and will read again.
+// Copies data into shared memory that other processes have read before and will read again. It uses
+// ordinary or streaming (non-temporal) stores, whichever it has measured to be faster.
 #ifndef ONEFLOW_CORE_COMM_TRANSPORT_SHM_ADAPTIVE_COPY_H_
 #define ONEFLOW_CORE_COMM_TRANSPORT_SHM_ADAPTIVE_COPY_H_
 
@@ -8,12 +9,14 @@
 
 namespace oneflow::comm {
 
-// A plain store must first take its line back from the reader's cache. Between cores that share no
-// cache, that is ten times slower than a streaming store, which goes straight to memory. A virtual
-// machine hides which cores are near, and moves them, so this times both ways as it goes.
+// Chooses between the two kinds of store. An ordinary store must first take its cache line back
+// from the reader's cache. Between cores that share no cache, that is ten times slower than a
+// streaming store, which goes straight to memory. A virtual machine hides which cores share a
+// cache, and moves threads between them, so this class keeps timing both kinds.
 class StoreChooser {
  public:
-  // Whether the next copy should stream. Now and then it is the way that seems worse, to time it.
+  // Returns whether the next copy should use streaming stores. It occasionally picks the kind that
+  // seems slower, in order to time it again.
   bool ShouldStream();
   void Record(bool streamed, double seconds_per_byte);
 
@@ -25,7 +28,7 @@ class StoreChooser {
 
 class AdaptiveCopy {
  public:
-  // As memcpy. Requires `outbox` to start on a cache line.
+  // Works like memcpy. `destination` must be aligned to a cache line.
   void Write(std::byte* destination, const std::byte* source, int64_t size);
 
  private:

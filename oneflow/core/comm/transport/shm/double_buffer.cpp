@@ -12,7 +12,7 @@
 namespace oneflow::comm {
 namespace {
 
-// A slot's data should stay in the second-level cache, and be long enough to hide a step.
+// A slot's data should fit in the L2 cache, yet be large enough to amortize the cost of a step.
 constexpr int64_t kDataBytes = 256 << 10;
 constexpr int64_t kMinPieceBytes = 4 << 10;
 constexpr int64_t kPage = 4 << 10;
@@ -22,11 +22,12 @@ int64_t DataBytesFor(int members) { return std::max(kDataBytes, members * kMinPi
 }  // namespace
 
 struct DoubleBuffer::Header {
-  std::atomic<uint32_t> futex;  // A futex, rung by the last member to stamp if any sleeps.
+  // The last member to arrive increments this and wakes the others, if any of them are asleep.
+  std::atomic<uint32_t> futex;
   std::atomic<uint32_t> sleepers;
 };
 
-// The data follows, from the next page on.
+// The slot's data starts on the next page.
 struct DoubleBuffer::Slot {
   std::atomic<uint64_t> sequence;
   Descriptor descriptor;
@@ -54,8 +55,8 @@ std::byte* DoubleBuffer::PieceIn(int owner, int reader, bool is_shared) const {
          (is_shared ? 0 : reader * PieceBytes(false));
 }
 
-// A call that is declined never gets all its stamps, and the next one uses the same slots again. So
-// a stamp names the call as well as the step.
+// A declined call never completes its step, and the next call reuses the same slots. The sequence
+// number therefore identifies the call as well as the step.
 Maybe<void> DoubleBuffer::ArriveAndWait(const CallContext& context) {
   auto& header = *reinterpret_cast<Header*>(memory_);
   const uint64_t sequence = context.number << 32 | static_cast<uint32_t>(steps_);

@@ -1,4 +1,4 @@
-// How members that share a block of memory pass data through it.
+// The protocol by which the members of a group exchange data through a block of shared memory.
 #ifndef ONEFLOW_CORE_COMM_TRANSPORT_SHM_DOUBLE_BUFFER_H_
 #define ONEFLOW_CORE_COMM_TRANSPORT_SHM_DOUBLE_BUFFER_H_
 
@@ -12,28 +12,31 @@
 
 namespace oneflow::comm {
 
-// The members move in steps. In each, a member fills its own slot, stamps it, and waits for all the
-// others' stamps. It has two slots and uses them in turn, so that it may fill one while the others
-// still read the other. So what a step yields is good until the next.
+// The members advance together, one step at a time. In each step, a member fills its own slot,
+// writes a sequence number to it, and waits for the same number in the slots of all the others.
+// Each member alternates between two slots, so that it can fill one while the others still read the
+// other. The pointers that a step returns are therefore valid until the next step.
 class DoubleBuffer {
  public:
   // The call that a step belongs to.
   struct CallContext {
     uint64_t number;
-    // Called at every tick of a wait, with the members that have not come. An error ends the wait.
+    // This is called once per tick during a wait, with the members that have not arrived. If it
+    // returns an error, the wait ends.
     absl::FunctionRef<Maybe<void>(const std::vector<int>& missing)> check;
   };
   using Descriptors = absl::InlinedVector<const Descriptor*, 16>;
 
   static size_t BytesFor(int members);
-  // The memory is of that size, starts on a page, and is all zeros before any member's first step.
+  // `memory` must have BytesFor(members) bytes and be page-aligned. It must be all zeros before any
+  // member makes its first step.
   DoubleBuffer(std::byte* memory, int members, int index);
 
-  // Each is one step. The first gives every member's descriptor.
+  // Each of these two functions is one step. The first returns every member's descriptor.
   Maybe<Descriptors> AllGatherDescriptors(const CallContext& context, const Descriptor& descriptor);
   Maybe<void> Exchange(const CallContext& context, Round& round);
 
-  // As for a Transport.
+  // These have the same meaning as in Transport.
   int64_t PieceBytes(bool is_shared) const;
   std::byte* SendBuffer(int member, bool is_shared) const {
     return PieceIn(index_, member, is_shared);

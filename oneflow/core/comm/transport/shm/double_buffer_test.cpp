@@ -1,4 +1,4 @@
-// The members are threads here, since the thread sanitizer sees no further than its process.
+// The members are threads here, because ThreadSanitizer cannot see races between processes.
 #include "oneflow/core/comm/transport/shm/double_buffer.h"
 
 #include <sys/mman.h>

@@ -19,7 +19,8 @@ std::string LinkTarget(const std::string& path) {
   return std::filesystem::read_symlink(path, ignored);
 }
 
-// What a step checks while it waits. Most never wait, and so never read the clock.
+// Returns the check that a step runs while it waits. The Wait is created lazily, because most steps
+// never wait and so need not read the clock.
 auto CheckerFor(Call& call, std::optional<Wait>& wait) {
   return [&](std::vector<int> missing) {
     for (int& member : missing) member = call.group().ranks()[member];
@@ -55,7 +56,7 @@ std::unique_ptr<SharedMemory> SharedMemory::Create(int members) {
   std::random_device entropy;
   const std::string name = absl::StrCat("oneflow-", entropy(), "-", entropy());
   FileDescriptor file(memfd_create(name.c_str(), MFD_CLOEXEC));
-  // The pages are taken now. Later, their lack would be a SIGBUS.
+  // The pages are allocated now, because running out of them later would raise SIGBUS.
   if (file.get() < 0 || fchmod(file.get(), S_IRUSR | S_IWUSR) != 0 ||
       posix_fallocate(file.get(), 0, static_cast<off_t>(DoubleBuffer::BytesFor(members))) != 0)
     return nullptr;

@@ -1,4 +1,4 @@
-// The transport among the ranks of one host.
+// The shared-memory transport, for groups whose ranks are all on one host.
 #ifndef ONEFLOW_CORE_COMM_TRANSPORT_SHM_SHARED_MEMORY_H_
 #define ONEFLOW_CORE_COMM_TRANSPORT_SHM_SHARED_MEMORY_H_
 
@@ -12,21 +12,25 @@
 
 namespace oneflow::comm {
 
-// The memory is a file without a name, which the others open through the leader's entry in /proc.
-// So only the same user can, and nothing outlives the processes.
+// The leader creates the memory with memfd_create, and the other members open it through the
+// leader's /proc/<pid>/fd. So only the same user can open it, and it is freed when the processes
+// end.
 class SharedMemory final : public Transport {
  public:
-  // Equal for processes that may be able to share memory; empty if this one is not.
+  // Returns an identifier that is equal for processes that may be able to share memory. It is empty
+  // if this process cannot.
   static std::string HostId();
-  // Each gives null if the memory cannot be had. The first is for the leader.
+  // The leader calls Create, and the other members call Attach. Both return null if shared memory
+  // is not available.
   static std::unique_ptr<SharedMemory> Create(int members);
   static std::unique_ptr<SharedMemory> Attach(std::string_view locator, int members, int index);
   ~SharedMemory() override;
 
-  // What Attach needs, until StopOffering.
+  // The leader's locator tells Attach where the memory is. It is valid until CloseFile.
   const std::string& locator() const { return locator_; }
   void CloseFile() { file_ = {}; }
 
+  // Compares the members' descriptors through shared memory, and returns them merged.
   Maybe<Descriptor> Agree(Call& call, const Descriptor& descriptor);
 
   int64_t PieceBytes(bool is_shared) const override { return buffer_.PieceBytes(is_shared); }

@@ -1,5 +1,6 @@
-// Gloo's own collectives cannot be stopped once they wait, and its store would hold an address for
-// every pair of ranks in one place. So this uses only its pairs and buffers.
+// This file uses only Gloo's pairs (connections) and buffers. Gloo's own collectives cannot be
+// interrupted while they wait, and its store would keep an address for every pair of ranks in one
+// place.
 #include "oneflow/core/comm/transport/tcp/gloo.h"
 
 #include <gloo/transport/context.h>
@@ -22,18 +23,20 @@ namespace {
 using Context = gloo::transport::Context;
 using UnboundBuffer = gloo::transport::UnboundBuffer;
 
-// In each direction. A round should be long beside a trip over the network.
+// The size of the staging buffer for each direction. A round should take much longer than the
+// network's latency.
 constexpr int64_t kStagingBytes = 8 << 20;
 constexpr int64_t kMinPieceBytes = 4 << 10;
-// Our own deadline comes first. Gloo's would close every connection.
+// Our own timeout must expire first, because Gloo's would close every connection.
 constexpr auto kInfiniteTimeout = std::chrono::hours(24 * 365);
-// When a connection fails, the reason is usually another rank's failure, whose news follows.
+// A connection usually fails because some rank has failed. This is how long to wait for the report
+// of that failure, which makes a better error message.
 constexpr auto kFailureReportTimeout = std::chrono::milliseconds(1200);
 
-// The other side may have closed after its last byte, and a tick can break off even a wait whose
-// transfer has ended.
+// The first few errors on a sentinel are ignored. The peer may have closed the connection after
+// sending its last byte, and a tick can interrupt a wait even though its transfer has finished.
 constexpr int kSentinelErrorsToIgnore = 8;
-// Data goes through slot 0. Nothing is ever sent to this one.
+// Data uses slot 0. A sentinel is a receive on this slot, to which nothing is ever sent.
 constexpr int kSentinelSlot = 1;
 
 Error DiagnoseFailure(Call& call, const std::vector<int>& ranks, const std::string& symptom) {
@@ -97,7 +100,8 @@ class Gloo final : public Transport {
     // Gloo writes on this thread too, in a way that raises SIGPIPE if the other side has gone.
     const SignalsBlocked blocked;
     const absl::Cleanup forget = [&] { blocked.ForgetBrokenPipe(); };
-    // Each starts with its next neighbor, so that they do not all write to the same one at once.
+    // Each member starts with its next neighbor, so that they do not all send to the same member at
+    // once.
     for (const bool is_send : {false, true}) {
       for (int step = 1; step < call.size(); ++step) {
         member = (call.index() + (is_send ? step : call.size() - step)) % call.size();
@@ -106,8 +110,8 @@ class Gloo final : public Transport {
     }
   }
 
-  // Gloo does not wake a transfer that is half done when its connection fails, but it does tell a
-  // receive that has not begun. This throws if it has.
+  // When a connection fails, Gloo does not wake a partly finished transfer, but it does fail a
+  // receive that has not begun, such as the sentinel. This throws if that has happened.
   void CheckSentinel(int member) const {
     sentinels_[member]->abortWaitRecv();
     sentinels_[member]->waitRecv(kInfiniteTimeout);
@@ -120,8 +124,8 @@ class Gloo final : public Transport {
     is_send ? transfers.back().buffer->send(member, 0) : transfers.back().buffer->recv(member, 0);
   }
 
-  // Gloo has no wait that merely returns after a while, so the coordinator's thread breaks each
-  // off.
+  // Gloo has no wait that can time out harmlessly, so the coordinator's thread interrupts the
+  // current wait at every tick.
   Maybe<void> AwaitAll(Call& call, const std::vector<Transfer>& transfers, int& member) const {
     std::atomic<const Transfer*> current{nullptr};
     const auto set_tick_callback = [&](std::function<void()> callback) {
@@ -157,7 +161,7 @@ class Gloo final : public Transport {
   std::vector<std::unique_ptr<UnboundBuffer>> sentinels_;
 };
 
-// It has a thread, and so is never destroyed.
+// The device owns a thread, so it is never destroyed.
 Maybe<gloo::transport::Device*> SharedDevice(const Address& here) {
   static auto& device = *new std::shared_ptr<gloo::transport::Device>;
   if (device != nullptr) return device.get();
@@ -171,7 +175,7 @@ Maybe<gloo::transport::Device*> SharedDevice(const Address& here) {
   return device.get();
 }
 
-// It blocks until the other side comes, so it runs on a thread that can be left behind.
+// This blocks until the peers connect, so it runs on a thread that can be abandoned.
 std::string ConnectPairs(Context& context, const std::vector<std::string>& addresses,
                          std::atomic<int>& member) {
   try {
@@ -198,7 +202,7 @@ Maybe<void> CheckRoomForSockets(int count) {
 }  // namespace
 
 Maybe<std::unique_ptr<Transport>> ConnectGloo(Call& call) {
-  // Its device takes a few of its own.
+  // Gloo's device needs a few descriptors of its own.
   JUST(CheckRoomForSockets(call.size() + 8));
   Buffer staging =
       JUST(Buffer::Allocate(Device::Cpu(), 2 * call.size() * Gloo::PieceBytesFor(call.size())));
@@ -229,7 +233,7 @@ Maybe<std::unique_ptr<Transport>> ConnectGloo(Call& call) {
   } catch (const std::exception& exception) {
     return DiagnoseFailure(call, call.group().ranks(), exception.what());
   }
-  // A member with nothing to move could otherwise exit before the others have connected to it.
+  // Without this barrier, a member with no data to move could exit before the others connect to it.
   JUST(call.Gather(""));
   JUST(call.Broadcast(""));
   return transport;

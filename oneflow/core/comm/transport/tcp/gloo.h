@@ -1,4 +1,4 @@
-// The transport for CPU tensors among hosts: Gloo's connections over TCP.
+// The transport for CPU tensors between hosts, which uses Gloo's TCP connections.
 #ifndef ONEFLOW_CORE_COMM_TRANSPORT_TCP_GLOO_H_
 #define ONEFLOW_CORE_COMM_TRANSPORT_TCP_GLOO_H_
 
@@ -8,7 +8,7 @@
 
 namespace oneflow::comm {
 
-// Every member calls it in the same call.
+// Connects the members to each other. Every member must call it within the same call.
 Maybe<std::unique_ptr<Transport>> ConnectGloo(Call& call);
 
 }  // namespace oneflow::comm

@@ -1,4 +1,4 @@
-// For a build without Gloo.
+// This replaces gloo.cpp in a build without Gloo.
 #include "oneflow/core/comm/transport/tcp/gloo.h"
 
 namespace oneflow::comm {

@@ -1,5 +1,6 @@
-// Moves small pieces as letters, over the connections that carry the descriptors. That takes one
-// hop, where Gloo first asks whether the receiver is ready.
+// The transport for small pieces in small groups, which sends them as messages over the
+// coordinator's connections. That takes one hop, whereas Gloo first asks whether the receiver is
+// ready.
 #ifndef ONEFLOW_CORE_COMM_TRANSPORT_TCP_MESSAGE_TRANSPORT_H_
 #define ONEFLOW_CORE_COMM_TRANSPORT_TCP_MESSAGE_TRANSPORT_H_
 
@@ -10,7 +11,8 @@ namespace oneflow::comm {
 
 class MessageTransport final : public Transport {
  public:
-  // A letter is copied several times on its way, and should fit in a socket's buffer.
+  // Pieces are small, because a message is copied several times and should fit in a socket's
+  // buffer.
   static constexpr int64_t kPieceBytes = 4 << 10;
 
   int64_t PieceBytes(bool /*is_shared*/) const override { return kPieceBytes; }
