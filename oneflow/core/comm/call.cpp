@@ -20,6 +20,16 @@ namespace {
 std::timed_mutex call_mutex;
 thread_local bool is_in_call = false;
 
+bool TryLockForOneTick(std::unique_lock<std::timed_mutex>& lock) {
+#ifdef __SANITIZE_THREAD__
+  // A deadline on the steady clock uses pthread_mutex_clocklock, which GCC 12's ThreadSanitizer
+  // does not intercept. It would miss the lock, and then report the unlock as an error.
+  return lock.try_lock_until(std::chrono::system_clock::now() + kTick);
+#else
+  return lock.try_lock_for(kTick);
+#endif
+}
+
 // Returns the error that the other members raise when the call fails on this rank.
 Error ErrorForPeers(const Error& error, int rank, const Descriptor& descriptor) {
   if (error.kind() == ErrorKind::kPeer || error.kind() == ErrorKind::kTimeout) return error;
@@ -43,7 +53,7 @@ Maybe<void> Call::Run(Group group, const Descriptor& descriptor,
   const BlockingRegion region;
   Call call(group, JUST(Coordinator::Get()));
   std::unique_lock call_lock(call_mutex, std::try_to_lock);
-  while (!call_lock.owns_lock() && !call_lock.try_lock_for(kTick)) JUST(Host().check_interrupt());
+  while (!call_lock.owns_lock() && !TryLockForOneTick(call_lock)) JUST(Host().check_interrupt());
 
   std::unique_lock lock(call.coordinator().mutex());
   call.id_ = call.coordinator().Enter(group.state().channel, descriptor);
