@@ -10,7 +10,7 @@ import oneflow as flow
 import pytest
 from oneflow import comm
 
-from rank_support import check, raises, rank
+from rank_support import check, open_files, raises, rank
 from ranks import clean_environment, finish, free_port, write_script
 from support import run_python
 
@@ -63,7 +63,6 @@ def test_strays_and_other_jobs_neither_join_nor_stall(plain_job):
 
 
 def lists_its_sockets():
-    import contextlib
     from pathlib import Path
 
     comm.all_reduce(flow.ones(1))
@@ -71,21 +70,44 @@ def lists_its_sockets():
     for table in ("/proc/net/tcp", "/proc/net/tcp6"):
         rows = Path(table).read_text().splitlines()[1:] if Path(table).exists() else []
         print(*(row.split()[1].split(":")[0] for row in rows if row.split()[9] in ours))
-    if rank == 0 and (
-        mapped := [
-            line.split()[0]
-            for line in Path("/proc/self/maps").read_text().splitlines()
-            if "memfd:oneflow" in line
-        ]
-    ):
-        with contextlib.suppress(PermissionError):
-            assert os.stat(f"/proc/self/map_files/{mapped[0]}").st_mode & 0o777 == 0o600
     comm.barrier()
 
 
 def test_a_job_on_one_host_uses_only_loopback_whatever_its_address(job):
-    outputs = job.run(lists_its_sockets, 2, MASTER_ADDR="192.0.2.1", LOCAL_WORLD_SIZE=2)
+    place = {"MASTER_ADDR": "192.0.2.1", "LOCAL_WORLD_SIZE": 2, "ONEFLOW_JOB_TOKEN": ""}
+    outputs = job.run(lists_its_sockets, 2, **place)
     assert set(" ".join(outputs).split()) == {"0100007F"}
+
+
+def prints_the_mode_of_its_shared_memory():
+    import contextlib
+    import threading
+
+    # It takes privileges to reach the file through its mapping, but none through the leader's
+    # descriptor. That is open only during a group's first call, so a thread watches for it.
+    caught = []
+
+    def catch():
+        while not caught:
+            for path in (path for path, file in open_files().items() if "memfd:oneflow" in file):
+                with contextlib.suppress(FileNotFoundError):
+                    copy = os.open(path, os.O_PATH)
+                    if "memfd:oneflow" in os.readlink(f"/proc/self/fd/{copy}"):
+                        caught.append(copy)
+
+    if rank == 0:
+        threading.Thread(target=catch, daemon=True).start()
+    for _ in range(500):
+        comm.all_reduce(count := flow.tensor(len(caught)), group=comm.new_group([0, 1]))
+        if count.item() > 0:
+            break
+    comm.barrier()
+    if rank == 0:
+        print(oct(os.fstat(caught[0]).st_mode & 0o777))
+
+
+def test_only_its_owner_can_open_the_shared_memory(plain_job):
+    assert plain_job.run(prints_the_mode_of_its_shared_memory, 2)[0] == "0o600\n"
 
 
 @pytest.mark.parametrize(

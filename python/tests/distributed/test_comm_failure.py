@@ -10,7 +10,7 @@ import oneflow as flow
 import pytest
 from oneflow import comm
 
-from rank_support import WORLD, check, device, raises, rank
+from rank_support import WORLD, check, device, mark, open_files, raises, rank, wait_for_mark
 from ranks import finish, write_script
 
 
@@ -18,37 +18,62 @@ def a_rank_ends(victim, how):
     x = flow.ones(2**20 if device == "cpu" else 2**10, device=device)
     comm.all_reduce(x, "max")
     x.sum().item()
+    with open("/proc/self/maps") as maps:
+        in_use = {*maps.read().split(), *open_files().values()}
+    print(*(path for path in in_use if path.startswith("/dev/shm/")), flush=True)
     if rank == victim:
+        comm.barrier()
         if how == "returns":
             return
         if how == "leaves a child" and os.fork() == 0:
+            # The child lives until the others have noticed the death, so it must not hide it.
             os.closerange(0, 3)
-            time.sleep(8)
-            os._exit(0)
+            try:
+                wait_for_mark("noticed", set(range(WORLD)) - {victim})
+            finally:
+                os._exit(0)
         signal.setitimer(signal.ITIMER_REAL, 0.15)
         if how != "is killed in a transfer":
-            time.sleep(9)
-    with raises(comm.PeerError, f"rank {victim} has exited", within=7):
+            time.sleep(60)
+    with raises(comm.PeerError, f"rank {victim} has exited"):
+        if rank != victim:
+            comm.barrier()
         while True:
             comm.all_reduce(x, "max")
             assert x[-1].item() == 1
+    mark("noticed")
     with raises(comm.PeerError, f"rank {victim} has exited"):
         comm.barrier()
     assert (x + 1).shape == x.shape
 
 
+@pytest.fixture
+def private_shm(tmp_path):
+    """An empty folder, and a prefix that runs a command with that folder as its /dev/shm.
+
+    The prefix is empty if this user may not create a mount namespace.
+    """
+    folder = tmp_path / "shm"
+    folder.mkdir()
+    prefix = ["unshare", "--mount", "sh", "-c", 'mount --bind "$0" /dev/shm && exec "$@"', folder]
+    try:
+        subprocess.run([*prefix, "true"], check=True, capture_output=True)
+    except (OSError, subprocess.CalledProcessError):
+        prefix = []
+    return folder, prefix
+
+
 @pytest.mark.parametrize("size, victim", [(2, 0), (3, 1), (6, 0), (6, 5)])
 @pytest.mark.parametrize("how", ["returns", "is killed in a transfer", "leaves a child"])
-def test_every_other_rank_names_one_that_has_ended(how, size, victim, job):
-    before = set(os.listdir("/dev/shm"))
-    job.run(
-        a_rank_ends,
-        size,
-        victim,
-        how,
-        statuses={victim: 0 if how == "returns" else -signal.SIGALRM},
-    )
-    assert set(os.listdir("/dev/shm")) <= before
+def test_every_other_rank_names_one_that_has_ended(how, size, victim, job, private_shm):
+    folder, prefix = private_shm
+    statuses = {victim: 0 if how == "returns" else -signal.SIGALRM}
+    outputs = job.run(a_rank_ends, size, victim, how, statuses=statuses, prefix=prefix)
+    # The job leaves nothing in /dev/shm. Other programs use that folder too, so without a private
+    # one, the job's files are those that its ranks had mapped or open.
+    assert not os.listdir(folder)
+    used = [word for word in " ".join(outputs).split() if word.startswith("/dev/shm/")]
+    assert not [path for path in used if os.path.exists(path)]
 
 
 def a_death_while_the_leader_is_busy():
@@ -56,9 +81,10 @@ def a_death_while_the_leader_is_busy():
     if rank == WORLD - 1:
         signal.setitimer(signal.ITIMER_REAL, 0.1)
     if rank == 0:
-        time.sleep(4)
-    with raises(comm.PeerError, f"rank {WORLD - 1} has exited", within=3.5):
+        wait_for_mark("noticed", range(1, WORLD - 1))
+    with raises(comm.PeerError, f"rank {WORLD - 1} has exited"):
         comm.barrier()
+    mark("noticed")
 
 
 @pytest.mark.parametrize("size", [3, 6])
@@ -69,13 +95,18 @@ def test_a_death_is_noticed_while_another_rank_is_awaited(size, job):
 def a_rank_stays_away(absent, has_come_before):
     if has_come_before:
         comm.barrier()
+    present = set(range(WORLD)) - {absent}
     if rank == absent:
-        time.sleep(4 if has_come_before else 0)
+        wait_for_mark("timed out", present if has_come_before else [])
         return
+    # A rank that is slow to start must not be taken for the absent one.
+    mark("started")
+    wait_for_mark("started", present)
     comm.set_timeout(2.5)
     with raises(comm.TimeoutError, f"waiting for rank {absent}(;|$)"):
         comm.barrier()
-    time.sleep(0.5)
+    mark("timed out")
+    wait_for_mark("timed out", present)
 
 
 @pytest.mark.parametrize(
@@ -94,9 +125,10 @@ def interrupted():
         with raises(KeyboardInterrupt):
             comm.barrier()
         assert time.process_time() - start < 0.5, "a waiting rank must sleep"
+        mark("interrupted")
         comm.send(flow.ones(1), 1)
     else:
-        time.sleep(2)
+        wait_for_mark("interrupted", [0])
         check(comm.recv(0), [1])
         with raises(comm.PeerError, "rank 0 gave up barrier.*KeyboardInterrupt"):
             comm.barrier()
@@ -136,6 +168,7 @@ def a_connection_breaks(delay):
     time.sleep(0.1)
     before, x = sockets(), flow.ones(1 << 23)
     comm.all_reduce(x, "max")
+    comm.barrier()  # No connection may break while a rank is still in the call above.
     for each in sockets() - before if rank == 0 else []:
         connection = socket.socket(fileno=os.dup(each))
         threading.Timer(delay, connection.shutdown, [socket.SHUT_RDWR]).start()
@@ -215,7 +248,8 @@ def across_hosts():
     with raises(comm.TimeoutError, "waiting for rank 2$" if rank < 2 else "waiting for rank"):
         while True:
             comm.all_reduce(x, "max")
-    time.sleep(0.5)
+    mark("timed out")
+    wait_for_mark("timed out", range(WORLD))
 
 
 def test_several_hosts_and_a_cut_link(hosts, plain_job):

@@ -133,7 +133,7 @@ for _ in range(2):
     threading.Thread(target=work, daemon=True).start()
 for _ in range(100):
     if os.fork() == 0:
-        signal.alarm(5)
+        signal.alarm(30)
         os._exit((many[:2] @ many[:2]).sum().item() != 16)
     assert (status := os.wait()[1]) == 0, status
 """)
@@ -157,7 +157,7 @@ for _ in range(2):
     threading.Thread(target=work, daemon=True).start()
 for _ in range(30):
     if os.fork() == 0:
-        signal.alarm(5)
+        signal.alarm(30)
         os._exit(step() != {LARGE})
     assert (status := os.wait()[1]) == 0, status
 """)

@@ -14,10 +14,13 @@ __all__ = [
     "check",
     "device",
     "emulator",
+    "mark",
     "on_device",
+    "open_files",
     "raises",
     "rank",
     "values",
+    "wait_for_mark",
 ]
 
 rank, WORLD = flow.env.get_rank(), flow.env.get_world_size()
@@ -59,6 +62,33 @@ def check(tensor, expected):
     assert tensor.shape == expected.shape, (tensor.shape, expected.shape)
     actual = tensor.numpy(force=True)
     assert np.array_equal(actual.astype(complex), expected.astype(complex)), (actual, expected)
+
+
+def _mark_path(name, of_rank):
+    return os.path.join(os.environ["TMPDIR"], f"{name}.{of_rank}")
+
+
+def mark(name):
+    """Records that this rank has reached the point `name`, in a file in the job's folder."""
+    with open(_mark_path(name, rank), "w"):
+        pass
+
+
+def wait_for_mark(name, ranks):
+    """Waits until each of `ranks` has called `mark(name)`. It makes no collective call."""
+    deadline = time.monotonic() + 60
+    while missing := [each for each in ranks if not os.path.exists(_mark_path(name, each))]:
+        assert time.monotonic() < deadline, f"ranks {missing} never reached {name!r}"
+        time.sleep(0.01)
+
+
+def open_files():
+    """What each of this process's file descriptors refers to, by the descriptor's path in /proc."""
+    files = {}
+    for number in os.listdir("/proc/self/fd"):
+        with contextlib.suppress(FileNotFoundError):  # It was closed meanwhile.
+            files[f"/proc/self/fd/{number}"] = os.readlink(f"/proc/self/fd/{number}")
+    return files
 
 
 @contextlib.contextmanager

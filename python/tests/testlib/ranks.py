@@ -3,11 +3,12 @@
 import contextlib
 import inspect
 import os
+import secrets
 import socket
 import subprocess
 import sys
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -22,13 +23,24 @@ from rank_support import *
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """A port on loopback that the system will give to no other program for the next minute.
+
+    A closed connection keeps the port in TIME_WAIT. A listener can still bind it by its number, if
+    it sets SO_REUSEADDR.
+    """
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        with socket.create_connection(server.getsockname()) as client:
+            server.accept()[0].close()
+            client.recv(1)  # The side that closes first is the one that enters TIME_WAIT.
+        return server.getsockname()[1]
 
 
 def clean_environment(**extra):
-    launchers = ("RANK", "WORLD_SIZE", "LOCAL_", "MASTER_", "OMPI_", "SLURM_", "TORCHELASTIC_")
+    """This process's environment, without the variables of any job that it is itself a part of."""
+    launchers = (
+        "RANK", "WORLD_SIZE", "LOCAL_", "GROUP_", "MASTER_", "OMPI_", "SLURM_", "TORCHELASTIC_",
+        "ONEFLOW_JOB_TOKEN", "ONEFLOW_MASTER_PORT", "ONEFLOW_SERVED_PORT",
+    )  # fmt: skip
     kept = {name: value for name, value in os.environ.items() if not name.startswith(launchers)}
     path = os.pathsep.join([os.path.dirname(__file__), kept.get("PYTHONPATH", "")])
     return {
@@ -69,13 +81,16 @@ class Job:
     folder: object
     device: str
     shares_memory: bool
+    # A dead rank's port may pass to a rank of another test's job, which must then reject us.
+    token: str = field(default_factory=secrets.token_hex)
 
     def environment(self, rank, size, port, **extra):
         return clean_environment(
             **{
                 "RANK": rank, "WORLD_SIZE": size, "MASTER_ADDR": "127.0.0.1", "MASTER_PORT": port,
                 "ONEFLOW_COMM_SHARED_MEMORY": int(self.shares_memory), "TEST_DEVICE": self.device,
-                "TMPDIR": self.folder, **nccl_on_one_gpu(rank), **extra,
+                "ONEFLOW_JOB_TOKEN": self.token, "TMPDIR": self.folder,
+                **nccl_on_one_gpu(rank), **extra,
             }
         )  # fmt: skip
 
@@ -98,11 +113,11 @@ class Job:
                 processes.append(process)
             yield processes
 
-    def run(self, function, size, *arguments, statuses=None, **extra):
+    def run(self, function, size, *arguments, statuses=None, prefix=(), **extra):
         """What each rank has printed. Each must end well, or as `statuses` has it."""
         script, port = write_script(self.folder, function, *arguments), free_port()
         environments = [self.environment(rank, size, port, **extra) for rank in range(size)]
-        with self.started(script, environments) as processes:
+        with self.started(script, environments, [prefix] * size) as processes:
             return finish(processes, statuses)
 
 
