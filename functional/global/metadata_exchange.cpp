@@ -20,26 +20,26 @@ Maybe<std::vector<std::string>> AllGatherMessages(comm::Group group, comm::Colle
     return std::move(note).error();
   if (group.size() == 1) return std::vector{std::move(note).value()};
 
-  const std::string letter = note.IsOk()
-                                 ? comm::Encode(int8_t{-1}, note.value())
-                                 : comm::Encode(static_cast<int8_t>(note.error().kind()),
-                                                note.error().message().substr(0, kMaxMessageBytes));
+  const std::string message =
+      note.IsOk() ? comm::Encode(int8_t{-1}, note.value())
+                  : comm::Encode(static_cast<int8_t>(note.error().kind()),
+                                 note.error().message().substr(0, kMaxMessageBytes));
   comm::Descriptor descriptor = comm::Descriptor::Of(collective);
   descriptor.fingerprint = fingerprint;
   descriptor.longest = !note.IsOk() || !note.value().empty() ? 1 : 0;
-  std::string letters;
+  std::string messages;
   const Maybe<void> shared =
       comm::Call::Run(group, descriptor, [&](comm::Call& call) -> Maybe<void> {
         if (call.agreed().longest == 0) return Ok();
-        for (const std::string& each : JUST(call.Gather(letter))) letters += each;
-        letters = JUST(call.Broadcast(letters));
+        for (const std::string& each : JUST(call.Gather(message))) messages += each;
+        messages = JUST(call.Broadcast(messages));
         return Ok();
       });
   if (!note.IsOk()) return std::move(note).error();
   JUST(shared);
 
   std::vector<std::string> notes(group.size());
-  comm::Decoder decoder(letters);
+  comm::Decoder decoder(messages);
   for (int member = 0; member < group.size() && decoder.HasMore(); ++member) {
     const auto kind = decoder.Read<int8_t>();
     notes[member] = decoder.ReadText();

@@ -37,12 +37,12 @@ Maybe<std::vector<Tensor>> AdjacentBuffersFor(absl::Span<const Tensor> tensors) 
     are_in_a_row &= tensors[i].is_contiguous() && tensors[i].data() - first.data() ==
                                                       PieceOf(first).size * static_cast<int64_t>(i);
   if (are_in_a_row) return std::vector<Tensor>(tensors.begin(), tensors.end());
-  const Tensor room =
+  const Tensor buffer =
       JUST(Tensor::Empty({std::ssize(tensors), first.numel()}, first.dtype(), first.device()));
   std::vector<Tensor> places;
   for (int64_t i = 0; i < std::ssize(tensors); ++i)
     places.push_back(
-        JUST(room.View(first.shape(), ContiguousStrides(first.shape()), i * first.numel())));
+        JUST(buffer.View(first.shape(), ContiguousStrides(first.shape()), i * first.numel())));
   return places;
 }
 
@@ -98,9 +98,9 @@ Maybe<void> ReduceBySlices(Call& call, Nccl& nccl, const Tensor& dense, ReduceOp
 Maybe<void> Broadcast(Call& call, Nccl& nccl, const Route& route) {
   for (int root = 0; root < call.size(); ++root) {
     if (root == call.index() || !route.receives[root].has_value()) continue;
-    const Tensor room = JUST(ContiguousBufferFor(*route.receives[root]));
-    JUST(nccl.Broadcast(call, PieceOf(room), root));
-    return CopyIfElsewhere(room, *route.receives[root]);
+    const Tensor buffer = JUST(ContiguousBufferFor(*route.receives[root]));
+    JUST(nccl.Broadcast(call, PieceOf(buffer), root));
+    return CopyIfElsewhere(buffer, *route.receives[root]);
   }
   const Tensor dense = JUST(Packed(*route.sends[(call.index() + 1) % call.size()]));
   return nccl.Broadcast(call, PieceOf(dense), call.index());
@@ -162,12 +162,12 @@ Maybe<void> detail::ReduceScatterOnCuda(Call& call, absl::Span<const Tensor> inp
     JUST(CopyIfElsewhere(inputs[member], places[member]));
     pieces.push_back(PieceOf(places[member]));
   }
-  const Tensor room = JUST(ContiguousBufferFor(output));
+  const Tensor buffer = JUST(ContiguousBufferFor(output));
   JUST(Nccl::SupportsReduction(output.dtype(), op)
-           ? nccl.ReduceScatter(call,
-                                {places[0].data(), room.data(), room.numel(), room.dtype(), op})
-           : ExchangeAndReduce(call, nccl, pieces, room, op));
-  return CopyIfElsewhere(room, output);
+           ? nccl.ReduceScatter(
+                 call, {places[0].data(), buffer.data(), buffer.numel(), buffer.dtype(), op})
+           : ExchangeAndReduce(call, nccl, pieces, buffer, op));
+  return CopyIfElsewhere(buffer, output);
 }
 
 }  // namespace oneflow::kernels
