@@ -48,7 +48,7 @@ Maybe<Tensor> CreateGlobal(const FactoryOptions& creation, const Layout& layout,
   }
   const Shape shape = creation.size != nullptr ? *creation.size : creation.model->shape();
   JUST(CountElements(shape));
-  JUST_MSG(layout.CheckFits(shape), Named("sbp", ""));
+  JUST_MSG(layout.CheckFits(shape), AboutParameter("sbp"));
   const int member = layout.placement.group().index();
   const Shape own = member >= 0 ? layout.PieceShape(shape, member) : Shape{0};
   if (creation.size != nullptr) *creation.size = own;

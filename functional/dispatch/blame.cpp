@@ -85,6 +85,8 @@ Error BlameParameters(Error error, std::initializer_list<NamedArgument> argument
   try {
     for (const NamedArgument& each : arguments) {
       const auto is_held = [&](const std::any& faulty) {
+        if (const auto* const parameter = std::any_cast<ParameterName>(&faulty))
+          return parameter->name == each.name;
         return each.holds(each.argument, faulty);
       };
       if (absl::c_any_of(error.faulty_values(), is_held)) by_value.emplace_back(each.name);

@@ -26,7 +26,7 @@ Maybe<Tensor> FillFromTensor(const Tensor& input, const Tensor& value) {
   CHECK_EQ_OR_RETURN(value.ndim(), 0) << Error::TypeError() << Named("value")
                                       << " must be a number or a 0-d tensor, but got " << value;
   const Scalar number = JUST(functional::Item(value));
-  JUST_MSG(number.CheckFits(input.dtype()), Named("value", ""));
+  JUST_MSG(number.CheckFits(input.dtype()), AboutParameter("value"));
   return JUST(functional::FillInPlace(input, number));
 }
 

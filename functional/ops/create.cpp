@@ -142,7 +142,7 @@ Maybe<Tensor> Linspace(Scalar start, Scalar end, int64_t steps, std::optional<DT
 
 Maybe<Tensor> Eye(int64_t n, std::optional<int64_t> m, std::optional<DType> dtype,
                   std::optional<Device> device) {
-  JUST_MSG(CountElements({n, m.value_or(n)}), Named("n", "") << Named("m", ""));
+  JUST_MSG(CountElements({n, m.value_or(n)}), AboutParameter("n") << AboutParameter("m"));
   Tensor output = JUST(functional::Zeros({n, m.value_or(n)}, dtype, device));
   JUST(functional::FillInPlace(JUST(functional::Diagonal(output)), 1));
   return output;

@@ -19,14 +19,14 @@ Maybe<int64_t> ServeRendezvous(std::string_view host, int64_t port, int64_t worl
                                               << " must be in [0, 65535], but got " << port;
   CHECK_OR_RETURN(1 <= world_size && world_size <= comm::kMaxRanks)
       << Error::ValueError() << "a job has from 1 to " << comm::kMaxRanks << " ranks, but got "
-      << world_size << Named("world_size", "");
+      << world_size << AboutParameter("world_size");
   comm::Job job;
   job.world_size = static_cast<int>(world_size);
   job.master_host = host;
   job.master_port = static_cast<int>(port);
   job.launcher_serves = true;
   job.token = token;
-  const comm::Address address = JUST_MSG(comm::RendezvousAddress(job), Named("host", ""));
+  const comm::Address address = JUST_MSG(comm::RendezvousAddress(job), AboutParameter("host"));
   served = JUST(comm::Rendezvous::Serve(job, address));
   return served->port();
 }

@@ -17,7 +17,7 @@ Maybe<Tensor> ExampleGather(const Tensor& input, const Tensor& index) {
   const auto launch = [&](FaultSink sink) {
     return kernels::ForEachPosition(device, output.numel(), body, sink);
   };
-  JUST_MSG(RunChecked(device, launch), About(index));
+  JUST_MSG(RunChecked(device, launch), Named("index", ""));
   return output;
 }
 

@@ -39,7 +39,7 @@ Maybe<Tensor> LocalToGlobal(const Tensor& input, const Layout& layout, std::opti
   const global::Assembly assembly = JUST(global::Assemble(input.Alias(), layout, copy, wants_grad));
   if (grad_sbp.has_value())
     JUST_MSG((Layout{layout.placement, *grad_sbp}).CheckFits(assembly.tensor.shape()),
-             Named("grad_sbp", ""));
+             AboutParameter("grad_sbp"));
   if (!assembly.any_wants_grad || !autograd::IsRecording()) return assembly.tensor;
 
   // Every rank records it, since the gradient takes them all.
@@ -61,9 +61,10 @@ Maybe<Tensor> LocalToGlobal(const Tensor& input, const Layout& layout, std::opti
 
 Maybe<Tensor> GlobalToGlobal(const Tensor& input, const Layout& layout, std::optional<Sbp> grad_sbp,
                              bool copy) {
-  JUST_MSG(layout.CheckFits(input.shape()), Named("sbp", ""));
+  JUST_MSG(layout.CheckFits(input.shape()), AboutParameter("sbp"));
   if (grad_sbp.has_value())
-    JUST_MSG((Layout{layout.placement, *grad_sbp}).CheckFits(input.shape()), Named("grad_sbp", ""));
+    JUST_MSG((Layout{layout.placement, *grad_sbp}).CheckFits(input.shape()),
+             AboutParameter("grad_sbp"));
   const Layout before = input.global().layout;
   if (layout == before && !copy) return input;
   Tensor output = JUST(global::Redistribute(input, layout));

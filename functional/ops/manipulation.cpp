@@ -72,7 +72,7 @@ Maybe<Tensor> Stack(TensorSpan tensors, int32_t dim) {
 
 Maybe<Tensor> Flip(const Tensor& input, Int32List dims) {
   const DimSet flipped =
-      dims.empty() ? DimSet() : JUST_MSG(WrapDims(dims, input.ndim()), Named("dims", ""));
+      dims.empty() ? DimSet() : JUST_MSG(WrapDims(dims, input.ndim()), AboutParameter("dims"));
   TensorIndex index;
   for (int d = 0; d < input.ndim(); ++d) index.push_back(Slice{.step = flipped[d] ? -1 : 1});
   return JUST(functional::Clone(JUST(functional::GetItem(input, index))));
@@ -101,7 +101,7 @@ Maybe<Tensor> Repeat(const Tensor& input, Int64List repeats) {
     add(repeats[d], 0);
     if (d >= added) add(size, input.strides()[d - added]);
   }
-  JUST_MSG(CountElements(shape), Named("repeats", ""));
+  JUST_MSG(CountElements(shape), AboutParameter("repeats"));
   Tensor output = JUST(Tensor::Empty(std::move(shape), input.dtype(), input.device()));
   if (output.numel() == 0) return output;
   const Tensor source = JUST(input.View(tiled, strides));
@@ -118,7 +118,7 @@ Maybe<Tensor> Diag(const Tensor& input, int64_t diagonal) {
   CHECK_OR_RETURN(!(diagonal < 0 ? __builtin_sub_overflow(input.numel(), diagonal, &size)
                                  : __builtin_add_overflow(input.numel(), diagonal, &size)))
       << Named("diagonal") << " " << diagonal << " makes a size that overflows int64";
-  JUST_MSG(CountElements({size, size}), Named("diagonal", ""));
+  JUST_MSG(CountElements({size, size}), AboutParameter("diagonal"));
   Tensor output = JUST(functional::Zeros({size, size}, input.dtype(), input.device()));
   JUST(kernels::Copy(input, JUST(functional::Diagonal(output, diagonal))));
   return output;

@@ -20,13 +20,13 @@ Maybe<int> CudaIndex(std::optional<Device> device) {
 }  // namespace
 
 Maybe<void> SetNumThreads(int64_t count) {
-  JUST_MSG(cpu::SetNumThreads(count), Named("count", ""));
+  JUST_MSG(cpu::SetNumThreads(count), AboutParameter("count"));
   return Ok();
 }
 Maybe<int64_t> GetNumThreads() { return cpu::NumThreads(); }
 Maybe<std::vector<std::string>> SimdTargets() { return cpu::SimdTargets(); }
 Maybe<void> SetSimdTarget(std::string_view name) {
-  JUST_MSG(cpu::SetSimdTarget(name), Named("name", ""));
+  JUST_MSG(cpu::SetSimdTarget(name), AboutParameter("name"));
   return Ok();
 }
 

@@ -88,7 +88,7 @@ Maybe<Tensor> MaskedFill(const Tensor& input, const Tensor& mask, const Operand&
         << Named("value") << " must be a number or a 0-d tensor, but got " << *tensor;
     if (tensor->device().is_cpu()) {
       const Scalar number = JUST(functional::Item(*tensor));
-      JUST_MSG(number.CheckFits(input.dtype()), Named("value", ""));
+      JUST_MSG(number.CheckFits(input.dtype()), AboutParameter("value"));
       return MaskedFill(input, mask, number, destination);
     }
   } else {

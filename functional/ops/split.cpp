@@ -48,8 +48,8 @@ Maybe<TensorTuple> SplitBySize(const Tensor& input, int64_t split_size, int32_t 
   const int64_t length = JUST(LengthAlong(input, dim));
   // By name, since a size of 0 would also match the default dim.
   CHECK_OR_RETURN(split_size > 0 || (split_size == 0 && length == 0))
-      << "the size of a piece must be positive, but got " << split_size << Named("split_size", "")
-      << Named("split_size_or_sections", "");
+      << "the size of a piece must be positive, but got " << split_size
+      << AboutParameter("split_size") << AboutParameter("split_size_or_sections");
   return JUST(MakePieces(length == 0 ? 1 : CeilDiv(length, split_size), [&](int64_t i) {
     return functional::Narrow(input, dim, i * split_size,
                               std::min(split_size, length - i * split_size));

@@ -55,14 +55,14 @@ Maybe<Tensor> ViewAsDType(const Tensor& input, DType dtype) {
     }
     strides.back() = 1;
   }
-  return JUST_MSG(input.View(std::move(shape), std::move(strides), dtype), Named("dtype", ""));
+  return JUST_MSG(input.View(std::move(shape), std::move(strides), dtype), AboutParameter("dtype"));
 }
 
 Maybe<Tensor> Permute(const Tensor& input, Int32List dims) {
   CHECK_EQ_OR_RETURN(dims.size(), input.ndim())
       << Named("dims") << " must name each of the " << input.ndim() << " dimensions, but has "
       << dims.size();
-  JUST_MSG(WrapDims(dims, input.ndim()), Named("dims", ""));
+  JUST_MSG(WrapDims(dims, input.ndim()), AboutParameter("dims"));
   Shape shape;
   Strides strides;
   for (const int32_t dim : dims) {
@@ -175,8 +175,8 @@ Maybe<Tensor> MoveDim(const Tensor& input, Int32List source, Int32List destinati
       << " must name as many dimensions, but name " << source.size() << " and "
       << destination.size();
   if (source.empty()) return input;
-  const DimSet moved = JUST_MSG(WrapDims(source, input.ndim()), Named("source", ""));
-  const DimSet taken = JUST_MSG(WrapDims(destination, input.ndim()), Named("destination", ""));
+  const DimSet moved = JUST_MSG(WrapDims(source, input.ndim()), AboutParameter("source"));
+  const DimSet taken = JUST_MSG(WrapDims(destination, input.ndim()), AboutParameter("destination"));
   if (input.ndim() == 0) return input;
   PerDim<int32_t> order(input.ndim());
   for (size_t i = 0; i < source.size(); ++i)

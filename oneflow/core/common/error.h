@@ -111,7 +111,18 @@ FaultyValue Given(const T& value) {
   return {About(value).value, detail::ToText(value)};
 }
 
-// Marks the parameter `name` as the one at fault, and prints `text`, which by default is the name.
+// Marks the parameter `name` as the one at fault, and prints nothing. Python then points to that
+// argument at the end of the message.
+struct ParameterName {
+  std::string name;
+};
+inline FaultyValue AboutParameter(std::string_view name) {
+  return {ParameterName{std::string(name)}, ""};
+}
+
+// Marks the parameter `name` as the one at fault, in a message that names it, so Python adds
+// nothing. It prints `text`, which by default is the name. `text` is empty where another part of
+// the message has the name already.
 struct Named {
   explicit Named(std::string_view name) : name(name), text(name) {}
   Named(std::string_view name, std::string_view text) : name(name), text(text) {}

@@ -84,6 +84,9 @@ def a_death_while_the_leader_is_busy():
         wait_for_mark("noticed", range(1, WORLD - 1))
     with raises(comm.PeerError, f"rank {WORLD - 1} has exited"):
         comm.barrier()
+        # The others had all entered that call, so the leader may pass it before it hears the news.
+        assert rank == 0
+        comm.barrier()
     mark("noticed")
 
 

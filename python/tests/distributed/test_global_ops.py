@@ -57,6 +57,8 @@ def compare_every_op(ranks, most_layouts):
             for array in arrays
         ]
         layouts = list(itertools.product(*choices))
+        if sample.signature.functor == "SetGrad":  # A gradient is laid out as its tensor is.
+            layouts = [(a, b) for a, b in layouts if a == b]
         random.Random(str(sample)).shuffle(layouts)
         for layout in layouts[:most_layouts]:
             try:

@@ -74,7 +74,9 @@ def test_a_missing_name_points_to_the_differences(owner):
 def test_help_and_signatures_work():
     assert str(inspect.signature(flow.sum)) == "(input, dim=None, keepdim=False, *, dtype=None)"
     assert str(inspect.signature(flow.ones(1).softmax)) == "(dim, dtype=None)"
-    assert "The sum along" in pydoc.render_doc(flow.Tensor) and pydoc.render_doc(flow)
+    assert "Returns the sum of the elements" in pydoc.render_doc(flow.Tensor) and pydoc.render_doc(
+        flow
+    )
     for owner in (flow._C, flow.Tensor, flow.comm, flow.nn.functional):
         for function in vars(owner).values():
             if getattr(function, "__text_signature__", None):
