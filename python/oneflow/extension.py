@@ -1,4 +1,4 @@
-"""For packages of ops that are built outside the library. docs/guides/extending.md describes them."""
+"""For packages of ops that are built outside the library. See docs/guides/extending.md."""
 
 import os
 

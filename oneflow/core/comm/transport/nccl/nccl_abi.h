@@ -70,12 +70,12 @@ using Reduce = Result(const void* input, void* output, size_t count, DataType ty
                       Comm comm, cudaStream_t stream);
 
 // The library exports each of these functions with the prefix "nccl".
-#define OF_FOR_EACH_NCCL_FUNCTION(X)                                                          \
-  X(GetVersion)                                                                               \
-  X(GetUniqueId)                                                                              \
-  X(GetErrorString) X(GetLastError) X(CommInitRankConfig) X(CommGetAsyncError) X(CommDestroy) \
-      X(CommAbort) X(GroupStart) X(GroupEnd) X(Send) X(Recv) X(Broadcast) X(AllGather)        \
-          X(AllReduce) X(ReduceScatter) X(Reduce)
+// clang-format off
+#define OF_FOR_EACH_NCCL_FUNCTION(X)                                                         \
+  X(GetVersion) X(GetUniqueId) X(GetErrorString) X(GetLastError) X(CommInitRankConfig)       \
+  X(CommGetAsyncError) X(CommDestroy) X(CommAbort) X(GroupStart) X(GroupEnd) X(Send) X(Recv) \
+  X(Broadcast) X(AllGather) X(AllReduce) X(ReduceScatter) X(Reduce)
+// clang-format on
 // clang-format on
 
 }  // namespace oneflow::nccl
