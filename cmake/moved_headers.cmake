@@ -1,5 +1,5 @@
 # An extension may include a header by the path that it had in an earlier release. The package has a
-# forwarding header at each such path. When you move an installed header, add a line here.
+# forwarding header at each path below. When you move a public header, you must add a line here.
 
 function(forward_header old)
   list(TRANSFORM ARGN REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE lines)

@@ -89,3 +89,7 @@ def write_changed(files: dict[str, str], directory: Path) -> None:
         if not path.exists() or path.read_bytes() != text.encode():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(text.encode())
+    # This folder is installed whole, so it must not keep the module of an op that is gone.
+    for path in directory.glob("python/_ops/*.py"):
+        if path.relative_to(directory).as_posix() not in files:
+            path.unlink()

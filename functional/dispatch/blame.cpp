@@ -23,10 +23,15 @@ std::optional<Scalar> AsNumber(const std::any& faulty) {
 
 bool AreEqualOrNan(double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); }
 
+// Extensions may mark a shape as Given(ToString(shape)), which predates GivenShape.
+bool IsShape(const Shape& shape, const std::any& faulty) {
+  return Is(shape, faulty) || (faulty.type() == typeid(std::string) && Is(ToString(shape), faulty));
+}
+
 template <typename Int>
 bool IsOrContains(absl::Span<const Int> ints, const std::any& faulty) {
-  if (const Shape* const list = std::any_cast<Shape>(&faulty)) return absl::c_equal(*list, ints);
-  return absl::c_any_of(ints, [&](int64_t each) { return Is(each, faulty); });
+  return IsShape(Shape(ints.begin(), ints.end()), faulty) ||
+         absl::c_any_of(ints, [&](int64_t each) { return Is(each, faulty); });
 }
 
 }  // namespace
@@ -35,7 +40,7 @@ namespace detail {
 
 bool Holds(const Tensor& tensor, const std::any& faulty) {
   if (const Tensor* const other = std::any_cast<Tensor>(&faulty)) return other->IsSameAs(tensor);
-  return Is(tensor.shape(), faulty) || Holds(tensor.dtype(), faulty) ||
+  return IsShape(tensor.shape(), faulty) || Holds(tensor.dtype(), faulty) ||
          Holds(tensor.device(), faulty);
 }
 
@@ -80,24 +85,29 @@ bool HoldsTensors(const TensorIndex& index, const std::any& faulty) {
 }  // namespace detail
 
 Error BlameParameters(Error error, std::initializer_list<NamedArgument> arguments) noexcept {
+  std::vector<std::string> by_both;
   std::vector<std::string> by_value;
   std::vector<std::string> by_name;
   try {
     for (const NamedArgument& each : arguments) {
-      const auto is_held = [&](const std::any& faulty) {
-        if (const auto* const parameter = std::any_cast<ParameterName>(&faulty))
-          return parameter->name == each.name;
-        return each.holds(each.argument, faulty);
-      };
-      if (absl::c_any_of(error.faulty_values(), is_held)) by_value.emplace_back(each.name);
-      if (absl::c_linear_search(error.named_parameters(), each.name))
-        by_name.emplace_back(each.name);
+      const bool has_value = absl::c_any_of(error.faulty_values(), [&](const std::any& faulty) {
+        const auto* const parameter = std::any_cast<ParameterName>(&faulty);
+        return parameter != nullptr ? parameter->name == each.name
+                                    : each.holds(each.argument, faulty);
+      });
+      const bool has_name = absl::c_linear_search(error.named_parameters(), each.name);
+      if (has_value || has_name)
+        (!has_name ? by_value : has_value ? by_both : by_name).emplace_back(each.name);
     }
   } catch (const std::bad_alloc&) {
     // The error itself matters more than its parameters.
     return std::move(error).WithParameters({});
   }
-  return std::move(error).WithParameters(std::move(by_value.empty() ? by_name : by_value));
+  // A name alone is the weakest sign, since it may be that of another op, which this one has
+  // called.
+  return std::move(error).WithParameters(std::move(!by_both.empty()    ? by_both
+                                                   : !by_value.empty() ? by_value
+                                                                       : by_name));
 }
 
 }  // namespace oneflow::functional

@@ -42,7 +42,7 @@ Maybe<ShardSummary> GatherShardSummary(const Maybe<Tensor>& own, const Layout& l
                                        bool wants_grad) {
   const std::vector<int>& ranks = layout.placement.group().ranks();
 
-  const std::vector<std::string> notes =
+  const std::vector<std::string> payloads =
       JUST(AllGatherMessages(JUST(comm::Group::World()), comm::Collective::kToGlobal,
                              Fingerprint(0, layout), Describe(own, layout, wants_grad)));
 
@@ -50,7 +50,7 @@ Maybe<ShardSummary> GatherShardSummary(const Maybe<Tensor>& own, const Layout& l
   Shape first;
   int64_t length = 0;
   for (const int rank : ranks) {
-    comm::Decoder decoder(notes[rank]);
+    comm::Decoder decoder(payloads[rank]);
     const DType dtype = JUST(DecodeDType(decoder));
     const auto flags = decoder.Read<uint8_t>();
     summary.any_wants_grad |= (flags & kWantsGrad) != 0;

@@ -15,18 +15,19 @@ bool EndsCommunication(ErrorKind kind) {
 }  // namespace
 
 Maybe<std::vector<std::string>> AllGatherMessages(comm::Group group, comm::Collective collective,
-                                                  uint64_t fingerprint, Maybe<std::string> note) {
-  if (!note.IsOk() && (group.size() == 1 || EndsCommunication(note.error().kind())))
-    return std::move(note).error();
-  if (group.size() == 1) return std::vector{std::move(note).value()};
+                                                  uint64_t fingerprint,
+                                                  Maybe<std::string> payload) {
+  if (!payload.IsOk() && (group.size() == 1 || EndsCommunication(payload.error().kind())))
+    return std::move(payload).error();
+  if (group.size() == 1) return std::vector{std::move(payload).value()};
 
   const std::string message =
-      note.IsOk() ? comm::Encode(int8_t{-1}, note.value())
-                  : comm::Encode(static_cast<int8_t>(note.error().kind()),
-                                 note.error().message().substr(0, kMaxMessageBytes));
+      payload.IsOk() ? comm::Encode(int8_t{-1}, payload.value())
+                     : comm::Encode(static_cast<int8_t>(payload.error().kind()),
+                                    payload.error().message().substr(0, kMaxMessageBytes));
   comm::Descriptor descriptor = comm::Descriptor::Of(collective);
   descriptor.fingerprint = fingerprint;
-  descriptor.longest = !note.IsOk() || !note.value().empty() ? 1 : 0;
+  descriptor.longest = !payload.IsOk() || !payload.value().empty() ? 1 : 0;
   std::string messages;
   const Maybe<void> shared =
       comm::Call::Run(group, descriptor, [&](comm::Call& call) -> Maybe<void> {
@@ -35,27 +36,27 @@ Maybe<std::vector<std::string>> AllGatherMessages(comm::Group group, comm::Colle
         messages = JUST(call.Broadcast(messages));
         return Ok();
       });
-  if (!note.IsOk()) return std::move(note).error();
+  if (!payload.IsOk()) return std::move(payload).error();
   JUST(shared);
 
-  std::vector<std::string> notes(group.size());
+  std::vector<std::string> payloads(group.size());
   comm::Decoder decoder(messages);
   for (int member = 0; member < group.size() && decoder.HasMore(); ++member) {
     const auto kind = decoder.Read<int8_t>();
-    notes[member] = decoder.ReadText();
+    payloads[member] = decoder.ReadText();
     CHECK_LT_OR_RETURN(kind, 0) << Error(
                                        std::min(static_cast<ErrorKind>(kind), ErrorKind::kTimeout))
-                                << notes[member] << " (on rank " << group.ranks()[member] << ")";
+                                << payloads[member] << " (on rank " << group.ranks()[member] << ")";
   }
-  return notes;
+  return payloads;
 }
 
 Maybe<void> ShareOutcome(comm::Group group, uint64_t fingerprint, Maybe<void> outcome) {
-  Maybe<std::string> note = std::string();
-  if (!outcome.IsOk()) note = std::move(outcome).error();
-  Maybe<std::vector<std::string>> notes =
-      AllGatherMessages(group, comm::Collective::kGlobalOp, fingerprint, std::move(note));
-  if (!notes.IsOk()) return std::move(notes).error();
+  Maybe<std::string> payload = std::string();
+  if (!outcome.IsOk()) payload = std::move(outcome).error();
+  Maybe<std::vector<std::string>> payloads =
+      AllGatherMessages(group, comm::Collective::kGlobalOp, fingerprint, std::move(payload));
+  if (!payloads.IsOk()) return std::move(payloads).error();
   return Ok();
 }
 

@@ -16,7 +16,7 @@ namespace oneflow::global {
 // those without an error of their own get the first one. If all the strings are empty, it costs as
 // much as a barrier.
 Maybe<std::vector<std::string>> AllGatherMessages(comm::Group group, comm::Collective collective,
-                                                  uint64_t fingerprint, Maybe<std::string> note);
+                                                  uint64_t fingerprint, Maybe<std::string> payload);
 
 // Fails on every member if `outcome` is an error on any member.
 Maybe<void> ShareOutcome(comm::Group group, uint64_t fingerprint, Maybe<void> outcome);

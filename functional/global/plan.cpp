@@ -67,14 +67,14 @@ Maybe<TensorTuple> Plan::Execute(Functor functor) {
   if (JUST(SpansTheWorld(placement()))) return outputs;
 
   // Ranks outside the placement receive the shapes of the results, or the error.
-  Maybe<std::string> note = std::string();
-  if (!outputs.IsOk()) note = outputs.error();
-  if (outputs.IsOk() && group().index() == 0) note = Describe(outputs.value());
-  const std::vector<std::string> notes = JUST(AllGatherMessages(
-      JUST(comm::Group::World()), comm::Collective::kGlobalOp, purpose_, std::move(note)));
+  Maybe<std::string> payload = std::string();
+  if (!outputs.IsOk()) payload = outputs.error();
+  if (outputs.IsOk() && group().index() == 0) payload = Describe(outputs.value());
+  const std::vector<std::string> payloads = JUST(AllGatherMessages(
+      JUST(comm::Group::World()), comm::Collective::kGlobalOp, purpose_, std::move(payload)));
   if (placement().has_this_rank()) return outputs;
   if (target_ != nullptr) target_->whole.storage().CountWrite();
-  return ResultsFromDescription(notes[group().ranks()[0]]);
+  return ResultsFromDescription(payloads[group().ranks()[0]]);
 }
 
 Maybe<TensorTuple> Plan::RunOnPieces(Functor functor) {

@@ -88,11 +88,11 @@ Maybe<Tensor> VectorNorm(const Tensor& x, double ord, OptionalInt32List dim, boo
   const DimSet dims = JUST(WrapDims(dim, x.ndim()));
   if (ord < 0 || std::isinf(ord)) JUST(CheckNotEmptyAlong(x.shape(), dims, ErrorKind::kRuntime));
 
-  ReductionBuilder reducing(x, dims, keepdim);
+  ReductionBuilder builder(x, dims, keepdim);
   const DType result = RealDType(read_as);
-  if (ord == 0) return JUST(reducing.First(Reduction::kCountNonzero, result));
+  if (ord == 0) return JUST(builder.First(Reduction::kCountNonzero, result));
   const kernels::NormMethod method = kernels::ChooseNorm(ord, read_as, x.device());
-  return JUST(reducing.With(ord).ReadAs(method.read_as).First(method.reduction, result));
+  return JUST(builder.With(ord).ReadAs(method.read_as).First(method.reduction, result));
 }
 
 Maybe<Tensor> Norm(const Tensor& input, std::optional<double> p, OptionalInt32List dim,

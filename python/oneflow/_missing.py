@@ -34,7 +34,7 @@ _TENSOR_NAMES = """
     cosh cov cross cummax cummin deg2rad det diag_embed diff digamma dist dsplit erfc erfinv exp2
     exponential_ fill_diagonal_ fliplr flipud fmax fmin frac gcd get_device histc hypot index_copy
     index_copy_ index_fill index_fill_ index_reduce inner inverse is_sparse itemsize kron
-    kthvalue layout lerp lerp_ lgamma log10 log2 logaddexp logcumsumexp logit mH mT masked_scatter
+    kthvalue layout lerp lerp_ lgamma log10 logaddexp logcumsumexp logit mH mT masked_scatter
     masked_scatter_ matrix_power median mode multinomial mv names nan_to_num nan_to_num_ nanmedian
     nbytes new outer put_ qr quantile rad2deg random_ ravel renorm
     register_post_accumulate_grad_hook repeat_interleave resize_ resize_as_ roll rot90

@@ -72,7 +72,8 @@ Maybe<PyRef> ReducePlacement(const Placement& placement) {
 }
 
 void DefinePlacementMembers(py::class_<Placement>& type) {
-  type.def_property_readonly("type", &Placement::type, "'cpu' or 'cuda'.")
+  type.def_property_readonly(
+          "type", [](const Placement& self) { return self.type(); }, "'cpu' or 'cuda'.")
       .def_property_readonly("ranks", Raising(PlacementRanks),
                              "The ranks in ascending order, as a NumPy array.")
       .def("__repr__", [](const Placement& self) { return oneflow::detail::ToText(self); })

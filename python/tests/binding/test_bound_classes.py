@@ -168,3 +168,15 @@ class Last:
         exit(0 if works else 1)
 contextvars.ContextVar("last").set(Last())
 raise SystemExit(1)""")
+
+
+@pytest.mark.parametrize(
+    "cls", [*(type(make()) for make in VALUES.values()), flow._C._Stream, flow._C._Event]
+)
+def test_none_as_self_is_an_error(cls):
+    members = {name: each for name, each in vars(cls).items() if name not in ("__new__", "all")}
+    calls = [getattr(each, "fget", each) for each in members.values()]
+    assert any(map(callable, calls))
+    for call in filter(callable, calls):
+        with pytest.raises((TypeError, RuntimeError)):
+            call(None)
