@@ -142,8 +142,11 @@ Maybe<Tensor> Linspace(Scalar start, Scalar end, int64_t steps, std::optional<DT
 
 Maybe<Tensor> Eye(int64_t n, std::optional<int64_t> m, std::optional<DType> dtype,
                   std::optional<Device> device) {
-  JUST_MSG(CountElements({n, m.value_or(n)}), AboutParameter("n") << AboutParameter("m"));
-  Tensor output = JUST(functional::Zeros({n, m.value_or(n)}, dtype, device));
+  const int64_t columns = m.value_or(n);
+  // A negative size is at fault alone. An overflow is the fault of both.
+  JUST_MSG(CountElements({n, columns}), About(columns < 0 ? columns : n)
+                                            << About(n < 0 ? n : columns));
+  Tensor output = JUST(functional::Zeros({n, columns}, dtype, device));
   JUST(functional::FillInPlace(JUST(functional::Diagonal(output)), 1));
   return output;
 }
