@@ -9,6 +9,10 @@ register_elementwise_ops(sources cuda_sources)
 
 add_library(oneflow_kernels OBJECT ${sources})
 target_link_libraries(oneflow_kernels PRIVATE oneflow_options oneflow_simd)
+# The sanitizers' builds leave everything else unoptimized, which compiles in half the time.
+if(ONEFLOW_SANITIZE)
+  target_compile_options(oneflow_kernels PRIVATE -O1)
+endif()
 add_cuda_objects(oneflow_kernels_cuda ${cuda_sources})
 add_cuda_objects(oneflow_reductions_cuda ${reduction_sources})
 # They are tuned for sm_90. The other objects are the dev build's, which the compiler cache has.

@@ -174,7 +174,8 @@ raise SystemExit(1)""")
     "cls", [*(type(make()) for make in VALUES.values()), flow._C._Stream, flow._C._Event]
 )
 def test_none_as_self_is_an_error(cls):
-    members = {name: each for name, each in vars(cls).items() if name not in ("__new__", "all")}
+    needs_no_value = ("__new__", "__call__", "all")
+    members = {name: each for name, each in vars(cls).items() if name not in needs_no_value}
     calls = [getattr(each, "fget", each) for each in members.values()]
     assert any(map(callable, calls))
     for call in filter(callable, calls):

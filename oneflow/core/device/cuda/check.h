@@ -1,4 +1,5 @@
 // Converts the status codes of the CUDA runtime to Errors.
+// This header is public: see docs/reference/cpp-api.md.
 
 #ifndef ONEFLOW_CORE_DEVICE_CUDA_CHECK_H_
 #define ONEFLOW_CORE_DEVICE_CUDA_CHECK_H_

@@ -1,4 +1,5 @@
 // Launch, through which every CUDA kernel is started, and the device-side primitives of kernels.
+// This header is public: see docs/reference/cpp-api.md.
 
 #ifndef ONEFLOW_CORE_DEVICE_CUDA_KERNEL_CUH_
 #define ONEFLOW_CORE_DEVICE_CUDA_KERNEL_CUH_

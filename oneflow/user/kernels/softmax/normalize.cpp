@@ -6,7 +6,7 @@
 #include "hwy/foreach_target.h"
 #include "hwy/highway.h"
 #include "oneflow/user/kernels/elementwise/loops-inl.h"
-#include "oneflow/user/kernels/softmax/share-inl.h"
+#include "oneflow/user/kernels/softmax/output-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace oneflow::kernels::HWY_NAMESPACE {

@@ -1,6 +1,6 @@
 #include "oneflow/user/kernels/elementwise/map.cuh"
 #include "oneflow/user/kernels/simd/load-inl.h"
-#include "oneflow/user/kernels/softmax/share-inl.h"
+#include "oneflow/user/kernels/softmax/output-inl.h"
 #include "oneflow/user/kernels/softmax/softmax.h"
 
 namespace oneflow::kernels {

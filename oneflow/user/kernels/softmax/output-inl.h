@@ -1,10 +1,10 @@
 // The last, elementwise step of softmax and log_softmax, for scalars and SIMD vectors.
 
-#if defined(ONEFLOW_USER_KERNELS_SOFTMAX_SHARE_INL_H_) == defined(HWY_TARGET_TOGGLE)
-#ifdef ONEFLOW_USER_KERNELS_SOFTMAX_SHARE_INL_H_
-#undef ONEFLOW_USER_KERNELS_SOFTMAX_SHARE_INL_H_
+#if defined(ONEFLOW_USER_KERNELS_SOFTMAX_OUTPUT_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef ONEFLOW_USER_KERNELS_SOFTMAX_OUTPUT_INL_H_
+#undef ONEFLOW_USER_KERNELS_SOFTMAX_OUTPUT_INL_H_
 #else
-#define ONEFLOW_USER_KERNELS_SOFTMAX_SHARE_INL_H_
+#define ONEFLOW_USER_KERNELS_SOFTMAX_OUTPUT_INL_H_
 #endif
 
 #include "oneflow/user/kernels/simd/math-inl.h"
@@ -24,4 +24,4 @@ OF_HOST_DEVICE V SoftmaxOutput(V x, V largest, V total) {
 }  // namespace oneflow::kernels::OF_LANES
 OF_AFTER_LANES();
 
-#endif  // ONEFLOW_USER_KERNELS_SOFTMAX_SHARE_INL_H_
+#endif  // ONEFLOW_USER_KERNELS_SOFTMAX_OUTPUT_INL_H_
