@@ -54,6 +54,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     endif()
   endif()
 else()
+  # Highway compiles its NEON code with this extension, and GCC inlines that code only into functions
+  # that have it too. We call none of its instructions.
+  set(simd_flags -march=armv8-a+crypto)
   set(simd_targets "HWY_NEON")
 endif()
 set(simd_definitions "HWY_DISABLED_TARGETS=(~(${simd_targets}))")

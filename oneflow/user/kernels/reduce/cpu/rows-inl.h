@@ -134,6 +134,9 @@ class RowReducer {
       Fold(rows, 0, leaf_.columns, chains);
     } else {
       static_assert(!R::kPositional, "offsets would start again in each chain");
+      // The first pass overwrites these, which GCC for Arm cannot see.
+      OF_UNROLL
+      for (int r = 0; r < kRows; ++r) chains[r] = Identities<R, Lane>();
       for (int64_t begin = 0; begin < leaf_.columns; begin += kChainLength) {
         const int64_t end = std::min(begin + kChainLength, leaf_.columns);
         Chains<R> next[kRows];
