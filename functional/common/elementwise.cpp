@@ -51,7 +51,7 @@ Maybe<Tensor> NewOutput(Operands operands, DType dtype, Device device) {
 Maybe<Tensor> CheckedTarget(const Tensor& target, Operands operands, DType dtype, Device device) {
   CHECK_OR_RETURN(CategoryOf(dtype) <= CategoryOf(target.dtype()))
       << "result type " << dtype << " can't be cast to the desired output type " << target.dtype()
-      << About(target);
+      << About(target) << AboutParameter("input");
   CHECK_OR_RETURN(device == target.device())
       << "Expected all tensors to be on the same device, but got " << Given(target.device())
       << " and " << Given(device);

@@ -89,7 +89,7 @@ Maybe<Tensor> IndexPut(const Tensor& input, TensorSpan indices, const Tensor& va
     index.insert(index.begin(), JUST(functional::Full({}, true)));
   }
   Tensor output = JUST(Unchanged(input, destination));
-  const Subscript subscript = JUST_MSG(ResolveSubscript(output, index), Named("indices", ""));
+  const Subscript subscript = JUST_MSG(ResolveSubscript(output, index), AboutParameter("indices"));
   JUST(WriteSelected(subscript, values, accumulate ? PutMode::kAdd : PutMode::kAssign));
   return output;
 }
