@@ -1,5 +1,6 @@
 """What is measured. A case is a kind of layout, and has a shape at any size."""
 
+import functools
 import math
 from dataclasses import dataclass
 from typing import Any
@@ -11,13 +12,19 @@ BASE_EXPONENT = 25
 N = -1
 Dim = int | tuple[int, ...] | None
 
-VIEWS = {
+_VIEWS = {
     "": lambda x: x,
     "x.T": lambda x: x.T,
     "x[:, 1:-1]": lambda x: x[:, 1:-1],
     "x[:, ::2]": lambda x: x[:, ::2],
     "x[1:]": lambda x: x[1:],
 }
+
+
+@functools.cache
+def _noise() -> np.ndarray[Any, Any]:
+    """Its length is prime, so that the rows of an input that repeats it differ."""
+    return np.random.default_rng(0).standard_normal(1_000_003, np.float32)
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,10 @@ class Case:
             sizes[0] <<= max(exponent - BASE_EXPONENT, 0)
         return tuple(sizes)
 
+    def view_of(self, x: Any) -> Any:
+        """The view that the op takes, of any library's array."""
+        return _VIEWS[self.view](x)
+
     def label(self, exponent: int) -> str:
         shape = "x".join(map(str, self.shape(exponent)))
         dim = "all" if self.dim is None else str(self.dim).replace(" ", "")
@@ -49,8 +60,7 @@ class Case:
         import ml_dtypes
 
         shape = self.shape(exponent)
-        # A prime period, so that rows differ.
-        noise = np.random.default_rng(0).standard_normal(1_000_003, np.float32)
+        noise = _noise()[: math.prod(shape)]
         if self.dtype == "bool":
             # One that could stop early would not be reading its input.
             values = (
@@ -59,7 +69,8 @@ class Case:
                 else np.full(len(noise), self.op == "all")
             )
         elif "int" in self.dtype:
-            values = abs(noise * 20)
+            # Most integers would soon make a product 0.
+            values = np.ones_like(noise) if "prod" in self.op else abs(noise * 20)
         else:
             values = 1 + noise / 2**14 if "prod" in self.op else noise
         dtype = ml_dtypes.bfloat16 if self.dtype == "bfloat16" else self.dtype

@@ -11,7 +11,7 @@ from pathlib import Path
 import oneflow as flow
 
 from benchmarks import emulator
-from benchmarks.cases import CASES, VIEWS, Case, N
+from benchmarks.cases import CASES, Case, N
 from benchmarks.libraries import tensor_call
 from benchmarks.limit import limit_timer
 
@@ -51,7 +51,7 @@ For scale: in the time that it takes to read one float32 element from memory, an
 
 
 def count_case(case: Case, exponent: int) -> tuple[emulator.Counts, flow.Tensor]:
-    x = VIEWS[case.view](flow.tensor(case.make_input(exponent), device="cuda"))
+    x = case.view_of(flow.tensor(case.make_input(exponent), device="cuda"))
     return emulator.count(tensor_call(flow, case, x)), x
 
 

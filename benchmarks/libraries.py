@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.cases import VIEWS, Case, Dim
+from benchmarks.cases import Case, Dim
 
 
 @dataclass
@@ -26,6 +26,8 @@ class Runner:
         return time.perf_counter() - start
 
 
+# The ops whose output is as large as their input.
+_ELEMENT_FOR_ELEMENT = ("softmax", "log_softmax", "cumsum", "cumprod")
 _PAIRS = {
     "max": ("amax", "argmax"),
     "aminmax": ("amin", "amax"),
@@ -41,7 +43,8 @@ def array_op(xp: Any, op: str, x: Any, dim: Dim) -> Any:
     if op in ("var", "std"):
         return getattr(xp, op)(x, axis=dim, ddof=1)
     if op == "norm":
-        return xp.linalg.norm(x, axis=dim)
+        is_matrix_norm = isinstance(dim, tuple)
+        return (xp.linalg.vector_norm if is_matrix_norm else xp.linalg.norm)(x, axis=dim)
     if op not in ("logsumexp", "softmax", "log_softmax"):
         return getattr(xp, op)(x, axis=dim)
     largest = x.max(dim, keepdims=True)
@@ -80,8 +83,8 @@ def _oneflow(case: Case, array: Any, device: str, threads: int) -> Runner:
 
     flow.set_num_threads(threads)
     if device == "cpu":
-        return Runner(tensor_call(flow, case, flow.from_numpy(VIEWS[case.view](array))))
-    call = tensor_call(flow, case, VIEWS[case.view](flow.tensor(array, device=device)))
+        return Runner(tensor_call(flow, case, flow.from_numpy(case.view_of(array))))
+    call = tensor_call(flow, case, case.view_of(flow.tensor(array, device=device)))
     return Runner(call, lambda t: t.numpy(force=True), event_timer(call, flow))
 
 
@@ -89,7 +92,7 @@ def _torch_input(case: Case, array: Any, device: str) -> Any:
     import torch
 
     bits = array.view(np.int16) if case.dtype == "bfloat16" else array
-    return VIEWS[case.view](torch.from_numpy(bits).view(getattr(torch, case.dtype)).to(device))
+    return case.view_of(torch.from_numpy(bits).view(getattr(torch, case.dtype)).to(device))
 
 
 def _torch(case: Case, array: Any, device: str, threads: int) -> Runner:
@@ -105,7 +108,7 @@ def _torch(case: Case, array: Any, device: str, threads: int) -> Runner:
 
 
 def _numpy(case: Case, array: Any, device: str, threads: int) -> Runner:
-    x = VIEWS[case.view](array)
+    x = case.view_of(array)
     return Runner(lambda: array_op(np, case.op, x, case.dim))
 
 
@@ -115,7 +118,7 @@ def _jax(case: Case, array: Any, device: str, threads: int) -> Runner:
 
     jax.config.update("jax_enable_x64", True)
     x = jax.device_put(array, jax.devices("cpu")[0])
-    compiled = jax.jit(lambda x: array_op(jax.numpy, case.op, VIEWS[case.view](x), case.dim))
+    compiled = jax.jit(lambda x: array_op(jax.numpy, case.op, case.view_of(x), case.dim))
     return Runner(lambda: jax.block_until_ready(compiled(x)))
 
 
@@ -123,7 +126,7 @@ def _cupy(case: Case, array: Any, device: str, threads: int) -> Runner:
     import cupy
     import torch
 
-    x = VIEWS[case.view](cupy.asarray(array))
+    x = case.view_of(cupy.asarray(array))
 
     def call() -> Any:
         return array_op(cupy, case.op, x, case.dim)
@@ -134,9 +137,16 @@ def _cupy(case: Case, array: Any, device: str, threads: int) -> Runner:
 def _limit(case: Case, array: Any, device: str, threads: int) -> Runner:
     from benchmarks.limit import limit_timer
 
-    return Runner(
-        lambda: None, timer=limit_timer(array, VIEWS[case.view](array).nbytes, device, threads)
-    )
+    x = case.view_of(array)
+    if device != "cpu":
+        return Runner(lambda: None, timer=limit_timer(array, x.nbytes, device, threads))
+    if case.op in _ELEMENT_FOR_ELEMENT:
+        return Runner(lambda: None, timer=limit_timer(array, x.nbytes, device, threads, True))
+    results = _oneflow(case, array, device, 1).call()
+    outputs = results if isinstance(results, tuple) else (results,)
+    scale = 1 + sum(t.numel() * t.element_size() for t in outputs) / x.nbytes
+    read = limit_timer(array, x.nbytes, device, threads)
+    return Runner(lambda: None, timer=lambda calls: read(calls) * scale)
 
 
 LIBRARIES = {

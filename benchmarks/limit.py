@@ -1,4 +1,4 @@
-"""The most that the hardware gives: a plain read loop on the CPU, and CUB's sum on a GPU."""
+"""The most that the hardware gives: a read loop or a copy on the CPU, and CUB's sum on a GPU."""
 
 import atexit
 import ctypes
@@ -29,15 +29,19 @@ def _compile(device: str) -> Any:
         emulator.build_library(here / "cub_sum.cu", Path(library))
     else:
         subprocess.run([*_COMMANDS[device], "-o", library], cwd=here, check=True)
-    function = ctypes.CDLL(library).SecondsToRead
+    return ctypes.CDLL(library)
+
+
+def limit_timer(
+    array: Any, size: int, device: str, threads: int, copies: bool = False
+) -> Callable[[int], float]:
+    """Times a read of `size` bytes of the array. Only the CPU can copy them instead."""
+    function = getattr(_compile(device), "SecondsToCopy" if copies else "SecondsToRead")
     function.argtypes = [ctypes.c_void_p, ctypes.c_int64, ctypes.c_int, ctypes.c_int]
     function.restype = ctypes.c_double
-    return function
 
-
-def limit_timer(array: Any, size: int, device: str, threads: int) -> Callable[[int], float]:
     def timer(calls: int) -> float:
-        seconds = float(_compile(device)(array.ctypes.data, size, threads, calls))
+        seconds = float(function(array.ctypes.data, size, threads, calls))
         if seconds < 0:
             raise RuntimeError("a CUDA call failed")
         return seconds

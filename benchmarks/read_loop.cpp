@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <vector>
 
 namespace {
 
@@ -48,4 +49,19 @@ extern "C" double SecondsToRead(const char* data, int64_t size, int threads, int
     best = std::min(best, omp_get_wtime() - start);
   }
   return best;
+}
+
+// The time of `calls` copies of the bytes, to memory that has been written before.
+extern "C" double SecondsToCopy(const char* data, int64_t size, int threads, int calls) {
+  static std::vector<char> target;
+  target.resize(size);
+  const int64_t part = size / threads;
+  const double start = omp_get_wtime();
+#pragma omp parallel num_threads(threads)
+  for (int call = 0; call < calls; ++call) {
+    const int64_t first = part * omp_get_thread_num();
+    std::memcpy(target.data() + first, data + first, part);
+    sink = target[first];
+  }
+  return omp_get_wtime() - start;
 }

@@ -7,7 +7,7 @@ import platform
 import re
 import statistics
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -20,7 +20,7 @@ from benchmarks.worker import MakeRunner, Worker, sample
 
 _EXPONENTS = {"cpu": [25, 16], "cuda": [28, 20]}
 # The column heading for the baseline in limit.py.
-_LIMIT_NAMES = {"cpu": "read loop", "cuda": "CUB sum"}
+_LIMIT_NAMES = {"cpu": "limit", "cuda": "CUB sum"}
 # Relative to the largest result. A peer that is further off than this is not doing the same job.
 _TOLERANCES = {"float16": 2e-2, "bfloat16": 5e-2}
 _DEFAULT_TOLERANCE = 1e-3
@@ -55,7 +55,18 @@ def _is_right(results: list[Any], job: Job) -> bool:
     )
 
 
-def _measure(job: Job, workers: dict[str, Worker], rounds: int) -> Measurement:
+@contextlib.contextmanager
+def start_workers(
+    libraries: Sequence[str], device: str, threads: int
+) -> Iterator[dict[str, Worker]]:
+    with contextlib.ExitStack() as stack:
+        yield {
+            library: stack.enter_context(contextlib.closing(Worker(library, device, threads)))
+            for library in libraries
+        }
+
+
+def measure(job: Job, workers: dict[str, Worker], rounds: int) -> Measurement:
     times: dict[str, list[float]] = {}
     for name, worker in workers.items():
         try:
@@ -124,18 +135,13 @@ def run_suite(
     peers = default_peers[arguments.device] if arguments.peers is None else arguments.peers
 
     tables: list[str] = []
-    with contextlib.ExitStack() as stack:
-        workers = {
-            library: stack.enter_context(
-                contextlib.closing(Worker(library, arguments.device, arguments.threads))
-            )
-            for library in ["oneflow", *peers, *["limit"] * has_limit]
-        }
+    libraries = ["oneflow", *peers, *["limit"] * has_limit]
+    with start_workers(libraries, arguments.device, arguments.threads) as workers:
         for exponent in arguments.exponent or _EXPONENTS[arguments.device]:
             cases = [c for c in all_cases if re.search(arguments.pattern, c.label(exponent))]
             measurements = []
             for number, case in enumerate(cases, 1):
-                measurements.append(_measure(make_job(case, exponent), workers, arguments.rounds))
+                measurements.append(measure(make_job(case, exponent), workers, arguments.rounds))
                 speeds = ", ".join(f"{n} {s:.1f}" for n, s in measurements[-1].speeds.items())
                 print(f"[{number}/{len(cases)}] {case.label(exponent)}: {speeds}", file=sys.stderr)
             if measurements:
