@@ -15,6 +15,7 @@ nav:
   - Guides:
       - Handling errors: guides/errors.md
       - Computing gradients: guides/autograd.md
+      - Getting the same sum everywhere: guides/exact-sums.md
       - Using a GPU: guides/cuda.md
       - Running on several processes: guides/distributed.md
       - Using global tensors: guides/global-tensors.md

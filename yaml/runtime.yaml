@@ -31,6 +31,23 @@
     >>> flow.get_num_threads() >= 1
     True
 
+- name: is_exact_reductions_enabled
+  signature: "Bool () => IsExactReductionsEnabled"
+  doc: |
+    Returns whether this thread's sums of floats are exact, as they are inside
+    `flow.exact_reductions()`.
+  returns: A bool. Outside any such block, it is the value of `ONEFLOW_EXACT_REDUCTIONS`.
+  raises:
+    ValueError: The environment variable `ONEFLOW_EXACT_REDUCTIONS` is neither 0 nor 1.
+  example: |
+    >>> with flow.exact_reductions():
+    ...     flow.is_exact_reductions_enabled()
+    True
+
+- name: _swap_exact_reductions
+  signature: "Bool (Bool mode) => SwapExactReductions"
+  doc: Sets whether this thread's sums of floats are exact, and returns the previous setting.
+
 - name: _simd_targets
   signature: "StringList () => SimdTargets"
   doc: Returns the names of the SIMD instruction sets that this CPU and build support, best first.

@@ -10,6 +10,7 @@
 #include "oneflow/core/comm/transport/nccl/nccl.h"
 #include "oneflow/core/common/config.h"
 #include "oneflow/core/device/cuda/runtime.h"
+#include "oneflow/user/kernels/comm/collectives.h"
 
 namespace oneflow::functional {
 
@@ -63,8 +64,9 @@ Maybe<comm::ReduceOp> CollectiveBuilder::SetOp(std::string_view name) {
   CHECK_OR_RETURN(op != comm::ReduceOp::kAverage || !IsIntegerOrBool(model_->dtype()))
       << Error::NotImplementedError()
       << "an average needs a floating-point or complex dtype, but got " << Given(model_->dtype());
-  descriptor_.reduce_op = static_cast<int8_t>(op);
-  return op;
+  const comm::ReduceOp actual = JUST(kernels::ForThisMode(op, model_->dtype()));
+  descriptor_.reduce_op = static_cast<int8_t>(actual);
+  return actual;
 }
 
 Maybe<void> CollectiveBuilder::CheckPieces(TensorSpan pieces, std::string_view name) const {

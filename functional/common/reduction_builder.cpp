@@ -7,6 +7,7 @@
 #include "functional/global/redistribute.h"
 #include "functional/view.yaml.h"
 #include "oneflow/core/comm/control/descriptor.h"
+#include "oneflow/user/kernels/reduce/exact/recompute.h"
 
 namespace oneflow::functional {
 namespace {
@@ -107,13 +108,25 @@ Maybe<TensorTuple> ReductionBuilder::Across(const Tensor& whole, Kind kind, cons
   const int64_t length = whole.shape()[layout.sbp.dim()];
   const kernels::ReducedPiece piece{layout.sbp.dim(), PieceStart(length, members, member), length,
                                     exchange};
-  if (!is_shared_out) return Into(shape, kind, dtypes, &piece);
-
-  TensorTuple outputs = JUST(Into({PieceLength(results, members, member)}, kind, dtypes, &piece));
-  for (Tensor& output : outputs) {
-    const Tensor all = global::MakeTensor({results}, {{layout.placement, Sbp::Split(0)}, output});
-    output = JUST(Reshape(JUST(global::PieceAs(all, Sbp::Broadcast(), purpose)), shape));
+  const Shape share = is_shared_out ? Shape{PieceLength(results, members, member)} : shape;
+  TensorTuple outputs = JUST(Into(share, kind, dtypes, &piece));
+  if (is_shared_out) {
+    for (Tensor& output : outputs) {
+      const Tensor all = global::MakeTensor({results}, {{layout.placement, Sbp::Split(0)}, output});
+      output = JUST(Reshape(JUST(global::PieceAs(all, Sbp::Broadcast(), purpose)), shape));
+    }
   }
+  if (!kernels::IsExact(kind.reduction)) return outputs;
+
+  const auto add_across_ranks = [&](const Tensor& words) {
+    return global::PieceAs(
+        global::MakeTensor(words.shape(), {{layout.placement, Sbp::PartialSum()}, words}),
+        Sbp::Broadcast(), purpose);
+  };
+  const kernels::OtherShards others{whole.numel() / results, add_across_ranks};
+  kernels::ReduceCall call{kind.reduction, input_, dims_, {}};
+  call.outputs[dtypes[0].has_value() ? 0 : 1] = outputs.data();
+  JUST(kernels::RecomputeUndecided(call, &others));
   return outputs;
 }
 

@@ -31,13 +31,15 @@ Maybe<Tensor> WithSkipGuard(const TransferSpec& subject,
 }
 
 Maybe<void> Run(Collective collective, const TransferSpec& subject, int64_t longest,
-                absl::FunctionRef<Maybe<void>(comm::Call&)> body) {
+                absl::FunctionRef<Maybe<void>(comm::Call&)> body,
+                std::optional<comm::ReduceOp> op = std::nullopt) {
   comm::Descriptor descriptor = comm::Descriptor::Of(collective);
   descriptor.SetDType(subject.dtype);
   descriptor.SetShape(subject.shape);
   descriptor.is_cuda = subject.device.is_cuda();
   descriptor.fingerprint = subject.fingerprint;
   descriptor.longest = longest;
+  if (op.has_value()) descriptor.reduce_op = static_cast<int8_t>(*op);
   return comm::Call::Run(subject.group, descriptor, body);
 }
 
@@ -86,9 +88,11 @@ Maybe<Tensor> AllReduce(const TransferSpec& subject, const Tensor& term) {
   return WithSkipGuard(subject, [&]() -> Maybe<Tensor> {
     Tensor total = JUST(functional::CopyInPlace(
         JUST(Tensor::Empty(subject.shape, subject.dtype, subject.device)), term));
-    JUST(Run(Collective::kAllReduce, subject, total.numel(), [&](comm::Call& call) {
-      return kernels::ReduceAcross(call, total, comm::ReduceOp::kSum, std::nullopt);
-    }));
+    const comm::ReduceOp op = JUST(kernels::ForThisMode(comm::ReduceOp::kSum, subject.dtype));
+    const auto reduce = [&](comm::Call& call) {
+      return kernels::ReduceAcross(call, total, op, std::nullopt);
+    };
+    JUST(Run(Collective::kAllReduce, subject, total.numel(), reduce, op));
     return total;
   });
 }
@@ -110,9 +114,11 @@ Maybe<Tensor> ReduceScatter(const TransferSpec& subject, const Tensor& term, int
         JUST(functional::CopyInPlace(JUST(front(parts.back(), part.shape())), part));
     }
     const Tensor total = JUST(Tensor::Empty(longest, subject.dtype, subject.device));
-    JUST(Run(Collective::kReduceScatter, subject, total.numel(), [&](comm::Call& call) {
-      return kernels::ReduceScatter(call, parts, total, comm::ReduceOp::kSum);
-    }));
+    const comm::ReduceOp op = JUST(kernels::ForThisMode(comm::ReduceOp::kSum, subject.dtype));
+    const auto reduce = [&](comm::Call& call) {
+      return kernels::ReduceScatter(call, parts, total, op);
+    };
+    JUST(Run(Collective::kReduceScatter, subject, total.numel(), reduce, op));
     return front(total, PieceRange(subject, dim, subject.group.index()).ShapeIn(subject.shape));
   });
 }

@@ -1,4 +1,5 @@
 #include "functional/common/checks.h"
+#include "functional/common/exact_reductions.h"
 #include "functional/common/reduction_builder.h"
 #include "functional/convert.yaml.h"
 #include "functional/reduce.yaml.h"
@@ -25,15 +26,20 @@ Maybe<Tensor> AsTruth(const Tensor& bytes) { return functional::ViewAsDType(byte
 
 DType TruthDType(DType input) { return input == DType::kUInt8 ? input : DType::kBool; }
 
+// `kind` is Reduction::kSum or kNanSum.
+Maybe<Tensor> SumAs(Reduction kind, const Tensor& input, DimSet dims, bool keepdim, DType total) {
+  if (JUST(kernels::SumsExactly(total))) return JUST(ExactSum(kind, input, dims, keepdim, total));
+  return JUST(ReductionBuilder(input, dims, keepdim)
+                  .ReadAs(TermDType(input.dtype(), total))
+                  .First(kind, total));
+}
+
 }  // namespace
 
 Maybe<Tensor> ReduceSum(const Tensor& input, OptionalInt32List dim, bool keepdim,
                         std::optional<DType> dtype) {
   const DimSet dims = JUST(WrapDims(dim, input.ndim()));
-  const DType total = TotalDType(input.dtype(), dtype);
-  return JUST(ReductionBuilder(input, dims, keepdim)
-                  .ReadAs(TermDType(input.dtype(), total))
-                  .First(Reduction::kSum, total));
+  return JUST(SumAs(Reduction::kSum, input, dims, keepdim, TotalDType(input.dtype(), dtype)));
 }
 
 Maybe<Tensor> ReduceNanSum(const Tensor& input, OptionalInt32List dim, bool keepdim,
@@ -44,9 +50,7 @@ Maybe<Tensor> ReduceNanSum(const Tensor& input, OptionalInt32List dim, bool keep
   CHECK_OR_RETURN(total != DType::kBool || IsIntegerOrBool(input.dtype()))
       << Error::NotImplementedError() << Named("dtype") << " must be a number type for an input of "
       << input.dtype() << ", but got bool";
-  return JUST(ReductionBuilder(input, dims, keepdim)
-                  .ReadAs(TermDType(input.dtype(), total))
-                  .First(Reduction::kNanSum, total));
+  return JUST(SumAs(Reduction::kNanSum, input, dims, keepdim, total));
 }
 
 Maybe<Tensor> ReduceProd(const Tensor& input, OptionalInt32List dim, bool keepdim,

@@ -6,6 +6,7 @@
 #include "oneflow/core/device/cpu/simd_target.h"
 #include "oneflow/core/device/cpu/thread_count.h"
 #include "oneflow/core/device/kernel_checks.h"
+#include "oneflow/user/kernels/reduce/exact/mode.h"
 
 namespace oneflow::functional::impl {
 namespace {
@@ -24,6 +25,14 @@ Maybe<void> SetNumThreads(int64_t count) {
   return Ok();
 }
 Maybe<int64_t> GetNumThreads() { return cpu::NumThreads(); }
+
+Maybe<bool> IsExactReductionsEnabled() { return JUST(kernels::IsExactMode()); }
+Maybe<bool> SwapExactReductions(bool mode) {
+  const bool previous = JUST(kernels::IsExactMode());
+  kernels::SetExactMode(mode);
+  return previous;
+}
+
 Maybe<std::vector<std::string>> SimdTargets() { return cpu::SimdTargets(); }
 Maybe<void> SetSimdTarget(std::string_view name) {
   JUST_MSG(cpu::SetSimdTarget(name), AboutParameter("name"));

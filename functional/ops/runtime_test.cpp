@@ -21,6 +21,15 @@ TEST_P(RuntimeTest, TheThreadCountStaysInItsRange) {
   EXPECT_EQ(GetNumThreads().value(), before);
 }
 
+TEST_P(RuntimeTest, TheExactModeLosesNoTermOfASum) {
+  const Tensor x = Make({5}, {0x1p100, 1, 0x1p-100, -0x1p100, -1});
+  EXPECT_FALSE(SwapExactReductions(true).value());
+  EXPECT_TRUE(IsExactReductionsEnabled().value());
+  EXPECT_THAT(ReduceSum(x), Gives({}, {0x1p-100}));
+  EXPECT_TRUE(SwapExactReductions(false).value());
+  EXPECT_FALSE(IsExactReductionsEnabled().value());
+}
+
 TEST_P(RuntimeTest, OnlyAListedSimdTargetCanBeChosen) {
   const std::vector<std::string> targets = SimdTargets().value();
   ASSERT_FALSE(targets.empty());

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "functional/common/checks.h"
+#include "functional/common/exact_reductions.h"
 #include "functional/common/reduction_builder.h"
 #include "functional/statistics.yaml.h"
 
@@ -14,16 +15,44 @@ Maybe<Tensor> Mean(Reduction kind, const Tensor& input, OptionalInt32List dim, b
                    DType dtype) {
   JUST(CheckFloatOrComplex(dtype));
   const DimSet dims = JUST(WrapDims(dim, input.ndim()));
+  if (JUST(kernels::SumsExactly(dtype))) return JUST(ExactMean(kind, input, dims, keepdim, dtype));
   return JUST(ReductionBuilder(input, dims, keepdim).ReadAs(dtype).Second(kind, dtype));
 }
 
-Maybe<ReductionBuilder> VarianceBuilder(const Tensor& input, OptionalInt32List dim,
-                                        std::optional<double> correction, bool keepdim) {
+Maybe<DimSet> VarianceDims(const Tensor& input, OptionalInt32List dim, double correction) {
   JUST(CheckFloatOrComplex(input.dtype()));
-  CHECK_OR_RETURN(!std::isnan(correction.value_or(1)))
+  CHECK_OR_RETURN(!std::isnan(correction))
       << Error::ValueError() << Named("correction") << " must be a number, but got nan";
-  const DimSet dims = JUST(WrapDims(dim, input.ndim()));
-  return ReductionBuilder(input, dims, keepdim).With(correction.value_or(1));
+  return JUST(WrapDims(dim, input.ndim()));
+}
+
+// With no elements, nothing is rounded in either mode.
+Maybe<bool> NeedsExactSums(const Tensor& input) {
+  return JUST(kernels::SumsExactly(input.dtype())) && input.numel() > 0;
+}
+
+// In this function and the next, `kind` is Reduction::kVariance or kDeviation.
+Maybe<Tensor> Dispersion(Reduction kind, const Tensor& input, OptionalInt32List dim,
+                         double correction, bool keepdim) {
+  const DimSet dims = JUST(VarianceDims(input, dim, correction));
+  if (JUST(NeedsExactSums(input)))
+    return JUST(ReproducibleVariance(kind, input, dims, keepdim, correction));
+  return JUST(ReductionBuilder(input, dims, keepdim)
+                  .With(correction)
+                  .First(kind, RealDType(input.dtype())));
+}
+
+Maybe<Pair> DispersionAndMean(Reduction kind, const Tensor& input, OptionalInt32List dim,
+                              double correction, bool keepdim) {
+  const DimSet dims = JUST(VarianceDims(input, dim, correction));
+  if (JUST(NeedsExactSums(input))) {
+    const Tensor dispersion = JUST(ReproducibleVariance(kind, input, dims, keepdim, correction));
+    const Tensor mean = JUST(ExactMean(Reduction::kSum, input, dims, keepdim, input.dtype()));
+    return Pair{dispersion, mean};
+  }
+  return JUST(ReductionBuilder(input, dims, keepdim)
+                  .With(correction)
+                  .Both(kind, RealDType(input.dtype()), input.dtype()));
 }
 
 }  // namespace
@@ -40,26 +69,23 @@ Maybe<Tensor> ReduceNanMean(const Tensor& input, OptionalInt32List dim, bool kee
 
 Maybe<Tensor> VarCorrected(const Tensor& input, OptionalInt32List dim,
                            std::optional<double> correction, bool keepdim) {
-  const ReductionBuilder builder = JUST(VarianceBuilder(input, dim, correction, keepdim));
-  return JUST(builder.First(Reduction::kVariance, RealDType(input.dtype())));
+  return JUST(Dispersion(Reduction::kVariance, input, dim, correction.value_or(1), keepdim));
 }
 
 Maybe<Tensor> StdCorrected(const Tensor& input, OptionalInt32List dim,
                            std::optional<double> correction, bool keepdim) {
-  const ReductionBuilder builder = JUST(VarianceBuilder(input, dim, correction, keepdim));
-  return JUST(builder.First(Reduction::kDeviation, RealDType(input.dtype())));
+  return JUST(Dispersion(Reduction::kDeviation, input, dim, correction.value_or(1), keepdim));
 }
 
 Maybe<Pair> VarMeanCorrected(const Tensor& input, OptionalInt32List dim,
                              std::optional<double> correction, bool keepdim) {
-  const ReductionBuilder builder = JUST(VarianceBuilder(input, dim, correction, keepdim));
-  return JUST(builder.Both(Reduction::kVariance, RealDType(input.dtype()), input.dtype()));
+  return JUST(DispersionAndMean(Reduction::kVariance, input, dim, correction.value_or(1), keepdim));
 }
 
 Maybe<Pair> StdMeanCorrected(const Tensor& input, OptionalInt32List dim,
                              std::optional<double> correction, bool keepdim) {
-  const ReductionBuilder builder = JUST(VarianceBuilder(input, dim, correction, keepdim));
-  return JUST(builder.Both(Reduction::kDeviation, RealDType(input.dtype()), input.dtype()));
+  return JUST(
+      DispersionAndMean(Reduction::kDeviation, input, dim, correction.value_or(1), keepdim));
 }
 
 #define OF_DEFINE_UNBIASED_FORMS(Name, Result)                                                  \
@@ -88,6 +114,8 @@ Maybe<Tensor> VectorNorm(const Tensor& x, double ord, OptionalInt32List dim, boo
   const DimSet dims = JUST(WrapDims(dim, x.ndim()));
   if (ord < 0 || std::isinf(ord)) JUST(CheckNotEmptyAlong(x.shape(), dims, ErrorKind::kRuntime));
 
+  if ((ord == 1 || ord == 2) && JUST(NeedsExactSums(x)))
+    return JUST(ReproducibleNorm(ord, x, dims, keepdim, read_as));
   ReductionBuilder builder(x, dims, keepdim);
   const DType result = RealDType(read_as);
   if (ord == 0) return JUST(builder.First(Reduction::kCountNonzero, result));

@@ -72,9 +72,9 @@ TEST_P(StatisticsTest, TheSpreadOfComplexNumbersIsReal) {
 TEST_P(StatisticsTest, VarianceAndNormsRefuseIntegers) {
   const Tensor x = Make({2}, {1, 2}, DType::kInt32);
   const Raises error(ErrorKind::kRuntime, "floating-point or complex dtype, but got int32");
-  EXPECT_THAT(
-      Var(x),
-      error.From({"CheckFloatOrComplex", "VarianceBuilder", "VarCorrected"}).Blaming({"input"}));
+  EXPECT_THAT(Var(x),
+              error.From({"CheckFloatOrComplex", "VarianceDims", "Dispersion", "VarCorrected"})
+                  .Blaming({"input"}));
   EXPECT_THAT(VectorNorm(x), error.From({"CheckFloatOrComplex", "VectorNorm"}).Blaming({"x"}));
   EXPECT_THAT(Norm(x),
               error.From({"CheckFloatOrComplex", "VectorNorm", "Norm"}).Blaming({"input"}));
@@ -83,7 +83,7 @@ TEST_P(StatisticsTest, VarianceAndNormsRefuseIntegers) {
 TEST_P(StatisticsTest, TheCorrectionMustNotBeNan) {
   EXPECT_THAT(StdCorrected(Iota({2}), {0}, NAN),
               Raises(ErrorKind::kValue, "correction must be a number, but got nan")
-                  .From({"VarianceBuilder", "StdCorrected"})
+                  .From({"VarianceDims", "Dispersion", "StdCorrected"})
                   .Blaming({"correction"}));
 }
 
@@ -92,8 +92,8 @@ TEST_P(StatisticsTest, RejectsTheFirstDimensionPastEitherEnd) {
   const Raises error = Raises(ErrorKind::kIndex, "range of [-2, 1]").Blaming({"dim"});
   for (const int32_t dim : {2, -3}) {
     EXPECT_THAT(ReduceMean(x, {dim}), error.From({"WrapDim", "WrapDims", "Mean", "ReduceMean"}));
-    EXPECT_THAT(VarMean(x, {dim}),
-                error.From({"WrapDim", "WrapDims", "VarianceBuilder", "VarMeanCorrected"}));
+    EXPECT_THAT(VarMean(x, {dim}), error.From({"WrapDim", "WrapDims", "VarianceDims",
+                                               "DispersionAndMean", "VarMeanCorrected"}));
     EXPECT_THAT(VectorNorm(x, 1, {dim}), error.From({"WrapDim", "WrapDims", "VectorNorm"}));
   }
 }

@@ -32,3 +32,9 @@ def test_column_statistics_are_numpys(rows, ranks, tmp_path):
     x = matrix.astype(np.float64)
     expected = [range(3), x.mean(0), x.std(0, ddof=1), x.min(0), x.max(0), x.argmax(0)]
     np.testing.assert_allclose(np.loadtxt(lines[1:]).T, expected, rtol=3e-7)
+
+
+def test_the_exact_checksum_is_the_same_for_any_number_of_ranks():
+    outputs = {run_example("exact_checksum.py", ranks) for ranks in (1, 2, 3, 5)}
+    assert len(outputs) == 1
+    assert "checksum" in outputs.pop()

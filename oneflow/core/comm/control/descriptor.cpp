@@ -30,6 +30,12 @@ Collective Paired(Collective collective) {
   return collective == Collective::kRecv ? Collective::kSend : collective;
 }
 
+std::string DescribeOp(ReduceOp op) {
+  if (!IsExact(op)) return absl::StrCat("op='", kReduceOpNames[static_cast<int>(op)], "'");
+  return DescribeOp(op == ReduceOp::kExactSum ? ReduceOp::kSum : ReduceOp::kAverage) +
+         " under exact_reductions";
+}
+
 // Merges `call` into `merged`. Returns the name of the first thing that differs, or null.
 const char* MergeCall(Descriptor& merged, const Descriptor& call) {
   if (Paired(merged.collective) != Paired(call.collective)) return "the collective";
@@ -95,7 +101,8 @@ std::optional<Descriptor> Descriptor::FromBytes(std::string_view bytes) {
   const auto is_within = [](int value, int64_t count) { return kUnset <= value && value < count; };
   const bool is_valid =
       call.collective <= Collective::kGlobalOp && is_within(call.dtype, std::ssize(kAllDTypes)) &&
-      is_within(call.is_cuda, 2) && is_within(call.reduce_op, std::ssize(kReduceOpNames)) &&
+      is_within(call.is_cuda, 2) &&
+      is_within(call.reduce_op, static_cast<int>(ReduceOp::kExactAverage) + 1) &&
       is_within(call.ndim, kMaxDims + 1) && call.longest >= 0 && std::end(call.line)[-1] == '\0';
   return is_valid ? std::optional(call) : std::nullopt;
 }
@@ -117,7 +124,7 @@ std::string Descriptor::ToString() const {
   const bool names_source = collective == Collective::kBroadcast ||
                             collective == Collective::kScatter || collective == Collective::kRecv;
   if (root != kUnset) parts.push_back(absl::StrCat(names_source ? "src=" : "dst=", root));
-  if (reduce_op != kUnset) parts.push_back(absl::StrCat("op='", kReduceOpNames[reduce_op], "'"));
+  if (reduce_op != kUnset) parts.push_back(DescribeOp(static_cast<ReduceOp>(reduce_op)));
   return absl::StrCat(kCollectiveNames[static_cast<int>(collective)], "(",
                       absl::StrJoin(parts, ", "), ")", line[0] != '\0' ? " at " : "", line);
 }

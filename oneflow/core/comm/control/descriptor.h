@@ -34,7 +34,10 @@ enum class Collective : uint8_t {
   kGlobalOp,
 };
 
-enum class ReduceOp : uint8_t { kSum, kProduct, kMax, kMin, kAverage };
+// The exact ops are a sum and an average of floats under flow.exact_reductions(). They have no
+// names of their own.
+enum class ReduceOp : uint8_t { kSum, kProduct, kMax, kMin, kAverage, kExactSum, kExactAverage };
+inline bool IsExact(ReduceOp op) { return op >= ReduceOp::kExactSum; }
 Maybe<ReduceOp> ParseReduceOp(std::string_view name);
 
 // A descriptor is copied byte for byte through shared memory and sockets. A field that a rank

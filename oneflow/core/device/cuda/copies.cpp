@@ -26,7 +26,6 @@ Maybe<void> CopyBetweenGpus(void* target, int target_device, const void* source,
 Maybe<Stream> QueueWithHost(void* target, Device target_device, const void* source,
                             Device source_device, int64_t size) {
   const bool upload = target_device.is_cuda();
-  if (!upload) JUST(FinishDeferredChecks());
   const int device = (upload ? target_device : source_device).index();
   // With memory that is not pinned, CUDA may wait for the stream.
   const BlockingRegion region;
@@ -52,16 +51,25 @@ Maybe<void> CopyBytes(void* target, Device target_device, const void* source, De
     return CopyBetweenGpus(target, target_device.index(), source, source_device.index(),
                            static_cast<size_t>(size));
   }
+  if (target_device.is_cpu()) {
+    JUST(FinishDeferredChecks());
+    return Download(target, source, source_device, size);
+  }
   const BlockingRegion region;
-  const Stream stream = JUST(QueueWithHost(target, target_device, source, source_device, size));
   // An upload synchronizes too: borrowed host memory may be pinned, and CUDA would then read it
   // after this call returns.
-  JUST(Synchronize(stream));
-  return target_device.is_cuda() ? Ok() : TakeFailure(stream.device);
+  return Synchronize(JUST(QueueWithHost(target, target_device, source, source_device, size)));
+}
+
+Maybe<void> Download(void* target, const void* source, Device source_device, int64_t size) {
+  const BlockingRegion region;
+  JUST(Synchronize(JUST(QueueWithHost(target, Device::Cpu(), source, source_device, size))));
+  return TakeFailure(source_device.index());
 }
 
 Maybe<void> QueueCopy(void* target, Device target_device, const void* source, Device source_device,
                       int64_t size, Buffer host_owner) {
+  if (target_device.is_cpu()) JUST(FinishDeferredChecks());
   const Stream stream = JUST(QueueWithHost(target, target_device, source, source_device, size));
   Maybe<Event> event = EventAtEndOf(stream);
   if (!event.IsOk()) return Synchronize(stream);

@@ -42,6 +42,9 @@ void ReleaseAfterAllWork(int device, Buffer buffer) noexcept;
 // returns. A copy to the host first finishes the deferred kernel checks.
 Maybe<void> CopyBytes(void* target, Device target_device, const void* source, Device source_device,
                       int64_t size);
+// Like CopyBytes to the host, but leaves the deferred checks pending. It is for data that the user
+// does not get to see.
+Maybe<void> Download(void* target, const void* source, Device source_device, int64_t size);
 // Queues an asynchronous copy between a GPU and pinned memory. `host_owner` keeps the host memory
 // alive, and is destroyed after the copy completes.
 Maybe<void> QueueCopy(void* target, Device target_device, const void* source, Device source_device,

@@ -21,6 +21,7 @@ Maybe<void> QueueCopy(void*, Device, const void*, Device, int64_t, Buffer) {
   return DeviceCount().error();
 }
 Maybe<void> CopyBytes(void*, Device, const void*, Device, int64_t) { return DeviceCount().error(); }
+Maybe<void> Download(void*, const void*, Device, int64_t) { return DeviceCount().error(); }
 Maybe<void> SynchronizeStream(int) { return DeviceCount().error(); }
 Maybe<void> SynchronizeDevice(int) { return DeviceCount().error(); }
 Maybe<void> TakeFailure(int) { return Ok(); }

@@ -33,6 +33,9 @@ struct Route {
 // elements than the call's `longest`.
 Maybe<void> Move(comm::Call& call, const Route& route, DType dtype, Device device);
 
+// Returns the exact twin of `op`, if it has one and this thread sums `dtype` exactly.
+Maybe<comm::ReduceOp> ForThisMode(comm::ReduceOp op, DType dtype);
+
 // Both reductions below combine the elements in rank order, except when NCCL does the reduction.
 
 // Reduces `tensor` in place: on `root` if that is given, and otherwise on every member.
@@ -56,6 +59,9 @@ Maybe<void> ReduceAcrossOnCuda(comm::Call& call, const Tensor& tensor, comm::Red
                                std::optional<int> root);
 Maybe<void> ReduceScatterOnCuda(comm::Call& call, absl::Span<const Tensor> inputs,
                                 const Tensor& output, comm::ReduceOp op);
+
+// Reduces the rows of `terms`, one from each member, into `output`, which is contiguous.
+Maybe<void> ReduceTerms(const Tensor& terms, const Tensor& output, comm::ReduceOp op);
 
 // Calls Copy, unless the two tensors start at the same address and so are the same elements.
 Maybe<void> CopyIfElsewhere(const Tensor& source, const Tensor& target);

@@ -1,5 +1,7 @@
 #include "oneflow/user/kernels/comm/combiner.h"
 
+#include "oneflow/core/common/integer_math.h"
+#include "oneflow/user/kernels/comm/collectives.h"
 #include "oneflow/user/kernels/elementwise/registry.h"
 
 namespace oneflow::kernels {
@@ -11,6 +13,8 @@ using comm::ReduceOp;
 constexpr int64_t kRunBytes = 8 << 10;
 // With more members, a sequential float32 sum would be less accurate than a local sum.
 constexpr int kMaxNarrowChain = 12;
+// An exact op copies this many elements of all members together at a time, which amortizes a call.
+constexpr int64_t kExactTerms = 32 << 10;
 
 DType ComputeDType(DType dtype, ReduceOp op, int members) {
   if (IsIntegerOrBool(dtype)) return dtype == DType::kBool ? DType::kUInt8 : dtype;
@@ -30,7 +34,8 @@ const MapOp& MergeOf(ReduceOp op, DType dtype) {
 }  // namespace
 
 Combiner::Combiner(DType dtype, ReduceOp op, int members)
-    : dtype_(dtype),
+    : op_(op),
+      dtype_(dtype),
       compute_(ComputeDType(dtype, op, members)),
       merge_(MergeOf(op, dtype).find_loop(compute_)) {
   if (op == ReduceOp::kAverage) divide_ = map::kDiv.find_loop(DType::kFloat64);
@@ -40,8 +45,9 @@ Combiner::Combiner(DType dtype, ReduceOp op, int members)
   }
 }
 
-void Combiner::Run(absl::Span<const comm::Piece> arrived, int own, const Elements& input,
-                   const Elements& output, int64_t first, int64_t count) const {
+Maybe<void> Combiner::Run(absl::Span<const comm::Piece> arrived, int own, const Elements& input,
+                          const Elements& output, int64_t first, int64_t count) const {
+  if (comm::IsExact(op_)) return RunExactly(arrived, own, input, output, first, count);
   alignas(64) std::byte total[kRunBytes];
   alignas(64) std::byte term[kRunBytes];
   alignas(64) std::byte spare[kRunBytes];
@@ -73,6 +79,28 @@ void Combiner::Run(absl::Span<const comm::Piece> arrived, int own, const Element
     if (narrow_ != nullptr) narrow_(total, result, length);
     output.Write(first + done, length, result);
   }
+  return Ok();
+}
+
+Maybe<void> Combiner::RunExactly(absl::Span<const comm::Piece> arrived, int own,
+                                 const Elements& input, const Elements& output, int64_t first,
+                                 int64_t count) const {
+  const int64_t members = std::ssize(arrived);
+  const int64_t size = SizeOf(dtype_);
+  const int64_t step = CeilDiv(kExactTerms, members);
+  for (int64_t done = 0; done < count; done += step) {
+    const int64_t length = std::min(step, count - done);
+    const Tensor terms = JUST(Tensor::Empty({members, length}, dtype_, Device::Cpu()));
+    const Tensor result = JUST(Tensor::Empty({length}, dtype_, Device::Cpu()));
+    for (int64_t member = 0; member < members; ++member) {
+      const std::byte* const from = member == own ? input.Read(first + done, length, result.data())
+                                                  : arrived[member].data + done * size;
+      std::memcpy(terms.data() + member * length * size, from, length * size);
+    }
+    JUST(detail::ReduceTerms(terms, result, op_));
+    output.Write(first + done, length, result.data());
+  }
+  return Ok();
 }
 
 }  // namespace oneflow::kernels

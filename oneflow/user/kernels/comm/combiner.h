@@ -5,12 +5,12 @@
 
 #include "oneflow/core/comm/control/descriptor.h"
 #include "oneflow/core/comm/transport/transport.h"
-#include "oneflow/user/kernels/comm/elements.h"
+#include "oneflow/user/kernels/copy/elements.h"
 #include "oneflow/user/kernels/elementwise/map.h"
 
 namespace oneflow::kernels {
 
-// Reduces one range of elements from each member, elementwise and in rank order.
+// Reduces one range of elements from each member, elementwise and in rank order, or exactly.
 class Combiner {
  public:
   // Requires at least two members, and that `op` is defined for `dtype`.
@@ -19,10 +19,14 @@ class Combiner {
   // Reduces the elements [first, first + count). Those of member `own` are read from `input`, and
   // those of the other members from `arrived`. The result goes to the same range of `output`, which
   // may be `input`.
-  void Run(absl::Span<const comm::Piece> arrived, int own, const Elements& input,
-           const Elements& output, int64_t first, int64_t count) const;
+  Maybe<void> Run(absl::Span<const comm::Piece> arrived, int own, const Elements& input,
+                  const Elements& output, int64_t first, int64_t count) const;
 
  private:
+  Maybe<void> RunExactly(absl::Span<const comm::Piece> arrived, int own, const Elements& input,
+                         const Elements& output, int64_t first, int64_t count) const;
+
+  comm::ReduceOp op_;
   DType dtype_;
   DType compute_;
   const MapLoop* merge_;

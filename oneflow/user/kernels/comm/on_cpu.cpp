@@ -92,7 +92,7 @@ Maybe<void> ReduceWhole(Call& call, Rounds rounds, const Combiner& combiner, con
     if (needs_it(call.index())) rounds.Collect(count);
     JUST(rounds.Exchange());
     if (needs_it(call.index()))
-      combiner.Run(rounds.arrived(), call.index(), elements, elements, first, count);
+      JUST(combiner.Run(rounds.arrived(), call.index(), elements, elements, first, count));
   }
   return Ok();
 }
@@ -113,7 +113,7 @@ Maybe<void> ReduceBySlices(Call& call, Transport& transport, const Combiner& com
       there.Send(member, elements, first + member * slice, slice);
     there.Collect(count);
     JUST(there.Exchange());
-    combiner.Run(there.arrived(), call.index(), elements, elements, own, count);
+    JUST(combiner.Run(there.arrived(), call.index(), elements, elements, own, count));
     back.Clear();
     for (int member = 0; member < call.size(); ++member) {
       back.Send(member, elements, own, slice);
@@ -176,7 +176,7 @@ Maybe<void> detail::ReduceScatterOnCpu(Call& call, absl::Span<const Tensor> inpu
       rounds.Send(member, sources[member], first, count);
     rounds.Collect(count);
     JUST(rounds.Exchange());
-    combiner.Run(rounds.arrived(), call.index(), sources[call.index()], target, first, count);
+    JUST(combiner.Run(rounds.arrived(), call.index(), sources[call.index()], target, first, count));
   }
   return Ok();
 }

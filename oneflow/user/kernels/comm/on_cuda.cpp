@@ -3,7 +3,6 @@
 #include "oneflow/core/comm/transport/nccl/nccl.h"
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/user/kernels/comm/collectives.h"
-#include "oneflow/user/kernels/reduce/reduce.h"
 
 namespace oneflow::kernels {
 namespace {
@@ -58,20 +57,7 @@ Maybe<void> ExchangeAndReduce(Call& call, Nccl& nccl, absl::Span<const Piece> pi
     round.receives[member] = {terms.data() + member * bytes, bytes};
   }
   JUST(nccl.Exchange(call, round));
-  if (bytes == 0) return Ok();
-  const bool is_bool = output.dtype() == DType::kBool;
-  ReduceCall reduction{Reduction::kSum, terms, DimSet(1), {&output, nullptr}};
-  if (op == ReduceOp::kMax || (is_bool && op == ReduceOp::kSum)) {
-    reduction.reduction = Reduction::kMax;
-  } else if (op == ReduceOp::kMin || is_bool) {
-    reduction.reduction = Reduction::kMin;
-  } else if (op == ReduceOp::kProduct) {
-    reduction.reduction = Reduction::kProduct;
-    if (IsIntegerOrBool(output.dtype())) reduction.read_as = DType::kInt64;
-  } else if (op == ReduceOp::kAverage) {
-    reduction.outputs = {nullptr, &output};
-  }
-  return Reduce(reduction);
+  return detail::ReduceTerms(terms, output, op);
 }
 
 // Each member reduces one slice of the contiguous tensor, and sends it to the root or to all.

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "oneflow/core/common/config.h"
+#include "oneflow/user/kernels/reduce/exact/recompute.h"
 #include "oneflow/user/kernels/reduce/families.h"
 
 namespace oneflow::kernels {
@@ -17,6 +18,16 @@ namespace {
   }
 OF_FOR_EACH_REDUCER_FAMILY(OF_DEFINE)
 #undef OF_DEFINE
+
+Maybe<void> RunReducer(const ReduceCall& call) {
+  switch (call.reduction) {
+#define OF_CASE(name, family) \
+  case Reduction::k##name: return Reduce##family(call);
+    OF_FOR_EACH_REDUCTION(OF_CASE)
+#undef OF_CASE
+  }
+  __builtin_unreachable();
+}
 
 }  // namespace
 
@@ -34,13 +45,8 @@ NormMethod ChooseNorm(double order, DType dtype, Device device) {
 
 Maybe<void> Reduce(const ReduceCall& call) {
   if (!call.HasWork()) return Ok();
-  switch (call.reduction) {
-#define OF_CASE(name, family) \
-  case Reduction::k##name: return Reduce##family(call);
-    OF_FOR_EACH_REDUCTION(OF_CASE)
-#undef OF_CASE
-  }
-  __builtin_unreachable();
+  JUST(RunReducer(call));
+  return IsExact(call.reduction) && call.piece == nullptr ? RecomputeUndecided(call) : Ok();
 }
 
 }  // namespace oneflow::kernels

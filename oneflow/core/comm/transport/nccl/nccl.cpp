@@ -29,9 +29,8 @@ struct Elements {
       case ReduceOp::kProduct: return nccl::kProduct;
       case ReduceOp::kMax: return nccl::kMax;
       case ReduceOp::kMin: return nccl::kMin;
-      case ReduceOp::kAverage: break;
+      default: return nccl::kAverage;
     }
-    return nccl::kAverage;
   }
 
   size_t count;
