@@ -145,6 +145,21 @@ Maybe<Tensor> Tensor::View(Shape shape, Strides strides, DType dtype, int64_t of
   return Tensor(impl_->storage, data() + start, std::move(shape), std::move(strides), numel, dtype);
 }
 
+Tensor Tensor::SliceAt(int64_t index) const {
+  auto slice =
+      std::make_shared<Impl>(impl_->storage, data() + index * strides()[0] * SizeOf(dtype()));
+  slice->numel = 1;
+  for (int d = 1; d < ndim(); ++d) {
+    slice->shape.push_back(shape()[d]);
+    slice->strides.push_back(strides()[d]);
+    slice->numel *= shape()[d];
+  }
+  slice->dtype = dtype();
+  slice->view_kind = view_kind();
+  slice->base = impl_->base != nullptr ? impl_->base : impl_;
+  return Tensor(std::move(slice));
+}
+
 bool Tensor::MayShareMemoryWith(const Tensor& other) const {
   if (numel() == 0 || other.numel() == 0 || device() != other.device()) return false;
   if (is_global() || other.is_global()) return SharesStorageWith(other);

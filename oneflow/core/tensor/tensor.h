@@ -75,6 +75,10 @@ class Tensor {
   // elements of the new dtype.
   Maybe<Tensor> View(Shape shape, Strides strides, DType dtype, int64_t offset = 0) const;
 
+  // Returns the slice `index` of the first dimension, marked as a view of this tensor. Requires a
+  // local tensor that is not empty, and an index in [0, shape()[0]).
+  Tensor SliceAt(int64_t index) const;
+
   const Shape& shape() const { return impl_->shape; }
   const Strides& strides() const { return impl_->strides; }
   int ndim() const { return static_cast<int>(impl_->shape.size()); }

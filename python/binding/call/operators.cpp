@@ -108,7 +108,22 @@ Maybe<void> ReplicateLiterals(T& argument, const Tensor& reference) {
   return Ok();
 }
 
+// Returns the position that `index` selects, if it is a valid int and the op has nothing else to
+// do.
+std::optional<int64_t> PlainPosition(const Tensor& input, PyObject* index) {
+  if (!PyLong_CheckExact(index) || !input.is_plain() || input.ndim() == 0 || input.numel() == 0)
+    return std::nullopt;
+  int overflow = 0;
+  const int64_t position = PyLong_AsLongLongAndOverflow(index, &overflow);
+  const int64_t size = input.shape()[0];
+  if (overflow != 0 || position < -size || position >= size) return std::nullopt;
+  return position < 0 ? position + size : position;
+}
+
 PyObject* GetItem(PyObject* self, PyObject* index) {
+  // x[i] is so common in Python loops that it skips the general op.
+  if (const std::optional<int64_t> position = PlainPosition(TensorOf(self), index))
+    return ReturnToPython([&] { return WrapTensor(TensorOf(self).SliceAt(*position)); });
   return Run("__getitem__", {self, index}, [&]() -> Maybe<PyRef> {
     TensorIndex items = JUST(FromPython<TensorIndex>(index));
     const Tensor input = TensorOf(self);

@@ -211,3 +211,14 @@ def test_bincount(dtype, device):
 def test_bincount_refuses(values, device):
     with pytest.raises(RuntimeError):
         flow.tensor(values, device=device).bincount()
+
+
+@pytest.mark.parametrize("position", [0, 2, -1, -3])
+def test_an_int_index_gives_a_view_of_the_same_base(position, device):
+    x = flow.arange(24.0, device=device).view(2, 3, 4)[1][::-1]
+    row = x[position]
+    assert (row.shape, row.stride(), row.data_ptr()) == ((4,), (1,), x[position, :].data_ptr())
+    w = flow.ones(4, device=device, requires_grad=True)
+    row.mul_(w)
+    x.sum().backward()
+    assert w.grad.tolist() == np.arange(12.0, 24).reshape(3, 4)[::-1][position].tolist()
