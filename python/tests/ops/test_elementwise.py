@@ -383,3 +383,13 @@ def test_any_nonzero_byte_is_true(device):
         [[1], [2], [3]],
         [1, 2, 3, 0],
     )
+
+
+@pytest.mark.parametrize("dtype", ["complex64", "complex128"])
+def test_a_complex_product_is_rounded_alike_at_every_position(dtype, device, simd_target):
+    rng = np.random.default_rng(0)
+    for length in range(1, 40):
+        a, b = (rng.standard_normal((2, length, 2)) @ [1, 1j]).astype(dtype)
+        expected = a.real * b.real - a.imag * b.imag + 1j * (a.real * b.imag + a.imag * b.real)
+        product = flow.tensor(a, device=device) * flow.tensor(b, device=device)
+        assert_same(product, expected.astype(dtype))

@@ -58,9 +58,21 @@ OF_HOST_DEVICE Complex<T> Minus(Complex<T> a, Complex<T> b) {
   return {a.real - b.real, a.imag - b.imag};
 }
 
+// A product that is rounded before it is added to anything. Despite -ffp-contract=off, GCC 12 would
+// fuse those of a complex product in some iterations of a loop, and not in others.
+template <Float T>
+OF_HOST_DEVICE T RoundedProduct(T a, T b) {
+#if !defined(__CUDACC__) && __has_builtin(__builtin_assoc_barrier)
+  return __builtin_assoc_barrier(a * b);
+#else
+  return a * b;
+#endif
+}
+
 template <typename T>
 OF_HOST_DEVICE Complex<T> Times(Complex<T> a, Complex<T> b) {
-  return {a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real};
+  return {RoundedProduct(a.real, b.real) - RoundedProduct(a.imag, b.imag),
+          RoundedProduct(a.real, b.imag) + RoundedProduct(a.imag, b.real)};
 }
 
 template <typename T>
