@@ -98,3 +98,14 @@ def test_to_returns_the_tensor_itself_if_nothing_changes(device):
         assert same is x
     assert x.to(x, copy=True).data_ptr() != x.data_ptr()
     assert x.to("cpu", flow.int8).dtype == x.to(flow.ones(1, dtype=flow.int8)).dtype == flow.int8
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "int32", "int64"])
+@pytest.mark.parametrize("long_side", [3, 17, 64, 131])
+def test_transposing_copies_of_every_narrow_width(long_side, dtype, simd_target):
+    for short_side in range(2, 20):
+        for gap in (0, 1):
+            stored = np.random.default_rng(0).integers(100, size=(long_side, short_side + gap))
+            for view in (stored.astype(dtype)[:, gap:], stored.astype(dtype)[::-1, gap:]):
+                assert_same(flow.from_numpy(view).T.contiguous(), view.T)
+                assert_same(flow.from_numpy(view.T.copy()).T.contiguous(), view)

@@ -42,6 +42,25 @@ Maybe<void> CopyBetweenDevices(const Tensor& source, const Tensor& target, bool 
 
 }  // namespace
 
+void CopyBlocks(Block source, int64_t source_step, Block target, int64_t target_step, int64_t count,
+                int64_t rows, int64_t columns) {
+  if (columns == 1) {
+    // The blocks become the columns of one block, or its rows if the target is contiguous that way.
+    source.column_stride = source_step;
+    target.column_stride = target_step;
+    if (std::abs(target.row_stride) >= std::abs(target_step))
+      return CopyBlock(source, target, rows, count);
+    return CopyBlock(source.Transposed(), target.Transposed(), count, rows);
+  }
+  if (count > rows) {
+    std::swap(count, rows);
+    std::swap(source_step, source.row_stride);
+    std::swap(target_step, target.row_stride);
+  }
+  for (; count > 0; --count, source.data += source_step, target.data += target_step)
+    CopyBlock(source, target, rows, columns);
+}
+
 Maybe<void> Copy(const Tensor& source, const Tensor& target, bool non_blocking) {
   if (target.numel() == 0) return Ok();
   if (source.device() != target.device()) return CopyBetweenDevices(source, target, non_blocking);

@@ -17,6 +17,11 @@ Maybe<void> Copy(const Tensor& source, const Tensor& target, bool non_blocking =
 // Copies one two-dimensional block in host memory, converting the dtype if necessary.
 void CopyBlock(const Block& source, const Block& target, int64_t rows, int64_t columns);
 
+// Copies `count` blocks. Each is `source_step` bytes after the one before, and `target_step` bytes
+// in the target.
+void CopyBlocks(Block source, int64_t source_step, Block target, int64_t target_step, int64_t count,
+                int64_t rows, int64_t columns);
+
 // A function that converts `count` contiguous elements in host memory to another dtype.
 using CastRun = void (*)(const void* source, void* target, int64_t count);
 CastRun FindCastRun(DType from, DType to);

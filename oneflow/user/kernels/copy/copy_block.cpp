@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "oneflow/core/common/integer_math.h"
+#include "oneflow/core/device/cpu/allocator.h"
 #include "oneflow/user/kernels/copy/copy.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -31,6 +33,20 @@ HWY_INLINE void MoveBytes(const std::byte* source, std::byte* target, int64_t si
     hn::StoreU(hn::LoadU(d, from + i), d, to + i);
   }
   hn::StoreU(hn::LoadU(d, from + size - kN), d, to + size - kN);
+}
+
+// Copies contiguous rows of 2 to 2 * kChunk bytes, each with two moves that may overlap.
+template <int kChunk>
+HWY_INLINE void MoveShortRows(const Block source, const Block target, int64_t rows, int64_t size) {
+  if constexpr (kChunk > 1) {
+    if (size <= kChunk) return MoveShortRows<kChunk / 2>(source, target, rows, size);
+  }
+  for (int64_t row = 0; row < rows; ++row) {
+    const std::byte* const from = source.data + row * source.row_stride;
+    std::byte* const to = target.data + row * target.row_stride;
+    std::memcpy(to, from, kChunk);
+    std::memcpy(to + size - kChunk, from + size - kChunk, kChunk);
+  }
 }
 
 // kStep is the source's column stride in elements, for a target without gaps.
@@ -87,6 +103,8 @@ HWY_INLINE void MoveRows(Block source, Block target, int64_t rows, int64_t colum
       MoveEvenly<kSize, -1>(from, to, columns);
     } else if (packs && source.column_stride == 2 * kSize) {
       MoveEveryOther<kSize>(from, to, columns);
+    } else if (packs && source.column_stride == 3 * kSize) {
+      MoveEvenly<kSize, 3>(from, to, columns);
     } else {
 #pragma GCC unroll 4
       for (int64_t i = 0; i < columns; ++i) {
@@ -96,70 +114,165 @@ HWY_INLINE void MoveRows(Block source, Block target, int64_t rows, int64_t colum
   }
 }
 
-// Transposes in square tiles of 128-bit vectors, for a source with contiguous columns and a target
-// with contiguous rows. Requires that `rows` and `columns` are multiples of the tile's edge.
-template <int kSize>
-HWY_INLINE void TransposeSquares(const Block source, const Block target, int64_t rows,
-                                 int64_t columns) {
-  static constexpr int kEdge = 16 / kSize;
-  const hn::FixedTag<hwy::UnsignedFromSize<kSize>, kEdge> d;
-  const hn::FixedTag<uint8_t, 16> bytes;
-  for (int64_t column = 0; column < columns; column += kEdge) {
-    for (int64_t row = 0; row < rows; row += kEdge) {
-      hn::Vec<decltype(d)> lines[kEdge];
+// A transposing copy of a dense source usually has more of the same after it. Its arithmetic would
+// keep those loads from starting early, so this prefetches what follows the `size` bytes at `from`.
+HWY_INLINE void PrefetchStream(const void* from, int64_t size) {
+  constexpr int64_t kDistance = 8 << 10;
+  for (int64_t i = 0; i < size; i += cpu::kCacheLine) Prefetch<2>(from, kDistance + i);
+}
+
+// Copies between kWays long rows, `stride` bytes apart, and dense memory in which their elements
+// take turns. Requires at least a vector in each row.
+template <int kSize, int kWays, bool kToDense>
+void Interleave(std::byte* first_row, int64_t stride, std::byte* dense, int64_t length) {
+  using T = hwy::UnsignedFromSize<kSize>;
+  constexpr int64_t kN = kLanes<T>;
+  const hn::ScalableTag<T> d;
+  for (int64_t j = 0; j < length; j += kN) {
+    const int64_t column = std::min(j, length - kN);
+    T* const mixed = reinterpret_cast<T*>(dense) + column * kWays;
+    const auto row = [&](int k) { return reinterpret_cast<T*>(first_row + k * stride) + column; };
+    Vector<T> v[kWays];
+    if constexpr (kToDense) {
       OF_UNROLL
-      for (int i = 0; i < kEdge; ++i)
-        lines[i] = hn::BitCast(
-            d, hn::LoadU(bytes, reinterpret_cast<const uint8_t*>(source.At(row, column + i).data)));
-      // Each round interleaves the two halves of the square (a perfect shuffle).
+      for (int k = 0; k < kWays; ++k) v[k] = hn::LoadU(d, row(k));
+      if constexpr (kWays == 2) hn::StoreInterleaved2(v[0], v[1], d, mixed);
+      if constexpr (kWays == 3) hn::StoreInterleaved3(v[0], v[1], v[2], d, mixed);
+      if constexpr (kWays == 4) hn::StoreInterleaved4(v[0], v[1], v[2], v[3], d, mixed);
+    } else {
+      PrefetchStream(mixed, kWays * kN * kSize);
+      if constexpr (kWays == 2) hn::LoadInterleaved2(d, mixed, v[0], v[1]);
+      if constexpr (kWays == 3) hn::LoadInterleaved3(d, mixed, v[0], v[1], v[2]);
+      if constexpr (kWays == 4) hn::LoadInterleaved4(d, mixed, v[0], v[1], v[2], v[3]);
       OF_UNROLL
-      for (int round = 1; round < kEdge; round *= 2) {
-        hn::Vec<decltype(d)> mixed[kEdge];
-        OF_UNROLL
-        for (int i = 0; i < kEdge / 2; ++i) {
-          mixed[2 * i] = hn::InterleaveLower(d, lines[i], lines[i + kEdge / 2]);
-          mixed[2 * i + 1] = hn::InterleaveUpper(d, lines[i], lines[i + kEdge / 2]);
-        }
-        OF_UNROLL
-        for (int i = 0; i < kEdge; ++i) lines[i] = mixed[i];
-      }
-      OF_UNROLL
-      for (int i = 0; i < kEdge; ++i)
-        hn::StoreU(hn::BitCast(bytes, lines[i]), bytes,
-                   reinterpret_cast<uint8_t*>(target.At(row + i, column).data));
+      for (int k = 0; k < kWays; ++k) hn::StoreU(v[k], d, row(k));
     }
   }
 }
 
-// Returns false, and does nothing, unless the block is transposed.
-template <int kSize>
-bool TryTranspose(const Block& source, const Block& target, int64_t rows, int64_t columns) {
-  if constexpr (kSize <= 8) {
-    constexpr int64_t kEdge = 16 / kSize;
-    // A few rows at a time, since far-apart rows of the target compete for one set of the cache.
-    constexpr int64_t kBand = std::max<int64_t>(kEdge, 8);
-    if (source.row_stride != kSize || target.column_stride != kSize ||
-        std::abs(source.column_stride) <= kSize || std::min(rows, columns) < kEdge)
-      return false;
-    const int64_t height = rows - rows % kEdge;
-    const int64_t width = columns - columns % kEdge;
-    for (int64_t row = 0; row < height; row += kBand) {
-      TransposeSquares<kSize>(source.At(row, 0), target.At(row, 0), std::min(kBand, height - row),
-                              width);
-    }
-    if (width < columns)
-      MoveRows<kSize>(source.At(0, width), target.At(0, width), height, columns - width);
-    if (height < rows)
-      MoveRows<kSize>(source.At(height, 0), target.At(height, 0), rows - height, columns);
-    return true;
+// Returns false, and does nothing, unless `split` has two to four long, contiguous rows, and
+// `mixed` is dense in the other direction.
+template <int kSize, bool kToDense>
+bool TryInterleave(const Block& split, const Block& mixed, int64_t rows, int64_t columns) {
+  if (rows < 2 || rows > 4 || columns * kSize < kLanes<uint8_t> || split.column_stride != kSize ||
+      mixed.row_stride != kSize || mixed.column_stride != rows * kSize)
+    return false;
+  (rows == 2   ? Interleave<kSize, 2, kToDense>
+   : rows == 3 ? Interleave<kSize, 3, kToDense>
+               : Interleave<kSize, 4, kToDense>)(split.data, split.row_stride, mixed.data, columns);
+  return true;
+}
+
+// Returns a vector made of 128-bit loads that are `stride` bytes apart.
+template <typename D>
+HWY_INLINE hn::Vec<D> LoadSpaced(D d, const std::byte* from, int64_t stride) {
+  constexpr int64_t kLoads = hn::MaxLanes(D()) / 16;
+  if constexpr (kLoads == 1) {
+    return hn::LoadU(d, reinterpret_cast<const uint8_t*>(from));
+  } else {
+    const hn::Half<D> half;
+    return hn::Combine(d, LoadSpaced(half, from + kLoads / 2 * stride, stride),
+                       LoadSpaced(half, from, stride));
   }
-  return false;
+}
+
+// Transposes one square in each 128 bits of a vector of kBytes, and stores the first `rows` rows.
+template <int kSize, int kBytes>
+HWY_INLINE void TransposeSquares(const Block& source, const Block& target, int64_t rows) {
+  static constexpr int kEdge = 16 / kSize;
+  const hn::FixedTag<hwy::UnsignedFromSize<kSize>, kBytes / kSize> d;
+  const hn::FixedTag<uint8_t, kBytes> bytes;
+  hn::Vec<decltype(d)> lines[kEdge];
+  OF_UNROLL
+  for (int i = 0; i < kEdge; ++i)
+    lines[i] =
+        hn::BitCast(d, LoadSpaced(bytes, source.At(0, i).data, kEdge * source.column_stride));
+  // Each round interleaves the two halves of the square (a perfect shuffle).
+  OF_UNROLL
+  for (int round = 1; round < kEdge; round *= 2) {
+    hn::Vec<decltype(d)> mixed[kEdge];
+    OF_UNROLL
+    for (int i = 0; i < kEdge / 2; ++i) {
+      mixed[2 * i] = hn::InterleaveLower(d, lines[i], lines[i + kEdge / 2]);
+      mixed[2 * i + 1] = hn::InterleaveUpper(d, lines[i], lines[i + kEdge / 2]);
+    }
+    OF_UNROLL
+    for (int i = 0; i < kEdge; ++i) lines[i] = mixed[i];
+  }
+  OF_UNROLL
+  for (int i = 0; i < kEdge; ++i) {
+    if (i == rows) break;
+    hn::StoreU(hn::BitCast(bytes, lines[i]), bytes,
+               reinterpret_cast<uint8_t*>(target.At(i, 0).data));
+  }
+}
+
+// For a source with contiguous columns and a target with contiguous rows of at least kBytes. The
+// last squares overlap the ones before. If a square has more rows than the block, it reads past the
+// end of each column.
+template <int kSize, int kBytes>
+HWY_NOINLINE void Transpose(Block source, Block target, int64_t rows, int64_t columns) {
+  constexpr int64_t kEdge = 16 / kSize;
+  constexpr int64_t kWidth = kBytes / kSize;
+  source.row_stride = target.column_stride = kSize;
+  const int64_t height = std::min(rows, kEdge);
+  // Rows of the target that are a page apart compete for one set of the cache.
+  const int64_t band = std::abs(target.row_stride) < 4096 ? rows : std::max<int64_t>(kEdge, 8);
+  const bool is_stream = source.column_stride == rows * kSize && band >= rows;
+  const Block last_source = source.At(rows - height, 0);
+  const Block last_target = target.At(rows - height, 0);
+  for (int64_t top = 0; top < rows; top += band) {
+    const int64_t bottom = std::min(top + band, rows);
+    for (int64_t j = 0; j < columns; j += kWidth) {
+      const int64_t column = std::min(j, columns - kWidth);
+      Block from = source.At(top, column);
+      Block to = target.At(top, column);
+      if (is_stream) PrefetchStream(from.data, kWidth * source.column_stride);
+      for (int64_t row = top; row < bottom; row += kEdge) {
+        if (row + height > rows) {
+          from = last_source.At(0, column);
+          to = last_target.At(0, column);
+        }
+        TransposeSquares<kSize, kBytes>(from, to, height);
+        from.data += kEdge * kSize;
+        to.data += kEdge * target.row_stride;
+      }
+    }
+  }
+}
+
+// Returns how many leading columns it has copied, which is 0 unless the block is transposed.
+template <int kSize>
+int64_t TryTranspose(const Block& source, const Block& target, int64_t rows, int64_t columns) {
+  if constexpr (kSize <= 8) {
+    if (TryInterleave<kSize, false>(target, source, rows, columns) ||
+        TryInterleave<kSize, true>(source.Transposed(), target.Transposed(), columns, rows))
+      return columns;
+    if (rows < 2 || source.row_stride != kSize || target.column_stride != kSize ||
+        std::abs(source.column_stride) <= kSize)
+      return 0;
+    // Reading past the end of a column is safe only if the block has more columns after it.
+    if (const int64_t excess = 16 - rows * kSize; excess > 0) {
+      if (source.column_stride < 0) return 0;
+      columns -= CeilDiv(excess, source.column_stride);
+    }
+    constexpr int kWidest = kLanes<uint8_t>;
+    if (columns * kSize < 16) return 0;
+    (columns * kSize < kWidest ? Transpose<kSize, 16> : Transpose<kSize, kWidest>)(source, target,
+                                                                                   rows, columns);
+    return columns;
+  }
+  return 0;
 }
 
 // Memory is read fastest as a few concurrent streams, so long strided rows are interleaved.
 template <int kSize>
 void Move(Block source, Block target, int64_t rows, int64_t columns) {
-  if (TryTranspose<kSize>(source, target, rows, columns)) return;
+  if (const int64_t done = TryTranspose<kSize>(source, target, rows, columns); done > 0) {
+    if (done < columns)
+      MoveRows<kSize>(source.At(0, done), target.At(0, done), rows, columns - done);
+    return;
+  }
   constexpr int64_t kRowsAtOnce = 4;
   constexpr int64_t kTurn = 256 / kSize;
   const bool takes_turns =
@@ -175,19 +288,34 @@ void Move(Block source, Block target, int64_t rows, int64_t columns) {
 }
 
 void MoveBlock(const Block& source, const Block& target, int64_t rows, int64_t columns) {
+  constexpr int kLongestChunk = 64;
+  const int64_t size = SizeOf(source.dtype);
+  if (source.column_stride == size && target.column_stride == size && columns > 1 &&
+      columns * size <= int64_t{2} * kLongestChunk)
+    return MoveShortRows<kLongestChunk>(source, target, rows, columns * size);
   VisitDType(source.dtype, [&]<typename T>() { Move<sizeof(T)>(source, target, rows, columns); });
 }
 
+// Calls `convert(i)` for groups of kGroup elements that cover [0, count), of which the last may
+// overlap the one before. Returns false, and does nothing, if there are too few for one group.
+template <int64_t kGroup, typename Convert>
+HWY_INLINE bool ForEachGroup(int64_t count, const Convert& convert) {
+  if (count < kGroup) return false;
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < count - kGroup; i += kGroup) convert(i);
+  convert(count - kGroup);
+  return true;
+}
+
 // Vectorizes the conversions between float32 and the 16-bit floats, which every op on those needs.
-// Returns how many elements it has converted.
+// Returns whether it has converted the elements.
 template <typename From, typename To>
-HWY_INLINE int64_t CastVectors(const From* from, To* to, int64_t count) {
+HWY_INLINE bool CastVectors(const From* from, To* to, int64_t count) {
   const hn::ScalableTag<float> d;
   constexpr int64_t kN = kLanes<float>;
-  int64_t i = 0;
   if constexpr (HalfElement<From> && std::same_as<To, float>) {
-#pragma GCC unroll 4
-    for (; i + kN <= count; i += kN) hn::StoreU(LoadLanes<float>(from + i), d, to + i);
+    return ForEachGroup<kN>(
+        count, [&](int64_t i) HWY_ATTR { hn::StoreU(LoadLanes<float>(from + i), d, to + i); });
   } else if constexpr (std::same_as<From, float> && std::same_as<To, BFloat16>) {
     const hn::RebindToUnsigned<decltype(d)> words;
     const hn::ScalableTag<uint16_t> halves;
@@ -198,27 +326,28 @@ HWY_INLINE int64_t CastVectors(const From* from, To* to, int64_t count) {
       const auto is_nan = hn::RebindMask(words, IsNaN(hn::BitCast(d, bits)));
       return hn::BitCast(halves, IfThenElse(is_nan, hn::Set(words, 0x7FC00000), Add(bits, bias)));
     };
-    for (; i + 2 * kN <= count; i += 2 * kN) {
+    return ForEachGroup<2 * kN>(count, [&](int64_t i) HWY_ATTR {
       hn::StoreU(hn::ConcatOdd(halves, rounded(from + i + kN), rounded(from + i)), halves,
                  reinterpret_cast<uint16_t*>(to + i));
-    }
+    });
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2  // Without F16C, Highway 1.0 truncates.
   } else if constexpr (std::same_as<From, float> && std::same_as<To, Float16>) {
     const hn::Rebind<hwy::float16_t, decltype(d)> halves;
-#pragma GCC unroll 4
-    for (; i + kN <= count; i += kN)
+    return ForEachGroup<kN>(count, [&](int64_t i) HWY_ATTR {
       hn::StoreU(hn::DemoteTo(halves, hn::LoadU(d, from + i)), halves,
                  reinterpret_cast<hwy::float16_t*>(to + i));
+    });
 #endif
   }
-  return i;
+  return false;
 }
 
 template <typename From, typename To>
 void Cast(const void* HWY_RESTRICT source, void* HWY_RESTRICT target, int64_t count) {
   const auto* const from = static_cast<const From*>(source);
   auto* const to = static_cast<To*>(target);
-  for (int64_t i = CastVectors(from, to, count); i < count; ++i) to[i] = ElementCast<To>(from[i]);
+  if (CastVectors(from, to, count)) return;
+  for (int64_t i = 0; i < count; ++i) to[i] = ElementCast<To>(from[i]);
 }
 
 CastRun CastOf(DType from, DType to) {
@@ -231,6 +360,12 @@ void CastBlock(const Block& source, const Block& target, int64_t rows, int64_t c
   const CastRun cast = CastOf(source.dtype, target.dtype);
   if (source.IsDense(rows, columns) && target.IsDense(rows, columns))
     return cast(source.data, target.data, rows * columns);
+  constexpr int64_t kLongRow = 32;
+  if (source.IsDense(1, columns) && target.IsDense(1, columns) && columns >= kLongRow) {
+    for (int64_t row = 0; row < rows; ++row)
+      cast(source.At(row, 0).data, target.At(row, 0).data, columns);
+    return;
+  }
   // A strided source or target is staged through a small contiguous buffer.
   constexpr int64_t kPiece = 512;
   Complex<double> gathered[kPiece];

@@ -23,6 +23,8 @@ struct Block {
     return {data + row * row_stride + column * column_stride, dtype, row_stride, column_stride};
   }
 
+  Block Transposed() const { return {data, dtype, column_stride, row_stride}; }
+
   bool IsDense(int64_t rows, int64_t columns) const {
     return column_stride == SizeOf(dtype) && (rows == 1 || row_stride == columns * column_stride);
   }
@@ -38,6 +40,14 @@ struct Block {
 inline constexpr int64_t kBlockElements = 2048;
 // If an operand is transposed, blocks are nearly square, so that each cache line is fully used.
 inline constexpr int64_t kTransposedBlockColumns = 64;
+// With fewer columns, such a block only writes parts of cache lines. It then has at most this many
+// rows, so that those lines are still in the L1 cache when the next block continues them.
+inline constexpr int64_t kNarrowBlockColumns = 16;
+inline constexpr int64_t kNarrowBlockRows = 256;
+// A smaller block costs more to set up than to copy.
+inline constexpr int64_t kTinyBlockElements = 96;
+// Transposing an element takes about as long as reading this many bytes.
+inline constexpr int64_t kTransposingWork = 24;
 
 // The blocks that tile the first operand, which must not be empty. The others broadcast to it.
 template <int kOperands>
@@ -54,16 +64,27 @@ class BlockGrid {
       for (size_t d = 1; d < axes_.size(); ++d) {
         if (std::abs(axes_[d].strides[k]) != size) continue;
         std::swap(axes_[1], axes_[d]);
+        is_transposed_ = true;
         elements = kBlockElements;
         max_columns = std::max(kTransposedBlockColumns, kBlockElements / axes_[1].size);
       }
     }
+    const bool is_tiny = is_transposed_ && axes_[0].size * axes_[1].size < kTinyBlockElements;
+    if (is_tiny) {
+      std::swap(axes_[1], *std::max_element(axes_.begin() + 1, axes_.end(),
+                                            [](auto& a, auto& b) { return a.size < b.size; }));
+    }
+    const bool is_narrow = is_tiny || (is_transposed_ && axes_[0].size < kNarrowBlockColumns);
     across_ = axes_[0];
     down_ = axes_[1];
     columns_ = std::min(across_.size, max_columns);
     rows_ = std::min(down_.size, elements / columns_);
+    if (is_narrow && axes_.size() > 2) rows_ = std::min(rows_, kNarrowBlockRows);
     axes_[0] = Pieces(across_, columns_);
     axes_[1] = Pieces(down_, rows_);
+    row_pieces_ = axes_[1].size;
+    if (is_narrow) std::rotate(axes_.begin() + 1, axes_.begin() + 2, axes_.end());
+    row_period_ = is_narrow ? count() / row_pieces_ : axes_[0].size;
   }
 
   int64_t count() const { return CountSteps(axes_); }
@@ -71,7 +92,7 @@ class BlockGrid {
   // Returns the work (see cpu/thread_pool.h) of one block: its memory traffic, plus `work_each` for
   // each element. The output counts twice, because a cache line is read before it is written.
   int64_t WorkPerBlock(int64_t work_each) const {
-    work_each += SizeOf(operands_[0]->dtype());
+    work_each += SizeOf(operands_[0]->dtype()) + (is_transposed_ ? kTransposingWork : 0);
     for (const Tensor* const operand : operands_) work_each += SizeOf(operand->dtype());
     return rows_ * columns_ * work_each;
   }
@@ -87,7 +108,7 @@ class BlockGrid {
         blocks[k] = {operands_[k]->data() + offsets[k], operands_[k]->dtype(), down_.strides[k],
                      across_.strides[k]};
       }
-      const int64_t rows = std::min(rows_, down_.size - index / step.size % axes_[1].size * rows_);
+      const int64_t rows = std::min(rows_, down_.size - index / row_period_ % row_pieces_ * rows_);
       for (int64_t column = index % step.size * columns_; column < across_.size && index < end;
            column += columns_, ++index) {
         body(blocks, rows, std::min(columns_, across_.size - column));
@@ -103,6 +124,10 @@ class BlockGrid {
   Axis<kOperands> down_;
   int64_t rows_;
   int64_t columns_;
+  // The number of blocks along `down_`, and the difference between the indices of two neighbors.
+  int64_t row_pieces_;
+  int64_t row_period_;
+  bool is_transposed_ = false;
 };
 
 }  // namespace oneflow::kernels

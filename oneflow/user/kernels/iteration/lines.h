@@ -1,5 +1,5 @@
-// The iteration plan for ops such as softmax and cumsum, which map each "line" of the input (a
-// one-dimensional slice along `dim`) to a line of the output.
+// The iteration plan for CUDA kernels such as softmax and cumsum, which map each "line" of the
+// input (a one-dimensional slice along `dim`) to a line of the output. The CPU has line_blocks.h.
 
 #ifndef ONEFLOW_USER_KERNELS_ITERATION_LINES_H_
 #define ONEFLOW_USER_KERNELS_ITERATION_LINES_H_

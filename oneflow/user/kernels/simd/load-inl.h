@@ -55,6 +55,16 @@ using Vector = hn::Vec<hn::ScalableTag<Lane>>;
 template <typename Lane>
 inline constexpr int64_t kLanes = static_cast<int64_t>(hn::MaxLanes(hn::ScalableTag<Lane>()));
 
+// How far ahead of its loads a stream prefetches into the first-level cache.
+inline constexpr int64_t kPrefetchBytes = 512;
+
+// Prefetches the address `offset` bytes after `base`, which need not be valid.
+template <int kCacheLevel = 1>
+HWY_INLINE void Prefetch(const void* base, int64_t offset) {
+  const uintptr_t address = reinterpret_cast<uintptr_t>(base) + offset;
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 4 - kCacheLevel);
+}
+
 // Widens each lane of `v`, which must have as many lanes as a Vector<Lane>.
 template <typename Lane, typename V>
 HWY_INLINE Vector<Lane> Promote(V v) {

@@ -32,6 +32,11 @@ template <int kBits, std::integral T> OF_HOST_DEVICE T ShiftLeft(T a) { return T
 template <int kBits, std::integral T> OF_HOST_DEVICE T ShiftRight(T a) { return T(a >> kBits); }
 // clang-format on
 
+// It tests the exponent's bits, because float64 comparisons are slow on most GPUs.
+OF_HOST_DEVICE bool IsFinite(double a) {
+  return (static_cast<uint32_t>(std::bit_cast<uint64_t>(a) >> 32) & 0x7FF00000U) != 0x7FF00000U;
+}
+
 // Reinterprets the bits of each lane as another type of the same size.
 template <typename To, typename V>
 OF_HOST_DEVICE auto Reinterpret(V v) {
@@ -81,6 +86,19 @@ OF_HOST_DEVICE Parts<V, 2> SplitOffExponent(V x) {
   const V biased =
       Reinterpret<double>(Or(ShiftRight<52>(power), Reinterpret<uint64_t>(Splat<V>(0x1p52))));
   return {{Mul(x, reciprocal), Sub(biased, Splat<V>(0x1p52 + 1023))}};
+}
+
+// Returns x * 2^n for doubles, which undoes SplitOffExponent.
+template <typename V>
+OF_HOST_DEVICE V ApplyExponent(V x, V n) {
+#if defined(HWY_NAMESPACE) && defined(__x86_64__) && HWY_TARGET <= HWY_AVX3
+  if constexpr (sizeof(V) == 64) return V{_mm512_maskz_scalef_pd(0xFF, x.raw, n.raw)};
+#endif
+  // The scale is applied as two factors, enough for any finite, nonzero result.
+  const V exponent = Min(Max(n, Splat<V>(-2044)), Splat<V>(2044));
+  const V rounder = Splat<V>(kRounder<double>);
+  const V half = Sub(Add(Mul(exponent, Splat<V>(0.5)), rounder), rounder);
+  return IfThenElse(IsNaN(n), n, Mul(Mul(x, PowerOfTwo(half)), PowerOfTwo(Sub(exponent, half))));
 }
 
 inline constexpr auto kInverseFactorials = [] {

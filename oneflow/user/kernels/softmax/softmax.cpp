@@ -3,6 +3,8 @@
 #include <bit>
 
 #include "oneflow/core/common/config.h"
+#include "oneflow/user/kernels/copy/copy.h"
+#include "oneflow/user/kernels/iteration/line_blocks.h"
 #include "oneflow/user/kernels/reduce/reduce.h"
 
 namespace oneflow::kernels {
@@ -10,15 +12,19 @@ namespace oneflow::kernels {
 Maybe<void> Softmax(bool takes_log, const Tensor& input, DimSet dims, const Tensor& output) {
   if (input.numel() == 0) return Ok();
   if (dims.count() == 1) {
-    const LinePlan plan(input, std::countr_zero(dims.to_ullong()), output);
-    if (input.device().is_cpu() && detail::FitsInCache(plan)) {
-      detail::SoftmaxInCache(takes_log, input, plan, output);
-      return Ok();
-    }
+    const int dim = std::countr_zero(dims.to_ullong());
+    if (input.device().is_cpu() && detail::FitsInCache(input.shape(), dim))
+      return detail::SoftmaxInCache(takes_log, input, dim, output);
     if constexpr (kWithCuda) {
+      const LinePlan plan(input, dim, output);
       if (input.device().is_cuda() && detail::FitsOnChip(plan, input.dtype()))
         return detail::SoftmaxOnChip(takes_log, input, plan, output);
     }
+  }
+
+  if (input.device().is_cpu() && IsTransposed(input)) {
+    JUST(Copy(input, output));
+    return Softmax(takes_log, output, dims, output);
   }
 
   Shape kept = input.shape();

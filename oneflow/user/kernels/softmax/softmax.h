@@ -11,8 +11,9 @@
 
 namespace oneflow::kernels {
 
-// Writes the softmax along `dims`, or its logarithm, to `output`, which has the input's shape,
-// device and floating-point dtype. The result is deterministic in the same sense as Reduce.
+// Writes the softmax along `dims`, or its logarithm, to `output`, which is contiguous and has the
+// input's shape, device and floating-point dtype. The result is deterministic in the same sense as
+// Reduce.
 Maybe<void> Softmax(bool takes_log, const Tensor& input, DimSet dims, const Tensor& output);
 
 namespace detail {
@@ -32,9 +33,8 @@ void NormalizeOnCpu(const NormalizeCall& call);
 Maybe<void> NormalizeOnCuda(const NormalizeCall& call);
 
 // The fused CPU kernel, for lines that fit in the cache. It takes one exponential per element.
-bool FitsInCache(const LinePlan& plan);
-void SoftmaxInCache(bool takes_log, const Tensor& input, const LinePlan& plan,
-                    const Tensor& output);
+bool FitsInCache(const Shape& shape, int dim);
+Maybe<void> SoftmaxInCache(bool takes_log, const Tensor& input, int dim, const Tensor& output);
 
 // The fused CUDA kernel, for rows that fit in shared memory. It reads the input only once.
 bool FitsOnChip(const LinePlan& plan, DType dtype);
