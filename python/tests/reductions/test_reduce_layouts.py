@@ -5,7 +5,7 @@ import oneflow as flow
 import pytest
 
 import oracles
-from support import COMPLEX, DTYPES, FLOATS, Axis, Layout, assert_near
+from support import COMPLEX, DTYPES, FLOATS, Axis, Layout, assert_near, assert_same, numpy_dtype
 
 CASES = {
     "whole": ([600_011], [0]),
@@ -115,3 +115,64 @@ def test_short_rows_take_nothing_from_between_them(dtype, device, simd_target):
             tensor = flow.tensor(array, device=device)[:, :length]
             oracles.check_sum(array[:, :length], tensor, [1])
             oracles.check_extrema(array[:, :length], tensor, [1])
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float32", "float64"])
+@pytest.mark.parametrize(
+    "axes, order, dims",
+    [
+        ((20, 130, 5, 51), (0, 1, 3, 2), [0]),
+        ((54, 13, 6, 10), (3, 2, 1, 0), [3]),
+        ((40, 30, 7, 5), (2, 1, 0, 3), [3]),
+        ((90, 11, 3, 40), (1, 2, 0, 3), [3]),
+        ((70, 900, Axis(3, margin=1)), (0, 1, 2), [0]),
+        ((3, 20, Axis(50, step=-1), Axis(9, step=2)), (3, 1, 0, 2), [1]),
+        ((600, Axis(70, step=3)), (0, 1), [0]),
+        ((5, 35, Axis(244, step=-1)), (2, 1, 0), [2]),
+        ((301, 3, 270), (2, 1, 0), [1]),
+        ((20, 7, 400, 3), (2, 0, 1, 3), [3]),
+        ((1100, 12, Axis(5, step=2)), (0, 1, 2), [1]),
+        ((40, 300, Axis(2, margin=4)), (0, 1, 2), [0]),
+    ],
+)
+def test_kept_axes_that_do_not_simply_join(axes, order, dims, dtype, device, restore_threads):
+    axes = tuple(size if isinstance(size, Axis) else Axis(size) for size in axes)
+    array, tensor = Layout(axes, order).make(dtype, device, special=True)
+    for threads in (1, 3):
+        flow.set_num_threads(threads)
+        oracles.check_sum(array, tensor, dims)
+        oracles.check_extrema(array, tensor, dims)
+
+
+@pytest.mark.parametrize("dtype", ["bool", "uint8", "int8", "int16"])
+@pytest.mark.parametrize("length", [127, 128, 129, 1000])
+def test_the_first_extremum_of_narrow_integers_at_each_position(length, dtype, device, simd_target):
+    rows = np.triu(np.ones((length, length), dtype))
+    assert flow.tensor(rows, device=device).argmax(1).tolist() == list(range(length))
+    assert flow.tensor(rows == 0, device=device).argmin(1).tolist() == list(range(length))
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "float32", "complex64"])
+@pytest.mark.parametrize("length", [3, 7, 13, 33, 601, 20_001])
+def test_a_sum_overflows_only_if_its_result_does(length, dtype, device, simd_target):
+    signs = np.ones((11, length))
+    signs[:, : length // 2] = -1
+    signs[1:] = np.random.default_rng(0).permuted(signs[1:], axis=1)
+    signs[7], signs[8, 1], signs[9, 2], signs[10] = 1, np.nan, -np.inf, 2.0**-127
+    array = (signs * 2.0**127).astype(numpy_dtype(dtype))
+    by_rows, by_columns = (flow.tensor(a.copy(), device=device) for a in (array, array.T))
+    for op in ("sum", "mean", "nansum"):
+        with np.errstate(over="ignore"):
+            exact = getattr(np, op)(signs, 1) * 2.0**127
+            expected = exact.astype(array.dtype)
+        assert_same(getattr(by_rows, op)(1), expected)
+        assert_same(getattr(by_columns, op)(0), expected)
+
+
+@pytest.mark.parametrize("length", [3, 40, 5000])
+def test_two_norms_of_float64_at_every_scale_side_by_side(length, device, simd_target):
+    scales = 2.0 ** np.array([-1060, -540, -500, -449, 0, 440, 460, 520, 1000, -np.inf])
+    unit = np.random.default_rng(0).integers(1, 9, length)
+    rows, expected = np.outer(scales, unit), scales * np.linalg.norm(unit)
+    for array, dim in [(rows, 1), (rows.T.copy(), 0)]:
+        assert_near(flow.tensor(array, device=device).norm(dim=dim), expected, 1e-15 * expected)

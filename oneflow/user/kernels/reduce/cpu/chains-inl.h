@@ -81,6 +81,17 @@ struct ChainBuffer {
   alignas(cpu::kCacheLine) std::byte bytes[kParts][kBytes + kSlackBytes];
 };
 
+// Loads a vector from a stream of loads, and prefetches for that stream if the leaf asks for it.
+// That has been seen to help only with AVX-512.
+template <typename R>
+HWY_INLINE auto LoadInStream(const typename R::Input* from, const Leaf& leaf) {
+  constexpr bool kLoadsWholeLines = kLanes<typename R::Lane> * sizeof(*from) >= cpu::kCacheLine;
+  if constexpr (HWY_MAX_BYTES >= cpu::kCacheLine && (kLoadsWholeLines || R::kCost > 1)) {
+    if (leaf.prefetches) Prefetch(from, kPrefetchBytes);
+  }
+  return LoadLanes<typename R::Lane>(from);
+}
+
 // The most input bytes in one load: complex elements fill two vectors.
 inline constexpr int64_t kMaxLoadBytes = 2 * HWY_MAX_BYTES;
 
@@ -90,15 +101,15 @@ HWY_INLINE void CopyPadded(const void* from, int64_t size, std::byte (&to)[kMaxL
 }
 
 // Loads a vector of elements. Those at or beyond `limit` are not read, and come out as zeros.
-template <typename R>
+template <typename R, typename Lane = typename R::Lane>
 HWY_INLINE auto LoadBefore(const typename R::Input* from, const std::byte* limit) {
   alignas(16) std::byte copy[kMaxLoadBytes];
   const int64_t readable = limit - reinterpret_cast<const std::byte*>(from);
-  if (HWY_UNLIKELY(readable < kLanes<typename R::Lane> * int64_t{sizeof(*from)})) {
+  if (HWY_UNLIKELY(readable < kLanes<Lane> * int64_t{sizeof(*from)})) {
     CopyPadded(from, readable, copy);
     from = reinterpret_cast<decltype(from)>(copy);
   }
-  return LoadLanes<typename R::Lane>(from);
+  return LoadLanes<Lane>(from);
 }
 
 }  // namespace oneflow::kernels::HWY_NAMESPACE

@@ -52,7 +52,7 @@ class ColumnReducer {
         leaf_(leaf),
         states_(states),
         passes_(CeilDiv(leaf.rows, kRowsPerPass)),
-        is_spread_(passes_ * std::abs(leaf.row_stride) >= kPageBytes) {}
+        is_spread_(!leaf.is_staged && passes_ * std::abs(leaf.row_stride) >= kPageBytes) {}
 
   // Only the single-vector pass can reach past the end of a row, so only it checks the limit.
   template <int kVectors>
@@ -61,7 +61,7 @@ class ColumnReducer {
     if constexpr (kVectors == 1) {
       return LoadBefore<R>(elements, leaf_.limit);
     } else {
-      return LoadLanes<Lane>(elements);
+      return LoadInStream<R>(elements, leaf_);
     }
   }
 

@@ -9,26 +9,32 @@
 #include "oneflow/user/kernels/reduce/cpu/leaf_kernels.h"
 #include "oneflow/user/kernels/reduce/cpu/results.h"
 #include "oneflow/user/kernels/reduce/cpu/tile_reducer.h"
+#include "oneflow/user/kernels/reduce/cpu/transposed_outputs.h"
 
 namespace oneflow::kernels {
 namespace {
 
 // Scratch up to this size is on the stack.
-constexpr int64_t kInlineScratchBytes = 32 << 10;
-// The scratch budget is kScratchBytes or 1 / kScratchShare of the input, whichever is larger. The
-// threads' stacks of states get three quarters of it, and the saved subtrees get the rest.
+constexpr int64_t kInlineScratchBytes = kStagingBytes + (32 << 10);
+// The scratch budget is kScratchBytes or 1 / kScratchShare of the input, whichever is larger. After
+// the staging buffers, the threads' stacks of states get three quarters, and the saved subtrees the
+// rest.
 constexpr int64_t kScratchBytes = 896 << 10;
 constexpr int64_t kScratchShare = 110;
-// Making and storing a result takes about as long as reading this many bytes.
-constexpr int64_t kWorkPerResult = 24;
+// Making and storing a result takes about as long as reading this many bytes. By rows, that
+// includes merging its lanes.
+constexpr int64_t kWorkPerColumn = 24;
+constexpr int64_t kWorkPerRow = 128;
 
 int64_t WorkOf(const ReducePlan& plan, const LeafKernels& kernels, int64_t elements) {
   const int64_t size = SizeOf(plan.input_dtype);
-  const Axis<2>& inner = (plan.layout == ReducePlan::Case::kRows ? plan.reduced : plan.kept)[0];
+  const bool by_rows = plan.layout == ReducePlan::Case::kRows;
+  const Axis<2>& inner = (by_rows ? plan.reduced : plan.kept)[0];
   const int64_t staging =
-      inner.strides[0] != size || plan.read_as != plan.input_dtype ? 2 * SizeOf(plan.read_as) : 0;
+      inner.strides[0] != size || plan.read_as != plan.input_dtype ? 3 * SizeOf(plan.read_as) : 0;
   const int64_t per_result =
-      kWorkPerResult * kernels.cost / std::max<int64_t>(CountSteps(plan.reduced), 1);
+      by_rows ? kWorkPerRow * kernels.cost / std::max<int64_t>(inner.size, 1)
+              : kWorkPerColumn * kernels.cost / std::max<int64_t>(CountSteps(plan.reduced), 1);
   return cpu::TotalWork(elements,
                         std::max(size, kernels.lane_size) * kernels.cost + staging + per_result);
 }
@@ -39,14 +45,16 @@ void ReduceTile(const TileReducer::Job& job, std::byte* scratch, int64_t tile) {
   reducer.Finish();
 }
 
-// See TileReducer::Job for `states`.
+// See TileReducer::Job for `states`. The caller has already used `spent` bytes of the scratch
+// budget.
 Maybe<void> RunPlan(const ReduceCall& call, const ReducePlan& plan, const LeafKernels& kernels,
-                    std::byte* states) {
+                    std::byte* states, int64_t spent = 0) {
   const int64_t work = WorkOf(plan, kernels, call.input.numel());
   const int threads = cpu::ThreadsFor(work);
   const int64_t tasks = cpu::TasksFor(work, threads);
-  const int64_t memory =
+  const int64_t budget =
       std::max(kScratchBytes, call.input.numel() / kScratchShare * SizeOf(plan.input_dtype));
+  const int64_t memory = std::max<int64_t>(budget - spent - threads * kStagingBytes, 0);
   TileReducer::Job job(plan, kernels, {threads, memory / 4 * 3 / threads},
                        call.input.storage().end());
   job.states = states;
@@ -95,7 +103,13 @@ Maybe<void> RunPlan(const ReduceCall& call, const ReducePlan& plan, const LeafKe
 }  // namespace
 
 Maybe<void> ReduceOnCpu(const ReduceCall& call, const LeafKernels& kernels) {
-  const ReducePlan plan(call, /*positional=*/kernels.place != nullptr);
+  const bool positional = kernels.place != nullptr;
+  const ReducePlan plan(call, positional);
+  if (call.piece == nullptr && HasCostlyTransposedOutputs(plan)) {
+    return ReduceAndTranspose(call, [&](const ReduceCall& part) {
+      return RunPlan(part, ReducePlan(part, positional), kernels, nullptr, kTransposingBytes);
+    });
+  }
   if (call.piece == nullptr) return RunPlan(call, plan, kernels, nullptr);
   const Tensor own = JUST(Tensor::Empty({CountSteps(plan.kept), kernels.parts * kernels.part_size},
                                         DType::kUInt8, Device::Cpu()));

@@ -8,11 +8,24 @@
 #endif
 
 #include "oneflow/user/kernels/reduce/cpu/columns-inl.h"
+#include "oneflow/user/kernels/reduce/cpu/retry-inl.h"
 #include "oneflow/user/kernels/reduce/cpu/rows-inl.h"
 #include "oneflow/user/kernels/reduce/families.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace oneflow::kernels::HWY_NAMESPACE {
+
+template <typename R>
+constexpr LeafKernels::ReduceLeaf* RowKernel() {
+  if constexpr (Retries<R>) return RetryingReducer<R>::ReduceRows;
+  return RowReducer<R>::Run;
+}
+
+template <typename R>
+constexpr LeafKernels::ReduceLeaf* ColumnKernel() {
+  if constexpr (Retries<R>) return RetryingReducer<R>::ReduceColumns;
+  return ColumnReducer<R>::Run;
+}
 
 template <typename R>
 void ClearStates(States states, int64_t count) {
@@ -74,10 +87,11 @@ struct CpuEngine {
         .parts = R::kParts,
         .part_size = sizeof(typename R::Wide),
         .lane_size = sizeof(typename R::Lane),
+        .max_short_row = RowReducer<R>::kMaxShortLength,
         .max_column_length = ColumnReducer<R>::kMaxLength,
         .cost = R::kCost,
-        .reduce_rows = RowReducer<R>::Run,
-        .reduce_columns = ColumnReducer<R>::Run,
+        .reduce_rows = RowKernel<R>(),
+        .reduce_columns = ColumnKernel<R>(),
         .clear = ClearStates<R>,
         .merge = MergeStates<R>,
         .place = R::kPositional ? PlaceStates<typename R::Wide, R::kParts - 1> : nullptr,

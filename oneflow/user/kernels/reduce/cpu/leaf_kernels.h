@@ -14,7 +14,8 @@
 namespace oneflow::kernels {
 
 // The number of distant addresses to read at once, since one core needs several streams to reach
-// memory bandwidth. Software prefetching does as well on some processors, but slows others by 20%.
+// memory bandwidth. Prefetching from memory does as well on some processors, but slows others by
+// 20%.
 inline constexpr int kStreams = 4;
 // The maximum length of a leaf's row, which keeps sums of narrow integers from overflowing a lane.
 inline constexpr int64_t kMaxRowLength = 1 << 15;
@@ -39,6 +40,9 @@ struct Leaf {
   int64_t columns;
   // Kernels may read past the end of a row, but not at or beyond this address.
   const std::byte* limit;
+  // Whether the leaf is in the staging buffer. If so, its row stride does not affect the result.
+  bool is_staged = false;
+  bool prefetches = false;  // A hint, which does not affect the result either.
 };
 
 struct LeafKernels {
@@ -48,11 +52,12 @@ struct LeafKernels {
   int64_t parts;
   int64_t part_size;
   int64_t lane_size;
+  int64_t max_short_row;  // A row up to this long is transposed, and then reduced as a column.
   int64_t max_column_length;
   int64_t cost;
 
   // Writes one state for each row, which depends only on that row. Positions are relative to the
-  // start of the row.
+  // start of the row. Requires that the rows are longer than max_short_row.
   ReduceLeaf* reduce_rows;
   // Writes one state for each column, with the same guarantees.
   ReduceLeaf* reduce_columns;

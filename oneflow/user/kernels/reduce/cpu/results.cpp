@@ -24,6 +24,29 @@ Block AsBlock(const LeafKernels& kernels, States states) {
   return AsBlock(kernels, states.data, states.part_stride, kernels.part_size);
 }
 
+// Copies from the first row of `source` to that of `target`. The axes' strides count their columns.
+void CopyAlong(Axes<2> axes, const Block& source, const Block& target) {
+  JoinNeighbors(axes);
+  // The two longest axes make up each block, and the target's inner one runs along its rows.
+  axes.resize(std::max<size_t>(axes.size(), 2));
+  std::partial_sort(axes.begin(), axes.begin() + 2, axes.end(),
+                    [](const Axis<2>& a, const Axis<2>& b) { return a.size > b.size; });
+  Axis<2> across = axes[0];
+  Axis<2> down = axes[1];
+  if (down.size > 1 && std::abs(down.strides[1]) < std::abs(across.strides[1]))
+    std::swap(across, down);
+  axes.erase(axes.begin());
+  axes[0] = {};
+  for (int64_t index = 0; index < CountSteps(axes); ++index) {
+    const auto offsets = OffsetsAt(axes, index);
+    const auto plane = [&](const Block& row, int k) {
+      return Block{row.At(0, offsets[k]).data, row.dtype, down.strides[k] * row.column_stride,
+                   across.strides[k] * row.column_stride};
+    };
+    CopyBlock(plane(source, 0), plane(target, 1), down.size, across.size);
+  }
+}
+
 }  // namespace
 
 void StoreResults(const LeafKernels& kernels, const ReduceParameters& parameters, States states,
@@ -50,10 +73,25 @@ void StoreResults(const LeafKernels& kernels, const ReduceParameters& parameters
   }
 }
 
-void PackStates(const LeafKernels& kernels, States states, int64_t count, std::byte* target,
-                int64_t stride) {
-  CopyBlock(AsBlock(kernels, states), AsBlock(kernels, target, kernels.part_size, stride),
-            kernels.parts, count);
+void ScatterResults(const LeafKernels& kernels, const ReduceParameters& parameters, States states,
+                    int64_t count, const std::array<ReduceOutput, 2>& outputs, int64_t first,
+                    const Axes<2>& places, std::byte* buffer) {
+  if (kernels.settle != nullptr) kernels.settle(parameters, states, count);
+  for (size_t k = 0; k < outputs.size(); ++k) {
+    const ReduceOutput& output = outputs[k];
+    if (output.data == nullptr) continue;
+    kernels.finish[k](parameters, states, count, buffer);
+    CopyAlong(places, Block::Dense(buffer, kernels.result_dtypes[k], 0),
+              Block::Dense(output.data, output.dtype, 0).At(0, first));
+  }
+}
+
+void PackStates(const LeafKernels& kernels, States states, std::byte* target, int64_t first,
+                const Axes<2>& places) {
+  const Block packed =
+      AsBlock(kernels, target, kernels.part_size, kernels.parts * kernels.part_size);
+  for (int64_t k = 0; k < kernels.parts; ++k)
+    CopyAlong(places, AsBlock(kernels, states).At(k, 0), packed.At(k, first));
 }
 
 Maybe<void> MergePieces(const LeafKernels& kernels, const ReduceParameters& parameters,

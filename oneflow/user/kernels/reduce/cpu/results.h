@@ -12,9 +12,15 @@ void StoreResults(const LeafKernels& kernels, const ReduceParameters& parameters
                   int64_t count, const std::array<ReduceOutput, 2>& outputs, int64_t first,
                   int64_t step);
 
-// Writes the states as an array of structs, `stride` bytes apart, for sending to other ranks.
-void PackStates(const LeafKernels& kernels, States states, int64_t count, std::byte* target,
-                int64_t stride);
+// Like StoreResults, but stores only the results that `places` steps over. Its strides are {states,
+// elements of output}. `buffer` must hold `count` results.
+void ScatterResults(const LeafKernels& kernels, const ReduceParameters& parameters, States states,
+                    int64_t count, const std::array<ReduceOutput, 2>& outputs, int64_t first,
+                    const Axes<2>& places, std::byte* buffer);
+
+// Writes the same states unfinished, to `target`, an array of structs for sending to other ranks.
+void PackStates(const LeafKernels& kernels, States states, std::byte* target, int64_t first,
+                const Axes<2>& places);
 
 // Merges the states that ReducedPiece::exchange returned, in shard order, and stores the results.
 Maybe<void> MergePieces(const LeafKernels& kernels, const ReduceParameters& parameters,

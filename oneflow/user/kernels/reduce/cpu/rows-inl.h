@@ -1,5 +1,5 @@
-// The leaf kernel for reductions by rows. Each row is first reduced to at most one vector of lanes.
-// The lanes of a whole batch of rows are then merged pairwise, so that short rows also use full
+// The leaf kernel for reductions by rows. Each row is first reduced to one vector of lanes. The
+// lanes of a whole batch of rows are then merged pairwise, so that this step also uses full
 // vectors.
 
 #if defined(ONEFLOW_USER_KERNELS_REDUCE_CPU_ROWS_INL_H_) == defined(HWY_TARGET_TOGGLE)
@@ -20,12 +20,15 @@ namespace oneflow::kernels::HWY_NAMESPACE {
 template <typename R>
 class RowReducer {
  public:
+  // Merging a row's lanes costs as much as transposing about this many elements.
+  static constexpr int64_t kMaxShortLength =
+      std::max<int64_t>(kLanes<typename R::Lane>, R::kCost == 1 ? 16 : 32);
+
   static void Run(const ReduceParameters& parameters, const Leaf& leaf, States states) {
-    const RowReducer self(parameters, leaf, states);
-    if (leaf.columns <= kN) {
-      self.ReduceShortRows();
-      return;
+    if constexpr (requires { R::ReduceRow(nullptr, 0); }) {
+      if (leaf.columns >= R::kMinRowLength) return ReduceEachRow(leaf, states);
     }
+    const RowReducer self(parameters, leaf, states);
     // Four rows are read at once, one from each quarter of the leaf.
     const int64_t quarter = leaf.rows / kStreams;
     self.ReduceRows<kStreams>(0, quarter);
@@ -38,9 +41,7 @@ class RowReducer {
   using Wide = typename R::Wide;
   using V = Vector<Lane>;
   using D = hn::ScalableTag<Lane>;
-  using Index = SignedOfSize<sizeof(Lane)>;
 
-  static constexpr bool kCanShuffle = sizeof(Lane) >= 4 && !ComplexElement<Input>;
   static constexpr int64_t kN = kLanes<Lane>;
   // To limit rounding error (see kRounds), a chain covers eight vectors, and four chains make a
   // "span". In longer rows, each span is widened to a state before it is merged.
@@ -67,40 +68,11 @@ class RowReducer {
   RowReducer(const ReduceParameters& parameters, const Leaf& leaf, States states)
       : reducer_(MakeReducer<R>(parameters)), leaf_(leaf), states_(states) {}
 
-  // Reduces rows that fit in one vector, padding each to a power of two. If the row stride is no
-  // larger than the padded length, one load covers as many rows as fit in the vector.
-  HWY_INLINE void ReduceShortRows() const {
-    const int64_t lanes = CeilPowerOfTwo(leaf_.columns);
-    const int shift = std::countr_zero(static_cast<uint64_t>(lanes));
-    const int64_t pitch = leaf_.row_stride / int64_t{sizeof(Input)};
-    const bool is_shuffled = kCanShuffle && 0 <= pitch && pitch < lanes && lanes < kN;
-    const int64_t rows_per_load = is_shuffled || pitch == lanes ? kN >> shift : 1;
-    Lane offsets[kN];
-    Index sources[kN];
-    for (int64_t i = 0; i < kN; ++i) {
-      offsets[i] = static_cast<Lane>(i & (lanes - 1));
-      sources[i] = static_cast<Index>((i >> shift) * (is_shuffled ? pitch : 0) + (i & (lanes - 1)));
-    }
-    const V offset = hn::LoadU(D(), offsets);
-    const auto inside = Lt(offset, Splat<V>(leaf_.columns));
-    const Chains<R> padding = Identities<R, Lane>();
-    const int64_t step = rows_per_load * lanes;
-    const int64_t stride = rows_per_load * leaf_.row_stride;
-    const int64_t batch = int64_t{kBatchBytes / sizeof(Lane)} >> shift;
-    Buffer buffer;
-    for (int64_t first = 0; first < leaf_.rows; first += batch) {
-      const int64_t rows = std::min(batch, leaf_.rows - first);
-      const std::byte* from = leaf_.data + first * leaf_.row_stride;
-      for (int64_t i = 0; i < rows * lanes; i += step, from += stride) {
-        auto x = LoadBefore<R>(reinterpret_cast<const Input*>(from), leaf_.limit);
-        if constexpr (kCanShuffle) {
-          if (is_shuffled) x = hn::TableLookupLanes(x, hn::SetTableIndices(D(), sources));
-        }
-        StoreChains(Choose(inside, StartChain(reducer_, x, offset), padding), buffer.states(), i);
-      }
-      MergeLanes<Lane>(reducer_, buffer.states(), rows, lanes);
-      for (int64_t i = 0; i < rows; i += kN)
-        StoreWidened<R>(LoadChains<R, Lane>(buffer.states(), i), states_, first + i);
+  static void ReduceEachRow(const Leaf& leaf, States states) {
+    for (int64_t row = 0; row < leaf.rows; ++row) {
+      const State<R> state = R::ReduceRow(
+          reinterpret_cast<const Input*>(leaf.data + row * leaf.row_stride), leaf.columns);
+      for (int k = 0; k < R::kParts; ++k) PartOf<Wide>(states, k)[row] = state[k];
     }
   }
 
@@ -187,7 +159,7 @@ class RowReducer {
     }
     OF_UNROLL
     for (int r = 0; r < kRows; ++r)
-      chains[r] = StartChain(reducer_, LoadLanes<Lane>(rows[r] + begin), offset);
+      chains[r] = StartChain(reducer_, LoadInStream<R>(rows[r] + begin, leaf_), offset);
     int64_t i = kN;
     if constexpr (requires { R::LiftFourVectors(rows[0]); }) {
       for (; i + 4 * kN <= length; i += 4 * kN) {
@@ -201,7 +173,8 @@ class RowReducer {
       offset = Add(offset, Splat<V>(kN));
       OF_UNROLL
       for (int r = 0; r < kRows; ++r)
-        chains[r] = ExtendChain(reducer_, chains[r], LoadLanes<Lane>(rows[r] + begin + i), offset);
+        chains[r] =
+            ExtendChain(reducer_, chains[r], LoadInStream<R>(rows[r] + begin + i, leaf_), offset);
     }
     if (i == length) return;
     // The last load ends at the end of the row, so the lanes that overlap the previous are masked.

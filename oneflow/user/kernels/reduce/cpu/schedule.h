@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <optional>
 
 #include "oneflow/user/kernels/reduce/cpu/leaf_kernels.h"
 #include "oneflow/user/kernels/reduce/plan.h"
@@ -43,6 +44,9 @@ struct ResourceLimits {
   int64_t stack_bytes;  // The memory for each thread's stack of states.
 };
 
+// The most states in a tile of fused axes. Their results, of any dtype, fit in the staging buffer.
+inline constexpr int64_t kMaxFusedWidth = kStagingBytes / SizeOf(DType::kComplex128);
+
 struct Schedule {
   Schedule(const ReducePlan& plan, const LeafKernels& kernels, const ResourceLimits& limits);
 
@@ -64,6 +68,17 @@ struct Schedule {
   // By columns, this many narrow rows are treated as one wide row. By rows, one long row is treated
   // as this many shorter ones.
   int64_t fold = 1;
+  // If not empty, `across` stands for these kept axes, which are adjacent in the input but not in
+  // the output, or have small gaps between them. The gaps are reduced too, and their results are
+  // dropped. A tile has all of each axis but the last. Strides: {states, elements of output}.
+  Axes<2> fused;
+  // If set, two axes are fused although they are not adjacent: staging packs them. These are their
+  // strides in the input, in bytes.
+  struct Packed {
+    int64_t inner_stride;
+    int64_t outer_stride;
+  };
+  std::optional<Packed> packed;
 };
 
 }  // namespace oneflow::kernels

@@ -9,6 +9,18 @@
 #include "oneflow/user/kernels/reduce/cpu/results.h"
 
 namespace oneflow::kernels {
+namespace {
+
+constexpr int64_t kPaddedStagingBytes = kStagingBytes + kSlackBytes;
+// Short rows are transposed in batches of about this size, which leaves room in the first-level
+// cache for the input and the states.
+constexpr int64_t kTransposedBytes = 8 << 10;
+// The size of a large second-level cache.
+constexpr int64_t kCacheBytes = 2 << 20;
+// A row of this size is long enough to prefetch, whatever follows it.
+constexpr int64_t kStreamBytes = 2048;
+
+}  // namespace
 
 TileReducer::Job::Job(const ReducePlan& plan, const LeafKernels& kernels,
                       const ResourceLimits& limits, const std::byte* input_end)
@@ -16,13 +28,13 @@ TileReducer::Job::Job(const ReducePlan& plan, const LeafKernels& kernels,
       plan(plan),
       schedule(plan, kernels, limits),
       input_end(input_end),
+      fits_in_cache(CountSteps(plan.kept) * CountSteps(plan.reduced) <=
+                    limits.threads * kCacheBytes / SizeOf(plan.input_dtype)),
       leaves(CountSteps(schedule.leaves)),
       part_stride(RoundUp(schedule.StatesPerLeaf() * kernels.part_size, cpu::kCacheLine) +
                   kSlackBytes),
       entry_bytes(part_stride * kernels.parts),
-      staging_bytes(schedule.staged ? kStagingBytes + kSlackBytes : 0),
-
-      scratch_bytes(staging_bytes + StackDepth(leaves) * entry_bytes) {}
+      scratch_bytes(kPaddedStagingBytes + StackDepth(leaves) * entry_bytes) {}
 
 TileReducer::TileReducer(const Job& job, std::byte* scratch, int64_t tile)
     : job_(job),
@@ -61,18 +73,23 @@ void TileReducer::Save(std::byte* entry) {
 
 void TileReducer::Finish() {
   while (depth_ > 1) MergeTop();
-  const int64_t step = schedule_.across.axis.strides[1];
-  if (job_.states == nullptr)
+  if (job_.states == nullptr && schedule_.fused.empty()) {
     return StoreResults(kernels_, job_.plan.parameters, Entry(0), width_, job_.plan.outputs,
-                        offsets_[1], step);
+                        offsets_[1], schedule_.across.axis.strides[1]);
+  }
+  Axes<2> places = schedule_.fused;
+  if (places.empty()) places.push_back({0, {1, schedule_.across.axis.strides[1]}});
+  places.back().size = CeilDiv(width_, places.back().strides[0]);
+  if (job_.states == nullptr) {
+    return ScatterResults(kernels_, job_.plan.parameters, Entry(0), width_, job_.plan.outputs,
+                          offsets_[1], places, staging_);
+  }
   Place(Entry(0), width_, job_.plan.first_position, 1);
-  const int64_t size = kernels_.parts * kernels_.part_size;
-  PackStates(kernels_, Entry(0), width_,
-             job_.states + (job_.plan.first_result + offsets_[1]) * size, step * size);
+  PackStates(kernels_, Entry(0), job_.states, job_.plan.first_result + offsets_[1], places);
 }
 
 States TileReducer::Entry(int level) const {
-  return {staging_ + job_.staging_bytes + level * job_.entry_bytes, job_.part_stride};
+  return {staging_ + kPaddedStagingBytes + level * job_.entry_bytes, job_.part_stride};
 }
 
 States TileReducer::From(States states, int64_t index) const {
@@ -95,15 +112,7 @@ void TileReducer::ReduceRows(const std::byte* data, int64_t leaf, int64_t first_
   const Axis<2>& down = is_grouped ? schedule_.group.axis : schedule_.across.axis;
   const Axis<2>& along = schedule_.run.axis;
   const int64_t rows = is_grouped ? schedule_.group.LengthAt(leaf) : width_;
-  const int64_t length = schedule_.run.LengthAt(leaf);
-  const int64_t batch =
-      schedule_.staged ? kStagingBytes / (length * SizeOf(job_.plan.read_as)) : rows;
-  for (int64_t row = 0; row < rows; row += batch) {
-    kernels_.reduce_rows(job_.plan.parameters,
-                         Read(data + row * down.strides[0], down.strides[0], along.strides[0],
-                              std::min(batch, rows - row), length),
-                         From(states, row));
-  }
+  ReduceEachRow(data, down.strides[0], rows, schedule_.run.LengthAt(leaf), states);
   Place(states, rows, first_position, along.strides[1]);
   if (is_grouped) Collapse(states, rows, down.strides[1]);
 }
@@ -114,16 +123,37 @@ void TileReducer::ReduceLongRow(const std::byte* data, int64_t leaf, int64_t fir
   const int64_t length = schedule_.run.LengthAt(leaf);
   const int64_t fold = std::min(schedule_.fold, length);
   const int64_t part = length / fold;
-  kernels_.reduce_rows(job_.plan.parameters, {data, part * size, fold, part, job_.input_end},
-                       states);
+  ReduceEachRow(data, part * size, fold, part, states);
   Place(states, fold, first_position, step);
   Collapse(states, fold, part * step);
   if (const int64_t done = part * fold; done < length) {
     const States spare = Entry(depth_ + 1);
-    kernels_.reduce_rows(job_.plan.parameters,
-                         {data + done * size, 0, 1, length - done, job_.input_end}, spare);
+    ReduceEachRow(data + done * size, 0, 1, length - done, spare);
     Place(spare, 1, first_position + done * step, step);
     kernels_.merge(job_.plan.parameters, states, spare, 1);
+  }
+}
+
+void TileReducer::ReduceEachRow(const std::byte* data, int64_t row_stride, int64_t rows,
+                                int64_t length, States states) const {
+  const int64_t column_stride = schedule_.run.axis.strides[0];
+  const int64_t row_bytes = length * SizeOf(job_.plan.read_as);
+  if (length <= kernels_.max_short_row) {
+    const int64_t batch = FloorPowerOfTwo(kTransposedBytes / row_bytes);
+    for (int64_t row = 0; row < rows; row += batch) {
+      kernels_.reduce_columns(job_.plan.parameters,
+                              Stage(data + row * row_stride, column_stride, row_stride, length,
+                                    std::min(batch, rows - row)),
+                              From(states, row));
+    }
+    return;
+  }
+  const int64_t batch = schedule_.staged ? kStagingBytes / row_bytes : rows;
+  for (int64_t row = 0; row < rows; row += batch) {
+    kernels_.reduce_rows(job_.plan.parameters,
+                         Read(data + row * row_stride, row_stride, column_stride,
+                              std::min(batch, rows - row), length),
+                         From(states, row));
   }
 }
 
@@ -133,8 +163,10 @@ void TileReducer::ReduceColumns(const std::byte* data, int64_t leaf, int64_t fir
   const Leaf narrow = Read(data, down.strides[0], schedule_.across.axis.strides[0],
                            schedule_.run.LengthAt(leaf), width_);
   const int64_t fold = std::min(schedule_.fold, narrow.rows);
-  const Leaf wide{narrow.data, narrow.row_stride * fold, narrow.rows / fold, width_ * fold,
-                  narrow.limit};
+  Leaf wide = narrow;
+  wide.row_stride *= fold;
+  wide.rows /= fold;
+  wide.columns *= fold;
   kernels_.reduce_columns(job_.plan.parameters, wide, states);
   Place(states, wide.columns, first_position, fold * down.strides[1]);
   if (const int64_t done = wide.rows * fold; done < narrow.rows) {
@@ -150,11 +182,30 @@ void TileReducer::ReduceColumns(const std::byte* data, int64_t leaf, int64_t fir
 
 Leaf TileReducer::Read(const std::byte* data, int64_t row_stride, int64_t column_stride,
                        int64_t rows, int64_t columns) const {
-  if (!schedule_.staged) return {data, row_stride, rows, columns, job_.input_end};
+  if (schedule_.staged) return Stage(data, row_stride, column_stride, rows, columns);
+  // From the cache, prefetching helps loads that span two cache lines. From memory, it helps a
+  // reducer whose arithmetic keeps later loads from starting early. Otherwise it is slower, as it
+  // is when it would fetch the gaps between short rows.
+  const bool is_aligned = (reinterpret_cast<uintptr_t>(data) | row_stride) % cpu::kCacheLine == 0;
+  const int64_t row_bytes = columns * column_stride;
+  const bool is_stream = row_bytes >= kStreamBytes || row_stride <= row_bytes + cpu::kCacheLine;
+  const bool prefetches = is_stream && (job_.fits_in_cache ? !is_aligned : kernels_.cost > 1);
+  return {data, row_stride, rows, columns, job_.input_end, /*is_staged=*/false, prefetches};
+}
+
+Leaf TileReducer::Stage(const std::byte* data, int64_t row_stride, int64_t column_stride,
+                        int64_t rows, int64_t columns) const {
   const Block staged = Block::Dense(staging_, job_.plan.read_as, columns);
-  CopyBlock({const_cast<std::byte*>(data), job_.plan.input_dtype, row_stride, column_stride},
-            staged, rows, columns);
-  return {staged.data, staged.row_stride, rows, columns, staging_ + job_.staging_bytes};
+  Block source{const_cast<std::byte*>(data), job_.plan.input_dtype, row_stride, column_stride};
+  if (schedule_.packed.has_value()) {
+    const int64_t inner = schedule_.fused[0].size;
+    source.column_stride = schedule_.packed->inner_stride;
+    CopyBlocks(source, schedule_.packed->outer_stride, staged, inner * staged.column_stride,
+               columns / inner, rows, inner);
+  } else {
+    CopyBlock(source, staged, rows, columns);
+  }
+  return {staged.data, staged.row_stride, rows, columns, staging_ + kPaddedStagingBytes, true};
 }
 
 void TileReducer::Place(States states, int64_t count, int64_t first, int64_t step) const {

@@ -24,10 +24,10 @@ class TileReducer {
     const ReducePlan& plan;
     const Schedule schedule;
     const std::byte* const input_end;
+    const bool fits_in_cache;
     const int64_t leaves;
     const int64_t part_stride;
-    const int64_t entry_bytes;  // The size of one stack entry: the states of one tile.
-    const int64_t staging_bytes;
+    const int64_t entry_bytes;    // The size of one stack entry: the states of one tile.
     const int64_t scratch_bytes;  // The scratch memory that each TileReducer needs.
     // If not null, the final states are packed here (see PackStates) instead of being finished.
     std::byte* states = nullptr;
@@ -54,10 +54,15 @@ class TileReducer {
   void ReduceRows(const std::byte* data, int64_t leaf, int64_t first_position, States states) const;
   void ReduceLongRow(const std::byte* data, int64_t leaf, int64_t first_position,
                      States states) const;
+  void ReduceEachRow(const std::byte* data, int64_t row_stride, int64_t rows, int64_t length,
+                     States states) const;
   void ReduceColumns(const std::byte* data, int64_t leaf, int64_t first_position,
                      States states) const;
+  // Stage copies a block of the input to the staging buffer. Read does so if the schedule says to.
   Leaf Read(const std::byte* data, int64_t row_stride, int64_t column_stride, int64_t rows,
             int64_t columns) const;
+  Leaf Stage(const std::byte* data, int64_t row_stride, int64_t column_stride, int64_t rows,
+             int64_t columns) const;
   void Place(States states, int64_t count, int64_t first, int64_t step) const;
   void Collapse(States states, int64_t rows, int64_t position_step) const;
 

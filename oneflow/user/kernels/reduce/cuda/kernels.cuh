@@ -203,6 +203,51 @@ __device__ __forceinline__ bool ReduceBatch(const R& reducer, const Grid& grid,
   return true;
 }
 
+// Adds `length` elements along the innermost reduced axis to `state`, one at a time, with the
+// reducer's LiftSafely. It is for the rare states that are not reliable, so it saves registers
+// and not time.
+template <bool kConverts, typename R>
+__device__ __forceinline__ void ReduceSafely(const Grid& grid, const std::byte* from, int length,
+                                             State<R>& state) {
+  OF_DO_NOT_UNROLL
+  for (int i = 0; i < length; ++i, from += grid.inner.strides[0]) {
+    typename R::Input element[1];
+    LoadPack<kConverts>(grid, from, 0, 1, element);
+    state = R::Merge(state, R::LiftSafely(one_lane::ToLane<typename R::Wide>(element[0])));
+  }
+}
+
+// Reduces again this thread's packs in [begin, end), if `state` is not reliable. `next` is one of
+// its packs past the end. Going back from there keeps no other position in registers until now.
+template <bool kConverts, typename R>
+__device__ __forceinline__ void RetryPacks(const Grid& grid, const std::byte* base, int64_t begin,
+                                           int64_t end, int64_t next, State<R>& state) {
+  if constexpr (one_lane::Retries<R>) {
+    if (R::IsReliable(state)) return;
+    constexpr int64_t kLength = kPackLength<R, kConverts>;
+    state = R::template Identity<typename R::Wide>();
+    OF_DO_NOT_UNROLL
+    for (; next >= begin; next -= grid.partition.teams.size) {
+      if (next >= end) continue;
+      const Offsets at = Locate(grid.reduced, next);
+      const int64_t length = one_lane::Min(grid.inner.size - at.innermost_step * kLength, kLength);
+      ReduceSafely<kConverts, R>(grid, base + at.first, static_cast<int>(length), state);
+    }
+  }
+}
+
+// The same for the whole input of one result of ReduceShortKernel.
+template <typename R>
+__device__ __forceinline__ State<R> RetryShort(const Grid& grid, int64_t result, State<R> state) {
+  if constexpr (one_lane::Retries<R>) {
+    if (R::IsReliable(state)) return state;
+    state = R::template Identity<typename R::Wide>();
+    ReduceSafely<false, R>(grid, grid.input + Locate(grid.kept, result).first,
+                           static_cast<int>(grid.inner.size), state);
+  }
+  return state;
+}
+
 // The general kernel, for any layout. Reductions by rows and by columns differ only in how threads
 // are assigned to teams.
 template <typename R, bool kConverts>
@@ -240,6 +285,8 @@ __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R>)
       if (kMergesCheaply<R> || first != begin) next = reducer.Merge(state, next);
       state = next;
     }
+    RetryPacks<kConverts, R>(grid, grid.input + at.first, segment * partition.packs_per_segment,
+                             end, first, state);
   }
   const int team = MergeTeams(reducer, teams, team_position, state);
   if (team < 0 || first_result + team >= grid.results) return;
@@ -301,8 +348,9 @@ __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R>)
     }
     OF_UNROLL
     for (int j = 0; j < kPacksPerBatch; ++j) {
-      if (has_result(j))
-        StoreResults(reducer, grid.destination.outputs, Widen<R>(chains[j]), offsets[j]);
+      if (!has_result(j)) continue;
+      const State<R> state = RetryShort<R>(grid, first + j * cuda::kBlockSize, Widen<R>(chains[j]));
+      StoreResults(reducer, grid.destination.outputs, state, offsets[j]);
     }
   } else {
     // The loop is not unrolled, to save code. Shifting the batches down keeps the indices constant.
@@ -312,7 +360,8 @@ __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R>)
         StoreResults(reducer, grid.destination.outputs, parts, offsets[0]);
       };
       State<R> state;
-      if (ReduceBatch(reducer, grid, batches[0], false, true, state, finish)) finish(state);
+      if (ReduceBatch(reducer, grid, batches[0], false, true, state, finish))
+        finish(RetryShort<R>(grid, first + turn * cuda::kBlockSize, state));
       OF_UNROLL
       for (int j = 1; j < kPacksPerBatch; ++j) {
         batches[j - 1] = batches[j];

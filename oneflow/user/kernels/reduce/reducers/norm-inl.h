@@ -97,6 +97,36 @@ struct ScaledTwoNorm : Additive<3> {
   }
 };
 
+// For the CPU, where the scaling would take longer than the loads. It first treats every element as
+// a medium one.
+template <typename T>
+struct OptimisticTwoNorm : ScaledTwoNorm<T> {
+  static constexpr int kCost = 1;
+
+  template <typename X>
+  static OF_HOST_DEVICE auto Lift(const X& x) {
+    return Fold(Zeros<std::remove_cvref_t<decltype(ComponentsOf(x)[0])>, 3>(), x);
+  }
+
+  template <typename V, typename X>
+  static OF_HOST_DEVICE Parts<V, 3> Fold(Parts<V, 3> chain, const X& x) {
+    chain[1] = TwoNorm<T>::Fold(Parts<V, 1>{{chain[1]}}, x)[0];
+    return chain;
+  }
+
+  // In this range, no square has overflowed, and those that underflowed are too small to matter.
+  template <typename V>
+  static OF_HOST_DEVICE auto IsReliable(const Parts<V, 3>& sums) {
+    constexpr double kLimit = ScaledTwoNorm<T>::kEdge * ScaledTwoNorm<T>::kEdge;
+    return And(Lt(Splat<V>(1 / kLimit), sums[1]), Lt(sums[1], Splat<V>(kLimit)));
+  }
+
+  template <typename X>
+  static OF_HOST_DEVICE auto LiftSafely(const X& x) {
+    return ScaledTwoNorm<T>::Lift(x);
+  }
+};
+
 // The p-norm of elements in float32's range. p is ReduceParameters::scalar, an integer from 3 to
 // kMaxSmallNorm.
 template <typename T>
@@ -147,7 +177,11 @@ struct NormFamily {
   static Maybe<void> Run(const ReduceCall& call) {
     const double p = call.scalar;
     if constexpr (!IsIntegerOrBool(kDTypeOf<T>)) {
+#ifdef HWY_NAMESPACE
+      using Two = std::conditional_t<alignof(T) == 8, OptimisticTwoNorm<T>, TwoNorm<T>>;
+#else
       using Two = std::conditional_t<alignof(T) == 8, ScaledTwoNorm<T>, TwoNorm<T>>;
+#endif
       if (p == 2) return Engine::template Run<Two>(call);
     }
     if constexpr (FloatElement<T>) {

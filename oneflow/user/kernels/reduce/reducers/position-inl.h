@@ -47,6 +47,50 @@ struct PositionOfExtremum : Reducer {
     return Choose(Or(Beats(b[0], a[0]), AndNot(Beats(a[0], b[0]), Lt(b[1], a[1]))), b, a);
   }
 
+#ifdef HWY_NAMESPACE
+  // Lanes as narrow as these elements cannot hold a position, but there are more of them. So it is
+  // faster to find the extremum in those, and then to search for it.
+  using Narrow = std::conditional_t<std::same_as<T, Bool>, uint8_t, T>;
+  static constexpr int64_t kMinRowLength = int64_t{2} * HWY_MAX_BYTES / sizeof(T);
+
+  static Parts<Wide, 2> ReduceRow(const T* row, int64_t length)
+    requires(sizeof(T) <= 2 && !FloatElement<T>)
+  {
+    constexpr int64_t kN = kLanes<Narrow>;
+    // Only the block that has the extremum is searched.
+    constexpr int64_t kBlock = 32 * kN;
+    const hn::ScalableTag<Narrow> d;
+    const int64_t last = length - kN;
+    Narrow best = kLargest ? kLowest<Narrow> : kHighest<Narrow>;
+    int64_t first = 0;
+    for (int64_t begin = 0; begin < length; begin += kBlock) {
+      const Narrow extremum = ExtremumOf(row, begin, std::min(begin + kBlock, length) - kN);
+      first = Beats(extremum, best) ? begin : first;
+      best = kLargest ? Max(best, extremum) : Min(best, extremum);
+    }
+    for (int64_t i = std::min(first, last);; i = std::min(i + kN, last)) {
+      const int64_t lane = hn::FindFirstTrue(d, Eq(LoadLanes<Narrow>(row + i), hn::Set(d, best)));
+      // Without the second test, a write from another thread could keep this loop running forever.
+      if (lane >= 0 || i == last) return {{ best, i + std::max<int64_t>(lane, 0) }};
+    }
+  }
+
+  // Reduces the vectors from `begin` to the one at `last`, which may overlap the one before it.
+  static HWY_INLINE Narrow ExtremumOf(const T* row, int64_t begin, int64_t last) {
+    auto extrema = LoadLanes<Narrow>(row + last);
+    for (int64_t i = begin; i < last; i += kLanes<Narrow>) {
+      if constexpr (HWY_MAX_BYTES == 64) Prefetch(row + i, kPrefetchBytes);
+      const auto x = LoadLanes<Narrow>(row + i);
+      extrema = kLargest ? Max(extrema, x) : Min(extrema, x);
+    }
+    Narrow lanes[kLanes<Narrow>];
+    hn::StoreU(extrema, hn::ScalableTag<Narrow>(), lanes);
+    Narrow best = lanes[0];
+    for (const Narrow lane : lanes) best = kLargest ? Max(best, lane) : Min(best, lane);
+    return best;
+  }
+#endif
+
   static OF_HOST_DEVICE T Finish(const Parts<Wide, 2>& best) {
     return ElementCast<T>(static_cast<Lane>(best[0]));
   }

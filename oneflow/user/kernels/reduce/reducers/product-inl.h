@@ -74,15 +74,13 @@ struct FloatProduct : Reducer {
     return Times(Normalized(a), Normalized(b));
   }
 
+  template <typename V>
+  static OF_HOST_DEVICE Parts<V, 2> Settle(const Parts<V, 2>& product) {
+    return {{ApplyExponent(product[0], product[1]), Splat<V>(0)}};
+  }
+
   static OF_HOST_DEVICE T Finish(const Parts<Wide, 2>& product) {
-    // The scale is applied as two factors, enough for any finite, nonzero result.
-    const double exponent = Min(Max(product[1], -2044.0), 2044.0);
-    const double half = exponent / 2 + kRounder<double> - kRounder<double>;
-    // A non-finite exponent represents a factor of 0, infinity or NaN.
-    const double limit = product[1] < 0 ? 0 : product[1];
-    return MakeElement<T>(Abs(product[1]) < kHighest<double>
-                              ? product[0] * PowerOfTwo(half) * PowerOfTwo(exponent - half)
-                              : product[0] * limit);
+    return MakeElement<T>(product[0]);
   }
 
   template <typename V>

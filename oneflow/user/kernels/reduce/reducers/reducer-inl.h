@@ -22,7 +22,12 @@
 //   Settle(state)          An expensive step just before Finish, which the CPU runs vectorized.
 //   IsDecided(chain)       A mask of the chains that no further element can change. The engine may
 //                          then skip the rest of the row.
+//   IsReliable(state)      For an Additive reducer whose arithmetic can go out of range: a mask of
+//                          the states for which it has not. The engines compute the others again.
+//   LiftSafely(x)          The Lift that they use then. It takes Wide lanes, and stays in range.
 //   LiftFourVectors(from)  CPU only: a faster way to reduce four vectors of one row to one chain.
+//   ReduceRow(from, n)     CPU only: a faster way to reduce a contiguous row to a state, for rows
+//                          of at least kMinRowLength elements.
 //
 // reduce/reducers/cuda/batch.cuh describes how to give a reducer a faster version for GPUs.
 //
@@ -97,6 +102,9 @@ concept HasSecondResult =
 
 template <typename R>
 concept Settles = requires(const R& reducer, State<R> state) { reducer.Settle(state); };
+
+template <typename R>
+concept Retries = requires(State<R> state) { R::IsReliable(state); };
 
 template <int kResult, typename R>
 OF_HOST_DEVICE auto Result(const R& reducer, const State<R>& state) {

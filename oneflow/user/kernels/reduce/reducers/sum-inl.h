@@ -8,6 +8,7 @@
 #endif
 
 #include "oneflow/user/kernels/reduce/reducers/reducer-inl.h"
+#include "oneflow/user/kernels/simd/math-inl.h"
 
 OF_BEFORE_LANES();
 namespace oneflow::kernels::OF_LANES {
@@ -66,6 +67,19 @@ struct FloatSum : Additive<kComponents<T> + (kSkipsNans ? 1 : 0)> {
     } else {
       return parts;
     }
+  }
+
+  // A float32 chain can overflow although the whole sum does not. float16 elements are too small.
+  template <typename V>
+  static OF_HOST_DEVICE auto IsReliable(const Parts<V, kParts>& sum)
+    requires(alignof(T) <= 4 && !std::same_as<T, Float16>)
+  {
+    return And(IsFinite(sum[0]), IsFinite(sum[kComponents<T> - 1]));
+  }
+
+  template <typename X>
+  static OF_HOST_DEVICE auto LiftSafely(const X& x) {
+    return Lift(x);
   }
 
   static OF_HOST_DEVICE T Finish(const Parts<Wide, kParts>& sum) {
