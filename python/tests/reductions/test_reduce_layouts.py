@@ -26,6 +26,8 @@ CASES = {
     "whole with gaps": ([3000, Axis(6, margin=1)], [0, 1]),
     "rows with gaps": ([100, Axis(1001, margin=1)], [1]),
     "narrow columns with gaps": ([5000, Axis(3, margin=1)], [0]),
+    "narrow columns with wide gaps": ([5003, Axis(2, margin=3)], [0]),
+    "slabs of narrow columns with gaps": ([3, 2535, Axis(2, margin=1)], [1]),
     "strided rows": ([20, Axis(9000, step=2)], [1]),
     "strided columns": ([50, Axis(2000, step=3)], [0]),
     "backwards": ([Axis(70, step=-1), Axis(900, step=-1)], [1]),

@@ -165,8 +165,8 @@ void ScheduleColumns(Schedule& s, const ReducePlan& plan, const LeafKernels& ker
   // tile.
   const int64_t max_pitch = std::min(kShortTileStateBytes / (kernels.parts * kernels.part_size),
                                      kStagingBytes / kMinColumnLength / size / 4);
+  const bool takes_gaps = kernels.cost <= 2 && CountSteps(s.leaves) >= kMinLengthWithGaps;
   if (s.leaves[0].size > 0) {
-    const bool takes_gaps = kernels.cost <= 2 && CountSteps(s.leaves) >= kMinLengthWithGaps;
     FuseKeptAxes(s, SizeOf(plan.input_dtype), takes_gaps ? kMaxSparsity : 1, max_pitch,
                  std::max(CeilDiv(kSmallLeaf, s.leaves[0].size), 2 * cpu::kCacheLine / size));
   }
@@ -191,17 +191,22 @@ void ScheduleColumns(Schedule& s, const ReducePlan& plan, const LeafKernels& ker
   s.staged = plan.read_as != plan.input_dtype || s.packed.has_value() ||
              (width > 1 && s.tiles[0].strides[0] != size);
   if (width < kFoldedRowBytes / size) {
-    const bool is_dense = down.strides[0] == width * size;
+    const int64_t gap = down.strides[0] / size - width;
+    const bool is_small_gap = takes_gaps && !s.staged && width * size < cpu::kCacheLine &&
+                              0 < gap && gap + width <= kMaxSparsity * width;
+    const int64_t pitch = width + (is_small_gap ? gap : 0);
+    const bool is_dense = down.strides[0] == pitch * size;
     // Non-contiguous rows are worth packing only if they are shorter than a cache line.
     if (s.staged || is_dense || width * size < cpu::kCacheLine) {
       const int64_t folded_width = std::min(
           kFoldedRowBytes / size, kShortTileStateBytes / (kernels.parts * kernels.part_size));
       // Rows are always joined up to a cache line, to fill the vectors.
-      const int64_t least = std::min(CeilPowerOfTwo(CeilDiv(cpu::kCacheLine, width * size)),
+      const int64_t least = std::min(CeilPowerOfTwo(CeilDiv(cpu::kCacheLine, pitch * size)),
                                      down.size / kMinColumnLength);
       s.fold = FloorPowerOfTwo(
-          std::min(folded_width / width, std::max(least, down.size / kMinFoldedLength)));
+          std::min(folded_width / pitch, std::max(least, down.size / kMinFoldedLength)));
       s.staged = s.staged || (s.fold > 1 && !is_dense);
+      if (s.fold > 1) s.gap = pitch - width;
     }
   }
   if (s.staged) {

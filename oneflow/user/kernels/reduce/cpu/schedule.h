@@ -51,7 +51,7 @@ struct Schedule {
   Schedule(const ReducePlan& plan, const LeafKernels& kernels, const ResourceLimits& limits);
 
   // Returns the most states that are live at once while a leaf is reduced.
-  int64_t StatesPerLeaf() const { return across.length * fold * group.length; }
+  int64_t StatesPerLeaf() const { return (across.length + gap) * fold * group.length; }
 
   bool by_rows;
   // Whether each leaf is first copied to a staging buffer, to make it contiguous or convert it.
@@ -68,6 +68,9 @@ struct Schedule {
   // By columns, this many narrow rows are treated as one wide row. By rows, one long row is treated
   // as this many shorter ones.
   int64_t fold = 1;
+  // By columns, the elements between narrow rows that are joined in place. They are reduced too,
+  // and their results are dropped.
+  int64_t gap = 0;
   // If not empty, `across` stands for these kept axes, which are adjacent in the input but not in
   // the output, or have small gaps between them. The gaps are reduced too, and their results are
   // dropped. A tile has all of each axis but the last. Strides: {states, elements of output}.

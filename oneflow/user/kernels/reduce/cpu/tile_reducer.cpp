@@ -166,12 +166,13 @@ void TileReducer::ReduceColumns(const std::byte* data, int64_t leaf, int64_t fir
   Leaf wide = narrow;
   wide.row_stride *= fold;
   wide.rows /= fold;
-  wide.columns *= fold;
+  const int64_t pitch = width_ + schedule_.gap;
+  wide.columns = (fold - 1) * pitch + width_;
   kernels_.reduce_columns(job_.plan.parameters, wide, states);
   Place(states, wide.columns, first_position, fold * down.strides[1]);
   if (const int64_t done = wide.rows * fold; done < narrow.rows) {
-    const Leaf rest{narrow.data + done * narrow.row_stride, 0, 1, (narrow.rows - done) * width_,
-                    narrow.limit};
+    const Leaf rest{narrow.data + done * narrow.row_stride, 0, 1,
+                    (narrow.rows - done - 1) * pitch + width_, narrow.limit};
     const States spare = Entry(depth_ + 1);
     kernels_.reduce_columns(job_.plan.parameters, rest, spare);
     Place(spare, rest.columns, first_position + done * down.strides[1], 1);
@@ -213,14 +214,16 @@ void TileReducer::Place(States states, int64_t count, int64_t first, int64_t ste
     kernels_.place(states, count, first, step);
 }
 
-// Merges `rows` rows of width_ states into the first row. The positions in row r still need r *
-// position_step added.
+// Merges `rows` rows of width_ states, with the schedule's gap between them, into the first row.
+// The positions in row r still need r * position_step added.
 void TileReducer::Collapse(States states, int64_t rows, int64_t position_step) const {
+  const int64_t pitch = width_ + schedule_.gap;
   while (rows > 1) {
     const int64_t kept = CeilDiv(rows, 2);
-    const States upper = From(states, kept * width_);
-    Place(upper, (rows - kept) * width_, kept * position_step, 1);
-    kernels_.merge(job_.plan.parameters, states, upper, (rows - kept) * width_);
+    const States upper = From(states, kept * pitch);
+    const int64_t count = (rows - kept - 1) * pitch + width_;
+    Place(upper, count, kept * position_step, 1);
+    kernels_.merge(job_.plan.parameters, states, upper, count);
     rows = kept;
   }
 }
