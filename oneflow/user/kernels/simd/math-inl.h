@@ -32,6 +32,8 @@ template <int kBits, std::integral T> OF_HOST_DEVICE T ShiftLeft(T a) { return T
 template <int kBits, std::integral T> OF_HOST_DEVICE T ShiftRight(T a) { return T(a >> kBits); }
 // clang-format on
 
+OF_HOST_DEVICE bool IsFinite(float a) { return Abs(a) < kHighest<float>; }
+
 // It tests the exponent's bits, because float64 comparisons are slow on most GPUs.
 OF_HOST_DEVICE bool IsFinite(double a) {
   return (static_cast<uint32_t>(std::bit_cast<uint64_t>(a) >> 32) & 0x7FF00000U) != 0x7FF00000U;

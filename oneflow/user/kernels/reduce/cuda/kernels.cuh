@@ -348,9 +348,22 @@ __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R>)
     }
     OF_UNROLL
     for (int j = 0; j < kPacksPerBatch; ++j) {
-      if (!has_result(j)) continue;
-      const State<R> state = RetryShort<R>(grid, first + j * cuda::kBlockSize, Widen<R>(chains[j]));
-      StoreResults(reducer, grid.destination.outputs, state, offsets[j]);
+      if (has_result(j))
+        StoreResults(reducer, grid.destination.outputs, Widen<R>(chains[j]), offsets[j]);
+    }
+    // The retry comes after the stores above, which then need no float64 arithmetic.
+    if constexpr (one_lane::Retries<R>) {
+      int unreliable = 0;
+      OF_UNROLL
+      for (int j = 0; j < kPacksPerBatch; ++j) unreliable |= R::IsReliable(chains[j]) ? 0 : 1 << j;
+      OF_DO_NOT_UNROLL
+      for (int j = 0; unreliable != 0 && has_result(j); ++j, unreliable >>= 1) {
+        if ((unreliable & 1) == 0) continue;
+        const Offsets at = Locate(grid.kept, first + j * cuda::kBlockSize);
+        State<R> state = R::template Identity<typename R::Wide>();
+        ReduceSafely<false, R>(grid, grid.input + at.first, length, state);
+        StoreResults(reducer, grid.destination.outputs, state, at.second);
+      }
     }
   } else {
     // The loop is not unrolled, to save code. Shifting the batches down keeps the indices constant.
