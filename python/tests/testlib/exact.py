@@ -7,10 +7,6 @@ import ml_dtypes
 import numpy as np
 
 
-def dtype_of(name):
-    return np.dtype(ml_dtypes.bfloat16 if name == "bfloat16" else name)
-
-
 def rounded(value, dtype):
     """The Fraction, rounded once to the nearest number of the dtype, with ties to even."""
     limits = ml_dtypes.finfo(dtype)
@@ -58,7 +54,7 @@ KINDS = ["normal", "any bits", "cancelling", "ties", "subnormal", "largest", "no
 
 def hard_rows(rng, kind, shape, name):
     """A matrix whose rows are of one of the KINDS."""
-    dtype = dtype_of(name)
+    dtype = np.dtype(name)
     limits = ml_dtypes.finfo(dtype)
     least, most, eps = (float(x) for x in (limits.smallest_subnormal, limits.max, limits.eps))
     if kind == "any bits":

@@ -46,11 +46,8 @@ class Elements {
     return spare;
   }
 
-  // Copies the range to contiguous memory, and converts it to `dtype`.
+  // Packs the range and converts it to `dtype`. Requires that the tensor is not contiguous.
   void CopyTo(int64_t first, int64_t count, std::byte* target, DType dtype) const {
-    if (axes_.empty())
-      return CopyBlock(Block::Dense(DenseFrom(first), dtype_, count),
-                       Block::Dense(target, dtype, count), 1, count);
     ForEachBlock(first, count, target, dtype,
                  [](const Block& ours, const Block& dense, int64_t rows, int64_t columns) {
                    CopyBlock(ours, dense, rows, columns);
