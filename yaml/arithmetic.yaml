@@ -90,7 +90,11 @@
   in_place: true
   grad:
     input: ZerosLike(grad) if rounding_mode else grad / Conj(other)
-    other: ZerosLike(grad) if rounding_mode else -grad * Conj(input / other / other)
+    other: >-
+      ZerosLike(grad) if rounding_mode else -InDoubles(grad) / Conj(other) * Conj(input) /
+      Conj(other)
+  fused_grad:
+    other: ZerosLike(grad) if rounding_mode else Kernel(DivisorGrad, grad, input, other)
   sbp: dividing
   doc: |
     Divides `input` by `other` element by element, and optionally rounds the quotient.
@@ -195,6 +199,9 @@
   grad:
     input: PowBaseGrad(grad, input, exponent)
     exponent: PowExponentGrad(grad, input, exponent, result)
+  fused_grad:
+    input: FusedPowBaseGrad(grad, input, exponent)
+    exponent: Kernel(PowExponentGrad, grad, input, exponent)
   sbp: elementwise
   doc: |
     Raises `input` to the power `exponent` element by element, as `input ** exponent` does.

@@ -6,7 +6,7 @@
   grad:
     input: ZerosLike(grad)
     src: grad
-  sbp: elementwise
+  sbp: overwriting
   doc: |
     Copies the elements of `src` into this tensor, in place.
 
@@ -43,7 +43,7 @@
   grad:
     input: ZerosLike(grad)
     value: grad
-  sbp: elementwise
+  sbp: overwriting
   doc: Sets every element of this tensor to `value`, in place.
   parameters:
     input: *target
@@ -68,7 +68,7 @@
   mutates: input
   grad:
     input: ZerosLike(grad)
-  sbp: linear
+  sbp: zeroing
   doc: Sets every element of this tensor to 0, in place.
   parameters:
     input: *target

@@ -166,6 +166,18 @@
     >>> flow.tensor(2.5).tolist()
     2.5
 
+- name: _deepcopy
+  signature: "Tensor (Tensor input, Object memo) => DeepCopy"
+  binding: true
+  grad: manual
+  doc: Copies a tensor for `copy.deepcopy`. Tensors that share memory still do so in the copy.
+
+- name: _numpy
+  signature: "Object (Tensor input) => ToNumpy"
+  binding: true
+  grad: manual
+  doc: Implements `Tensor.numpy`.
+
 - name: __dlpack__
   signature: "Object (Tensor input, *, Int64 stream=None, Shape max_version=None, Shape dl_device=None, Bool copy=None) => ToDlpack"
   function: false

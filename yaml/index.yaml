@@ -4,7 +4,7 @@
   grad:
     input: ScatterAddInPlace(ZerosOf(input.spec), dim, index, grad)
     index: none
-  sbp: indexing(dim)
+  sbp: gathering(dim, index)
   doc: |
     Gathers elements of `input` along `dim`, at the positions that `index` gives.
 
@@ -108,7 +108,7 @@
     input: ScatterValue(grad, dim, index, 0)
     index: none
     src: ScatteredGrad(grad, src.spec, dim, index, False)
-  sbp: indexing(dim)
+  sbp: scattering(dim, index)
   doc: |
     Returns `input` with `src` or `value` written along `dim`, at the positions that `index` gives.
 
@@ -147,7 +147,7 @@
     input: grad
     index: none
     src: ScatteredGrad(grad, src.spec, dim, index, True)
-  sbp: indexing(dim)
+  sbp: scattering(dim, index)
   doc: |
     Returns `input` with the elements of `src` added along `dim`, at the positions that `index`
     gives.
@@ -180,6 +180,7 @@
     input: grad
     index: none
     source: Scaled(Reshape(IndexSelect(grad, dim, index), source.shape), alpha)
+  sbp: index_add(dim, index)
   doc: |
     Returns `input` with the slices of `alpha * source` added to the slices that `index` lists.
 

@@ -153,11 +153,6 @@
     >>> x[1:].data_ptr() - x.data_ptr()  # One float32 further.
     4
 
-- name: _is_writable
-  signature: "Bool (Tensor input) => HasWritableStorage"
-  sbp: composite
-  doc: Returns whether the tensor's memory is writable, as opposed to read-only.
-
 - name: item
   signature: "Scalar (Tensor input) => Item"
   function: false

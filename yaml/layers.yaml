@@ -83,7 +83,11 @@
 - name: gelu
   module: nn.functional
   signature: "Tensor (Tensor input, String approximate='none') => Gelu"
-  grad: composite
+  grad:
+    input: GeluGrad(grad, input, approximate)
+  fused_grad:
+    input: FusedGeluGrad(grad, input, approximate)
+  sbp: elementwise
   doc: |
     Applies the Gaussian error linear unit (GELU) to each element of `input`.
 
@@ -105,7 +109,11 @@
 - name: layer_norm
   module: nn.functional
   signature: "Tensor (Tensor input, Shape[1] normalized_shape, Tensor weight=None, Tensor bias=None, Double eps=1e-05) => LayerNorm"
-  grad: composite
+  grad:
+    input, weight, bias: LayerNormGrads(grad, input, normalized_shape, weight, eps, needs)
+  fused_grad:
+    input, weight, bias: FusedLayerNormGrads(grad, input, normalized_shape, weight, eps, needs)
+  sbp: manual
   doc: |
     Applies layer normalization over the last dimensions of `input`.
 

@@ -47,6 +47,22 @@
     >>> flow.nn.functional.cross_entropy(logits, labels)
     tensor(0.4100)
 
+- name: _cross_entropy
+  signature: "(Tensor, Tensor) (Tensor input, Tensor target, Tensor? weight, Double smoothing, Bool keeps_slopes) => RowCrossEntropy"
+  grad:
+    input: >-
+      RowLossGrad(grad[0], result[1]) + SlopesGrad(grad[1], result[1], target, weight, smoothing)
+      if grad[1] else RowLossGrad(grad[0], result[1])
+    target: none
+    weight: none
+  sbp: rowwise(1)
+  doc: |
+    Returns the cross entropy of each row of `input` in float64, and its gradient for that row.
+
+    The classes are the last dimension, which has size 1 in the losses. `target` holds
+    probabilities, or one int64 label for each row. A row whose label is negative has a loss of 0.
+    Without `keeps_slopes` the second result has no classes, and there is no gradient.
+
 - name: mse_loss
   module: nn.functional
   signature: "Tensor (Tensor input, Tensor target, *, String reduction='mean') => MseLoss"

@@ -2,9 +2,9 @@
   signature: "Tensor (Tensor input, Tensor other) => MatMul"
   method: true
   grad:
-    input: MatMulLeftGrad(grad, input.ndim, other)
-    other: MatMulRightGrad(grad, input, other.ndim)
-  sbp: matmul(input, other)
+    input: MatMulLeftGrad(grad, input.shape, other)
+    other: MatMulRightGrad(grad, input, other.shape)
+  sbp: manual
   doc: |
     Returns the matrix product of `input` and `other`, as `input @ other` does.
 

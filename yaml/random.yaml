@@ -202,7 +202,7 @@
   mutates: input
   grad:
     input: ZerosLike(grad)
-  sbp: random
+  sbp: random_fill
   doc: |
     Fills the tensor in place with random numbers drawn from a normal distribution.
 
@@ -231,7 +231,7 @@
   mutates: input
   grad:
     input: ZerosLike(grad)
-  sbp: random
+  sbp: random_fill
   doc: |
     Fills the tensor in place with random numbers drawn uniformly from the interval [a, b).
 

@@ -293,6 +293,8 @@
   method: true
   grad:
     input: ProdGrad(grad, input, dim, keepdim)
+  fused_grad:
+    input: FusedProdGrad(grad, input, dim, keepdim)
   sbp: reduce
   doc: |
     Returns the product of the elements of `input` over the given dimensions.

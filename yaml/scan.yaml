@@ -30,6 +30,8 @@
   method: true
   grad:
     input: CumProdGrad(grad, input, dim)
+  fused_grad:
+    input: FusedCumProdGrad(grad, input, dim)
   sbp: along(dim)
   doc: |
     Returns the cumulative product of the elements of `input` along `dim`.

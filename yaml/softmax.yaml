@@ -3,6 +3,8 @@
   method: true
   grad:
     input: LogSumExpGrad(grad, input, dim, keepdim)
+  fused_grad:
+    input: FusedLogSumExpGrad(grad, input, dim, keepdim)
   sbp: reduce
   doc: |
     Returns `log(sum(exp(input)))` over the given dimensions, computed without overflow.
@@ -31,6 +33,8 @@
   method: true
   grad:
     input: SoftmaxGrad(grad, result, dim)
+  fused_grad:
+    input: FusedSoftmaxGrad(grad, result, dim)
   sbp: along(dim)
   doc: |
     Returns `exp(input) / sum(exp(input))` along `dim`, so that each slice along `dim` sums to 1.
@@ -60,6 +64,8 @@
   method: true
   grad:
     input: LogSoftmaxGrad(grad, result, dim)
+  fused_grad:
+    input: FusedLogSoftmaxGrad(grad, result, dim)
   sbp: along(dim)
   doc: |
     Returns the logarithm of the softmax of `input` along `dim`.

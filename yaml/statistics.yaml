@@ -62,6 +62,8 @@
     - composite
     - input: VarGrad(grad, input, dim, correction, keepdim)
     - composite
+  fused_grad:
+    input: FusedVarGrad(grad, input, dim, correction, keepdim)
   sbp: reduce
   doc: |
     Returns the variance of the elements of `input` over the given dimensions.
@@ -106,6 +108,8 @@
     - composite
     - input: StdGrad(grad, input, result, dim, correction, keepdim)
     - composite
+  fused_grad:
+    input: FusedStdGrad(grad, input, result, dim, correction, keepdim)
   sbp: reduce
   doc: |
     Returns the standard deviation of the elements of `input` over the given dimensions.
@@ -136,6 +140,8 @@
         VarGrad(grad[0], input, dim, correction, keepdim)
         + MeanGrad(grad[1], input.shape, dim, keepdim)
     - composite
+  fused_grad:
+    input: FusedVarGrad(grad[0], input, dim, correction, keepdim, grad[1])
   sbp: reduce
   doc: |
     Returns the variance and the mean of the elements of `input` over the given dimensions.
@@ -165,6 +171,8 @@
         StdGrad(grad[0], input, result[0], dim, correction, keepdim)
         + MeanGrad(grad[1], input.shape, dim, keepdim)
     - composite
+  fused_grad:
+    input: FusedStdGrad(grad[0], input, result[0], dim, correction, keepdim, grad[1])
   sbp: reduce
   doc: |
     Returns the standard deviation and the mean of the elements of `input` over the given
@@ -231,6 +239,8 @@
   signature: "Tensor (Tensor x, Double ord=2, Int32List[1] dim=None, Bool keepdim=False, *, DataType dtype=None) => VectorNorm"
   grad:
     x: NormGrad(grad, x, result, ord, dim, keepdim)
+  fused_grad:
+    x: FusedNormGrad(grad, x, result, ord, dim, keepdim)
   sbp: reduce
   doc: |
     Returns the vector norm of `x` over the given dimensions.

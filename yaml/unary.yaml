@@ -26,6 +26,8 @@
   in_place: true
   grad:
     input: grad * Direction(input)
+  fused_grad:
+    input: Kernel(AbsGrad, grad, input)
   sbp: elementwise
   doc: |
     Returns the absolute value of each element of `input`.
@@ -71,7 +73,9 @@
   method: true
   in_place: true
   grad:
-    input: grad * Conj(2 * input)
+    input: Widened(grad) * Conj(input) * 2
+  fused_grad:
+    input: Kernel(ScaledProduct, grad, input, 1, 2)
   sbp: elementwise
   doc: |
     Returns the square of each element of `input`.
@@ -114,7 +118,9 @@
   method: true
   in_place: true
   grad:
-    input: grad * Conj(-0.5 * result**3)
+    input: -0.5 * Widened(grad) * Conj(result) * Conj(result) * Conj(result)
+  fused_grad:
+    input: Kernel(RsqrtGrad, grad, result)
   sbp: elementwise
   doc: |
     Returns the reciprocal of the square root of each element, `1 / sqrt(input)`.
@@ -132,7 +138,9 @@
   method: true
   in_place: true
   grad:
-    input: -grad * Conj(result * result)
+    input: -Widened(grad) * Conj(result) * Conj(result)
+  fused_grad:
+    input: Kernel(ScaledProduct, grad, result, result, -1)
   sbp: elementwise
   doc: |
     Returns the reciprocal of each element, `1 / input`.
@@ -167,7 +175,7 @@
   method: true
   in_place: true
   grad:
-    input: grad * Conj(Exp(input))
+    input: grad * Conj(Exp(Widened(input)))
   sbp: elementwise
   doc: |
     Returns `exp(input) - 1` for each element.
@@ -207,7 +215,7 @@
   method: true
   in_place: true
   grad:
-    input: grad / Conj(input + 1)
+    input: grad / Conj(Widened(input) + 1)
   sbp: elementwise
   doc: |
     Returns `log(1 + input)` for each element.
@@ -228,7 +236,7 @@
   method: true
   in_place: true
   grad:
-    input: grad / Conj(input * 0.6931471805599453)
+    input: Widened(grad) / Conj(input) * 1.4426950408889634
   sbp: elementwise
   doc: |
     Returns the base-2 logarithm of each element of `input`.
@@ -247,7 +255,7 @@
   method: true
   in_place: true
   grad:
-    input: grad * Conj(Cos(input))
+    input: grad * Conj(Cos(Widened(input)))
   sbp: elementwise
   doc: Returns the sine of each element of `input`.
   parameters: &angles
@@ -264,7 +272,7 @@
   method: true
   in_place: true
   grad:
-    input: -grad * Conj(Sin(input))
+    input: -grad * Conj(Sin(Widened(input)))
   sbp: elementwise
   doc: Returns the cosine of each element of `input`.
   parameters: *angles
@@ -281,6 +289,8 @@
   in_place: true
   grad:
     input: grad * Conj(1 - result * result)
+  fused_grad:
+    input: Kernel(TanhGrad, grad, result)
   sbp: elementwise
   doc: Returns the hyperbolic tangent of each element of `input`.
   parameters: *any_input
@@ -296,7 +306,7 @@
   method: true
   in_place: true
   grad:
-    input: grad * 1.1283791670955126 * Exp(-Square(input))  # 2 / sqrt(pi)
+    input: grad * (1.1283791670955126 * Exp(-Square(Widened(input))))
   sbp: elementwise
   doc: |
     Returns the Gauss error function of each element of `input`.
@@ -310,6 +320,24 @@
     >>> flow.erf(flow.tensor([-1.0, 0.0, 1.0]))
     tensor([-0.8427,  0.0000,  0.8427])
 
+- name: erfc
+  signature: "Tensor (Tensor input) => Erfc"
+  unary: to_float
+  method: true
+  in_place: true
+  grad:
+    input: grad * (-1.1283791670955126 * Exp(-Square(Widened(input))))
+  sbp: elementwise
+  doc: Returns `1 - erf(input)` for each element, which stays accurate where `erf` is close to 1.
+  parameters:
+    input: The input tensor, which must not be complex.
+  returns: A new tensor with the shape of `input`. Integers and bools give float32.
+  raises:
+    NotImplementedError: "`input` is complex."
+  example: |
+    >>> flow.erfc(flow.tensor([0.0, 1.0]))
+    tensor([1.0000, 0.1573])
+
 - name: sigmoid
   signature: "Tensor (Tensor input) => Sigmoid"
   unary: to_float
@@ -317,6 +345,8 @@
   in_place: true
   grad:
     input: grad * Conj(result * (1 - result))
+  fused_grad:
+    input: Kernel(SigmoidGrad, grad, result)
   sbp: elementwise
   doc: Returns the logistic sigmoid of each element, `1 / (1 + exp(-input))`.
   parameters: *any_input
@@ -332,6 +362,8 @@
   in_place: true
   grad:
     input: Where(result <= 0, 0, grad)
+  fused_grad:
+    input: Kernel(ReluGrad, grad, result)
   sbp: elementwise
   doc: |
     Applies the rectified linear unit, which replaces each negative element of `input` with 0.

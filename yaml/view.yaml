@@ -212,7 +212,7 @@
   views: input
   grad:
     input: NarrowGrad(grad, input.spec, dim, start, length)
-  sbp: slicing(dim)
+  sbp: narrow(dim, start, length)
   doc: |
     Returns a view of `length` consecutive slices of the tensor along a dimension.
 

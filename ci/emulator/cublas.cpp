@@ -64,12 +64,14 @@ Status cublasGemmStridedBatchedEx(Handle handle, Operation form_a, Operation for
                                   long long stride_b, const void* beta, void* c, DataType type_c,
                                   int ldc, long long stride_c, int batch, ComputeType compute,
                                   int /*algorithm*/) {
-  const DType dtype = DTypeOf(type_c);
+  const DType dtype = DTypeOf(type_a);
+  const DType output_dtype = DTypeOf(type_c);
   const DType factor_dtype = PromoteTypes(dtype, DType::kFloat32);
-  const auto is_aligned = [dtype](const void* data) {
-    return reinterpret_cast<uintptr_t>(data) % SizeOf(dtype) == 0;
+  const auto is_aligned = [](const void* data, DType as) {
+    return reinterpret_cast<uintptr_t>(data) % SizeOf(as) == 0;
   };
-  if (!is_aligned(a) || !is_aligned(b) || !is_aligned(c) || type_a != type_c || type_b != type_c ||
+  if (!is_aligned(a, dtype) || !is_aligned(b, dtype) || !is_aligned(c, output_dtype) ||
+      type_b != type_a || (output_dtype != dtype && output_dtype != factor_dtype) ||
       (compute == kCompute64) != (AlignOf(dtype) == 8) || std::min({m, n, k, batch}) < 1 ||
       lda < (form_a == kAsItIs ? m : k) || ldb < (form_b == kAsItIs ? k : n) || ldc < m ||
       std::min(stride_a, stride_b) < 0 || (batch > 1 && stride_c < int64_t{ldc} * n) ||
@@ -91,9 +93,9 @@ Status cublasGemmStridedBatchedEx(Handle handle, Operation form_a, Operation for
         total += IsComplex(dtype) ? left * right : left.real() * right.real();
       }
       Scalar(Complex<double>{total.real(), total.imag()})
-          .Store(
-              static_cast<std::byte*>(c) + (matrix * stride_c + row + column * ldc) * SizeOf(dtype),
-              dtype);
+          .Store(static_cast<std::byte*>(c) +
+                     (matrix * stride_c + row + column * ldc) * SizeOf(output_dtype),
+                 output_dtype);
     }
   };
   return emulator::Enqueue(handle->stream, multiply) == cudaSuccess ? kSuccess : kInvalidValue;

@@ -1,8 +1,10 @@
 #include "functional/autograd/engine.h"
 
 #include <algorithm>
+#include <limits>
 #include <queue>
 #include <tuple>
+#include <unordered_set>
 #include <vector>
 
 #include "functional/autograd/accumulation.h"
@@ -11,6 +13,7 @@
 #include "oneflow/core/autograd/mode.h"
 #include "oneflow/core/common/catch_exceptions.h"
 #include "oneflow/core/common/host_language.h"
+#include "oneflow/core/common/stack.h"
 #include "oneflow/core/device/cuda/streams.h"
 
 namespace oneflow::autograd {
@@ -18,18 +21,31 @@ namespace {
 
 constexpr size_t kNodesBetweenInterrupts = 1024;
 
+// The stack that a pass inside another must have left: enough for any kernel, and to raise an
+// error.
+constexpr int64_t kStackForNestedPass = 512 << 10;
+
+thread_local int running_passes = 0;
+
 class Engine {
  public:
-  Engine(const Pass& pass, bool accumulates) : pass_(pass), accumulates_(accumulates) {}
+  Engine(const Pass& pass, bool accumulates) : pass_(pass), accumulates_(accumulates) {
+    ++running_passes;
+  }
   Engine(const Engine&) = delete;
   // The forward pass's streams must not overwrite what this pass has yet to read, even if it has
   // failed. If this call fails, so does any later work on that GPU.
   ~Engine() {
+    --running_passes;
     if (crosses_streams_) std::ignore = CatchExceptions(cuda::OrderBeforeAllWork);
   }
 
   // Collects the nodes to run, and reports every error that can be detected before running any.
   Maybe<void> Prepare(bool allows_unused) {
+    CHECK_OR_RETURN(running_passes == 1 || HasStackLeft(kStackForNestedPass))
+        << Error(ErrorKind::kRecursion) << running_passes
+        << " backward passes are nested inside each other, which is more than the thread's stack "
+           "holds";
     std::vector<Edge> roots;
     for (const Tensor& output : pass_.outputs) {
       roots.push_back(JUST(EdgeOf(output)));
@@ -37,13 +53,16 @@ class Engine {
           << "element " << roots.size() - 1
           << " of tensors does not require grad and does not have a grad_fn" << About(output);
     }
-    Collect(roots);
+    std::vector<Edge> inputs;
+    for (const Tensor& input : pass_.inputs.value_or(TensorSpan()))
+      inputs.push_back(JUST(EdgeOf(input)));
+    Collect(roots, inputs);
     // The pass runs on this thread's streams, whichever the forward pass has used.
     const auto is_apart = [](const Task& task) { return task.node->ran_on_side_stream; };
     crosses_streams_ =
         cuda::UsesSideStream() || std::any_of(tasks_.begin(), tasks_.end(), is_apart);
     if (crosses_streams_) JUST(cuda::OrderAfterAllWork());
-    if (pass_.inputs.has_value()) JUST(KeepPathsToInputs(allows_unused));
+    if (pass_.inputs.has_value()) JUST(KeepPathsToInputs(inputs, allows_unused));
     for (const Task& task : tasks_) {
       if (Maybe<void> whole = task.runs ? task.node->CheckSaved() : Ok(); !whole.IsOk())
         return task.node->Blame(std::move(whole).error());
@@ -82,14 +101,19 @@ class Engine {
   };
 
   // Orders the nodes by descending sequence number, which is a topological order for the backward.
-  void Collect(const std::vector<Edge>& roots) {
+  // A node that is older than all the `inputs` cannot lead to one, so it is not visited.
+  void Collect(const std::vector<Edge>& roots, const std::vector<Edge>& inputs) {
+    uint64_t oldest = inputs.empty() ? 0 : std::numeric_limits<uint64_t>::max();
+    for (const Edge& input : inputs) {
+      if (input) oldest = std::min(oldest, input.node->number);
+    }
     const auto is_earlier = [](const Edge* a, const Edge* b) {
       return a->node->number < b->node->number;
     };
     std::priority_queue<const Edge*, std::vector<const Edge*>, decltype(is_earlier)> waiting(
         is_earlier);
     for (const Edge& root : roots) waiting.push(&root);
-    while (!waiting.empty()) {
+    while (!waiting.empty() && waiting.top()->node->number >= oldest) {
       const std::shared_ptr<Node>& node = waiting.top()->node;
       waiting.pop();
       if (!tasks_.empty() && tasks_.back().node == node) continue;
@@ -109,10 +133,9 @@ class Engine {
     return task != tasks_.end() && task->node == edge.node && task->is_reached ? &*task : nullptr;
   }
 
-  Maybe<void> KeepPathsToInputs(bool allows_unused) {
-    CHECK_OR_RETURN(!pass_.inputs->empty()) << "inputs must hold at least one tensor";
-    for (const Tensor& input : *pass_.inputs) {
-      const Edge edge = JUST(EdgeOf(input));
+  Maybe<void> KeepPathsToInputs(const std::vector<Edge>& inputs, bool allows_unused) {
+    CHECK_OR_RETURN(!inputs.empty()) << "inputs must hold at least one tensor";
+    for (const Edge& edge : inputs) {
       CHECK_OR_RETURN(edge) << "element " << captured_.size() << " of inputs does not require grad";
       Task* const task = Find(edge);
       CHECK_OR_RETURN(task != nullptr || allows_unused)
@@ -217,12 +240,10 @@ Maybe<void> Accumulate(const Pass& pass) {
   JUST(engine.Run());
   std::vector<GradUpdate> updates = engine.TakeDeposits();
   OptionalTensors captured = engine.TakeCaptured();
+  std::unordered_set<const State*> seen;
   for (size_t i = 0; i < captured.size(); ++i) {
     const std::shared_ptr<State>& state = (*pass.inputs)[i].autograd();
-    const bool is_repeated =
-        std::any_of(updates.begin(), updates.end(),
-                    [&](const GradUpdate& each) { return each.state == state; });
-    if (captured[i].has_value() && !is_repeated)
+    if (captured[i].has_value() && seen.insert(state.get()).second)
       updates.push_back({state, *std::move(captured[i])});
   }
   return ApplyGradUpdates(std::move(updates));

@@ -4,6 +4,7 @@
 #include "functional/comparison.yaml.h"
 #include "functional/convert.yaml.h"
 #include "functional/create.yaml.h"
+#include "functional/global/fingerprints.h"
 #include "functional/global/redistribute.h"
 #include "functional/selection.yaml.h"
 #include "functional/unary.yaml.h"
@@ -26,12 +27,17 @@ Maybe<Tensor> ZerosOf(TensorSpec spec) {
 Maybe<Tensor> Positions(const Shape& shape, const Tensor& model) {
   const Tensor positions = JUST(Reshape(
       JUST(ArangeFromZero(JUST(CountElements(shape)), DType::kInt64, model.device())), shape));
-  return model.is_global() ? global::Replicated(positions, model.global().layout.placement)
+  return model.is_global() ? global::Replicated(positions, model.global().layout.placement,
+                                                global::FingerprintOf("positions", shape))
                            : positions;
 }
 
 Maybe<Tensor> Widened(const Tensor& input) {
   return ToDType(input, PromoteTypes(input.dtype(), DType::kFloat32));
+}
+
+Maybe<Tensor> InDoubles(const Tensor& input) {
+  return ToDType(input, PromoteTypes(input.dtype(), DType::kFloat64));
 }
 
 Maybe<Operand> Conj(const Operand& value) {

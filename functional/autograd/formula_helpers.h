@@ -18,6 +18,8 @@ Maybe<Tensor> ZerosOf(TensorSpec spec);
 Maybe<Tensor> Positions(const Shape& shape, const Tensor& model);
 // Converts float16 and bfloat16 to float32, and leaves wider dtypes unchanged.
 Maybe<Tensor> Widened(const Tensor& input);
+// Converts to float64, or to complex128 if the input is complex.
+Maybe<Tensor> InDoubles(const Tensor& input);
 
 Maybe<Operand> Conj(const Operand& value);
 // Returns `grad * conj(factor)`.

@@ -63,6 +63,9 @@ class Recording {
   // unchanged. If it shares an input's memory, it becomes a view of that input, of the given kind.
   void Attach(const Tensor& result, ViewKind kind, bool is_differentiable = true);
 
+  // Declares that the backward function will own objects of the host language.
+  void MarkHostObjects() { node_->reaches_host_objects = true; }
+
   void Finish(std::function<Maybe<void>(Step&)> backward) { node_->backward = std::move(backward); }
 
  private:

@@ -12,8 +12,26 @@ bool Step::Needs(Slot slot) const {
   return std::any_of(needs_.begin() + slot.begin, needs_.begin() + slot.end, std::identity());
 }
 
+bool Step::NeedsAny(absl::Span<const Slot> slots) const {
+  return std::ranges::any_of(slots, [this](Slot slot) { return Needs(slot); });
+}
+
+bool Step::CanFuse() const {
+  const auto is_complex = [](const Node::Output& output) { return IsComplex(output.spec.dtype); };
+  return !IsRecording() && std::ranges::none_of(node_->outputs, is_complex) &&
+         std::ranges::none_of(node_->edges, [&](const Edge& edge) {
+           return edge && is_complex(edge.node->outputs[edge.output]);
+         });
+}
+
+void Step::WidenGradIfBroadcast(Slot slot) {
+  const Edge& edge = node_->edges[slot.begin];
+  widens_grad_ = edge.node->outputs[edge.output].spec.shape != node_->outputs[0].spec.shape;
+}
+
 Maybe<Tensor> Step::Grad(int output) const {
-  if (grads_[output].has_value()) return *grads_[output];
+  if (grads_[output].has_value())
+    return widens_grad_ ? functional::Widened(*grads_[output]) : *grads_[output];
   return functional::ZerosOf(node_->outputs[output].spec);
 }
 

@@ -4,6 +4,7 @@
 #ifndef FUNCTIONAL_AUTOGRAD_STEP_H_
 #define FUNCTIONAL_AUTOGRAD_STEP_H_
 
+#include <array>
 #include <optional>
 
 #include "absl/types/span.h"
@@ -37,6 +38,23 @@ class Step {
       : node_(node), grads_(std::move(grads)), needs_(needs), results_(needs.size()) {}
 
   bool Needs(Slot slot) const;
+  template <size_t kCount>
+  std::array<bool, kCount> NeedsEach(const std::array<Slot, kCount>& slots) const {
+    std::array<bool, kCount> needs{};
+    for (size_t i = 0; i < kCount; ++i) needs[i] = Needs(slots[i]);
+    return needs;
+  }
+  bool NeedsAny(absl::Span<const Slot> slots) const;
+
+  // Returns whether a fused kernel may compute the gradients: they need no gradients of their own,
+  // and no tensor is complex.
+  bool CanFuse() const;
+
+  // If the gradient of this argument will be summed over broadcast dimensions, makes Grad() return
+  // at least float32 from now on, so that the terms of the sum are not rounded to 16 bits.
+  void WidenGradIfBroadcast(Slot slot);
+
+  bool HasGrad(int output) const { return grads_[output].has_value(); }
 
   // Returns the gradient of an output, or zeros if no gradient has reached it.
   Maybe<Tensor> Grad(int output = 0) const;
@@ -58,6 +76,13 @@ class Step {
   // to the argument's dtype and device.
   void Give(Slot slot, Tensor grad) { results_[slot.begin] = std::move(grad); }
   void Give(Slot slot, TensorTuple grads);
+  // Sets those that are needed of several arguments' gradients, which are tensors or optional ones.
+  template <typename Grads>
+  void GiveEach(absl::Span<const Slot> slots, const Grads& grads) {
+    for (size_t i = 0; i < std::min(slots.size(), grads.size()); ++i) {
+      if (Needs(slots[i])) results_[slots[i].begin] = grads[i];
+    }
+  }
   Gradients TakeResults() && { return std::move(results_); }
 
  private:
@@ -67,6 +92,7 @@ class Step {
   Gradients grads_;
   absl::Span<const bool> needs_;
   Gradients results_;
+  bool widens_grad_ = false;
 };
 
 }  // namespace oneflow::autograd

@@ -18,17 +18,18 @@ ViewGeometry::Frame ViewGeometry::Frame::Of(const Tensor& tensor, const Tensor& 
   const Tensor& local = MemoryOf(tensor);
   Frame frame{TensorSpec::Of(tensor), local.shape(), local.strides(),
               (local.data() - MemoryOf(viewed).data()) / SizeOf(local.dtype())};
+  if (tensor.is_global()) frame.lineage = tensor.global().view;
   // Each shard of a partial sum has the global shape, like a broadcast tensor.
   if (tensor.is_global() && frame.spec.layout->sbp.is_partial())
     frame.spec.layout->sbp = Sbp::Broadcast();
   return frame;
 }
 
-Maybe<Tensor> ViewGeometry::Frame::Wrap(const Tensor& local,
-                                        std::shared_ptr<global::Mirror> mirror) const {
+Tensor ViewGeometry::Frame::Wrap(const Tensor& local, const Tensor& base,
+                                 std::shared_ptr<global::Mirror> mirror) const {
   if (!spec.layout.has_value()) return local;
-  return global::MakeTensor(spec.shape,
-                            {*spec.layout, local, /*is_row_major=*/false, std::move(mirror)});
+  return global::MakeTensor(spec.shape, {*spec.layout, local, /*is_row_major=*/false,
+                                         std::move(mirror), base.global().contents, lineage});
 }
 
 Maybe<Tensor> ViewGeometry::Frame::CutFrom(const Tensor& local) const {
@@ -51,7 +52,10 @@ Maybe<ViewGeometry> ViewGeometry::Of(const Tensor& view, const Tensor& base) {
       view.is_global() && base.global().mirror == nullptr ? view.global().mirror.get() : nullptr;
   ViewGeometry geometry(Frame::Of(base, base),
                         Frame::Of(view, mirror != nullptr ? mirror->whole : base));
-  if (mirror != nullptr) geometry.mirrored_ = Frame::Of(mirror->source, base);
+  if (mirror != nullptr) {
+    geometry.mirrored_ = Frame::Of(mirror->source, base);
+    geometry.mirrored_slices_ = mirror->slices;
+  }
   Frame& frame = geometry.view_;
   for (int d = 0; d < view.ndim(); ++d) {
     if (frame.strides[d] != 0 || view.shape()[d] <= 1 || view.numel() == 0) continue;
@@ -69,19 +73,22 @@ Maybe<Tensor> ViewGeometry::NewBase() const {
         std::max<int64_t>(base_.shape[d] - 1, 0) * std::abs(base_.strides[d]);
   const Tensor memory =
       JUST(Tensor::Empty({before + 1 + after}, base_.spec.dtype, base_.spec.device));
-  return base_.Wrap(JUST(memory.View(base_.shape, base_.strides, before)));
+  Tensor local = JUST(memory.View(base_.shape, base_.strides, before));
+  if (!base_.spec.layout.has_value()) return local;
+  return global::MakeTensor(base_.spec.shape, {*base_.spec.layout, local, /*is_row_major=*/false});
 }
 
 Maybe<Tensor> ViewGeometry::CutFrom(const Tensor& base) const {
   std::shared_ptr<global::Mirror> mirror;
   if (mirrored_.has_value()) {
-    const Tensor source = JUST(mirrored_->Wrap(JUST(mirrored_->CutFrom(MemoryOf(base)))));
-    const Tensor whole =
-        JUST(functional::Contiguous(JUST(global::PieceAs(source, Sbp::Broadcast()))));
-    mirror = std::make_shared<global::Mirror>(source, whole, source.storage().version());
+    const Tensor source = mirrored_->Wrap(JUST(mirrored_->CutFrom(MemoryOf(base))), base);
+    Tensor whole = JUST(global::GatherForMirror(source, mirrored_slices_));
+    if (!mirrored_slices_.has_value()) whole = JUST(functional::Contiguous(whole));
+    mirror = std::make_shared<global::Mirror>(source, whole, source.storage().version(),
+                                              mirrored_slices_);
   }
-  Tensor view = JUST(
-      view_.Wrap(JUST(view_.CutFrom(mirror != nullptr ? mirror->whole : MemoryOf(base))), mirror));
+  Tensor view = view_.Wrap(JUST(view_.CutFrom(mirror != nullptr ? mirror->whole : MemoryOf(base))),
+                           base, mirror);
   view.MarkViewOf(base);
   return view;
 }

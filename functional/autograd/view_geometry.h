@@ -26,13 +26,16 @@ class ViewGeometry {
   // The geometry of a tensor, or of a global tensor's shard, relative to the tensor that it views.
   struct Frame {
     static Frame Of(const Tensor& tensor, const Tensor& viewed);
-    Maybe<Tensor> Wrap(const Tensor& local, std::shared_ptr<global::Mirror> mirror = nullptr) const;
+    // Returns the tensor whose shard is `local`, as a view of `base`.
+    Tensor Wrap(const Tensor& local, const Tensor& base,
+                std::shared_ptr<global::Mirror> mirror = nullptr) const;
     Maybe<Tensor> CutFrom(const Tensor& local) const;
 
     TensorSpec spec;
     Shape shape;
     Strides strides;
     int64_t offset;
+    global::Lineage lineage = {};
   };
 
   ViewGeometry(Frame base, Frame view) : base_(std::move(base)), view_(std::move(view)) {}
@@ -46,6 +49,7 @@ class ViewGeometry {
   Frame view_;
   // The source of the view's global::Mirror, if the view has a mirror and the base does not.
   std::optional<Frame> mirrored_;
+  std::optional<global::SliceSet> mirrored_slices_;
   PerDim<int32_t> repeated_;
 };
 

@@ -45,30 +45,82 @@ def with_gradient(
     return replace(signature, grad="formulas", formulas=_read_formulas(signature, op, grad))
 
 
+def _by_owners(op: Op, grad: Mapping[Text, Text]) -> dict[tuple[str, ...], Text]:
+    """A key is one parameter, or several with commas between them."""
+    known = sorted({p.name for s in op.signatures for p in s.parameters if p.is_differentiable})
+    texts: dict[tuple[str, ...], Text] = {}
+    seen: set[str] = set()
+    for key, text in grad.items():
+        owners = tuple(name.strip() for name in key.value.split(","))
+        for name in owners:
+            if name not in known:
+                raise CatalogError.unknown(key.location, "tensor", name, known)
+            if name in seen:
+                raise CatalogError(key.location, f"'{name}' has two formulas")
+            seen.add(name)
+        texts[owners] = text
+    return texts
+
+
 def _read_formulas(
     signature: Signature, op: Op, grad: Mapping[Text, Text]
 ) -> tuple[tuple[str, Formula], ...]:
     """The overloads of an op may share formulas, and each takes those of its own parameters."""
-    known = sorted({p.name for s in op.signatures for p in s.parameters if p.is_differentiable})
-    for key in grad:
-        if key.value not in known:
-            raise CatalogError.unknown(key.location, "tensor", key.value, known)
-    texts = {key.value: text for key, text in grad.items()}
+    texts = _by_owners(op, grad)
+    own = {p.name: p for p in signature.parameters if p.is_differentiable}
     formulas = []
-    for parameter in signature.parameters:
-        if not parameter.is_differentiable:
-            continue
-        text = texts.get(parameter.name)
-        if text is None:
+    for name in own:
+        owners = next((owners for owners in texts if name in owners), None)
+        if owners is None:
             raise CatalogError(
                 next(iter(grad)).location if grad else op.location,
-                f"'{op.name}' says nothing about the gradient of '{parameter.name}'; give it a "
+                f"'{op.name}' says nothing about the gradient of '{name}'; give it a "
                 "formula, or none",
             )
-        if text.value != "none":
-            formula = read_formula(text.value, text.location, signature, parameter.name)
-            formulas.append((parameter.name, formula))
+        text = texts[owners]
+        if text.value == "none":
+            continue
+        if len(owners) > 1 and any(
+            n not in own or own[n].type.holder == "TensorTuple" for n in owners
+        ):
+            raise CatalogError(
+                text.location,
+                f"each of {', '.join(owners)} must be one tensor of {signature.functor}",
+            )
+        formulas.append((name, read_formula(text.value, text.location, signature, owners)))
     return tuple(formulas)
+
+
+def with_fused_gradient(
+    signature: Signature, op: Op, fused: Text | Mapping[Text, Text] | None
+) -> Signature:
+    """It comes after `with_gradient`. An overload that has no formulas takes none of these."""
+    if isinstance(fused, Text):
+        raise CatalogError(
+            fused.location, "'fused_grad' has a formula for each key that it replaces"
+        )
+    if fused is None or not signature.formulas:
+        return signature
+    texts = _by_owners(op, fused)
+    plain = {f.owners for _, f in signature.formulas}
+    for owners, text in texts.items():
+        if owners not in plain and any(p.name in owners for p in signature.parameters):
+            raise CatalogError(text.location, f"'grad' has no formula for '{', '.join(owners)}'")
+
+    def with_twin(formula: Formula) -> Formula:
+        text = texts.get(formula.owners)
+        if text is None:
+            return formula
+        twin = read_formula(text.value, text.location, signature, formula.owners, is_fused=True)
+        return replace(
+            formula,
+            values=tuple(dict.fromkeys(formula.values + twin.values)),
+            specs=tuple(dict.fromkeys(formula.specs + twin.specs)),
+            functions=formula.functions + twin.functions,
+            fused=twin,
+        )
+
+    return replace(signature, formulas=tuple((n, with_twin(f)) for n, f in signature.formulas))
 
 
 def with_rule(signature: Signature, sbp: Text | None) -> Signature:

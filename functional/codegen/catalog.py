@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from .behavior import CREATES_WORDS, with_creation, with_gradient, with_rule
+from .behavior import CREATES_WORDS, with_creation, with_fused_gradient, with_gradient, with_rule
 from .documentation import DOC_KEYS, check_documented_parameters, read_documentation
 from .in_place import forms_of
 from .model import CatalogError, Family, Location, Op, Text, TupleResult
@@ -26,7 +26,18 @@ _FLAGS = {
     "in_place": False,
 }
 _NAMES = ("views", "mutates", "collective", "creates")
-_KEYS = (*_REQUIRED_KEYS, "aliases", "module", "unary", "grad", "sbp", *DOC_KEYS, *_NAMES, *_FLAGS)
+_KEYS = (
+    *_REQUIRED_KEYS,
+    "aliases",
+    "module",
+    "unary",
+    "grad",
+    "fused_grad",
+    "sbp",
+    *DOC_KEYS,
+    *_NAMES,
+    *_FLAGS,
+)
 _WAITING_RANKS = ("group", "dst", "src")
 _MAX_OVERLOADS = 16
 
@@ -116,10 +127,16 @@ class _File(Document):
             raise CatalogError.unknown(location, "kind", str(op.creates), CREATES_WORDS)
         signatures = []
         grads, rules = (self._for_each_signature(op, fields.get(key)) for key in ("grad", "sbp"))
+        fused = self._gradient(fields["fused_grad"]) if "fused_grad" in fields else None
         for signature, grad, rule in zip(op.signatures, grads, rules, strict=True):
             signature = with_gradient(signature, op, self._gradient(grad) if grad else None)
+            signature = with_fused_gradient(signature, op, fused)
             signature = with_rule(signature, self.text(rule) if rule else None)
             signatures.append(with_creation(signature, op.location) if op.creates else signature)
+        if fused and not any(signature.formulas for signature in signatures):
+            raise CatalogError(
+                self.locate(fields["fused_grad"]), "'fused_grad' needs formulas in 'grad' too"
+            )
         return replace(op, signatures=tuple(signatures))
 
     def _for_each_signature(self, op: Op, node: yaml.Node | None) -> Sequence[yaml.Node | None]:

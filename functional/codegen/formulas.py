@@ -60,9 +60,16 @@ def _operation(node: ast.expr) -> tuple[type, list[ast.expr]] | None:
 class _Speller:
     """Spells one expression, and notes what it uses."""
 
-    def __init__(self, signature: Signature, location: Location, owner: str = "") -> None:
-        """The formula is for the gradient of `owner`, which is therefore a tensor."""
-        self._owner = owner
+    def __init__(
+        self,
+        signature: Signature,
+        location: Location,
+        owners: tuple[str, ...] = (),
+        is_fused: bool = False,
+    ) -> None:
+        """The formula is for the gradients of `owners`. A lone owner is therefore a tensor."""
+        self._owners, self._is_fused = owners, is_fused
+        self._owner = owner = owners[0] if len(owners) == 1 else ""
         self._given = [owner]  # Those that cannot be None here.
         self._signature = signature
         self._location = location
@@ -80,6 +87,8 @@ class _Speller:
                 return self._output(name, None)
             case ast.Subscript(ast.Name("grad" | "result" as name), ast.Constant(int(index))):
                 return self._output(name, index)
+            case ast.Name("needs") if len(self._owners) > 1:
+                return "_needs"
             case ast.Name(name):
                 parameter = self._parameter(name)
                 self.values[name] = None
@@ -92,6 +101,12 @@ class _Speller:
                 return f"{name}_spec{_ATTRIBUTES[attribute]}"
             case ast.IfExp(ast.Name(name), yes, no):
                 return self._choose(self._parameter(name), yes, no)
+            case ast.IfExp(ast.Subscript(ast.Name("grad"), ast.Constant(int(index))), yes, no):
+                self._output("grad", index)
+                return f"(_step.HasGrad({index}) ? {self.spell(yes)} : {self.spell(no)})"
+            case ast.Call(ast.Name("Kernel"), [ast.Name(name), *arguments], []) if self._is_fused:
+                self.functions["Kernel"] = None
+                return f"JUST(OF_FUSED_MAP({', '.join([name, *map(self.spell, arguments)])}))"
             case ast.Call(ast.Name(name), arguments, []):
                 self.functions[name] = None
                 return f"JUST({name}({', '.join(map(self.spell, arguments))}))"
@@ -183,15 +198,22 @@ class _Speller:
         return value
 
 
-def read_formula(text: str, location: Location, signature: Signature, owner: str) -> Formula:
-    """The gradient of the parameter `owner`."""
+def read_formula(
+    text: str,
+    location: Location,
+    signature: Signature,
+    owners: tuple[str, ...],
+    is_fused: bool = False,
+) -> Formula:
+    """The gradients of the parameters `owners`."""
     if any(p.name == "grad" for p in signature.parameters):
         raise CatalogError(
             signature.location.of("grad"), "an op that has formulas cannot name a parameter 'grad'"
         )
-    speller = _Speller(signature, location, owner)
+    speller = _Speller(signature, location, owners, is_fused)
     cpp = speller.spell(_parse(text, location))
-    return Formula(location, cpp, *map(tuple, (speller.values, speller.specs, speller.functions)))
+    values, specs, functions = map(tuple, (speller.values, speller.specs, speller.functions))
+    return Formula(location, cpp, values, specs, functions, owners)
 
 
 @functools.cache

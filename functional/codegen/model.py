@@ -71,6 +71,8 @@ class Formula:
     values: tuple[str, ...] = ()
     specs: tuple[str, ...] = ()
     functions: tuple[str, ...] = ()
+    owners: tuple[str, ...] = ()  # The parameters whose gradients it gives.
+    fused: "Formula | None" = None  # What replaces it where no second derivative is needed.
 
 
 @dataclass(frozen=True)

@@ -126,6 +126,10 @@ def _called_by_formulas(family: Family) -> set[str]:
     }
 
 
+def calls_kernels(family: Family) -> bool:
+    return "Kernel" in _called_by_formulas(family)
+
+
 def families_used(family: Family, families: Sequence[Family]) -> list[str]:
     """The other families whose ops its formulas call."""
     called = _called_by_formulas(family)
@@ -184,6 +188,14 @@ def kept_values(signature: Signature) -> list[KeptValue]:
                 KeptValue(name, cpp_result(signature), "outcome.value()", True, True, users)
             )
     return kept
+
+
+def broadcasts_operands(signature: Signature) -> bool:
+    """Whether it is an elementwise op of several tensors, whose gradients may be sums."""
+    rules = ("global::rules::Elementwise(plan)", "global::rules::Dividing(plan)")
+    return (
+        len(signature.formulas) > 1 and signature.rule is not None and signature.rule.cpp in rules
+    )
 
 
 def kept_specs(signature: Signature) -> list[Parameter]:

@@ -95,17 +95,7 @@ class Resolver {
         << Error::ValueError() << "slice step cannot be zero" << Named("index", "");
     const int64_t size = input_.shape()[next_];
     const int64_t stride = input_.strides()[next_++];
-    const bool is_forward = slice.step > 0;
-    const int64_t low = is_forward ? 0 : -1;
-    const int64_t high = size + low;
-    const auto clip = [&](std::optional<int64_t> bound, int64_t fallback) {
-      return bound.has_value() ? std::clamp(*bound < 0 ? *bound + size : *bound, low, high)
-                               : fallback;
-    };
-    const int64_t start = clip(slice.start, is_forward ? low : high);
-    const int64_t stop = clip(slice.stop, is_forward ? high : low);
-    const int64_t span = is_forward ? stop - start : start - stop;
-    const int64_t count = span > 0 ? std::abs((span - 1) / slice.step) + 1 : 0;
+    const auto [start, count] = ResolveSlice(slice, size);
     if (count > 0) offset_ += start * stride;
     Add(count, count > 1 ? stride * slice.step : stride);
     return Ok();
@@ -195,6 +185,20 @@ class Resolver {
 };
 
 }  // namespace
+
+SliceExtent ResolveSlice(const Slice& slice, int64_t size) {
+  const bool is_forward = slice.step > 0;
+  const int64_t low = is_forward ? 0 : -1;
+  const int64_t high = size + low;
+  const auto clip = [&](std::optional<int64_t> bound, int64_t fallback) {
+    return bound.has_value() ? std::clamp(*bound < 0 ? *bound + size : *bound, low, high)
+                             : fallback;
+  };
+  const int64_t start = clip(slice.start, is_forward ? low : high);
+  const int64_t stop = clip(slice.stop, is_forward ? high : low);
+  const int64_t span = is_forward ? stop - start : start - stop;
+  return {start, span > 0 ? std::abs((span - 1) / slice.step) + 1 : 0};
+}
 
 Maybe<Subscript> ResolveSubscript(const Tensor& input, const TensorIndex& index) {
   Resolver resolver(input, input.ndim() - JUST(CountIndexedDims(index, input.ndim())));

@@ -15,6 +15,15 @@ struct Subscript {
   std::optional<kernels::Selection> selection;  // Empty if the index has no tensors.
 };
 
+// The first position that a slice selects, and how many it selects.
+struct SliceExtent {
+  int64_t start;
+  int64_t count;
+};
+
+// Requires a step that is not 0.
+SliceExtent ResolveSlice(const Slice& slice, int64_t size);
+
 Maybe<Subscript> ResolveSubscript(const Tensor& input, const TensorIndex& index);
 
 }  // namespace oneflow::functional

@@ -127,7 +127,9 @@ Maybe<void> CollectiveBuilder::Run(absl::FunctionRef<Maybe<void>(comm::Call&)> b
   bool has_written = false;
   Maybe<void> outcome = comm::Call::Run(group_, descriptor_, [&](comm::Call& call) {
     has_written = true;
-    return body(call);
+    Maybe<void> moved = body(call);
+    has_written = !call.is_called_off();
+    return moved;
   });
   for (const Tensor& tensor : has_written ? written_ : TensorSpan()) {
     tensor.storage().CountWrite();

@@ -16,6 +16,7 @@ class CollectiveBuilder {
   // `group` defaults to the world. Fails unless this rank is a member of the group.
   static Maybe<CollectiveBuilder> In(comm::Collective collective, std::optional<comm::Group> group);
 
+  comm::Group group() const { return group_; }
   int size() const { return group_.size(); }
   int index() const { return group_.index(); }
   comm::Descriptor& descriptor() { return descriptor_; }

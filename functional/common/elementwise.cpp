@@ -20,11 +20,12 @@ MapTypes Holding(DType common, Operands operands) {
   return types;
 }
 
-// An op that lacks bool takes it as 0 and 1, and one that lacks complex64 takes it as complex128.
+// An op that lacks bool takes it as 0 and 1. One that lacks float32 or complex64 takes it in 64
+// bits.
 Maybe<const kernels::MapLoop*> FindLoop(const kernels::MapOp& op, MapTypes& types) {
   if (const kernels::MapLoop* const loop = op.find_loop(types.compute)) return loop;
   if (types.compute == DType::kBool) types.compute = DType::kUInt8;
-  if (types.compute == DType::kComplex64) types.compute = DType::kComplex128;
+  if (!IsIntegerOrBool(types.compute)) types.compute = WidestLike(types.compute);
   const kernels::MapLoop* const loop = op.find_loop(types.compute);
   CHECK_NOTNULL_OR_RETURN(loop) << Error::NotImplementedError() << "this op is not defined for "
                                 << Given(types.common);

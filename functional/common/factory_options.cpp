@@ -4,6 +4,7 @@
 #include "functional/autograd/history.h"
 #include "functional/convert.yaml.h"
 #include "functional/global/assembly.h"
+#include "functional/global/fingerprints.h"
 #include "functional/global/redistribute.h"
 #include "oneflow/core/autograd/mode.h"
 #include "oneflow/core/common/catch_exceptions.h"
@@ -44,7 +45,14 @@ Maybe<Tensor> CreateGlobal(const FactoryOptions& creation, const Layout& layout,
   creation.device = device;
   if (!creation.is_constant) {
     if (creation.model != nullptr) JUST(Reshape(*creation.model, creation.model->shape(), device));
-    return global::DistributeFromFirst(CatchExceptions(functor), layout);
+    global::Fingerprint given = creation.arguments.value_or(global::Fingerprint());
+    const Maybe<Tensor> whole = CatchExceptions([&]() -> Maybe<Tensor> {
+      Maybe<Tensor> made = functor();
+      if (made.IsOk() && !creation.arguments.has_value() && layout.placement.size() > 1)
+        JUST(global::MixElements(given, made.value()));
+      return made;
+    });
+    return global::DistributeFromFirst(whole, layout, given);
   }
   const Shape shape = creation.size != nullptr ? *creation.size : creation.model->shape();
   JUST(CountElements(shape));
@@ -55,7 +63,9 @@ Maybe<Tensor> CreateGlobal(const FactoryOptions& creation, const Layout& layout,
   if (creation.model != nullptr) JUST(Reshape(*creation.model, own, device));
   const Tensor piece = JUST(functor());
   if (layout.sbp.is_partial() && member > 0) JUST(ZeroInPlace(piece));
-  return global::MakeTensor(shape, {layout, piece});
+  const global::Fingerprint made = global::FingerprintOf(
+      "", creation.arguments->value(), shape, piece.dtype(), layout.placement, layout.sbp);
+  return global::MakeTensor(shape, layout, piece, global::Lineage::Derive("full", made, {}));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "functional/types/signature_types.h"
+#include "oneflow/core/global/lineage.h"
 
 namespace oneflow::functional {
 
@@ -23,6 +24,8 @@ struct FactoryOptions {
   // rank creates the whole tensor, and the values of the placement's first rank are used.
   bool is_constant = false;
   bool pin_memory = false;
+  // The op and its arguments, which determine a global result. If it is absent, the elements do.
+  std::optional<global::Fingerprint> arguments = std::nullopt;
 };
 
 Maybe<Tensor> Create(const FactoryOptions& creation, absl::FunctionRef<Maybe<Tensor>()> functor);

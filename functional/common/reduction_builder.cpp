@@ -7,6 +7,7 @@
 #include "functional/global/redistribute.h"
 #include "functional/view.yaml.h"
 #include "oneflow/core/comm/control/descriptor.h"
+#include "oneflow/core/common/host_language.h"
 #include "oneflow/user/kernels/reduce/exact/recompute.h"
 
 namespace oneflow::functional {
@@ -67,10 +68,12 @@ Maybe<TensorTuple> ReductionBuilder::OnGlobal(Kind kind, const DTypes& dtypes) c
   Tensor piece = input_;
   global::Plan plan("a reduction");
   plan.Add(piece);
-  plan.purpose() =
-      comm::MixInto(plan.purpose(),
-                    {static_cast<int64_t>(kind.reduction), static_cast<int64_t>(dims_.to_ullong()),
-                     dtypes[0].has_value(), std::bit_cast<int64_t>(scalar_)});
+  // An extension's reducer is known only by the op that the user called.
+  const char* const name = kind.run != kernels::Reduce ? Host().running_op() : nullptr;
+  uint64_t options = global::FingerprintOf(name != nullptr ? name : "", kind.reduction,
+                                           dims_.to_ullong(), keepdim_, dtypes, read_as_, scalar_)
+                         .value();
+  plan.Add(options);
   const ReductionBuilder local =
       ReductionBuilder(piece, dims_, keepdim_).ReadAs(read_as_).With(scalar_);
 
@@ -88,7 +91,7 @@ Maybe<TensorTuple> ReductionBuilder::OnGlobal(Kind kind, const DTypes& dtypes) c
 }
 
 Maybe<TensorTuple> ReductionBuilder::Across(const Tensor& whole, Kind kind, const DTypes& dtypes,
-                                            uint64_t purpose) const {
+                                            const global::Purpose& purpose) const {
   const Layout& layout = whole.global().layout;
   const int members = layout.placement.size();
   const int member = layout.placement.group().index();

@@ -8,6 +8,10 @@
 #include "functional/types/signature_types.h"
 #include "oneflow/user/kernels/reduce/reduce.h"
 
+namespace oneflow::global {
+struct Purpose;
+}
+
 namespace oneflow::functional {
 
 // Sets up and runs one reduction. The input may be global: if its split dimension is reduced, the
@@ -52,7 +56,7 @@ class ReductionBuilder {
   Maybe<TensorTuple> OnGlobal(Kind kind, const DTypes& dtypes) const;
   // Reduces across the ranks. Here `input_` is this rank's shard of `whole`.
   Maybe<TensorTuple> Across(const Tensor& whole, Kind kind, const DTypes& dtypes,
-                            uint64_t purpose) const;
+                            const global::Purpose& purpose) const;
 
   const Tensor& input_;
   DimSet dims_;

@@ -11,11 +11,13 @@
 #include "functional/autograd/step.h"
 #include "functional/common/factory_options.h"
 #include "functional/dispatch/blame.h"
+#include "functional/global/fingerprints.h"
 #include "functional/global/rules.h"
 #include "functional/types/for_each_tensor.h"
 #include "oneflow/core/autograd/mode.h"
 #include "oneflow/core/comm/control/skip_guard.h"
 #include "oneflow/core/common/catch_exceptions.h"
+#include "oneflow/core/device/cpu/interruption.h"
 
 // Like JUST, but adds no stack frame, since users do not have the generated source to look at.
 #define OF_PASS_ON(...)                                         \

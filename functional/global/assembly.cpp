@@ -6,8 +6,10 @@
 #include "functional/convert.yaml.h"
 #include "functional/create.yaml.h"
 #include "functional/global/exchange.h"
+#include "functional/global/fingerprints.h"
 #include "functional/global/metadata_exchange.h"
 #include "functional/global/redistribute.h"
+#include "oneflow/core/common/host_language.h"
 
 namespace oneflow::global {
 namespace {
@@ -21,11 +23,18 @@ struct ShardSummary {
   // Either all members reuse their tensors' memory or none does, so writes behave the same on all.
   bool all_can_share = true;
   int writable = 0;
+  std::optional<int> rank_with_other_data;
+  Lineage lineage;
 };
+
+constexpr const char* kOwnDataAdvice =
+    "a constructor takes the whole tensor. If each rank has its own piece, make a local tensor and "
+    "call to_global(placement, sbp) on it";
 
 enum Flag : uint8_t { kWantsGrad = 1, kCanShare = 2, kIsWritable = 4 };
 
-Maybe<std::string> Describe(const Maybe<Tensor>& own, const Layout& layout, bool wants_grad) {
+Maybe<std::string> Describe(const Maybe<Tensor>& own, const Layout& layout, bool wants_grad,
+                            Fingerprint given) {
   if (!own.IsOk()) return own.error();
   if (!layout.placement.has_this_rank()) return std::string();
   const Tensor& local = own.value();
@@ -34,20 +43,26 @@ Maybe<std::string> Describe(const Maybe<Tensor>& own, const Layout& layout, bool
   const auto flags =
       static_cast<uint8_t>((wants_grad ? kWantsGrad : 0) | (can_share ? kCanShare : 0) |
                            (local.storage().access() == Access::kWritable ? kIsWritable : 0));
-  return comm::Encode(local.dtype(), flags) + EncodeShape(local.shape());
+  return comm::Encode(local.dtype(), flags, given.value()) + EncodeShape(local.shape());
 }
 
-// Gathers and checks the members' metadata. `own` is this rank's tensor, or its error.
+// Gathers and checks the members' metadata. `own` is this rank's tensor, or its error. The
+// tensors must fit together as `layout`, and `target` is the layout that the user asked for.
 Maybe<ShardSummary> GatherShardSummary(const Maybe<Tensor>& own, const Layout& layout,
-                                       bool wants_grad) {
+                                       const Layout& target, bool wants_grad,
+                                       Fingerprint given = {}) {
   const std::vector<int>& ranks = layout.placement.group().ranks();
-
+  const Purpose purpose{
+      Lineage::Derive("to_global", FingerprintOf("to_global", target.placement, target.sbp), {}),
+      &target};
   const std::vector<std::string> payloads =
-      JUST(AllGatherMessages(JUST(comm::Group::World()), comm::Collective::kToGlobal,
-                             Fingerprint(0, layout), Describe(own, layout, wants_grad)));
+      JUST(AllGatherMessages(JUST(comm::Group::World()), comm::Collective::kToGlobal, purpose,
+                             Describe(own, layout, wants_grad, given)));
 
   ShardSummary summary;
+  summary.lineage = UniqueStep("to_global");
   Shape first;
+  uint64_t first_data = 0;
   int64_t length = 0;
   for (const int rank : ranks) {
     comm::Decoder decoder(payloads[rank]);
@@ -56,12 +71,16 @@ Maybe<ShardSummary> GatherShardSummary(const Maybe<Tensor>& own, const Layout& l
     summary.any_wants_grad |= (flags & kWantsGrad) != 0;
     summary.all_can_share &= (flags & kCanShare) != 0;
     summary.writable += (flags & kIsWritable) != 0 ? 1 : 0;
+    const auto data = decoder.Read<uint64_t>();
     const Shape shape = JUST(DecodeShape(decoder));
     if (rank == ranks[0]) {
+      first_data = data;
       JUST(layout.CheckFits(shape));
       summary.shape = first = shape;
       summary.dtype = dtype;
     }
+    if (data != first_data && !summary.rank_with_other_data.has_value())
+      summary.rank_with_other_data = rank;
     if (layout.sbp.is_split() && shape.size() == first.size()) {
       const int dim = layout.sbp.dim();
       summary.shape[dim] = shape[dim];
@@ -72,7 +91,8 @@ Maybe<ShardSummary> GatherShardSummary(const Maybe<Tensor>& own, const Layout& l
     CHECK_OR_RETURN(shape == summary.shape && dtype == summary.dtype)
         << Error(ErrorKind::kMismatch) << "the ranks' tensors do not fit together as " << layout.sbp
         << ": rank " << ranks[0] << " has " << summary.dtype << ToString(first) << ", and rank "
-        << rank << " has " << dtype << ToString(shape);
+        << rank << " has " << dtype << ToString(shape)
+        << (data != first_data ? absl::StrCat("; ", kOwnDataAdvice) : "");
   }
   if (layout.sbp.is_split()) summary.shape[layout.sbp.dim()] = length;
   JUST(CountElements(summary.shape));
@@ -95,7 +115,7 @@ Maybe<void> Overwrite(const Tensor& piece, comm::Group group) {
 }  // namespace
 
 Maybe<Assembly> Assemble(const Tensor& local, const Layout& layout, bool copy, bool wants_grad) {
-  const ShardSummary summary = JUST(GatherShardSummary(local, layout, wants_grad));
+  const ShardSummary summary = JUST(GatherShardSummary(local, layout, layout, wants_grad));
   const comm::Group group = layout.placement.group();
   const auto even = [&](int member) {
     return Range::Of(summary.shape, layout.sbp, group.size(), member);
@@ -105,7 +125,7 @@ Maybe<Assembly> Assemble(const Tensor& local, const Layout& layout, bool copy, b
     is_even &= summary.ranges[member].length == even(member).length;
 
   if (group.index() < 0)
-    return Assembly{JUST(MakeWithoutShard(summary.shape, summary.dtype, layout)),
+    return Assembly{JUST(MakeWithoutShard(summary.shape, summary.dtype, layout, summary.lineage)),
                     summary.any_wants_grad, is_even ? std::nullopt : std::optional<int64_t>(0)};
   const bool is_written = layout.sbp.is_broadcast() && group.size() > 1;
   const bool shares = !copy && summary.all_can_share &&
@@ -114,28 +134,36 @@ Maybe<Assembly> Assemble(const Tensor& local, const Layout& layout, bool copy, b
   if (is_written)
     JUST(shares ? Overwrite(piece, group) : functional::Broadcast(piece, group.ranks()[0], group));
   if (is_even)
-    return Assembly{MakeTensor(summary.shape, {layout, piece}), summary.any_wants_grad,
-                    std::nullopt};
+    return Assembly{MakeTensor(summary.shape, layout, piece, summary.lineage),
+                    summary.any_wants_grad, std::nullopt};
   piece = JUST(AllToAll(
-      {group, summary.shape, summary.dtype, piece.device(), 0}, piece,
+      {group, summary.shape, summary.dtype, piece.device(), {summary.lineage, &layout}}, piece,
       [&](int from, int /*to*/) { return std::optional(summary.ranges[from]); },
       [&](int member) { return std::optional(even(member)); }));
-  return Assembly{MakeTensor(summary.shape, {layout, piece}), summary.any_wants_grad,
+  return Assembly{MakeTensor(summary.shape, layout, piece, summary.lineage), summary.any_wants_grad,
                   summary.ranges[group.index()].start};
 }
 
-Maybe<Tensor> DistributeFromFirst(const Maybe<Tensor>& whole, const Layout& layout) {
+Maybe<Tensor> DistributeFromFirst(const Maybe<Tensor>& whole, const Layout& layout,
+                                  Fingerprint given) {
   const ShardSummary summary =
-      JUST(GatherShardSummary(whole, {layout.placement, Sbp::Broadcast()}, false));
+      JUST(GatherShardSummary(whole, {layout.placement, Sbp::Broadcast()}, layout, false, given));
   JUST(layout.CheckFits(summary.shape));
-  const Placement first(JUST(comm::Group::Of({layout.placement.group().ranks()[0]})),
-                        layout.placement.is_cuda());
-  const Layout alone{first, Sbp::Broadcast()};
-  return Redistribute(
-      first.has_this_rank()
-          ? MakeTensor(summary.shape, {alone, JUST(functional::Contiguous(whole.value()))})
-          : JUST(MakeWithoutShard(summary.shape, summary.dtype, alone)),
-      layout);
+  const int first_rank = layout.placement.group().ranks()[0];
+  const Layout alone{{JUST(comm::Group::Of({first_rank})), layout.placement.is_cuda()},
+                     Sbp::Broadcast()};
+  const Tensor source =
+      alone.placement.has_this_rank()
+          ? MakeTensor(summary.shape, alone, JUST(functional::Contiguous(whole.value())),
+                       summary.lineage)
+          : JUST(MakeWithoutShard(summary.shape, summary.dtype, alone, summary.lineage));
+  Tensor distributed = JUST(Redistribute(source, layout));
+  if (summary.rank_with_other_data.has_value())
+    JUST(Host().warn(
+        absl::StrCat("ranks ", first_rank, " and ", *summary.rank_with_other_data,
+                     " gave different data for one global tensor, and only that of rank ",
+                     first_rank, " is used; ", kOwnDataAdvice)));
+  return distributed;
 }
 
 }  // namespace oneflow::global

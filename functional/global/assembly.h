@@ -21,7 +21,10 @@ Maybe<Assembly> Assemble(const Tensor& local, const Layout& layout, bool copy, b
 
 // Distributes the first member's tensor according to `layout`. The other members must pass a tensor
 // of the same shape and dtype. If any rank passes an error, the call fails on all ranks.
-Maybe<Tensor> DistributeFromFirst(const Maybe<Tensor>& whole, const Layout& layout);
+// `given` stands for what the user passed on this rank: if that differs among the members, each
+// rank gets a warning.
+Maybe<Tensor> DistributeFromFirst(const Maybe<Tensor>& whole, const Layout& layout,
+                                  Fingerprint given);
 
 }  // namespace oneflow::global
 

@@ -71,6 +71,19 @@ bool KeepPartial(Plan& plan) {
   return true;
 }
 
+// If the plan would gather all of the first input for the few slices that `index` names, moves only
+// those.
+void MoveOnlySlices(Plan& plan, int32_t dim, const Tensor& index) {
+  Plan::Input& input = plan.inputs()[0];
+  const Maybe<int> selected = WrapDim(dim, input.whole.ndim());
+  const bool is_signed =
+      CategoryOf(index.dtype()) == DTypeCategory::kInteger && index.dtype() != DType::kUInt8;
+  if (selected.IsOk() && input.sbp() == Sbp::Split(selected.value()) &&
+      plan.results().sbp.is_broadcast() && plan.group().size() > 1 && is_signed &&
+      index.numel() < input.whole.shape()[selected.value()])
+    input.slice_index = &plan.Of(index);
+}
+
 }  // namespace
 
 void Elementwise(Plan& plan) {
@@ -88,11 +101,25 @@ void Elementwise(Plan& plan) {
 }
 
 void Additive(Plan& plan, const Operand& a, const Operand& b) {
-  if (a.tensor() == nullptr || b.tensor() == nullptr || !KeepPartial(plan)) Elementwise(plan);
+  if (a.tensor() == nullptr || b.tensor() == nullptr || !KeepPartial(plan))
+    return Elementwise(plan);
+  // Terms of 16 bits could overflow, or lose the digits of a total that is smaller than they are.
+  for (Plan::Input& input : plan.inputs())
+    input.settles = IsFloat(a.dtype()) && SizeOf(a.dtype()) == 2 && plan.group().size() > 1;
 }
 
 void Linear(Plan& plan) {
   if (!KeepPartial(plan)) Elementwise(plan);
+}
+
+void Overwriting(Plan& plan) {
+  Elementwise(plan);
+  plan.results().overwrite_target = true;
+}
+
+void Zeroing(Plan& plan) {
+  Linear(plan);
+  plan.results().overwrite_target = true;
 }
 
 void Dividing(Plan& plan) {
@@ -127,6 +154,35 @@ void Indexing(Plan& plan, std::optional<int32_t> dim) {
   plan.results().can_fail = plan.results().sbp.is_split();
 }
 
+void Gathering(Plan& plan, int32_t dim, const Tensor& index) {
+  Indexing(plan, dim);
+  MoveOnlySlices(plan, dim, index);
+}
+
+void Scattering(Plan& plan, int32_t dim, const Tensor& index) {
+  Indexing(plan, dim);
+  IndexAdd(plan, dim, index);
+}
+
+// A result that is a new tensor has all the slices.
+void IndexAdd(Plan& plan, int32_t dim, const Tensor& index) {
+  if (plan.target() != nullptr) MoveOnlySlices(plan, dim, index);
+}
+
+void Rowwise(Plan& plan, int64_t ndim) {
+  const Shape& shape = plan.inputs()[0].whole.shape();
+  Labels labels;
+  for (const Plan::Input& input : plan.inputs()) {
+    PerDim<int>& own = labels.emplace_back(input.whole.ndim(), kUnsplittable);
+    for (int d = 0; own.size() == shape.size() && d < std::ssize(shape) - ndim; ++d) {
+      if (input.whole.shape()[d] != shape[d]) return;
+      own[d] = d;
+    }
+  }
+  Choose(plan, labels);
+  plan.results().min_split_ndim = static_cast<int>(shape.size());
+}
+
 void Slicing(Plan& plan, int32_t dim) {
   if (!KeepPartial(plan)) Along(plan, std::optional(dim));
 }
@@ -138,6 +194,7 @@ void IndexSelect(Plan& plan, const Tensor& input, int32_t dim, const Tensor& ind
   labels[selected.value()] = kUnsplittable;
   Choose(plan, {labels, {selected.value()}});
   plan.results().can_fail = plan.Of(index).wanted.is_split();
+  MoveOnlySlices(plan, dim, index);
 }
 
 void Matmul(Plan& plan, const Tensor& left, const Tensor& right) {
@@ -164,5 +221,10 @@ void Matmul(Plan& plan, const Tensor& left, const Tensor& right) {
 }
 
 void Random(Plan& plan) { plan.results().are_random = true; }
+
+void RandomFill(Plan& plan) {
+  Random(plan);
+  plan.results().overwrite_target = true;
+}
 
 }  // namespace oneflow::global::rules

@@ -37,19 +37,17 @@ Maybe<void> Run(Collective collective, const TransferSpec& subject, int64_t long
   descriptor.SetDType(subject.dtype);
   descriptor.SetShape(subject.shape);
   descriptor.is_cuda = subject.device.is_cuda();
-  descriptor.fingerprint = subject.fingerprint;
   descriptor.longest = longest;
   if (op.has_value()) descriptor.reduce_op = static_cast<int8_t>(*op);
-  return comm::Call::Run(subject.group, descriptor, body);
+  return RunCollective(subject.group, descriptor, subject.purpose, body);
 }
 
 Maybe<void> Move(Collective collective, const TransferSpec& subject, const Route& route) {
   int64_t longest = 0;
   for (const std::optional<Tensor>& part : route.sends)
     longest = std::max(longest, part.has_value() ? part->numel() : 0);
-  return Run(collective, subject, longest, [&](comm::Call& call) {
-    return kernels::Move(call, route, subject.dtype, subject.device);
-  });
+  return Run(collective, subject, longest,
+             JUST(kernels::PrepareMove(subject.group, route, subject.dtype, subject.device)));
 }
 
 Range PieceRange(const TransferSpec& subject, int dim, int member) {
@@ -89,9 +87,8 @@ Maybe<Tensor> AllReduce(const TransferSpec& subject, const Tensor& term) {
     Tensor total = JUST(functional::CopyInPlace(
         JUST(Tensor::Empty(subject.shape, subject.dtype, subject.device)), term));
     const comm::ReduceOp op = JUST(kernels::ForThisMode(comm::ReduceOp::kSum, subject.dtype));
-    const auto reduce = [&](comm::Call& call) {
-      return kernels::ReduceAcross(call, total, op, std::nullopt);
-    };
+    const kernels::Transfer reduce =
+        JUST(kernels::PrepareReduce(subject.group, total, op, std::nullopt));
     JUST(Run(Collective::kAllReduce, subject, total.numel(), reduce, op));
     return total;
   });
@@ -115,9 +112,8 @@ Maybe<Tensor> ReduceScatter(const TransferSpec& subject, const Tensor& term, int
     }
     const Tensor total = JUST(Tensor::Empty(longest, subject.dtype, subject.device));
     const comm::ReduceOp op = JUST(kernels::ForThisMode(comm::ReduceOp::kSum, subject.dtype));
-    const auto reduce = [&](comm::Call& call) {
-      return kernels::ReduceScatter(call, parts, total, op);
-    };
+    const kernels::Transfer reduce =
+        JUST(kernels::PrepareReduceScatter(subject.group, parts, total, op));
     JUST(Run(Collective::kReduceScatter, subject, total.numel(), reduce, op));
     return front(total, PieceRange(subject, dim, subject.group.index()).ShapeIn(subject.shape));
   });
@@ -137,6 +133,21 @@ Maybe<Tensor> AllGather(const TransferSpec& subject, const Tensor& piece, int di
     JUST(Move(Collective::kAllGather, subject, route));
     return whole;
   });
+}
+
+Maybe<void> BroadcastFromFirst(comm::Group group, const Tensor& tensor, const Purpose& purpose) {
+  const TransferSpec subject{group, tensor.shape(), tensor.dtype(), tensor.device(), purpose};
+  JUST(WithSkipGuard(subject, [&]() -> Maybe<Tensor> {
+    Route route(Route::Pattern::kBroadcast, group.size());
+    if (group.index() == 0) {
+      route.sends.assign(group.size(), tensor);
+    } else {
+      route.receives[0] = tensor;
+    }
+    JUST(Move(Collective::kBroadcast, subject, route));
+    return tensor;
+  }));
+  return Ok();
 }
 
 Maybe<Tensor> AllToAll(const TransferSpec& subject, const Tensor& piece,

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "absl/functional/function_ref.h"
+#include "functional/global/checked_call.h"
 #include "functional/types/signature_types.h"
 
 namespace oneflow::global {
@@ -16,7 +17,7 @@ struct TransferSpec {
   Shape shape;  // The global shape.
   DType dtype;
   Device device;
-  uint64_t fingerprint;  // A hash of everything else that the members must agree on.
+  Purpose purpose;
 };
 
 // A range of the global tensor along dimension `dim`, or the entire tensor if `dim` is kWhole.
@@ -38,6 +39,9 @@ Maybe<Tensor> Overlap(const Tensor& piece, const Range& own, const Range& other)
 Maybe<Tensor> AllReduce(const TransferSpec& subject, const Tensor& term);
 Maybe<Tensor> ReduceScatter(const TransferSpec& subject, const Tensor& term, int dim);
 Maybe<Tensor> AllGather(const TransferSpec& subject, const Tensor& piece, int dim);
+
+// Overwrites `tensor` with the first member's values.
+Maybe<void> BroadcastFromFirst(comm::Group group, const Tensor& tensor, const Purpose& purpose);
 
 // `wanted(member)` is the range that a member receives. `sent(from, to)` is the range that `from`
 // holds, or std::nullopt if `to` takes nothing from it. A member that wants nothing gets an empty

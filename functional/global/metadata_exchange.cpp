@@ -1,7 +1,5 @@
 #include "functional/global/metadata_exchange.h"
 
-#include "oneflow/core/comm/call.h"
-
 namespace oneflow::global {
 namespace {
 
@@ -15,7 +13,7 @@ bool EndsCommunication(ErrorKind kind) {
 }  // namespace
 
 Maybe<std::vector<std::string>> AllGatherMessages(comm::Group group, comm::Collective collective,
-                                                  uint64_t fingerprint,
+                                                  const Purpose& purpose,
                                                   Maybe<std::string> payload) {
   if (!payload.IsOk() && (group.size() == 1 || EndsCommunication(payload.error().kind())))
     return std::move(payload).error();
@@ -26,11 +24,10 @@ Maybe<std::vector<std::string>> AllGatherMessages(comm::Group group, comm::Colle
                      : comm::Encode(static_cast<int8_t>(payload.error().kind()),
                                     payload.error().message().substr(0, kMaxMessageBytes));
   comm::Descriptor descriptor = comm::Descriptor::Of(collective);
-  descriptor.fingerprint = fingerprint;
   descriptor.longest = !payload.IsOk() || !payload.value().empty() ? 1 : 0;
   std::string messages;
   const Maybe<void> shared =
-      comm::Call::Run(group, descriptor, [&](comm::Call& call) -> Maybe<void> {
+      RunCollective(group, descriptor, purpose, [&](comm::Call& call) -> Maybe<void> {
         if (call.agreed().longest == 0) return Ok();
         for (const std::string& each : JUST(call.Gather(message))) messages += each;
         messages = JUST(call.Broadcast(messages));
@@ -51,11 +48,11 @@ Maybe<std::vector<std::string>> AllGatherMessages(comm::Group group, comm::Colle
   return payloads;
 }
 
-Maybe<void> ShareOutcome(comm::Group group, uint64_t fingerprint, Maybe<void> outcome) {
+Maybe<void> ShareOutcome(comm::Group group, const Purpose& purpose, Maybe<void> outcome) {
   Maybe<std::string> payload = std::string();
   if (!outcome.IsOk()) payload = std::move(outcome).error();
   Maybe<std::vector<std::string>> payloads =
-      AllGatherMessages(group, comm::Collective::kGlobalOp, fingerprint, std::move(payload));
+      AllGatherMessages(group, comm::Collective::kGlobalOp, purpose, std::move(payload));
   if (!payloads.IsOk()) return std::move(payloads).error();
   return Ok();
 }

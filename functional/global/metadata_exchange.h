@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "functional/global/checked_call.h"
 #include "oneflow/core/comm/control/descriptor.h"
 #include "oneflow/core/comm/group.h"
 #include "oneflow/core/comm/net/wire_format.h"
@@ -16,10 +17,11 @@ namespace oneflow::global {
 // those without an error of their own get the first one. If all the strings are empty, it costs as
 // much as a barrier.
 Maybe<std::vector<std::string>> AllGatherMessages(comm::Group group, comm::Collective collective,
-                                                  uint64_t fingerprint, Maybe<std::string> payload);
+                                                  const Purpose& purpose,
+                                                  Maybe<std::string> payload);
 
 // Fails on every member if `outcome` is an error on any member.
-Maybe<void> ShareOutcome(comm::Group group, uint64_t fingerprint, Maybe<void> outcome);
+Maybe<void> ShareOutcome(comm::Group group, const Purpose& purpose, Maybe<void> outcome);
 
 std::string EncodeShape(Int64List shape);
 Maybe<Shape> DecodeShape(comm::Decoder& decoder);

@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "functional/assign.yaml.h"
-#include "functional/comm.yaml.h"
 #include "functional/convert.yaml.h"
+#include "functional/global/exchange.h"
 #include "functional/global/metadata_exchange.h"
 #include "functional/global/redistribute.h"
+#include "functional/global/slices.h"
 #include "oneflow/core/common/catch_exceptions.h"
 #include "oneflow/core/device/kernel_checks.h"
 
@@ -27,10 +28,6 @@ bool IsRowMajorEverywhere(const Tensor& piece, const Shape& whole) {
 }
 
 }  // namespace
-
-Plan::Plan(const char* op) : op_(op) {
-  for (const char letter : std::string_view(op)) purpose_ = purpose_ * 131 + letter;
-}
 
 Maybe<void> Plan::Check() {
   const Tensor& model = std::find_if(inputs_.begin(), inputs_.end(), [](const Input& input) {
@@ -61,20 +58,68 @@ Maybe<void> Plan::GatherEverywhere() {
   return Ok();
 }
 
+void Plan::DerivePurpose() {
+  absl::InlinedVector<Lineage, 6> parents;
+  for (const Input& input : inputs_) {
+    const State& state = input.whole.global();
+    if (&input == target_ && results_.overwrite_target && !state.view) {
+      arguments_.Mix(
+          FingerprintOf("", input.whole.shape(), input.whole.dtype(), input.sbp()).value());
+      continue;
+    }
+    parents.push_back(state.contents->lineage);
+    if (state.view) parents.push_back(state.view);
+  }
+  purpose_.step = Lineage::Derive(op_, arguments_, parents);
+}
+
 Maybe<TensorTuple> Plan::Execute(Functor functor) {
+  DerivePurpose();
   Maybe<TensorTuple> outputs = TensorTuple();
   if (placement().has_this_rank()) outputs = CatchExceptions([&] { return RunOnPieces(functor); });
-  if (JUST(SpansTheWorld(placement()))) return outputs;
+  if (!JUST(SpansTheWorld(placement()))) {
+    // Ranks outside the placement receive the shapes of the results, or the error.
+    Maybe<std::string> payload = std::string();
+    if (!outputs.IsOk()) payload = outputs.error();
+    if (outputs.IsOk() && group().index() == 0) payload = Describe(outputs.value());
+    const std::vector<std::string> payloads = JUST(AllGatherMessages(
+        JUST(comm::Group::World()), comm::Collective::kGlobalOp, purpose_, std::move(payload)));
+    if (!placement().has_this_rank()) {
+      if (target_ != nullptr) {
+        target_->whole.storage().CountWrite();
+        target_->whole.global().contents->lineage = purpose_.step;
+      }
+      outputs = ResultsFromDescription(payloads[group().ranks()[0]]);
+    }
+  }
+  if (outputs.IsOk() && results_.are_random) {
+    for (const Tensor& output : outputs.value()) {
+      Lineage& lineage = output.global().contents->lineage;
+      lineage = UniqueStep(op_, lineage);
+    }
+  }
+  return outputs;
+}
 
-  // Ranks outside the placement receive the shapes of the results, or the error.
-  Maybe<std::string> payload = std::string();
-  if (!outputs.IsOk()) payload = outputs.error();
-  if (outputs.IsOk() && group().index() == 0) payload = Describe(outputs.value());
-  const std::vector<std::string> payloads = JUST(AllGatherMessages(
-      JUST(comm::Group::World()), comm::Collective::kGlobalOp, purpose_, std::move(payload)));
-  if (placement().has_this_rank()) return outputs;
-  if (target_ != nullptr) target_->whole.storage().CountWrite();
-  return ResultsFromDescription(payloads[group().ranks()[0]]);
+// Replaces each argument with this member's shard, in the SBP that the rule wants.
+Maybe<void> Plan::TakePieces() {
+  for (Input& input : inputs_) {
+    if (input.whole.global().mirror != nullptr) JUST(CompareMirrors(input.whole, purpose_));
+    if (input.slices.has_value() || input.slice_index != nullptr) continue;
+    *input.argument = JUST(input.settles ? SettledTerm(input.whole, purpose_)
+                                         : PieceAs(input.whole, input.wanted, purpose_))
+                          .Alias();
+  }
+  for (Input& input : inputs_) {
+    if (input.slice_index != nullptr) {
+      const int dim = input.sbp().dim();
+      input.slices = JUST(SlicesNamedBy(*input.slice_index->argument, dim, input.whole.shape()[dim],
+                                        input.slice_index_wraps));
+    }
+    if (input.slices.has_value())
+      *input.argument = JUST(GatherSlices(input.whole, *input.slices, purpose_));
+  }
+  return Ok();
 }
 
 Maybe<TensorTuple> Plan::RunOnPieces(Functor functor) {
@@ -87,10 +132,7 @@ Maybe<TensorTuple> Plan::RunOnPieces(Functor functor) {
   const bool compares_outcomes =
       group().size() > 1 &&
       (results_.can_fail || std::any_of(inputs_.begin(), inputs_.end(), has_empty_pieces));
-  for (Input& input : inputs_) {
-    JUST(CompareMirrors(input.whole));
-    *input.argument = JUST(PieceAs(input.whole, input.wanted, purpose_)).Alias();
-  }
+  JUST(TakePieces());
 
   Maybe<TensorTuple> pieces = CatchExceptions([&]() -> Maybe<TensorTuple> {
     if (target_ != nullptr) {
@@ -111,49 +153,66 @@ Maybe<TensorTuple> Plan::RunOnPieces(Functor functor) {
   if (!pieces.IsOk()) return pieces;
 
   if (results_.are_random) {
-    for (const Tensor& piece : pieces.value())
-      JUST(functional::Broadcast(piece, group().ranks()[0], group()));
+    for (const Tensor& piece : pieces.value()) JUST(BroadcastFromFirst(group(), piece, purpose_));
   }
   if (target_ != nullptr) JUST(WriteBack(*target_->argument));
-  TensorTuple outputs;
+  TensorTuple outputs = std::move(pieces).value();
   std::shared_ptr<Mirror> mirror;
-  for (const Tensor& piece : pieces.value()) outputs.push_back(JUST(Wrap(piece, mirror)));
+  for (size_t i = 0; i < outputs.size(); ++i) outputs[i] = JUST(Wrap(outputs[i], i, mirror));
   return outputs;
 }
 
 Maybe<void> Plan::WriteBack(const Tensor& piece) {
   const Tensor& target = target_->whole;
-  const Tensor written = MakeTensor(target.shape(), {{placement(), target_->wanted}, piece});
-  JUST(functional::CopyInPlace(target.global().piece,
-                               JUST(PieceAs(written, target_->sbp(), purpose_))));
+  if (target_->slices.has_value()) {
+    JUST(WriteSlices(target, *target_->slices, piece));
+  } else if (!piece.SharesStorageWith(target.global().piece)) {
+    const Tensor written = MakeTensor(target.shape(), {{placement(), target_->wanted}, piece});
+    JUST(functional::CopyInPlace(target.global().piece.Alias(),
+                                 JUST(PieceAs(written, target_->sbp(), purpose_))));
+  }
+  target.global().contents->lineage = purpose_.step;
   return FinishWrite(target);
 }
 
+Lineage Plan::LineageOfResult(size_t index) const {
+  return index == 0 ? purpose_.step
+                    : Lineage::Derive(op_, FingerprintOf("", index), {purpose_.step});
+}
+
+Sbp Plan::SbpOfResult(size_t ndim) const {
+  return results_.sbp.is_split() && std::cmp_less(ndim, results_.min_split_ndim) ? Sbp::PartialSum()
+                                                                                 : results_.sbp;
+}
+
 // `mirror` is the one that an earlier result has made, if any.
-Maybe<Tensor> Plan::Wrap(const Tensor& piece, std::shared_ptr<Mirror>& mirror) const {
-  Shape shape = piece.shape();
-  if (results_.sbp.is_split()) shape[results_.sbp.dim()] = results_.length;
-  const Layout layout{{group(), piece.device().is_cuda()}, results_.sbp};
+Maybe<Tensor> Plan::Wrap(const Tensor& piece, size_t index, std::shared_ptr<Mirror>& mirror) const {
   if (target_ != nullptr && piece.IsSameAs(*target_->argument)) return target_->whole;
+  const Layout layout{{group(), piece.device().is_cuda()}, SbpOfResult(piece.ndim())};
+  Shape shape = piece.shape();
+  if (layout.sbp.is_split()) shape[layout.sbp.dim()] = results_.length;
+  const Lineage lineage = LineageOfResult(index);
   const auto viewed = std::find_if(inputs_.begin(), inputs_.end(), [&](const Input& input) {
     return piece.SharesStorageWith(*input.argument);
   });
   if (viewed == inputs_.end())
-    return MakeTensor(std::move(shape), {layout, JUST(functional::Contiguous(piece))});
+    return MakeTensor(std::move(shape), layout,
+                      piece.is_contiguous() ? piece : JUST(functional::Contiguous(piece)), lineage);
   if (results_.are_copies)
-    return MakeTensor(std::move(shape), {layout, JUST(RowMajorCopy(piece, piece.device()))});
+    return MakeTensor(std::move(shape), layout, JUST(RowMajorCopy(piece, piece.device())), lineage);
   if (piece.IsSameAs(*viewed->argument)) return viewed->whole;
 
   const State& source = viewed->whole.global();
   const bool is_gathered = !piece.SharesStorageWith(source.piece);
   if (is_gathered && mirror == nullptr)
     mirror = std::make_shared<Mirror>(viewed->whole.Alias(), *viewed->argument,
-                                      viewed->whole.storage().version());
+                                      viewed->whole.storage().version(), viewed->slices);
+  const bool is_row_major = layout.sbp.is_split()
+                                ? results_.are_row_major || IsRowMajorEverywhere(piece, shape)
+                                : piece.is_contiguous();
   Tensor view = MakeTensor(
-      shape, {layout, piece.Alias(),
-              results_.sbp.is_split() ? results_.are_row_major || IsRowMajorEverywhere(piece, shape)
-                                      : piece.is_contiguous(),
-              is_gathered ? mirror : source.mirror});
+      std::move(shape), {layout, piece.Alias(), is_row_major, is_gathered ? mirror : source.mirror,
+                         source.contents, lineage});
   view.MarkViewOf(viewed->whole);
   return view;
 }
@@ -185,21 +244,37 @@ Maybe<TensorTuple> Plan::ResultsFromDescription(std::string_view description) co
   for (comm::Decoder decoder(description); decoder.HasMore();) {
     const auto index = decoder.Read<int32_t>();
     const bool is_input = decoder.Read<uint8_t>() != 0;
-    const Layout layout{{group(), decoder.Read<uint8_t>() != 0}, results_.sbp};
+    const Placement where(group(), decoder.Read<uint8_t>() != 0);
     const bool is_row_major = decoder.Read<uint8_t>() != 0;
     const DType dtype = JUST(DecodeDType(decoder));
     const Shape shape = JUST(DecodeShape(decoder));
+    const Layout layout{where, SbpOfResult(shape.size())};
+    const Lineage lineage = LineageOfResult(outputs.size());
     if (index < 0 || index >= std::ssize(inputs_)) {
-      outputs.push_back(JUST(MakeWithoutShard(shape, dtype, layout)));
+      outputs.push_back(JUST(MakeWithoutShard(shape, dtype, layout, lineage)));
     } else if (const Tensor& input = inputs_[index].whole; is_input) {
       outputs.push_back(input);
     } else {
-      outputs.push_back(MakeTensor(
-          shape, {layout, JUST(input.global().piece.View({0}, {1}, dtype)), is_row_major}));
+      outputs.push_back(
+          MakeTensor(shape, {layout, JUST(input.global().piece.View({0}, {1}, dtype)), is_row_major,
+                             nullptr, input.global().contents, lineage}));
       outputs.back().MarkViewOf(input);
     }
   }
   return outputs;
+}
+
+Maybe<TensorTuple> RunWithRule(const char* op, Fingerprint arguments, TensorTuple tensors,
+                               absl::FunctionRef<void(Plan&)> rule,
+                               absl::FunctionRef<Maybe<TensorTuple>(const TensorTuple&)> functor) {
+  if (!functional::AnyIsGlobal(tensors)) return functor(tensors);
+  Plan plan(op);
+  uint64_t others = arguments.value();
+  plan.Add(others);
+  plan.Add(tensors);
+  if (Maybe<void> alike = plan.Check(); !alike.IsOk()) return std::move(alike).error();
+  rule(plan);
+  return plan.Run([&] { return functor(tensors); });
 }
 
 Error RefuseGlobal(const char* op, const Tensor& tensor) {

@@ -14,6 +14,8 @@
 #include <type_traits>
 
 #include "absl/functional/function_ref.h"
+#include "functional/global/checked_call.h"
+#include "functional/global/fingerprints.h"
 #include "functional/types/for_each_tensor.h"
 #include "oneflow/core/global/state.h"
 
@@ -28,6 +30,14 @@ class Plan {
     Tensor* argument;
     Tensor whole;
     Sbp wanted = Sbp::Broadcast();
+    // For a partial sum that stays one: whether the members must add up their terms first.
+    bool settles = false;
+    // For a split input that is gathered: the only slices that the op uses, if those are few. The
+    // rule either gives them and rewrites the arguments to suit, or gives the index that names
+    // them.
+    std::optional<SliceSet> slices = std::nullopt;
+    const Input* slice_index = nullptr;
+    bool slice_index_wraps = false;
   };
 
   // What a rule decides about the results. The rule also sets each input's `wanted` SBP.
@@ -43,16 +53,25 @@ class Plan {
     // regardless of their local strides, and whether they must be copied instead of staying views.
     bool are_row_major = false;
     bool are_copies = false;
+    // A result with fewer dimensions than this is a sum over the split one, and so a partial sum.
+    int min_split_ndim = 0;
+    // Whether the op writes all of its target without reading it, which starts a new lineage.
+    bool overwrite_target = false;
   };
 
-  explicit Plan(const char* op);
+  explicit Plan(const char* op) : op_(op), arguments_(op) {}
 
+  // Call it for each argument, before the rule.
   template <typename T>
   void Add(T& argument) {
-    functional::ForEachTensor(argument,
-                              [this](Tensor& tensor) { inputs_.push_back({&tensor, tensor}); });
+    MixArgument(arguments_, argument);
+    if constexpr (std::same_as<T, std::optional<Device>>) {
+      device_ = &argument;
+    } else if constexpr (functional::kHoldsTensors<T>) {
+      functional::ForEachTensor(argument,
+                                [this](Tensor& tensor) { inputs_.push_back({&tensor, tensor}); });
+    }
   }
-  void Add(std::optional<Device>& device) { device_ = &device; }
   void Writes(const Tensor& argument) { target_ = &Of(argument); }
   // Fails unless all the tensors are global and have the same placement. The methods below require
   // that it has succeeded.
@@ -63,8 +82,8 @@ class Plan {
   Input& Of(const Tensor& argument);
   const Input* target() const { return target_; }
   Results& results() { return results_; }
-  // A hash that identifies the op in its collectives, so that ranks running different ops fail.
-  uint64_t& purpose() { return purpose_; }
+  // What the collectives of this op must agree on. It is valid inside the functor.
+  const Purpose& purpose() const { return purpose_; }
 
   template <typename Functor>
   auto Run(const Functor& functor) -> decltype(functor()) {
@@ -116,17 +135,28 @@ class Plan {
   Maybe<TensorTuple> Execute(Functor functor);
   Maybe<TensorTuple> RunOnPieces(Functor functor);
   Maybe<void> WriteBack(const Tensor& piece);
-  Maybe<Tensor> Wrap(const Tensor& piece, std::shared_ptr<Mirror>& mirror) const;
+  void DerivePurpose();
+  Maybe<void> TakePieces();
+  Lineage LineageOfResult(size_t index) const;
+  Sbp SbpOfResult(size_t ndim) const;
+  Maybe<Tensor> Wrap(const Tensor& piece, size_t index, std::shared_ptr<Mirror>& mirror) const;
   std::string Describe(const TensorTuple& outputs) const;
   Maybe<TensorTuple> ResultsFromDescription(std::string_view description) const;
 
   const char* op_;
-  uint64_t purpose_ = 0;
+  Fingerprint arguments_;
+  Purpose purpose_;
   absl::InlinedVector<Input, 3> inputs_;
   std::optional<Device>* device_ = nullptr;
   Input* target_ = nullptr;
   Results results_;
 };
+
+// Runs `functor` on the tensors, or on their shards as `rule` decides if they are global. It is for
+// a kernel that is not an op of its own. `arguments` covers whatever else the results depend on.
+Maybe<TensorTuple> RunWithRule(const char* op, Fingerprint arguments, TensorTuple tensors,
+                               absl::FunctionRef<void(Plan&)> rule,
+                               absl::FunctionRef<Maybe<TensorTuple>(const TensorTuple&)> functor);
 
 // Returns the error for a global tensor given to an op that supports only local ones.
 Error RefuseGlobal(const char* op, const Tensor& tensor);

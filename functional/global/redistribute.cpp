@@ -8,7 +8,10 @@
 #include "functional/convert.yaml.h"
 #include "functional/create.yaml.h"
 #include "functional/global/exchange.h"
+#include "functional/global/fingerprints.h"
 #include "functional/global/metadata_exchange.h"
+#include "functional/global/slices.h"
+#include "oneflow/user/kernels/copy/copy.h"
 
 namespace oneflow::global {
 namespace {
@@ -29,7 +32,7 @@ Maybe<Tensor> ShareOf(const Tensor& whole, const Layout& layout) {
 }
 
 // Returns this rank's shard in the layout `to`. Requires that the tensor is not a partial sum.
-Maybe<Tensor> MoveTo(const Layout& to, const Tensor& tensor) {
+Maybe<Tensor> MoveTo(const Layout& to, const Tensor& tensor, const Purpose& purpose) {
   const Layout& from = tensor.global().layout;
   Shape ranks;
   std::set_union(from.placement.group().ranks().begin(), from.placement.group().ranks().end(),
@@ -54,8 +57,7 @@ Maybe<Tensor> MoveTo(const Layout& to, const Tensor& tensor) {
     return Range::Of(tensor.shape(), to.sbp, to.placement.size(), member);
   };
   const Device way = from.placement.is_cuda() ? device : Device::Cpu();
-  const TransferSpec subject{group, tensor.shape(), tensor.dtype(), way,
-                             Fingerprint(Fingerprint(0, from), to)};
+  const TransferSpec subject{group, tensor.shape(), tensor.dtype(), way, purpose};
   const Tensor piece =
       JUST(AllToAll(subject, JUST(functional::To(JUST(PieceOf(tensor)), way)), sent, wanted));
   if (to.sbp.is_partial() && to.placement.group().index() > 0)
@@ -64,12 +66,6 @@ Maybe<Tensor> MoveTo(const Layout& to, const Tensor& tensor) {
 }
 
 }  // namespace
-
-uint64_t Fingerprint(uint64_t hash, const Layout& layout) {
-  const std::vector<int>& ranks = layout.placement.group().ranks();
-  return comm::MixInto(comm::MixInto(hash, {layout.sbp.code(), layout.placement.is_cuda()}),
-                       Shape(ranks.begin(), ranks.end()));
-}
 
 Maybe<Tensor> RowMajorCopy(const Tensor& local, Device device) {
   return functional::CopyInPlace(JUST(Tensor::Empty(local.shape(), local.dtype(), device)), local);
@@ -86,44 +82,75 @@ Maybe<bool> SpansTheWorld(Placement placement) {
   return placement.group() == JUST(comm::Group::World());
 }
 
-Maybe<Tensor> MakeWithoutShard(const Shape& shape, DType dtype, const Layout& layout) {
-  return MakeTensor(shape,
-                    {layout, JUST(Tensor::Empty({0}, dtype, JUST(DeviceOf(layout.placement))))});
+Maybe<Tensor> MakeWithoutShard(const Shape& shape, DType dtype, const Layout& layout,
+                               const Lineage& lineage) {
+  return MakeTensor(shape, layout,
+                    JUST(Tensor::Empty({0}, dtype, JUST(DeviceOf(layout.placement)))), lineage);
 }
 
-Maybe<Tensor> Replicated(const Tensor& local, Placement placement) {
+Maybe<Tensor> Replicated(const Tensor& local, Placement placement,
+                         std::optional<Fingerprint> values) {
+  if (!values.has_value()) JUST(MixElements(values.emplace(), local));
+  const Lineage lineage = Lineage::Derive("tensor", *values, {});
   const Layout layout{placement, Sbp::Broadcast()};
-  if (!placement.has_this_rank()) return MakeWithoutShard(local.shape(), local.dtype(), layout);
-  return MakeTensor(local.shape(), {layout, JUST(functional::Contiguous(JUST(functional::To(
-                                                local, JUST(DeviceOf(placement))))))});
+  if (!placement.has_this_rank())
+    return MakeWithoutShard(local.shape(), local.dtype(), layout, lineage);
+  const Tensor piece = JUST(functional::To(local, JUST(DeviceOf(placement))));
+  return MakeTensor(local.shape(), layout, JUST(functional::Contiguous(piece)), lineage);
+}
+
+Maybe<Tensor> RoundedAfterSumming(const Tensor& tensor, DType dtype) {
+  const State& wide = tensor.global();
+  Tensor rounded =
+      MakeTensor(tensor.shape(), wide.layout, JUST(functional::ToDType(wide.piece, dtype)),
+                 ReadOf(tensor, "to", dtype));
+  if (wide.layout.sbp.is_partial() && wide.layout.placement.size() > 1 &&
+      wide.layout.placement.has_this_rank()) {
+    rounded.global().contents->wide_term = wide.piece;
+    rounded.global().contents->wide_version = rounded.storage().version();
+  }
+  return rounded;
+}
+
+Maybe<Tensor> GatherForMirror(const Tensor& source, const std::optional<SliceSet>& slices) {
+  const Purpose purpose{ReadOf(source, "to_local")};
+  return slices.has_value() ? GatherSlices(source, *slices, purpose)
+                            : PieceAs(source, Sbp::Broadcast(), purpose);
 }
 
 Maybe<Tensor> PieceOf(const Tensor& tensor) {
   Mirror* const mirror = tensor.global().mirror.get();
   if (mirror != nullptr && mirror->version != tensor.storage().version()) {
-    JUST(functional::CopyInPlace(mirror->whole, JUST(PieceAs(mirror->source, Sbp::Broadcast()))));
+    JUST(functional::CopyInPlace(mirror->whole,
+                                 JUST(GatherForMirror(mirror->source, mirror->slices))));
     mirror->version = tensor.storage().version();
   }
   return tensor.global().piece;
 }
 
-Maybe<void> CompareMirrors(const Tensor& tensor) {
+Maybe<void> CompareMirrors(const Tensor& tensor, const Purpose& purpose) {
   Mirror* const mirror = tensor.global().mirror.get();
   if (mirror == nullptr) return Ok();
   const uint64_t version = tensor.storage().version();
   const std::vector<std::string> notes =
       JUST(AllGatherMessages(tensor.global().layout.placement.group(), comm::Collective::kGlobalOp,
-                             0, std::string(mirror->version != version ? "written" : "")));
+                             purpose, std::string(mirror->version != version ? "written" : "")));
   if (std::any_of(notes.begin(), notes.end(),
                   [](const std::string& note) { return !note.empty(); }))
     mirror->version = version - 1;
   return Ok();
 }
 
-Maybe<Tensor> PieceAs(const Tensor& tensor, Sbp sbp, uint64_t purpose) {
+Maybe<Tensor> PieceAs(const Tensor& tensor, Sbp sbp, const Purpose& purpose) {
   const Layout& from = tensor.global().layout;
   const comm::Group group = from.placement.group();
   Tensor piece = JUST(PieceOf(tensor));
+  Contents& contents = *tensor.global().contents;
+  if (contents.wide_term.has_value() && sbp == from.sbp) {
+    // The values stay the same, so this does not count as a write.
+    JUST(kernels::Copy(JUST(SettledTerm(tensor, purpose)), piece));
+    contents.wide_term.reset();
+  }
   if (sbp == from.sbp || group.size() == 1 || group.index() < 0) return piece;
   if (from.sbp.is_broadcast()) return ShareOf(piece, {from.placement, sbp});
 
@@ -135,15 +162,25 @@ Maybe<Tensor> PieceAs(const Tensor& tensor, Sbp sbp, uint64_t purpose) {
     JUST(functional::CopyInPlace(JUST(Overlap(term, {}, range(from.sbp, group.index()))), piece));
     return term;
   }
-  const TransferSpec subject{group, tensor.shape(), tensor.dtype(), piece.device(),
-                             comm::MixInto(purpose, {from.sbp.code(), sbp.code()})};
-  if (from.sbp.is_partial())
-    return sbp.is_split() ? ReduceScatter(subject, piece, sbp.dim()) : AllReduce(subject, piece);
+  if (contents.wide_term.has_value())
+    piece = contents.wide_version == tensor.storage().version()
+                ? *contents.wide_term
+                : JUST(functional::ToFloat32(piece));
+  const TransferSpec subject{group, tensor.shape(), piece.dtype(), piece.device(), purpose};
+  if (from.sbp.is_partial()) {
+    const Tensor total =
+        JUST(sbp.is_split() ? ReduceScatter(subject, piece, sbp.dim()) : AllReduce(subject, piece));
+    return functional::ToDType(total, tensor.dtype());
+  }
   if (sbp.is_broadcast()) return AllGather(subject, piece, from.sbp.dim());
   return AllToAll(
       subject, piece,
       [&](int sender, int /*receiver*/) { return std::optional(range(from.sbp, sender)); },
       [&](int member) { return std::optional(range(sbp, member)); });
+}
+
+Maybe<Tensor> SettledTerm(const Tensor& tensor, const Purpose& purpose) {
+  return ShareOf(JUST(PieceAs(tensor, Sbp::Broadcast(), purpose)), tensor.global().layout);
 }
 
 Maybe<void> CheckWritable(const Tensor& tensor) {
@@ -154,9 +191,14 @@ Maybe<void> CheckWritable(const Tensor& tensor) {
 
 Maybe<void> FinishWrite(const Tensor& tensor) {
   tensor.storage().CountWrite();
+  tensor.global().contents->wide_term.reset();
   if (const auto& mirror = tensor.global().mirror) {
     const State& source = mirror->source.global();
-    JUST(functional::CopyInPlace(source.piece, JUST(ShareOf(mirror->whole, source.layout))));
+    if (mirror->slices.has_value()) {
+      JUST(WriteSlices(mirror->source, *mirror->slices, mirror->whole));
+    } else {
+      JUST(functional::CopyInPlace(source.piece, JUST(ShareOf(mirror->whole, source.layout))));
+    }
     mirror->version = tensor.storage().version();
   }
   return Ok();
@@ -164,23 +206,25 @@ Maybe<void> FinishWrite(const Tensor& tensor) {
 
 Maybe<Tensor> Redistribute(const Tensor& tensor, const Layout& layout) {
   const Layout& from = tensor.global().layout;
+  const Purpose purpose{ReadOf(tensor, "to_global", layout.placement, layout.sbp), &layout};
   if (from.placement.group() == layout.placement.group()) {
-    const Tensor piece = JUST(PieceAs(tensor, layout.sbp));
+    const Tensor piece = JUST(PieceAs(tensor, layout.sbp, purpose));
     const Device device = JUST(DeviceOf(layout.placement));
     if (!piece.SharesStorageWith(tensor.global().piece) && piece.device() == device)
-      return MakeTensor(tensor.shape(), {layout, piece});
-    return MakeTensor(tensor.shape(), {layout, JUST(RowMajorCopy(piece, device))});
+      return MakeTensor(tensor.shape(), layout, piece, purpose.step);
+    return MakeTensor(tensor.shape(), layout, JUST(RowMajorCopy(piece, device)), purpose.step);
   }
   const Sbp summed = tensor.ndim() > 0 ? Sbp::Split(0) : Sbp::Broadcast();
   const Tensor source =
       from.sbp.is_partial() ? JUST(Redistribute(tensor, {from.placement, summed})) : tensor;
-  return MakeTensor(tensor.shape(), {layout, JUST(MoveTo(layout, source))});
+  return MakeTensor(tensor.shape(), layout, JUST(MoveTo(layout, source, purpose)), purpose.step);
 }
 
 Maybe<Tensor> Whole(const Tensor& tensor) {
   if (!tensor.is_global()) return tensor;
   const Placement placement = tensor.global().layout.placement;
-  if (JUST(SpansTheWorld(placement))) return PieceAs(tensor, Sbp::Broadcast());
+  if (JUST(SpansTheWorld(placement)))
+    return PieceAs(tensor, Sbp::Broadcast(), {ReadOf(tensor, "to_local")});
   return JUST(Redistribute(tensor,
                            {{JUST(comm::Group::World()), placement.is_cuda()}, Sbp::Broadcast()}))
       .global()

@@ -16,6 +16,9 @@ void Elementwise(Plan& plan);
 void Additive(Plan& plan, const Operand& a, const Operand& b);
 // For elementwise ops that are linear in their one input, so that a partial sum stays partial.
 void Linear(Plan& plan);
+// Like Elementwise and Linear, for ops that write every element of their target and read none.
+void Overwriting(Plan& plan);
+void Zeroing(Plan& plan);
 // For elementwise ops that fail on an integer divisor of 0, which may be in only one shard.
 void Dividing(Plan& plan);
 
@@ -25,13 +28,23 @@ void Along(Plan& plan, OptionalInt32List dims);
 void Along(Plan& plan, std::optional<int32_t> dim);
 // Like Along, for ops that fail on an out-of-range index, which may be in only one shard.
 void Indexing(Plan& plan, std::optional<int32_t> dim);
+// Like Indexing, for ops whose first input is used only at the slices along `dim` that `index`
+// names. If those are few, only they are moved.
+void Gathering(Plan& plan, int32_t dim, const Tensor& index);
+void Scattering(Plan& plan, int32_t dim, const Tensor& index);
+void IndexAdd(Plan& plan, int32_t dim, const Tensor& index);
+// For ops that work on rows, which are the last `ndim` dimensions of the first input. An input with
+// fewer dimensions is shared by all the rows, and such a result is a sum over them.
+void Rowwise(Plan& plan, int64_t ndim);
 void IndexSelect(Plan& plan, const Tensor& input, int32_t dim, const Tensor& index);
 void Matmul(Plan& plan, const Tensor& left, const Tensor& right);
 void Random(Plan& plan);
+void RandomFill(Plan& plan);
 
 // The rules for ops that only rearrange elements. They preserve a partial sum, and preserve a split
 // if the op leaves the split dimension intact.
 void Slicing(Plan& plan, int32_t dim);
+void Narrow(Plan& plan, int32_t dim, int64_t& start, int64_t length);
 void Unbind(Plan& plan, int32_t dim);
 void Contiguous(Plan& plan);
 void Reshape(Plan& plan, Shape& shape);
@@ -44,8 +57,8 @@ void Expand(Plan& plan, Shape& size);
 void Squeeze(Plan& plan, std::optional<PerDim<int32_t>>& dims);
 void Unsqueeze(Plan& plan, int32_t dim);
 void Diagonal(Plan& plan, int32_t dim1, int32_t dim2);
-void Subscript(Plan& plan, const TensorIndex& index);
-void Assignment(Plan& plan, const TensorIndex& index, const Operand& value);
+void Subscript(Plan& plan, TensorIndex& index);
+void Assignment(Plan& plan, TensorIndex& index, const Operand& value);
 
 }  // namespace oneflow::global::rules
 

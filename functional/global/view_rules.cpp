@@ -2,6 +2,7 @@
 // says which result dimension it becomes.
 #include <algorithm>
 
+#include "functional/common/advanced_indexing.h"
 #include "functional/global/rules.h"
 
 namespace oneflow::global::rules {
@@ -82,7 +83,62 @@ std::optional<std::pair<int, int>> PlaceInSubscript(const Shape& shape, int spli
   return std::pair(place, ndim);
 }
 
+// Returns the item that indexes dimension `split` and no other, if there is one.
+IndexItem* ItemAt(TensorIndex& index, int ndim, int split) {
+  const auto width = [](const IndexItem& item) {
+    if (const Tensor* const tensor = std::get_if<Tensor>(&item))
+      return tensor->dtype() == DType::kBool ? tensor->ndim() : 1;
+    return std::holds_alternative<int64_t>(item) || std::holds_alternative<Slice>(item) ? 1 : 0;
+  };
+  int spare = ndim;
+  for (const IndexItem& item : index) spare -= width(item);
+  int next = 0;
+  for (IndexItem& item : index) {
+    if (next == split && width(item) == 1 && spare >= 0) return &item;
+    next += std::holds_alternative<Ellipsis>(item) ? spare : width(item);
+  }
+  return nullptr;
+}
+
+// Gathers only the slices along the split dimension that `index` selects, and rewrites it to suit.
+void MoveOnlySelected(Plan& plan, TensorIndex& index) {
+  Plan::Input& input = plan.inputs()[0];
+  if (!input.sbp().is_split() || plan.group().size() == 1) return;
+  const int64_t length = ShapeOf(plan)[input.sbp().dim()];
+  IndexItem* const item = ItemAt(index, input.whole.ndim(), input.sbp().dim());
+  if (int64_t* const position = std::get_if<int64_t>(item)) {
+    input.slices = {.start = -length <= *position && *position < 0 ? *position + length : *position,
+                    .count = 1};
+    *position = 0;
+  } else if (Slice* const slice = std::get_if<Slice>(item); slice != nullptr && slice->step != 0) {
+    const auto [first, count] = functional::ResolveSlice(*slice, length);
+    if (count == length) return;
+    const int64_t step = count > 1 ? slice->step : 1;
+    input.slices = {step > 0 ? first : first + (count - 1) * step, std::abs(step), count};
+    *slice = {.step = step > 0 ? 1 : -1};
+  } else if (const Tensor* const tensor = std::get_if<Tensor>(item)) {
+    const bool is_few = tensor->dtype() == DType::kBool
+                            ? tensor->numel() == length
+                            : CategoryOf(tensor->dtype()) == DTypeCategory::kInteger &&
+                                  tensor->dtype() != DType::kUInt8 && tensor->numel() < length;
+    if (is_few) input.slice_index = &plan.Of(*tensor);
+    input.slice_index_wraps = true;
+  }
+}
+
 }  // namespace
+
+void Narrow(Plan& plan, int32_t dim, int64_t& start, int64_t length) {
+  Slicing(plan, dim);
+  Plan::Input& input = plan.inputs()[0];
+  const int narrowed = Wrapped(dim, ShapeOf(plan).size());
+  if (narrowed < 0 || input.sbp() != Sbp::Split(narrowed) || plan.group().size() == 1) return;
+  const int64_t size = ShapeOf(plan)[narrowed];
+  const int64_t first = start < 0 ? start + size : start;
+  if (first < 0 || length < 0 || length >= size || first > size - length) return;
+  input.slices = {.start = first, .count = length};
+  start = 0;
+}
 
 void Unbind(Plan& plan, int32_t dim) {
   const int dropped = Wrapped(dim, ShapeOf(plan).size());
@@ -171,19 +227,27 @@ void Diagonal(Plan& plan, int32_t dim1, int32_t dim2) {
     MoveSplit(plan, *split - (a < *split ? 1 : 0) - (b < *split ? 1 : 0));
 }
 
-void Subscript(Plan& plan, const TensorIndex& index) {
-  if (plan.inputs().size() > 1) return;
-  const std::optional<int> split = SplitOf(plan);
-  if (const auto place =
-          split.has_value() ? PlaceInSubscript(ShapeOf(plan), *split, index) : std::nullopt)
-    MoveSplit(plan, place->first);
+void Subscript(Plan& plan, TensorIndex& index) {
+  const std::optional<int> split = plan.inputs().size() == 1 ? SplitOf(plan) : std::nullopt;
+  const auto place =
+      split.has_value() ? PlaceInSubscript(ShapeOf(plan), *split, index) : std::nullopt;
+  if (!place.has_value()) return MoveOnlySelected(plan, index);
+  MoveSplit(plan, place->first);
 }
 
-void Assignment(Plan& plan, const TensorIndex& index, const Operand& value) {
+void Assignment(Plan& plan, TensorIndex& index, const Operand& value) {
   const Sbp sbp = plan.inputs()[0].sbp();
-  if (!sbp.is_split() || functional::AnyIsGlobal(index)) return;
-  const auto place = PlaceInSubscript(ShapeOf(plan), sbp.dim(), index);
-  if (!place.has_value()) return;
+  if (!sbp.is_split()) return;
+  const Tensor* const mask = index.size() == 1 ? std::get_if<Tensor>(index.data()) : nullptr;
+  if (value.number() != nullptr && mask != nullptr && mask->dtype() == DType::kBool &&
+      mask->shape() == ShapeOf(plan)) {
+    for (Plan::Input& input : plan.inputs()) input.wanted = sbp;
+    return;
+  }
+  const auto place = functional::AnyIsGlobal(index)
+                         ? std::nullopt
+                         : PlaceInSubscript(ShapeOf(plan), sbp.dim(), index);
+  if (!place.has_value()) return MoveOnlySelected(plan, index);
   if (const Tensor* const values = value.tensor()) {
     const int dim = place->first - place->second + values->ndim();
     if (dim >= 0 && values->shape()[dim] == ShapeOf(plan)[sbp.dim()]) {

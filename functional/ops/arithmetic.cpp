@@ -26,6 +26,20 @@ Maybe<void> CheckAlpha(const Scalar& alpha, DType dtype) {
   return Ok();
 }
 
+// Returns whether a floating-point dtype is known to hold each value of an operand exactly.
+Maybe<bool> HoldsExactly(DType dtype, const Operand& operand) {
+  if (!IsIntegerOrBool(operand.dtype()) || SizeOf(operand.dtype()) <= 2) return true;
+  const auto holds = [limit = int64_t{1}
+                              << (dtype == DType::kFloat32 ? 24 : 53)](const Scalar& number) {
+    return -limit <= number.As<int64_t>() && number.As<int64_t>() <= limit;
+  };
+  if (operand.number() != nullptr) return holds(*operand.number());
+  // Asking a GPU would take longer than the slower kernel.
+  if (operand.tensor()->numel() == 0 || operand.tensor()->device().is_cuda()) return false;
+  const auto [least, most] = JUST(functional::ReduceMinAndMax(*operand.tensor()));
+  return holds(JUST(functional::Item(least))) && holds(JUST(functional::Item(most)));
+}
+
 // input + alpha * other
 Maybe<Tensor> AddScaled(const Operand& input, const Operand& other, const Scalar& alpha,
                         Destination destination) {
@@ -142,6 +156,9 @@ Maybe<Tensor> Pow(const Operand& input, const Operand& exponent, Destination des
       if (Is(*power, -0.5)) return JUST(Map(map::kRsqrt, types, {&input}, destination));
     }
   }
+  if (IsFloat(types.common) && !JUST(HoldsExactly(types.compute, exponent)))
+    return JUST(
+        Map(map::kPowInteger, {types.common, DType::kFloat64}, {&input, &exponent}, destination));
   return JUST(Map(map::kPow, types, {&input, &exponent}, destination));
 }
 

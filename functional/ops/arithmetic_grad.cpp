@@ -1,18 +1,29 @@
 #include "functional/ops/arithmetic_grad.h"
 
 #include "functional/autograd/formula_helpers.h"
+#include "functional/common/fused_map.h"
 #include "functional/functional.h"
+#include "oneflow/user/kernels/elementwise/numbers.h"
 
 namespace oneflow::functional {
 namespace {
 
-// In the dtype that the power was taken in, so that an integer operand cannot wrap.
-Maybe<Tensor> AsTensorLike(const Operand& operand, const Tensor& model) {
-  if (operand.tensor() != nullptr) return To(*operand.tensor(), model.device(), model.dtype());
-  return NewFull(model, {}, *operand.number(),
-                 operand.number()->Fits(model.dtype())
-                     ? model.dtype()
-                     : PromoteTypes(model.dtype(), DType::kFloat64));
+// Returns the operand as a tensor of the model's kind, in float64 or complex128.
+Maybe<Tensor> InDoublesLike(const Operand& operand, const Tensor& model) {
+  const DType dtype = WidestLike(model.dtype());
+  if (operand.tensor() != nullptr) return To(*operand.tensor(), model.device(), dtype);
+  return NewFull(model, {}, *operand.number(), dtype);
+}
+
+// An integer stays one, so that it keeps its parity.
+Maybe<Operand> LessOne(const Operand& exponent, const Tensor& model) {
+  const bool is_integer = IsIntegerOrBool(exponent.dtype());
+  if (exponent.tensor() != nullptr)
+    return JUST(
+        Sub(JUST(is_integer ? ToInt64(*exponent.tensor()) : InDoublesLike(exponent, model)), 1));
+  if (is_integer) return kernels::ops::Minus(exponent.number()->As<int64_t>(), int64_t{1});
+  const auto [real, imag] = exponent.number()->As<Complex<double>>();
+  return imag != 0 ? Scalar(Complex<double>{real - 1, imag}) : Scalar(real - 1);
 }
 
 }  // namespace
@@ -23,30 +34,44 @@ Maybe<Tensor> Direction(const Tensor& input) {
 }
 
 Maybe<Tensor> PowBaseGrad(const Tensor& grad, const Operand& base, const Operand& exponent) {
-  if (const Scalar* const number = exponent.number()) {
-    const auto [real, imag] = number->As<Complex<double>>();
+  Tensor number = JUST(InDoublesLike(base, grad));
+  if (exponent.number() != nullptr) {
+    const auto [real, imag] = exponent.number()->As<Complex<double>>();
     if (real == 0 && imag == 0) return ZerosLike(grad);
-    const Scalar lower = number->category() == DTypeCategory::kComplex
-                             ? Scalar(Complex<double>{real - 1, imag})
-                             : Scalar(real - 1);
-    return Mul(grad, JUST(Conj(JUST(Mul(JUST(Pow(base, lower)), exponent)))));
+  } else {
+    // 0 ** -1 is infinite, but the slope of x ** 0 is 0 everywhere.
+    number =
+        JUST(Where(JUST(LogicalAnd(JUST(Equal(exponent, 0)), JUST(Equal(base, 0)))), 1, number));
   }
-  // 0 ** -1 is infinite, but the slope of x ** 0 is 0 everywhere.
-  const Tensor power = JUST(AsTensorLike(exponent, grad));
-  const Tensor is_pole = JUST(LogicalAnd(JUST(Equal(power, 0)), JUST(Equal(base, 0))));
-  const Tensor slope =
-      JUST(Mul(JUST(Pow(JUST(Where(is_pole, 1, base)), JUST(Sub(power, 1)))), power));
-  return Mul(grad, JUST(Conj(slope)));
+  const Tensor slope = JUST(Mul(JUST(Pow(number, JUST(LessOne(exponent, grad)))), exponent));
+  return Mul(JUST(InDoubles(grad)), JUST(Conj(slope)));
+}
+
+Maybe<Tensor> FusedPowBaseGrad(const Tensor& grad, const Operand& base, const Operand& exponent) {
+  const double power = exponent.number() != nullptr ? exponent.number()->As<double>() : NAN;
+  if (power == 1) return grad;
+  if (power == 2) return OF_FUSED_MAP(ScaledProduct, grad, base, 1, 2);
+  if (power == 3) return OF_FUSED_MAP(ScaledProduct, grad, base, base, 3);
+  if (power == -1) return OF_FUSED_MAP(DivisorGrad, grad, 1, base);
+  if (power == 0.5) return Div(grad, JUST(Mul(JUST(Sqrt(JUST(Widened(*base.tensor())))), 2)));
+  if (power == -0.5)
+    return OF_FUSED_MAP(RsqrtGrad, JUST(Widened(grad)), JUST(Rsqrt(JUST(Widened(*base.tensor())))));
+  // The kernel takes the exponent as a float64.
+  if (exponent.dtype() == DType::kInt64 && !(std::fabs(power) < 0x1p53))
+    return PowBaseGrad(grad, base, exponent);
+  return OF_FUSED_MAP(PowBaseGrad, grad, base, exponent);
 }
 
 Maybe<Tensor> PowExponentGrad(const Tensor& grad, const Operand& base, const Operand& exponent,
                               const Tensor& result) {
   // As in PyTorch, 0 ** y is flat for y >= 0.
-  const Tensor number = JUST(AsTensorLike(base, grad));
+  const Tensor number = JUST(InDoublesLike(base, grad));
+  const Tensor power = JUST(InDoublesLike(exponent, grad));
   const Tensor is_flat =
-      JUST(LogicalAnd(JUST(Equal(number, 0)),
-                      JUST(GreaterEqual(JUST(RealPart(JUST(AsTensorLike(exponent, grad)))), 0))));
-  return Mul(grad, JUST(Conj(JUST(Mul(result, JUST(Log(JUST(Where(is_flat, 1, number)))))))));
+      JUST(LogicalAnd(JUST(Equal(number, 0)), JUST(GreaterEqual(JUST(RealPart(power)), 0))));
+  const Tensor value = result.dtype() == number.dtype() ? result : JUST(Pow(number, power));
+  return Mul(JUST(InDoubles(grad)),
+             JUST(Conj(JUST(Mul(value, JUST(Log(JUST(Where(is_flat, 1, number)))))))));
 }
 
 Maybe<Tensor> ClampGrad(Clamped which, const Tensor& grad, const Tensor& input,

@@ -3,6 +3,7 @@
 #include "functional/autograd/history.h"
 #include "functional/create.yaml.h"
 #include "oneflow/core/autograd/mode.h"
+#include "oneflow/core/common/host_language.h"
 
 namespace oneflow::functional::impl {
 
@@ -29,7 +30,14 @@ Maybe<Tensor> DetachInPlace(const Tensor& input) {
 }
 
 Maybe<std::optional<Tensor>> GradOf(const Tensor& input) {
-  return input.autograd() != nullptr ? input.autograd()->grad : std::nullopt;
+  if (input.autograd() != nullptr && input.autograd()->grad.has_value())
+    return input.autograd()->grad;
+  if (const Maybe<bool> retains = RetainsGrad(input);
+      !autograd::IsLeaf(input) && retains.IsOk() && !retains.value())
+    JUST(Host().warn(
+        "this tensor is not a leaf, so backward() does not fill in its grad; call retain_grad() on "
+        "it first, or read the grad of the leaf that it was computed from"));
+  return std::optional<Tensor>();
 }
 
 Maybe<void> SetGrad(const Tensor& input, const std::optional<Tensor>& grad) {

@@ -13,8 +13,7 @@ using comm::Group;
 using kernels::Route;
 
 Maybe<void> Move(CollectiveBuilder& part, const Route& route, const Tensor& model) {
-  return part.Run(
-      [&](comm::Call& call) { return kernels::Move(call, route, model.dtype(), model.device()); });
+  return part.Run(JUST(kernels::PrepareMove(part.group(), route, model.dtype(), model.device())));
 }
 
 Maybe<void> ReduceTo(std::optional<int64_t> dst, const Tensor& tensor, std::string_view op_name,
@@ -26,7 +25,7 @@ Maybe<void> ReduceTo(std::optional<int64_t> dst, const Tensor& tensor, std::stri
   const std::optional<int> root =
       dst.has_value() ? std::optional(JUST(part.SetRoot(*dst, "dst"))) : std::nullopt;
   if (root.value_or(part.index()) == part.index()) JUST(part.WillWrite({&tensor, 1}));
-  return part.Run([&](comm::Call& call) { return kernels::ReduceAcross(call, tensor, op, root); });
+  return part.Run(JUST(kernels::PrepareReduce(part.group(), tensor, op, root)));
 }
 
 Maybe<void> GatherEverywhere(CollectiveBuilder& part, TensorSpan outputs, const Tensor& input) {
@@ -44,7 +43,7 @@ Maybe<void> ReduceAndScatter(CollectiveBuilder& part, const Tensor& output, Tens
   TensorTuple safe;
   for (const Tensor& input : inputs)
     safe.push_back(JUST(part.Protect(input, std::ssize(safe) == part.index() ? &output : nullptr)));
-  return part.Run([&](comm::Call& call) { return kernels::ReduceScatter(call, safe, output, op); });
+  return part.Run(JUST(kernels::PrepareReduceScatter(part.group(), safe, output, op)));
 }
 
 // The two ranks of a send, of which `other`, the argument `name`, is not this one.
@@ -206,20 +205,29 @@ Maybe<Tensor> Recv(int64_t src, std::optional<Int64List> shape, std::optional<DT
   }
 
   Route route(Route::Pattern::kPairs, 2);
+  if (out.has_value()) {
+    route.receives[0] = out;
+    JUST(Move(part, route, *out));
+    return *out;
+  }
+  Maybe<Tensor> output = Error::RuntimeError();
   const auto receive = [&](comm::Call& call) -> Maybe<void> {
     const comm::Descriptor& sent = call.agreed();
     CHECK_OR_RETURN(sent.ndim >= 0 && sent.dtype >= 0)
         << "rank " << src << " did not say what it sends";
     if (!device.has_value()) device = sent.is_cuda == 1 ? JUST(OwnGpu(pair)) : Device::Cpu();
-    const Tensor target = out.has_value()
-                              ? *out
-                              : JUST(Tensor::Empty(Shape(sent.shape().begin(), sent.shape().end()),
-                                                   static_cast<DType>(sent.dtype), *device));
-    route.receives[0] = target;
-    return kernels::Move(call, route, target.dtype(), target.device());
+    const Shape sizes(sent.shape().begin(), sent.shape().end());
+    const auto type = static_cast<DType>(sent.dtype);
+    output = Tensor::Empty(sizes, type, *device);
+    // The sender is already sending. Its data is dropped, so that the pair stays usable.
+    route.receives[0] =
+        JUST(output.IsOk() || device->is_cuda()
+                 ? output
+                 : JUST(Tensor::Empty({}, type, *device)).View(sizes, Strides(sizes.size(), 0)));
+    return JUST(kernels::PrepareMove(pair, route, type, *device))(call);
   };
   JUST(part.Run(receive));
-  return *route.receives[0];
+  return output;
 }
 
 Maybe<void> Barrier(std::optional<Group> group) {

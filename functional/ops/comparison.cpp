@@ -1,3 +1,4 @@
+#include "oneflow/user/kernels/elementwise/ops/comparison.h"
 #include "functional/common/checks.h"
 #include "functional/common/elementwise.h"
 #include "functional/comparison.yaml.h"
@@ -20,9 +21,45 @@ Maybe<Operand> RoundedTo(DType half, const Operand& operand) {
   return Scalar::Load(&bits, half);
 }
 
+bool IsIntegerTensor(const Operand& operand) {
+  return operand.tensor() != nullptr && IsIntegerOrBool(operand.dtype());
+}
+
+// Widens the dtype that an integer tensor is compared in, so that it rounds neither operand. That
+// is as far as float64 can: it does not hold every int64.
+MapTypes ComparisonTypes(const Operand& a, const Operand& b) {
+  MapTypes types = MapTypes::Exact({&a, &b});
+  if (IsIntegerOrBool(types.common) || !(IsIntegerTensor(a) || IsIntegerTensor(b))) return types;
+  for (const Operand* const operand : {&a, &b}) {
+    const bool fits_float = operand->tensor() != nullptr
+                                ? AlignOf(operand->dtype()) <= (IsIntegerTensor(*operand) ? 2 : 4)
+                                : operand->number()->As<double>() == operand->number()->As<float>();
+    if (!fits_float) types.compute = WidestLike(types.compute);
+  }
+  return types;
+}
+
+Maybe<Tensor> CompareInt64WithFloat(const kernels::MapOp& op, const Operand& a, const Operand& b,
+                                    Destination destination) {
+  using enum kernels::ops::CompareMixed::Outcome;
+  const bool is_first = IsIntegerTensor(a);
+  const int below = is_first ? kLess : kGreater;
+  const Operand accepted = &op == &map::kLess        ? below
+                           : &op == &map::kLessEqual ? below | kEqual
+                           : &op == &map::kEqual     ? kEqual
+                                                     : kLess | kGreater | kUnordered;
+  return Map(map::kCompareMixed, MapTypes::Of(DType::kInt64),
+             {is_first ? &a : &b, is_first ? &b : &a, &accepted}, destination);
+}
+
 Maybe<Tensor> Compare(const kernels::MapOp& op, const Operand& a, const Operand& b,
                       Destination destination) {
-  const MapTypes types = MapTypes::Exact({&a, &b});
+  const MapTypes types = ComparisonTypes(a, b);
+  if (IsFloat(types.common) && (IsIntegerTensor(a) || IsIntegerTensor(b))) {
+    const bool is_wide = (IsIntegerTensor(a) ? a : b).dtype() == DType::kInt64;
+    return is_wide ? CompareInt64WithFloat(op, a, b, destination)
+                   : Map(op, types, {&a, &b}, destination);
+  }
   if (!IsFloat(types.common) || SizeOf(types.common) > 2)
     return Map(op, types, {&a, &b}, destination);
   const Operand left = JUST(RoundedTo(types.common, a));
@@ -76,7 +113,7 @@ Maybe<Tensor> IsClose(const Operand& input, const Operand& other, double rtol, d
   CHECK_OR_RETURN(rtol >= 0 && atol >= 0)
       << Named(rtol >= 0 ? "atol" : "rtol", "rtol and atol") << " must be at least 0, but got "
       << rtol << " and " << atol;
-  MapTypes types = MapTypes::Exact({&input, &other});
+  MapTypes types = ComparisonTypes(input, other);
   if (IsIntegerOrBool(types.compute)) types.compute = DType::kInt64;
   const Operand relative = rtol;
   const Operand absolute = atol;

@@ -134,6 +134,13 @@ Maybe<Tensor> Linspace(Scalar start, Scalar end, int64_t steps, std::optional<DT
   const auto from = start.As<Complex<double>>();
   const auto to = end.As<Complex<double>>();
   Tensor output = JUST(functional::Empty({steps}, result_dtype, device));
+  if (IsIntegerOrBool(result_dtype) && from.real == std::trunc(from.real) &&
+      to.real == std::trunc(to.real)) {
+    JUST(kernels::Generate(kernels::EvenIntegerSteps{start.As<int64_t>(), end.As<int64_t>(),
+                                                     std::max<int64_t>(steps - 1, 1)},
+                           output));
+    return output;
+  }
   JUST(kernels::Generate(
       kernels::EvenSteps{from, to, {step(from.real, to.real), step(from.imag, to.imag)}, steps},
       output));

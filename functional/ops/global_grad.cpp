@@ -25,7 +25,7 @@ Maybe<Tensor> ToLocalGrad(const Tensor& grad, const TensorSpec& input,
   Tensor first = JUST(ToGlobal(grad, placement, Sbp::Broadcast(), std::nullopt, /*check_meta=*/true,
                                /*copy=*/true));
   JUST(global::ShareOutcome(
-      JUST(comm::Group::World()), 0,
+      JUST(comm::Group::World()), {},
       placement.has_this_rank() ? CheckAlike(grad.Alias(), first.global().piece) : Ok()));
   return first;
 }

@@ -8,6 +8,7 @@
 #include "functional/inspect.yaml.h"
 #include "functional/reduce.yaml.h"
 #include "functional/view.yaml.h"
+#include "oneflow/user/kernels/index/histogram.h"
 #include "oneflow/user/kernels/index/nonzero.h"
 
 namespace oneflow::functional::impl {
@@ -210,15 +211,11 @@ Maybe<Tensor> BinCount(const Tensor& input, const std::optional<Tensor>& weights
         << Named("input") << " asks for too many bins, since it has " << most;
     bins = std::max(bins, most + 1);
   }
-  const Tensor values =
-      JUST(weights.has_value() ? functional::ToDType(*weights, weights->dtype() == DType::kFloat32
-                                                                   ? DType::kFloat32
-                                                                   : DType::kFloat64)
-                               : functional::Ones({}, DType::kInt64, input.device()));
-  Tensor output = JUST(functional::Zeros({bins}, values.dtype(), input.device()));
-  Selection selection = AlongDim(JUST(functional::ToInt64(input)), 0);
-  selection.is_trusted = true;
-  JUST(kernels::Put(output, selection, values, PutMode::kAdd));
+  Tensor output = JUST(functional::Zeros(
+      {bins}, weights.has_value() ? DType::kFloat64 : DType::kInt64, input.device()));
+  JUST(kernels::AddToBins(input, weights, output));
+  if (weights.has_value() && weights->dtype() == DType::kFloat32)
+    return JUST(functional::ToFloat32(output));
   return output;
 }
 

@@ -26,10 +26,6 @@ Maybe<bool> IsOnCuda(const Tensor& input) { return input.device().is_cuda(); }
 Maybe<bool> HasFloatDType(const Tensor& input) { return IsFloat(input.dtype()); }
 Maybe<bool> HasComplexDType(const Tensor& input) { return IsComplex(input.dtype()); }
 
-Maybe<bool> HasWritableStorage(const Tensor& input) {
-  return input.storage().access() == Access::kWritable;
-}
-
 Maybe<int64_t> SizeAlong(const Tensor& input, int32_t dim) {
   return JUST(ValueAlong(input.shape(), dim));
 }

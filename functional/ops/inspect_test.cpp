@@ -46,15 +46,6 @@ TEST_P(InspectTest, ReportsTheDTypeAndTheDevice) {
   }
 }
 
-TEST_P(InspectTest, BorrowedMemoryMayBeReadOnly) {
-  const Tensor x = Iota({1});
-  const Tensor borrowed =
-      Tensor::Borrow({x.data(), x.dtype(), x.device(), {1}, {1}, Access::kReadOnly, nullptr})
-          .value();
-  EXPECT_TRUE(HasWritableStorage(x).value());
-  EXPECT_FALSE(HasWritableStorage(borrowed).value());
-}
-
 TEST_P(InspectTest, RejectsADimensionThatTheInputLacks) {
   for (const int dim : {-3, 2}) {
     const Raises error(ErrorKind::kIndex, absl::StrCat("[-2, 1], but got ", dim));

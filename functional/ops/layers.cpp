@@ -1,9 +1,12 @@
-#include <numbers>
-#include <numeric>
 
+#include "oneflow/user/kernels/layers/layers.h"
 #include "functional/autograd/formula_helpers.h"
 #include "functional/common/checks.h"
+#include "functional/common/elementwise.h"
+#include "functional/common/matrix_product.h"
 #include "functional/functional.h"
+#include "functional/global/rules.h"
+#include "functional/ops/layers_grad.h"
 
 namespace oneflow::functional::impl {
 namespace {
@@ -15,14 +18,15 @@ Maybe<void> CheckMatrix(const Tensor& weight) {
 }
 
 // For the weight and the bias of layer_norm.
-Maybe<void> CheckAffine(const std::optional<Tensor>& tensor, const char* name, Int64List shape) {
+Maybe<void> CheckAffine(const std::optional<Tensor>& tensor, const char* name, const Tensor& input,
+                        Int64List shape) {
   if (!tensor.has_value()) return Ok();
   CHECK_OR_RETURN(Int64List(tensor->shape()) == shape)
       << Named(name) << " must have the shape normalized_shape, " << ToString(shape) << ", but got "
       << ToString(tensor->shape());
   CHECK_OR_RETURN(!IsComplex(tensor->dtype()))
       << Named(name) << " must be real, but got " << tensor->dtype();
-  return Ok();
+  return CheckSameDevice(input, *tensor, name);
 }
 
 }  // namespace
@@ -34,11 +38,14 @@ Maybe<Tensor> Linear(const Tensor& input, const Tensor& weight, const std::optio
       << ", but their shapes are " << ToString(input.shape()) << " and "
       << ToString(weight.shape());
   if (bias.has_value()) JUST(CheckSameDType(input, *bias, "bias"));
-  Tensor output = JUST(functional::MatMul(input, JUST(functional::ReverseDims(weight))));
-  if (!bias.has_value()) return output;
-  JUST(CheckBroadcastsTo(bias->shape(), output.shape()));
-  return JUST(output.is_global() ? functional::Add(output, *bias)
-                                 : functional::AddInPlace(output, *bias));
+  const Tensor transposed = JUST(functional::ReverseDims(weight));
+  if (!bias.has_value()) return JUST(functional::MatMul(input, transposed));
+  // The product is not rounded before the bias is added.
+  const Tensor product = JUST(MatrixProduct(input, transposed, AccumulatorDType(input.dtype())));
+  JUST(CheckBroadcastsTo(bias->shape(), product.shape()));
+  const Tensor total = JUST(product.is_global() ? functional::Add(product, *bias)
+                                                : functional::AddInPlace(product, *bias));
+  return JUST(functional::ToDType(total, input.dtype()));
 }
 
 Maybe<Tensor> Embedding(const Tensor& input, const Tensor& weight,
@@ -65,17 +72,8 @@ Maybe<Tensor> Gelu(const Tensor& input, std::string_view approximate) {
   CHECK_OR_RETURN(approximate == "none" || approximate == "tanh")
       << Named("approximate") << " must be 'none' or 'tanh', but got '" << approximate << "'";
   JUST(CheckFloat(input.dtype()));
-  const Tensor x = JUST(Widened(input));
-  // From -1 to 1.
-  const auto curve = [&]() -> Maybe<Tensor> {
-    if (approximate == "none")
-      return functional::Erf(JUST(functional::Mul(x, 1 / std::numbers::sqrt2)));
-    const Tensor cubic = JUST(functional::Add(x, JUST(functional::Pow(x, 3)), 0.044715));
-    return functional::Tanh(
-        JUST(functional::Mul(cubic, std::numbers::sqrt2 * std::numbers::inv_sqrtpi)));
-  };
-  const Tensor share = JUST(functional::Add(0.5, JUST(curve()), 0.5));
-  return JUST(functional::ToDType(JUST(functional::Mul(x, share)), input.dtype()));
+  return JUST(UnaryKeepDType(approximate == "none" ? kernels::map::kGelu : kernels::map::kGeluTanh,
+                             input, {}));
 }
 
 Maybe<Tensor> LayerNorm(const Tensor& input, Int64List normalized_shape,
@@ -86,18 +84,28 @@ Maybe<Tensor> LayerNorm(const Tensor& input, Int64List normalized_shape,
                   Int64List(input.shape()).last(normalized_shape.size()) == normalized_shape)
       << Named("normalized_shape") << " must be the last sizes of the input's shape, "
       << ToString(input.shape()) << ", but got " << ToString(normalized_shape);
-  JUST(CheckAffine(weight, "weight", normalized_shape));
-  JUST(CheckAffine(bias, "bias", normalized_shape));
-  PerDim<int32_t> dims(normalized_shape.size());
-  std::iota(dims.begin(), dims.end(), -static_cast<int32_t>(dims.size()));
-  const Tensor x = JUST(Widened(input));
-  const auto [variance, mean] = JUST(functional::VarMeanCorrected(x, dims, 0, /*keepdim=*/true));
-  Tensor output =
-      JUST(functional::Mul(JUST(functional::Sub(x, mean)),
-                           JUST(functional::Rsqrt(JUST(functional::Add(variance, eps))))));
-  if (weight.has_value()) output = JUST(functional::Mul(output, *weight));
-  if (bias.has_value()) output = JUST(functional::Add(output, *bias));
-  return JUST(functional::ToDType(output, input.dtype()));
+  JUST(CheckAffine(weight, "weight", input, normalized_shape));
+  JUST(CheckAffine(bias, "bias", input, normalized_shape));
+  const auto ndim = static_cast<int>(normalized_shape.size());
+  if (IsSplitWithinRows(input, ndim)) {
+    Tensor output = JUST(Standardized(input, ndim, eps))[0];
+    if (weight.has_value()) output = JUST(functional::Mul(output, *weight));
+    if (bias.has_value()) output = JUST(functional::Add(output, *bias));
+    return JUST(functional::ToDType(output, input.dtype()));
+  }
+  TensorTuple inputs = {input};
+  if (weight.has_value() || bias.has_value()) {
+    inputs.push_back(weight.has_value() ? *weight : JUST(functional::NewOnes(input, {})));
+    inputs.push_back(bias.has_value() ? *bias : JUST(functional::NewZeros(input, {})));
+  }
+  const auto rule = [ndim](global::Plan& plan) { global::rules::Rowwise(plan, ndim); };
+  return JUST(global::RunWithRule(
+      "layer_norm", global::FingerprintOf("", ndim, eps), inputs, rule,
+      [&](const TensorTuple& pieces) -> Maybe<TensorTuple> {
+        TensorTuple outputs = {JUST(functional::NewEmpty(pieces[0], pieces[0].shape()))};
+        JUST(kernels::LayerNorm({.inputs = pieces, .outputs = outputs, .ndim = ndim}, eps));
+        return outputs;
+      }))[0];
 }
 
 Maybe<Tensor> OneHot(const Tensor& tensor, int64_t num_classes) {

@@ -1,6 +1,10 @@
 #include "functional/autograd/formula_helpers.h"
+#include "functional/autograd/history.h"
 #include "functional/common/checks.h"
 #include "functional/functional.h"
+#include "functional/ops/losses_grad.h"
+#include "oneflow/core/autograd/mode.h"
+#include "oneflow/user/kernels/layers/layers.h"
 
 namespace oneflow::functional::impl {
 namespace {
@@ -17,55 +21,52 @@ Maybe<Tensor> Reduced(const Tensor& losses, std::string_view reduction) {
   return reduction == "sum" ? functional::ReduceSum(losses) : functional::ReduceMean(losses);
 }
 
-// The logarithm of each class's share, with the options of cross_entropy.
-struct Classes {
-  int64_t count() const { return logs.shape()[dim]; }
+// Returns the loss of each row in float64. The arguments are those of RowCrossEntropy.
+Maybe<Tensor> RowLosses(const Tensor& scores, const Tensor& target,
+                        const std::optional<Tensor>& weight, double smoothing) {
+  const bool records = autograd::IsRecording();
+  if (!records || !autograd::AnyRequiresGrad(target, weight))
+    return JUST(functional::RowCrossEntropy(scores, target, weight, smoothing,
+                                            records && autograd::RequiresGrad(scores)))[0];
+  // The fused kernel has a gradient only for the scores.
+  const Tensor targets = JUST(ClassTargets(target, scores.shape().back(), weight, smoothing));
+  const Tensor logs = JUST(functional::LogSoftmax(JUST(InDoubles(scores)), {-1}));
+  const Tensor is_masked = JUST(
+      functional::LogicalAnd(JUST(functional::Equal(targets, 0)), JUST(functional::IsInf(logs))));
+  const Tensor terms = JUST(functional::Mul(JUST(functional::Where(is_masked, 0, logs)), targets));
+  return functional::Neg(JUST(functional::ReduceSum(terms, {-1}, /*keepdim=*/true)));
+}
 
-  Maybe<Tensor> WeightedLogs() const {
-    if (!weight.has_value()) return logs;
-    Shape shape(logs.ndim() - dim, 1);
-    shape[0] = count();
-    return functional::Mul(logs, JUST(functional::Reshape(*weight, shape)));
-  }
+Maybe<Tensor> AgainstLabels(const Tensor& input, int32_t dim, const Tensor& target,
+                            const std::optional<Tensor>& weight, int64_t ignore_index,
+                            std::string_view reduction, double smoothing) {
+  const Tensor counts = JUST(functional::NotEqual(target, ignore_index));
+  const Tensor labels = JUST(functional::Where(counts, JUST(functional::ToInt64(target)), 0));
+  JUST_MSG(functional::Gather(JUST(functional::Detach(input)), dim,
+                              JUST(functional::Unsqueeze(labels, dim))),
+           Named("target") << " must hold labels of " << input.shape()[dim] << " classes");
+  const Tensor marked =
+      JUST(functional::Unsqueeze(JUST(functional::Where(counts, labels, -1)), -1));
+  const Tensor losses = JUST(functional::Squeeze(
+      JUST(RowLosses(JUST(functional::MoveDim(input, {dim}, {-1})), marked, weight, smoothing)),
+      {-1}));
+  if (reduction != "mean") return Reduced(losses, reduction);
+  const Tensor weights =
+      weight.has_value()
+          ? JUST(functional::Where(
+                counts, JUST(functional::GetItem(JUST(InDoubles(*weight)), {labels})), 0))
+          : counts;
+  return functional::Div(JUST(functional::ReduceSum(losses)), JUST(functional::ReduceSum(weights)));
+}
 
-  Maybe<Tensor> AgainstProbabilities(const Tensor& target, std::string_view reduction) const {
-    const Tensor smoothed = smoothing == 0
-                                ? target
-                                : JUST(functional::Add(smoothing / static_cast<double>(count()),
-                                                       target, 1 - smoothing));
-    return Reduced(JUST(functional::Neg(JUST(functional::ReduceSum(
-                       JUST(functional::Mul(JUST(WeightedLogs()), smoothed)), {dim})))),
-                   reduction);
-  }
-
-  Maybe<Tensor> AgainstLabels(const Tensor& target, int64_t ignore_index,
-                              std::string_view reduction) const {
-    const Tensor counts = JUST(functional::NotEqual(target, ignore_index));
-    const Tensor labels = JUST(functional::Where(counts, JUST(functional::ToInt64(target)), 0));
-    const Tensor weighted = JUST(WeightedLogs());
-    const Tensor picked =
-        JUST_MSG(functional::Gather(weighted, dim, JUST(functional::Unsqueeze(labels, dim))),
-                 Named("target") << " must hold labels of " << count() << " classes");
-    Tensor terms = JUST(functional::Squeeze(picked, {dim}));
-    if (smoothing > 0)
-      terms = JUST(functional::Add(JUST(functional::Mul(terms, 1 - smoothing)),
-                                   JUST(functional::ReduceMean(weighted, {dim})), smoothing));
-    terms = JUST(functional::Where(counts, terms, 0));
-    if (reduction != "mean") return functional::Neg(JUST(Reduced(terms, reduction)));
-    const Tensor weights =
-        weight.has_value()
-            ? JUST(functional::Where(
-                  counts, JUST(functional::GetItem(JUST(Widened(*weight)), {labels})), 0))
-            : counts;
-    return functional::Div(JUST(functional::ReduceSum(terms)),
-                           JUST(functional::Neg(JUST(functional::ReduceSum(weights)))));
-  }
-
-  Tensor logs;
-  int32_t dim;
-  const std::optional<Tensor>& weight;
-  double smoothing;
-};
+Maybe<Tensor> AgainstProbabilities(const Tensor& input, int32_t dim, const Tensor& target,
+                                   const std::optional<Tensor>& weight, std::string_view reduction,
+                                   double smoothing) {
+  const Tensor scores = JUST(functional::MoveDim(input, {dim}, {-1}));
+  const Tensor losses =
+      JUST(RowLosses(scores, JUST(functional::MoveDim(target, {dim}, {-1})), weight, smoothing));
+  return Reduced(JUST(functional::Squeeze(losses, {-1})), reduction);
+}
 
 }  // namespace
 
@@ -87,19 +88,56 @@ Maybe<Tensor> CrossEntropy(const Tensor& input, const Tensor& target,
   CHECK_OR_RETURN(has_labels || IsFloat(target.dtype()))
       << Named("target") << " must hold integer labels or probabilities, but got "
       << target.dtype();
-  Shape shape = input.shape();
-  if (has_labels) shape.erase(shape.begin() + dim);
+  Shape label_shape = input.shape();
+  label_shape.erase(label_shape.begin() + dim);
+  CHECK_OR_RETURN(has_labels || target.shape() != label_shape)
+      << Error::ValueError() << Named("target")
+      << " has the shape of class labels, which must be integers, but its dtype is "
+      << target.dtype() << "; convert it with long()";
+  const Shape& shape = has_labels ? label_shape : input.shape();
   CHECK_OR_RETURN(target.shape() == shape)
       << Error::ValueError() << "for an input of shape " << ToString(input.shape()) << ", a "
       << Named("target") << " of " << (has_labels ? "labels" : "probabilities")
       << " must have shape " << ToString(shape) << ", but got " << ToString(target.shape());
 
-  const Classes classes{JUST(functional::LogSoftmax(JUST(Widened(input)), {dim})), dim, weight,
-                        label_smoothing};
-  const Tensor loss = JUST(has_labels ? classes.AgainstLabels(target, ignore_index, reduction)
-                                      : classes.AgainstProbabilities(target, reduction));
+  const Tensor loss =
+      JUST(has_labels
+               ? AgainstLabels(input, dim, target, weight, ignore_index, reduction, label_smoothing)
+               : AgainstProbabilities(input, dim, target, weight, reduction, label_smoothing));
   return JUST(functional::ToDType(
       loss, has_labels ? input.dtype() : PromoteTypes(input.dtype(), target.dtype())));
+}
+
+Maybe<std::array<Tensor, 2>> RowCrossEntropy(const Tensor& input, const Tensor& target,
+                                             const std::optional<Tensor>& weight, double smoothing,
+                                             bool keeps_slopes) {
+  CHECK_OR_RETURN(input.ndim() > 0 && IsFloat(input.dtype()))
+      << Named("input") << " must hold floating-point scores, but got " << input;
+  const bool has_labels = target.dtype() == DType::kInt64;
+  Shape per_row = input.shape();
+  per_row.back() = 1;
+  CHECK_OR_RETURN(has_labels ? target.shape() == per_row
+                             : target.shape() == input.shape() && IsFloat(target.dtype()))
+      << Named("target") << " must hold a label or probabilities for each row of " << input
+      << ", but got " << target;
+  CHECK_OR_RETURN(!weight.has_value() || weight->shape() == Shape{input.shape().back()})
+      << Named("weight") << " must have an element for each class, but got " << *weight;
+  JUST(CheckSameDevice(input, target, "target"));
+  if (weight.has_value()) JUST(CheckSameDevice(input, *weight, "weight"));
+
+  kernels::RowCall call{{input}};
+  call.inputs.push_back(weight.has_value() ? *weight : JUST(functional::NewOnes(input, {})));
+  if (!has_labels) call.inputs.push_back(target);
+  Shape slopes_shape = input.shape();
+  if (!keeps_slopes) slopes_shape.back() = 0;
+  const Tensor slopes =
+      JUST(functional::NewEmpty(input, slopes_shape, PromoteTypes(input.dtype(), DType::kFloat32)));
+  if (keeps_slopes) call.outputs.push_back(slopes);
+  const Tensor losses = JUST(functional::NewEmpty(input, per_row, DType::kFloat64));
+  std::optional<Tensor> labels;
+  if (has_labels) labels = JUST(functional::Contiguous(target));
+  JUST(kernels::CrossEntropy(call, labels, smoothing, losses));
+  return std::array{losses, slopes};
 }
 
 Maybe<Tensor> MseLoss(const Tensor& input, const Tensor& target, std::string_view reduction) {

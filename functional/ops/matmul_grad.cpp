@@ -17,7 +17,49 @@ Maybe<Tensor> Rows(const Tensor& tensor) {
   return tensor.ndim() == 1 ? Unsqueeze(tensor, 0) : Flatten(tensor, 0, -2);
 }
 
+// Returns a @ b.mT, summed over the batch dimensions that a factor of `shape` was broadcast along.
+// Those join the inner dimension, so that no matrix is made for each of their items. It returns
+// nothing if there are none.
+Maybe<std::optional<Tensor>> SummedProduct(const Tensor& a, const Tensor& b, const Shape& shape) {
+  const int ndim = std::max(a.ndim(), b.ndim());
+  const auto size_at = [ndim](const Shape& sizes, int d) {
+    const int64_t own = d - ndim + std::ssize(sizes);
+    return own >= 0 ? sizes[own] : 1;
+  };
+  PerDim<int32_t> order;
+  PerDim<int32_t> summed;
+  for (int d = 0; d < ndim - 2; ++d)
+    (size_at(shape, d) == 1 && size_at(a.shape(), d) != 1 ? summed : order).push_back(d);
+  if (summed.empty() || a.numel() == 0 || b.numel() == 0) return std::optional<Tensor>();
+  order.push_back(ndim - 2);
+  const auto first_summed = static_cast<int32_t>(order.size());
+  order.insert(order.end(), summed.begin(), summed.end());
+  order.push_back(ndim - 1);
+  const auto joined = [&](Tensor factor) -> Maybe<Tensor> {
+    while (factor.ndim() < ndim) factor = JUST(Unsqueeze(factor, 0));
+    return Flatten(JUST(Permute(factor, order)), first_summed);
+  };
+  return std::optional(JUST(
+      Reshape(JUST(MatMul(JUST(joined(a)), JUST(Transpose(JUST(joined(b)), -1, -2)))), shape)));
+}
+
 }  // namespace
+
+Maybe<Tensor> MatMulLeftGrad(const Tensor& grad, const Shape& left_shape, const Tensor& right) {
+  const auto ndim = static_cast<int>(left_shape.size());
+  if (right.ndim() <= 2) return MatMulLeftGrad(grad, ndim, right);
+  const std::optional<Tensor> summed = JUST(
+      SummedProduct(JUST(AsMatrices(grad, ndim, right.ndim())), JUST(Conj(right)), left_shape));
+  return summed.has_value() ? *summed : MatMulLeftGrad(grad, ndim, right);
+}
+
+Maybe<Tensor> MatMulRightGrad(const Tensor& grad, const Tensor& left, const Shape& right_shape) {
+  const auto ndim = static_cast<int>(right_shape.size());
+  if (ndim <= 2 || left.ndim() <= 2) return MatMulRightGrad(grad, left, ndim);
+  const std::optional<Tensor> summed = JUST(SummedProduct(
+      JUST(Transpose(JUST(Conj(left)), -1, -2)), JUST(Transpose(grad, -1, -2)), right_shape));
+  return summed.has_value() ? *summed : MatMulRightGrad(grad, left, ndim);
+}
 
 Maybe<Tensor> SumOfOuterProducts(const Tensor& a, const Tensor& b) {
   return MatMul(JUST(ReverseDims(JUST(Rows(a)))), JUST(Rows(b)));

@@ -7,7 +7,11 @@
 
 namespace oneflow::functional {
 
-// The gradients of `left @ right`. Each takes the other factor, and its own factor's ndim.
+// The gradients of `left @ right`. Each takes the other factor, and its own factor's shape.
+Maybe<Tensor> MatMulLeftGrad(const Tensor& grad, const Shape& left_shape, const Tensor& right);
+Maybe<Tensor> MatMulRightGrad(const Tensor& grad, const Tensor& left, const Shape& right_shape);
+// The same from the factor's ndim alone. These keep a matrix for each item of a batch that is
+// broadcast.
 Maybe<Tensor> MatMulLeftGrad(const Tensor& grad, int left_ndim, const Tensor& right);
 Maybe<Tensor> MatMulRightGrad(const Tensor& grad, const Tensor& left, int right_ndim);
 

@@ -9,22 +9,23 @@
 namespace oneflow::functional {
 namespace {
 
-Maybe<double> CountAlong(const Shape& shape, OptionalInt32List dim) {
-  const DimSet dims = JUST(WrapDims(dim, static_cast<int>(shape.size())));
-  double count = 1;
-  for (size_t d = 0; d < shape.size(); ++d) count *= dims[d] ? static_cast<double>(shape[d]) : 1;
-  return count;
-}
-
-Maybe<Tensor> InDoubles(const Tensor& input) {
-  return ToDType(input, PromoteTypes(input.dtype(), DType::kFloat64));
-}
-
 // The product of the elements before each one along `dim`. Requires that there are some.
 Maybe<Tensor> ProductsBefore(const Tensor& input, int32_t dim) {
   const Tensor ones = JUST(OnesLike(JUST(Narrow(input, dim, 0, 1))));
   const Tensor all_but_last = JUST(Narrow(input, dim, 0, JUST(SizeAlong(input, dim)) - 1));
   return CumProd(JUST(Cat({ones, all_but_last}, dim)), dim);
+}
+
+// Returns value * 2 ^ exponent, for whole numbers in float64. The power is applied as three
+// factors, so that each is in range.
+Maybe<Tensor> TimesPowerOfTwo(const Tensor& value, const Tensor& exponent) {
+  const Tensor whole = JUST(ToInt64(JUST(Clamp(exponent, -3000, 3000))));
+  const auto power = [](const Tensor& part) -> Maybe<Tensor> {
+    return ViewAsDType(JUST(ShiftLeft(JUST(Add(part, 1023)), 52)), DType::kFloat64);
+  };
+  const Tensor third = JUST(Div(whole, 3, "trunc"));
+  const Tensor factor = JUST(power(third));
+  return Mul(JUST(Mul(JUST(Mul(value, factor)), factor)), JUST(power(JUST(Sub(whole, third, 2)))));
 }
 
 // For factors that may have overflowed on the way.
@@ -39,7 +40,7 @@ Maybe<Tensor> MulWhereZeroWins(const Tensor& a, const Tensor& b) {
 // error that rounding the mean has left.
 Maybe<Tensor> ScaledDistances(const Tensor& input, OptionalInt32List dim,
                               std::optional<double> correction) {
-  Tensor distances = JUST(Widened(input));
+  Tensor distances = JUST(InDoubles(input));
   for (int pass = 0; pass < 2; ++pass)
     distances = JUST(Sub(distances, JUST(ReduceMean(distances, dim, /*keepdim=*/true))));
   return Div(distances,
@@ -47,6 +48,13 @@ Maybe<Tensor> ScaledDistances(const Tensor& input, OptionalInt32List dim,
 }
 
 }  // namespace
+
+Maybe<double> CountAlong(const Shape& shape, OptionalInt32List dim) {
+  const DimSet dims = JUST(WrapDims(dim, static_cast<int>(shape.size())));
+  double count = 1;
+  for (size_t d = 0; d < shape.size(); ++d) count *= dims[d] ? static_cast<double>(shape[d]) : 1;
+  return count;
+}
 
 Maybe<Tensor> Unreduced(const Tensor& reduced, int ndim, OptionalInt32List dim, bool keepdim) {
   const DimSet dims = JUST(WrapDims(dim, ndim));
@@ -88,12 +96,23 @@ Maybe<Tensor> ProdGrad(const Tensor& grad, const Tensor& input, OptionalInt32Lis
     reduced.push_back(d);
   }
   const Tensor moved = JUST(MoveDim(JUST(InDoubles(input)), reduced, last));
-  const Tensor rows = JUST(Flatten(moved, last.back()));
+  const auto moved_back = [&](const Tensor& rows) -> Maybe<Tensor> {
+    return MoveDim(JUST(Reshape(rows, moved.shape())), last, reduced);
+  };
+  // Each element is scaled by a power of two, such that the running product stays near 1.
+  const Tensor unscaled = JUST(Flatten(moved, last.back()));
+  const Tensor logs = JUST(Log2(JUST(Abs(JUST(Detach(unscaled))))));
+  const Tensor totals = JUST(Round(JUST(CumSum(JUST(Where(JUST(IsFinite(logs)), logs, 0)), -1))));
+  const Tensor total = JUST(Narrow(totals, -1, -1, 1));
+  const Tensor zeros = JUST(ZerosLike(total));
+  const Tensor earlier = JUST(Narrow(totals, -1, 0, totals.shape().back() - 1));
+  const Tensor exponents = JUST(Sub(totals, JUST(Cat({zeros, earlier}, -1))));
+  const Tensor rows = JUST(TimesPowerOfTwo(unscaled, JUST(Neg(exponents))));
   const Tensor after = JUST(Flip(JUST(ProductsBefore(JUST(Flip(rows, {-1})), -1)), {-1}));
-  const Tensor others =
-      JUST(MoveDim(JUST(Reshape(JUST(Mul(JUST(ProductsBefore(rows, -1)), after)), moved.shape())),
-                   last, reduced));
-  return Mul(JUST(Unreduced(grad, input.ndim(), dim, keepdim)), JUST(Conj(others)));
+  const Tensor others = JUST(moved_back(JUST(Mul(JUST(ProductsBefore(rows, -1)), after))));
+  return TimesPowerOfTwo(
+      JUST(Mul(JUST(Unreduced(grad, input.ndim(), dim, keepdim)), JUST(Conj(others)))),
+      JUST(moved_back(JUST(Sub(total, exponents)))));
 }
 
 Maybe<Tensor> ExtremumGrad(const Tensor& grad, const Tensor& input, const Tensor& result,
@@ -120,14 +139,18 @@ Maybe<Tensor> PickedGrad(const Tensor& grad, const Shape& shape, const Tensor& i
 
 Maybe<Tensor> VarGrad(const Tensor& grad, const Tensor& input, OptionalInt32List dim,
                       std::optional<double> correction, bool keepdim) {
-  return Mul(JUST(Unreduced(JUST(Mul(JUST(Widened(grad)), 2)), input.ndim(), dim, keepdim)),
+  return Mul(JUST(Unreduced(JUST(Mul(JUST(InDoubles(grad)), 2)), input.ndim(), dim, keepdim)),
              JUST(ScaledDistances(input, dim, correction)));
 }
 
 Maybe<Tensor> StdGrad(const Tensor& grad, const Tensor& input, const Tensor& result,
                       OptionalInt32List dim, std::optional<double> correction, bool keepdim) {
-  const Tensor slope = JUST(DivOrZero(JUST(ScaledDistances(input, dim, correction)),
-                                      JUST(Unreduced(result, input.ndim(), dim, keepdim))));
+  // In a narrower dtype, the result has been rounded, and may have overflowed.
+  const Tensor deviation =
+      JUST(result.dtype() == DType::kFloat64
+               ? Unreduced(result, input.ndim(), dim, keepdim)
+               : StdCorrected(JUST(InDoubles(input)), dim, correction, /*keepdim=*/true));
+  const Tensor slope = JUST(DivOrZero(JUST(ScaledDistances(input, dim, correction)), deviation));
   return Mul(JUST(Unreduced(grad, input.ndim(), dim, keepdim)), slope);
 }
 
@@ -142,8 +165,8 @@ Maybe<Tensor> NormGrad(const Tensor& grad, const Tensor& input, const Tensor& re
   }
   const Tensor spread = JUST(Unreduced(grad, input.ndim(), dim, keepdim));
   if (order == 1) return Mul(spread, JUST(Direction(input)));
-  // As a half, the norm may have overflowed.
-  const Tensor wide = JUST(Widened(input));
+  // In a narrower dtype, the norm has been rounded, and may have overflowed.
+  const Tensor wide = JUST(InDoubles(input));
   const Tensor norm =
       JUST(wide.dtype() == input.dtype() ? Unreduced(result, input.ndim(), dim, keepdim)
                                          : VectorNorm(wide, order, dim, /*keepdim=*/true));

@@ -8,6 +8,9 @@
 
 namespace oneflow::functional {
 
+// Returns how many elements each result of a reduction has.
+Maybe<double> CountAlong(const Shape& shape, OptionalInt32List dim);
+
 // Restores the reduced dimensions, with size 1, to a reduction's result or its gradient.
 Maybe<Tensor> Unreduced(const Tensor& reduced, int ndim, OptionalInt32List dim, bool keepdim);
 

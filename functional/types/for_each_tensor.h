@@ -9,6 +9,13 @@
 
 namespace oneflow::functional {
 
+// Whether an argument that is held as T can have tensors in it.
+template <typename T>
+inline constexpr bool kHoldsTensors = std::same_as<T, Tensor> || std::same_as<T, Operand> ||
+                                      std::same_as<T, TensorTuple> || std::same_as<T, TensorIndex>;
+template <typename T>
+inline constexpr bool kHoldsTensors<std::optional<T>> = kHoldsTensors<T>;
+
 // Calls `visit` on each tensor in `value`. If `value` is not const, `visit` may replace them.
 template <typename T, typename Visit>
 void ForEachTensor(T& value, const Visit& visit) {

@@ -4,6 +4,7 @@ import sys as _sys
 
 # To a type checker, `name as name` makes an import public.
 from oneflow import _C as _C
+from oneflow import _libraries as _libraries
 from oneflow import _missing, _tensor
 from oneflow import autograd as autograd
 from oneflow import comm as comm

@@ -31,7 +31,7 @@ def _hook_for(module: str) -> object:
 _TENSOR_NAMES = """
     H acos acosh addbmm addcdiv addcdiv_ addcmul addcmul_ addmm addmm_ addmv adjoint angle argwhere
     as_strided asin asinh atan atan2 atanh baddbmm bernoulli bernoulli_ cholesky copysign corrcoef
-    cosh cov cross cummax cummin deg2rad det diag_embed diff digamma dist dsplit erfc erfinv exp2
+    cosh cov cross cummax cummin deg2rad det diag_embed diff digamma dist dsplit erfinv exp2
     exponential_ fill_diagonal_ fliplr flipud fmax fmin frac gcd get_device histc hypot index_copy
     index_copy_ index_fill index_fill_ index_reduce inner inverse is_sparse itemsize kron
     kthvalue layout lerp lerp_ lgamma log10 logaddexp logcumsumexp logit mH mT masked_scatter
@@ -57,4 +57,12 @@ def explain_missing_methods() -> None:
     base, names = Tensor.__mro__[1], _TENSOR_NAMES.split()
     for name in names:
         setattr(base, name, _Lacking(name))
-    type.__setattr__(base, "__dir__", lambda self: sorted({*vars(Tensor), *vars(object)}))
+
+    def is_real(cls: type, name: str) -> bool:
+        return not isinstance(next(vars(c)[name] for c in cls.__mro__ if name in vars(c)), _Lacking)
+
+    def names_of_class(cls: type) -> list[str]:
+        return [name for name in type.__dir__(cls) if is_real(cls, name)]
+
+    type.__setattr__(type(Tensor), "__dir__", names_of_class)
+    type.__setattr__(base, "__dir__", lambda self: names_of_class(type(self)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from oneflow import _C
+from oneflow._imports import load
 
 TYPE_CHECKING = False  # Importing typing would double the time that `import oneflow` takes.
 if TYPE_CHECKING:
@@ -32,8 +33,7 @@ class ThreadMode:
         self._swap(self._before.pop())
 
     def __call__(self, function: _Function) -> _Function:
-        import functools
-        import inspect
+        functools, inspect = load("functools"), load("inspect")
 
         if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
             raise TypeError("the mode belongs to a thread, so it cannot decorate async code")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from oneflow import _C, _dtypes
+from oneflow import _C, _dtypes, sbp
 from oneflow._C import Tensor
 
 _PRECISION = 4
@@ -22,6 +22,9 @@ def format_tensor(tensor: Tensor) -> str:
         suffixes = [f"placement={tensor.placement}", f"sbp={tensor.sbp}"]
     history = f"grad_fn={tensor.grad_fn}" if tensor.grad_fn else "requires_grad=True"
     last_suffixes = [history] if tensor.requires_grad else []
+    is_summarized = tensor.numel() > _THRESHOLD
+    if is_summarized and tensor.is_global and tensor.sbp != (sbp.broadcast,):
+        tensor = _without_middles(tensor.detach())
     tensor = _C._whole(tensor)
     if tensor.numel() == 0:
         text = "[]"
@@ -29,7 +32,7 @@ def format_tensor(tensor: Tensor) -> str:
         if tensor.ndim != 1:
             suffixes.append(f"size={tuple(tensor.shape)}")
     else:
-        values = _edges(tensor, 0) if tensor.numel() > _THRESHOLD else tensor.tolist()
+        values = _edges(tensor, 0) if is_summarized else tensor.tolist()
         text = _lay_out(values, tensor.ndim, len(_PREFIX), *_formatter(list(_flatten(values))))
         implied = tensor.dtype in _IMPLIED_DTYPES
     if not implied:
@@ -40,6 +43,15 @@ def format_tensor(tensor: Tensor) -> str:
         fits = len(text) - text.rfind("\n") + len(suffix) + 3 <= _LINE_WIDTH
         text += f", {suffix}" if fits else f",\n{' ' * len(_PREFIX)}{suffix}"
     return text + ")"
+
+
+def _without_middles(tensor: Tensor) -> Tensor:
+    """A tensor with the same edges, so that the ranks need not exchange the rest."""
+    for dim in sorted(range(tensor.ndim), key=lambda dim: -tensor.shape[dim]):
+        if tensor.shape[dim] > 2 * _EDGE + 1:
+            edges = [tensor.narrow(dim, 0, _EDGE + 1), tensor.narrow(dim, -_EDGE, _EDGE)]
+            tensor = _C.cat(edges, dim)
+    return tensor
 
 
 def _edges(tensor: Tensor, dim: int) -> Any:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from oneflow import _C
 from oneflow._C import Tensor
+from oneflow._imports import load
 
 TYPE_CHECKING = False  # Importing typing would double the time that `import oneflow` takes.
 if TYPE_CHECKING:
@@ -17,6 +18,15 @@ def _only_element(tensor: Tensor) -> Any:
             f"only a tensor of one element converts to a number, but this has {tensor.numel()}"
         )
     return tensor.item()
+
+
+def _with_arrays(value: Any) -> Any:
+    """`value` with an array in place of each tensor, in lists and tuples too."""
+    if isinstance(value, Tensor):
+        return value.numpy()
+    if isinstance(value, list):
+        return list(map(_with_arrays, value))
+    return tuple(map(_with_arrays, value)) if isinstance(value, tuple) else value
 
 
 class RemovableHandle:
@@ -67,14 +77,10 @@ class _Methods:
 
         With `force`, the tensor is first detached, and copied from its GPU.
         """
-        from oneflow._numpy import to_array
-
-        return to_array(self.detach().cpu() if force else self)
+        return _C._numpy(self.detach().cpu() if force else self)
 
     def __array__(self: Any, dtype: Any = None, copy: bool | None = None) -> Any:
-        import numpy as np
-
-        array = self.numpy()
+        np, array = load("numpy"), self.numpy()
         if copy is False and dtype is not None and np.dtype(dtype) != array.dtype:
             raise ValueError(f"{self.dtype} cannot become {np.dtype(dtype)} without a copy")
         return np.array(array, dtype) if copy else np.asarray(array, dtype)
@@ -98,14 +104,10 @@ class _Methods:
         _C._cuda_use_on_any_stream(self)
 
     def __array_function__(self: Any, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
-        from oneflow._numpy import with_arrays
-
-        return function(*with_arrays(args), **{k: with_arrays(v) for k, v in kwargs.items()})
+        return function(*_with_arrays(args), **{k: _with_arrays(v) for k, v in kwargs.items()})
 
     def __repr__(self: Any) -> str:
-        from oneflow._printing import format_tensor
-
-        return format_tensor(self)
+        return str(load("oneflow._printing").format_tensor(self))
 
     def __format__(self: Any, spec: str) -> str:
         return format(self.item(), spec) if self.ndim == 0 else object.__format__(self, spec)
@@ -144,14 +146,14 @@ class _Methods:
     def __deepcopy__(self: Any, memo: Any) -> Any:
         if not self.is_leaf:
             raise RuntimeError("only a leaf can be deep-copied; use clone(), or detach() it first")
-        copy = self.detach().clone().requires_grad_(self.requires_grad)
-        copy.grad = None if self.grad is None else self.grad.detach().clone()
+        copy = _C._deepcopy(self, memo).requires_grad_(self.requires_grad)
+        grad = self.grad
+        if grad is not None:
+            copy.grad = load("copy").deepcopy(grad if grad.is_leaf else grad.detach(), memo)
         return copy
 
     def __reduce__(self: Any) -> Any:
-        from oneflow._pickling import reduce_tensor
-
-        return reduce_tensor(self)
+        return load("oneflow._pickling").reduce_tensor(self)
 
     def where(self: Any, condition: Any, other: Any) -> Any:
         """`flow.where(condition, self, other)`."""

@@ -14,9 +14,9 @@ namespace {
 void Free(Node* node) {
   thread_local Node* waiting = nullptr;
   thread_local bool is_freeing = false;
-  node->next_to_free = std::exchange(waiting, node);
+  node->next_in_list = std::exchange(waiting, node);
   if (std::exchange(is_freeing, true)) return;
-  while (waiting != nullptr) delete std::exchange(waiting, waiting->next_to_free);
+  while (waiting != nullptr) delete std::exchange(waiting, waiting->next_in_list);
   is_freeing = false;
 }
 
@@ -43,6 +43,7 @@ std::shared_ptr<Node> Node::Make(const char* op) {
 void Node::AssignSequenceNumber() {
   static std::atomic<uint64_t> count{0};
   number = count.fetch_add(1, std::memory_order_relaxed);
+  for (const Edge& edge : edges) reaches_host_objects |= edge && edge.node->reaches_host_objects;
 }
 
 std::string Node::Name() const {

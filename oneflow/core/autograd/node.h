@@ -95,8 +95,14 @@ struct Node {
   absl::InlinedVector<Saved, 2> saved;
   bool is_released = false;
   bool ran_on_side_stream = false;  // Whether the forward op may have run on a non-default stream.
+  // Whether this node's `backward`, or that of a node behind it, owns objects of the host language.
+  // Its garbage collector must then look through the node for cycles.
+  bool reaches_host_objects = false;
   std::function<Maybe<void>(Step&)> backward;
-  Node* next_to_free = nullptr;
+  // Scratch space for the walks that must not allocate: freeing a graph, and finding its cycles.
+  Node* next_in_list = nullptr;
+  uint64_t last_walk = 0;
+  int64_t references_seen = 0;
 };
 
 }  // namespace oneflow::autograd

@@ -12,6 +12,7 @@
 #include "oneflow/core/common/config.h"
 #include "oneflow/core/common/host_language.h"
 #include "oneflow/core/device/blocking_region.h"
+#include "oneflow/core/device/cpu/interruption.h"
 
 namespace oneflow::comm {
 namespace {
@@ -42,6 +43,8 @@ Error ErrorForPeers(const Error& error, int rank, const Descriptor& descriptor) 
 Maybe<void> Call::Run(Group group, const Descriptor& descriptor,
                       absl::FunctionRef<Maybe<void>(Call&)> body) {
   SkipGuard::Count();
+  // The waits have their own checks for an interrupt, which tell the other members.
+  const cpu::Uninterruptible uninterruptible;
   if (group.size() == 1) {
     Call call(group, nullptr);
     const Descriptor agreed = JUST(Reconcile({&descriptor}, group.ranks()));
@@ -66,7 +69,8 @@ Maybe<void> Call::Run(Group group, const Descriptor& descriptor,
   is_in_call = false;
   lock.lock();
   call.coordinator().Leave();
-  if (!result.IsOk() && (has_agreed || result.error().kind() != ErrorKind::kMismatch)) {
+  if (!result.IsOk() && !call.is_called_off_ &&
+      (has_agreed || result.error().kind() != ErrorKind::kMismatch)) {
     call.coordinator().Break(
         call.id_, ErrorForPeers(result.error(), call.coordinator().job().rank, descriptor));
   }
@@ -82,6 +86,19 @@ Maybe<void> Call::AgreeAndRun(const Descriptor& descriptor,
   has_agreed = true;
   if (!group_.state().is_bootstrapped) JUST(Bootstrap());
   return body(*this);
+}
+
+Maybe<Buffer> Call::AllocateTogether(int64_t size) {
+  Maybe<Buffer> buffer = Buffer::Allocate(Device::Cpu(), size);
+  const std::string reason =
+      buffer.IsOk() ? ""
+                    : absl::StrCat("a call was refused on another rank:\n  rank ",
+                                   group_.ranks()[index()], ": ", buffer.error().message());
+  const std::vector<std::string> reasons = JUST(Gather(reason));
+  const std::string first = JUST(Broadcast(reasons.empty() ? "" : std::ranges::max(reasons)));
+  is_called_off_ = !first.empty();
+  CHECK_OR_RETURN(first.empty() || !buffer.IsOk()) << Error(ErrorKind::kMismatch) << first;
+  return buffer;
 }
 
 Error Call::CorruptMessageError(int member) const {

@@ -24,6 +24,7 @@
 #include "oneflow/core/comm/control/descriptor.h"
 #include "oneflow/core/comm/control/wait.h"
 #include "oneflow/core/comm/group.h"
+#include "oneflow/core/device/buffer.h"
 
 namespace oneflow::comm {
 
@@ -66,6 +67,10 @@ class Call {
   Maybe<std::vector<std::string>> Gather(std::string_view message);
   // Returns the leader's message on every member.
   Maybe<std::string> Broadcast(std::string_view message);
+  // Allocates host memory on every member, in two steps, before any data has moved. If one member
+  // cannot, the call is called off: it fails on all of them, and the group stays usable.
+  Maybe<Buffer> AllocateTogether(int64_t size);
+  bool is_called_off() const { return is_called_off_; }
   // The error to return when a message from `member` cannot be decoded.
   Error CorruptMessageError(int member) const;
 
@@ -87,6 +92,7 @@ class Call {
   CallId id_;
   const Descriptor* agreed_ = nullptr;
   uint32_t steps_ = 0;
+  bool is_called_off_ = false;
 };
 
 }  // namespace oneflow::comm

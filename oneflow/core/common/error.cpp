@@ -32,6 +32,7 @@ std::string_view Name(ErrorKind kind) {
     case ErrorKind::kKernelAssertion: return "KernelAssertionError";
     case ErrorKind::kMismatch: return "MismatchError";
     case ErrorKind::kPeer: return "PeerError";
+    case ErrorKind::kRecursion: return "RecursionError";
     case ErrorKind::kTimeout: return "TimeoutError";
     case ErrorKind::kForeign: break;
   }

@@ -34,6 +34,7 @@ enum class ErrorKind {
   kOutOfMemory,
   kDivisionByZero,
   kKernelAssertion,
+  kRecursion,
   kMismatch,  // The ranks of a group made different calls.
   kPeer,      // Another rank has failed.
   kTimeout,

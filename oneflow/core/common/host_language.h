@@ -3,6 +3,7 @@
 #ifndef ONEFLOW_CORE_COMMON_HOST_LANGUAGE_H_
 #define ONEFLOW_CORE_COMMON_HOST_LANGUAGE_H_
 
+#include <cstdio>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,11 @@ struct HostLanguage {
   Maybe<std::vector<std::string>> (*find_library)(std::string_view name) =
       [](std::string_view) -> Maybe<std::vector<std::string>> {
     return std::vector<std::string>();
+  };
+  // Shows a warning at the user's calling line. It fails if the user has made warnings errors.
+  Maybe<void> (*warn)(const std::string& message) = [](const std::string& message) {
+    std::fprintf(stderr, "warning: %s\n", message.c_str());
+    return Ok();
   };
 };
 

@@ -6,14 +6,14 @@
 
 namespace oneflow {
 
-Maybe<SharedLibrary> SharedLibrary::Open(const std::string& name) {
+Maybe<SharedLibrary> SharedLibrary::Open(const std::string& name, void* (*load)(const char*, int)) {
   if (void* const loaded = dlopen(name.c_str(), RTLD_NOW | RTLD_NOLOAD))
     return SharedLibrary(loaded);
   std::vector<std::string> files = JUST(Host().find_library(name));
   files.push_back(name);
   std::string reasons;
   for (const std::string& file : files) {
-    if (void* const handle = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL))
+    if (void* const handle = (load != nullptr ? load : dlopen)(file.c_str(), RTLD_NOW | RTLD_LOCAL))
       return SharedLibrary(handle);
     absl::StrAppend(&reasons, reasons.empty() ? "" : "; ", dlerror());
   }

@@ -15,8 +15,10 @@ namespace oneflow {
 class SharedLibrary {
  public:
   // Looks for the file `name` among the libraries that are already loaded, then in the host
-  // language's installed packages, and then on the system's library path.
-  static Maybe<SharedLibrary> Open(const std::string& name);
+  // language's installed packages, and then on the system's library path. `load`, if given, is
+  // called in place of dlopen to load it.
+  static Maybe<SharedLibrary> Open(const std::string& name,
+                                   void* (*load)(const char* file, int flags) = nullptr);
 
   template <typename Function>
   Maybe<void> Bind(const std::string& symbol, Function*& function) const {

@@ -53,6 +53,7 @@ Kinds KindOfUncommonObject(PyObject* object) {
 // An Int32 is always a dimension, so one that is too large is an IndexError.
 template <typename Int>
 Maybe<Int> IntFromPython(PyObject* object) {
+  if (!PyLong_CheckExact(object)) JUST(CheckNotMasked(object));
   const PyRef integer =
       PyLong_CheckExact(object) ? PyRef::Borrow(object) : JUST(Own(PyNumber_Index(object)));
   int overflow = 0;
@@ -232,6 +233,7 @@ Maybe<uint64_t> FromPython<uint64_t>(PyObject* object) {
 template <>
 Maybe<double> FromPython<double>(PyObject* object) {
   JUST(CheckNoGradRequired(object));
+  if (!PyFloat_CheckExact(object)) JUST(CheckNotMasked(object));
   const double value = PyFloat_AsDouble(object);
   if (PyErr_Occurred() != nullptr) return TakePythonError();
   return value;

@@ -28,10 +28,16 @@ Maybe<void> CheckInterrupt() {
   return result;
 }
 
+Maybe<void> Warn(const std::string& message) {
+  Maybe<void> result = Ok();
+  WithGil([&] { result = CheckStatus(PyErr_WarnEx(PyExc_UserWarning, message.c_str(), 1)); });
+  return result;
+}
+
 }  // namespace
 
 void InstallAsHostLanguage() {
-  Host() = {RunningOp::Name, CallingSite, CheckInterrupt, FindLibrary};
+  Host() = {RunningOp::Name, CallingSite, CheckInterrupt, FindLibrary, Warn};
 }
 
 }  // namespace oneflow::python

@@ -1,5 +1,5 @@
 // Implements the callbacks through which the C++ core uses Python: to name the current op, find its
-// call site, check for Ctrl-C and locate shared libraries.
+// call site, check for Ctrl-C, warn and locate shared libraries.
 
 #ifndef PYTHON_BINDING_CPYTHON_HOST_LANGUAGE_H_
 #define PYTHON_BINDING_CPYTHON_HOST_LANGUAGE_H_

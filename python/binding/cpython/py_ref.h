@@ -76,6 +76,12 @@ inline PyRef LoadedModule(const char* name) {
   return PyRef::Borrow(modules != nullptr ? PyDict_GetItemString(modules, name) : nullptr);
 }
 
+// Imports a module that `import oneflow` does not. See oneflow/_imports.py.
+inline Maybe<PyRef> ImportAtFirstUse(const char* name) {
+  const PyRef imports = JUST(Own(PyImport_ImportModule("oneflow._imports")));
+  return Own(PyObject_CallMethod(imports.get(), "load", "s", name));
+}
+
 // Encodes a path as os.fsencode() does, so it also accepts paths that are not valid Unicode.
 inline Maybe<std::string> EncodePath(PyObject* path) {
   const PyRef bytes = JUST(Own(PyUnicode_EncodeFSDefault(path)));

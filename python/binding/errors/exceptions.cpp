@@ -29,6 +29,7 @@ PyObject* ClassOf(ErrorKind kind) {
     case ErrorKind::kOutOfMemory: return out_of_memory_error;
     case ErrorKind::kDivisionByZero: return division_by_zero_error;
     case ErrorKind::kKernelAssertion: return kernel_assertion_error;
+    case ErrorKind::kRecursion: return PyExc_RecursionError;
     case ErrorKind::kMismatch: return mismatch_error;
     case ErrorKind::kPeer: return peer_error;
     case ErrorKind::kTimeout: return timeout_error;

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "functional/inspect.yaml.h"
+#include "functional/reduce.yaml.h"
 #include "python/binding/call/arguments.h"
 #include "python/binding/cpython/gil.h"
 #include "python/binding/interop/cuda_array.h"
@@ -31,19 +33,6 @@ Maybe<DType> DTypeOfArray(PyObject* array, const ArrayInterface& interface) {
   return DType::kBFloat16;
 }
 
-Maybe<void> CheckNotMasked(PyObject* array) {
-  if (Py_IS_TYPE(array, FindNumpyTypes()->ndarray)) return Ok();
-  const PyRef module = LoadedModule("numpy.ma");
-  if (!module) return Ok();
-  const PyRef masked_type = JUST(Own(PyObject_GetAttrString(module.get(), "MaskedArray")));
-  const int is_masked = PyObject_IsInstance(array, masked_type.get());
-  JUST(CheckStatus(is_masked));
-  CHECK_EQ_OR_RETURN(is_masked, 0)
-      << Error::TypeError()
-      << "a tensor has no mask, so masked elements would count; pass array.filled(value)";
-  return Ok();
-}
-
 Maybe<Tensor> ReadNumpyArray(PyObject* array, std::optional<DType> wanted) {
   JUST(CheckNotMasked(array));
   const ArrayDescription description = JUST(DescribeArray(array));
@@ -59,7 +48,14 @@ Maybe<Tensor> ReadNumpyArray(PyObject* array, std::optional<DType> wanted) {
       JUST(Own(widens ? PyUnicode_FromString(IsIntegerOrBool(*wanted) ? "int64" : "float64")
                       : PyObject_CallMethod(dtype.get(), "newbyteorder", "s", "=")));
   const PyRef copy = JUST(Own(PyObject_CallMethod(array, "astype", "O", native.get())));
-  return JUST(ShareNumpyArray(copy.get()));
+  Tensor tensor = JUST(ShareNumpyArray(copy.get()));
+  if (widens && CategoryOf(*wanted) == DTypeCategory::kInteger && tensor.numel() > 0) {
+    const auto least = JUST(functional::Item(JUST(functional::ReduceMin(tensor)))).As<int64_t>();
+    CHECK_GE_OR_RETURN(least, 0) << Error::OverflowError() << "the array holds "
+                                 << static_cast<uint64_t>(least) << ", which does not fit in "
+                                 << *wanted;
+  }
+  return tensor;
 }
 
 }  // namespace
@@ -67,6 +63,19 @@ Maybe<Tensor> ReadNumpyArray(PyObject* array, std::optional<DType> wanted) {
 char KindLetter(DType dtype) {
   if (dtype == DType::kUInt8) return 'u';
   return dtype == DType::kBFloat16 ? '\0' : "bifc"[static_cast<int>(CategoryOf(dtype))];
+}
+
+Maybe<void> CheckNotMasked(PyObject* array) {
+  if (!IsNumpyArray(array) || Py_IS_TYPE(array, FindNumpyTypes()->ndarray)) return Ok();
+  const PyRef module = LoadedModule("numpy.ma");
+  if (!module) return Ok();
+  const PyRef masked_type = JUST(Own(PyObject_GetAttrString(module.get(), "MaskedArray")));
+  const int is_masked = PyObject_IsInstance(array, masked_type.get());
+  JUST(CheckStatus(is_masked));
+  CHECK_EQ_OR_RETURN(is_masked, 0)
+      << Error::TypeError()
+      << "a tensor has no mask, so masked elements would count; pass array.filled(value)";
+  return Ok();
 }
 
 Maybe<Tensor> ShareNumpyArray(PyObject* array) {

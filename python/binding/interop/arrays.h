@@ -13,6 +13,9 @@ namespace oneflow::python {
 // Returns NumPy's `dtype.kind` character for the dtype, or 0 if NumPy has no such dtype.
 char KindLetter(DType dtype);
 
+// Fails for one of NumPy's masked arrays, whose mask every way of reading it would drop.
+Maybe<void> CheckNotMasked(PyObject* array);
+
 // Returns a tensor that shares the memory of a NumPy array. It fails if that would need a copy.
 Maybe<Tensor> ShareNumpyArray(PyObject* array);
 

@@ -8,6 +8,7 @@
 #include "python/binding/call/arguments.h"
 #include "python/binding/cpython/gil.h"
 #include "python/binding/errors/exceptions.h"
+#include "python/binding/interop/arrays.h"
 #include "python/binding/interop/dlpack_abi.h"
 
 namespace oneflow::python {
@@ -81,6 +82,7 @@ Maybe<PyRef> RequestCapsule(PyObject* object, bool must_share) {
   CHECK_OR_RETURN(is_producer)
       << Error::TypeError() << "argument 'x' must have __dlpack__ or be a DLPack capsule, but got "
       << Describe(object);
+  JUST(CheckNotMasked(object));
   // PyTorch exports a lazily negated tensor without its sign.
   if (JUST(HasAttribute(object, "is_neg"))) {
     const PyRef is_negated = JUST(Own(PyObject_CallMethod(object, "is_neg", nullptr)));

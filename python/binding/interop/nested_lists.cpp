@@ -10,6 +10,7 @@
 #include "python/binding/call/results.h"
 #include "python/binding/errors/exceptions.h"
 #include "python/binding/interop/arrays.h"
+#include "python/binding/interop/numpy_types.h"
 
 namespace oneflow::python {
 namespace {
@@ -46,14 +47,29 @@ Maybe<Shape> GuessShape(PyObject* data, std::optional<DType> dtype) {
   return shape;
 }
 
+// Returns whether `object` is one of NumPy's own scalars, and a Scalar can hold any value of its
+// type.
+bool IsPlainNumpyNumber(PyObject* object, DType read_as) {
+  if (!IsNumpyScalar(object) || PyType_HasFeature(Py_TYPE(object), Py_TPFLAGS_HEAPTYPE) != 0)
+    return false;
+  const Maybe<ArrayDescription> description = DescribeArray(object);
+  return description.IsOk() && description.value().interface->kind == KindLetter(read_as);
+}
+
 // Visits the leaves in row-major order, and checks that all the data matches the shape. Converting
 // a leaf can run Python code that modifies the lists, so every pass repeats the checks.
 struct Walk {
-  Maybe<void> Visit(PyObject* object, size_t depth) const {
+  Maybe<void> Visit(PyObject* object, size_t depth) {
     const Int64List rest = shape.subspan(depth);
+    if (rest.empty() && Py_TYPE(object) == scalar_type)
+      return on_numpy_scalar(JUST(FromPython<Scalar>(object)), scalar_dtype);
     const Node node = JUST(Classify(object));
     if (node == Node::kArray) {
       const Tensor array = JUST(ReadArrayLike(object, dtype));
+      if (IsPlainNumpyNumber(object, array.dtype())) {
+        scalar_type = Py_TYPE(object);
+        scalar_dtype = array.dtype();
+      }
       CHECK_OR_RETURN(Int64List(array.shape()) == rest)
           << Error::ValueError() << "expected shape " << ToString(rest) << " at dim " << depth
           << " (got " << ToString(array.shape()) << ")";
@@ -80,6 +96,11 @@ struct Walk {
   std::optional<DType> dtype;
   absl::FunctionRef<Maybe<void>(PyObject*)> on_number;
   absl::FunctionRef<Maybe<void>(const Tensor&)> on_array;
+  // Reading a NumPy scalar as an array is slow. So once one has shown its dtype, those of its type
+  // that follow are read as numbers.
+  absl::FunctionRef<Maybe<void>(const Scalar&, DType)> on_numpy_scalar;
+  PyTypeObject* scalar_type = nullptr;
+  DType scalar_dtype = kDefaultFloat;
 };
 
 Maybe<DType> InferDType(PyObject* data, const Shape& shape) {
@@ -94,10 +115,9 @@ Maybe<DType> InferDType(PyObject* data, const Shape& shape) {
     if (PyLong_Check(number)) return include(PyBool_Check(number) ? DType::kBool : DType::kInt64);
     return include(PyFloat_Check(number) ? kDefaultFloat : DType::kComplex64);
   };
-  JUST(Walk{
-      shape, std::nullopt, on_number, [&](const Tensor& array) {
-        return include(array.dtype());
-      }}.Visit(data, 0));
+  const auto on_array = [&](const Tensor& array) { return include(array.dtype()); };
+  const auto on_numpy_scalar = [&](const Scalar& /*value*/, DType own) { return include(own); };
+  JUST((Walk{shape, std::nullopt, on_number, on_array, on_numpy_scalar}).Visit(data, 0));
   return dtype.value_or(kDefaultFloat);
 }
 
@@ -148,7 +168,11 @@ Maybe<Tensor> FromNestedLists(PyObject* data, std::optional<DType> dtype) {
     filled += array.numel();
     return kernels::Copy(JUST(functional::Whole(array)), place);
   };
-  JUST(Walk{shape, dtype, on_number, on_array}.Visit(data, 0));
+  const auto on_numpy_scalar = [&](const Scalar& value, DType /*own*/) {
+    value.Store(result.data() + filled++ * SizeOf(result_dtype), result_dtype);
+    return Ok();
+  };
+  JUST((Walk{shape, dtype, on_number, on_array, on_numpy_scalar}).Visit(data, 0));
   return result;
 }
 

@@ -11,6 +11,7 @@
 #include "python/binding/cpython/gil.h"
 #include "python/binding/cpython/host_language.h"
 #include "python/binding/types/bound_classes.h"
+#include "python/binding/types/function_backward.h"
 #include "python/binding/types/hooks.h"
 #include "python/binding/types/tensor_object.h"
 
@@ -21,35 +22,6 @@ bool IsAmong(const Tensor& tensor, TensorSpan tensors) {
   return std::any_of(tensors.begin(), tensors.end(),
                      [&](const Tensor& other) { return other.IsSameAs(tensor); });
 }
-
-// Calls the `backward` of an autograd.Function. The callable takes the saved tensors and the output
-// gradients, and returns one gradient for each input.
-struct FunctionBackward {
-  Maybe<void> operator()(autograd::Step& step) const {
-    const auto arguments = [&]() -> Maybe<PyRef> {
-      // Load the saved tensors with their grad_fn, in case `backward` differentiates through them.
-      const autograd::GradMode with_history(true);
-      const PyRef tensors = JUST(ToPython(JUST(step.Load(saved))));
-      const PyRef grads = JUST(ToTuple(step.arrived()));
-      return ToTuple(std::array{tensors, grads});
-    };
-    return CallPython(callable, arguments, [&](PyObject* grads) -> Maybe<void> {
-      CHECK_OR_RETURN(PyTuple_Check(grads) && PyTuple_GET_SIZE(grads) == std::ssize(inputs))
-          << "expected a gradient for each input";
-      for (int i = 0; i < std::ssize(inputs); ++i) {
-        const std::optional<Tensor> grad = JUST(ReadGradient(PyTuple_GET_ITEM(grads, i)));
-        if (grad.has_value() && step.Needs({i, i + 1}))
-          step.Give({i, i + 1},
-                    JUST_MSG(autograd::Conform(*grad, inputs[i]), "the gradient of input " << i));
-      }
-      return Ok();
-    });
-  }
-
-  std::shared_ptr<void> callable;
-  std::vector<TensorSpec> inputs;
-  autograd::Kept<TensorTuple> saved;
-};
 
 }  // namespace
 
@@ -93,6 +65,7 @@ Maybe<TensorTuple> RecordFunction(std::string_view name, PyObject* backward, Ten
   const char* const op = names.emplace(name).first->c_str();
   const RunningOp running(op);
   autograd::Recording recording(op);
+  recording.MarkHostObjects();
   for (const Tensor& tensor : dirty) {
     CHECK_OR_RETURN(IsAmong(tensor, inputs) && IsAmong(tensor, outputs))
         << "a tensor that is marked dirty must be both an input and an output";
@@ -122,8 +95,10 @@ Maybe<TensorTuple> RecordFunction(std::string_view name, PyObject* backward, Ten
   std::vector<TensorSpec> specs;
   for (const Tensor& input : inputs) specs.push_back(TensorSpec::Of(input));
   auto saved_tensors = JUST(recording.Keep<TensorTuple>("tensor", kept, true));
-  recording.Finish(FunctionBackward{ShareAcrossThreads(PyRef::Borrow(backward)), std::move(specs),
-                                    std::move(saved_tensors)});
+  FunctionBackward function{{}, std::move(specs), std::move(saved_tensors)};
+  for (const Tensor& result : results)
+    function.outputs.push_back({result.autograd(), ShareAcrossThreads(PyRef::Borrow(backward))});
+  recording.Finish(std::move(function));
   return results;
 }
 

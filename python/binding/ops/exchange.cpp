@@ -3,16 +3,19 @@
 
 #include "functional/autograd/history.h"
 #include "functional/common/factory_options.h"
+#include "functional/common/storage_copier.h"
 #include "functional/convert.yaml.h"
 #include "functional/global.yaml.h"
 #include "functional/index.yaml.h"
 #include "functional/selection.yaml.h"
+#include "oneflow/core/autograd/mode.h"
 #include "oneflow/core/device/kernel_checks.h"
 #include "python/binding/call/results.h"
 #include "python/binding/interop/arrays.h"
 #include "python/binding/interop/cuda_array.h"
 #include "python/binding/interop/dlpack.h"
 #include "python/binding/interop/nested_lists.h"
+#include "python/binding/interop/numpy_export.h"
 #include "python/binding/interop/numpy_types.h"
 #include "python/binding/types/tensor_object.h"
 
@@ -86,6 +89,34 @@ Maybe<Tensor> FromDlpack(PyObject* x, std::optional<Device> device, std::optiona
       << " without a copy";
   return JUST(
       functional::To(shared, device, std::nullopt, /*non_blocking=*/false, copy.value_or(false)));
+}
+
+Maybe<Tensor> DeepCopy(const Tensor& input, PyObject* memo) {
+  CHECK_OR_RETURN(PyDict_Check(memo))
+      << Error::TypeError() << Named("memo") << " must be a dict, but got " << Describe(memo);
+  constexpr const char* kKey = "oneflow.StorageCopier";
+  PyRef capsule = PyRef::Borrow(PyDict_GetItemString(memo, kKey));
+  if (PyCapsule_IsValid(capsule.get(), kKey) == 0) {
+    auto copier = std::make_unique<functional::StorageCopier>();
+    capsule = JUST(Own(PyCapsule_New(copier.get(), kKey, [](PyObject* self) {
+      delete static_cast<functional::StorageCopier*>(PyCapsule_GetPointer(self, kKey));
+    })));
+    std::ignore = copier.release();
+    JUST(CheckStatus(PyDict_SetItemString(memo, kKey, capsule.get())));
+  }
+  return static_cast<functional::StorageCopier*>(PyCapsule_GetPointer(capsule.get(), kKey))
+      ->Copy(input);
+}
+
+Maybe<PyRef> ToNumpy(const Tensor& input) {
+  CHECK_OR_RETURN(!autograd::RequiresGrad(input) || !autograd::IsRecording())
+      << "NumPy cannot use a tensor that requires grad; call detach() first";
+  if (input.is_global())
+    return ExportToNumpy(JUST(functional::To(JUST(functional::Whole(input)), Device::Cpu(),
+                                             std::nullopt, /*non_blocking=*/false, /*copy=*/true)));
+  CHECK_OR_RETURN(input.device().is_cpu()) << Error::TypeError() << "NumPy cannot use a tensor on "
+                                           << input.device() << "; call cpu() first";
+  return ExportToNumpy(input);
 }
 
 Maybe<PyRef> ToList(const Tensor& input) { return ToNestedLists(input); }

@@ -61,7 +61,7 @@ void SetPlacementConstructors(PyTypeObject& type) {
 }
 
 Maybe<PyRef> PlacementRanks(const Placement& placement) {
-  const PyRef numpy = JUST(Own(PyImport_ImportModule("numpy")));
+  const PyRef numpy = JUST(ImportAtFirstUse("numpy"));
   const PyRef ranks = JUST(ToPython(RanksOf(placement.group())));
   return Own(PyObject_CallMethod(numpy.get(), "array", "(O)", ranks.get()));
 }

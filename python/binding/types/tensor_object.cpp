@@ -12,6 +12,7 @@
 #include "python/binding/errors/exceptions.h"
 #include "python/binding/types/device_object.h"
 #include "python/binding/types/dtype_object.h"
+#include "python/binding/types/function_backward.h"
 #include "python/binding/types/hooks.h"
 
 namespace oneflow::python {
@@ -41,7 +42,8 @@ void Deallocate(PyObject* self) {
 
 int Traverse(PyObject* self, visitproc visit, void* arg) {
   Py_VISIT(tensor_type);
-  return VisitHooks(TensorOf(self), visit, arg);
+  if (const int status = VisitHooks(TensorOf(self), visit, arg); status != 0) return status;
+  return VisitFunctions(TensorOf(self), visit, arg);
 }
 
 int Clear(PyObject* self) {
@@ -122,6 +124,13 @@ Maybe<void> AddTensorType(PyObject* module, std::vector<PyMethodDef>& methods,
                 Slot(Py_nb_index, Index), Slot(Py_tp_hash, PyBaseObject_Type.tp_hash)});
   tensor_type =
       JUST(AddType<TensorObject>(module, "oneflow.Tensor", Py_TPFLAGS_HAVE_GC, std::move(slots)));
+  // Through the metaclass, _missing.py keeps those placeholders out of dir(Tensor). Python 3.11 has
+  // no way to name a metaclass in a spec.
+  PyType_Slot no_slots[1] = {};
+  PyType_Spec spec{"oneflow._TensorMeta", 0, 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, no_slots};
+  PyRef metaclass =
+      JUST(Own(PyType_FromSpecWithBases(&spec, reinterpret_cast<PyObject*>(&PyType_Type))));
+  Py_SET_TYPE(tensor_type, reinterpret_cast<PyTypeObject*>(metaclass.release()));
   return Ok();
 }
 
@@ -134,7 +143,9 @@ void ReplaceTensor(PyObject* object, Tensor tensor) {
   std::swap(const_cast<Tensor&>(TensorOf(object)), tensor);
 }
 
-Maybe<PyRef> WrapTensor(Tensor tensor) {
+namespace {
+
+Maybe<PyRef> FindOrMakeObject(Tensor&& tensor) {
   void*& existing = tensor.host_object();
   if (existing != nullptr) return PyRef::Borrow(static_cast<PyObject*>(existing));
   TensorObject* const object = free_list.count > 0
@@ -152,6 +163,15 @@ Maybe<PyRef> WrapTensor(Tensor tensor) {
   existing = object;
   new (object->tensor) Tensor(std::move(tensor));
   return PyRef::Steal(&object->base);
+}
+
+}  // namespace
+
+Maybe<PyRef> WrapTensor(Tensor tensor) {
+  const bool may_be_in_cycle = ReachesFunction(tensor);
+  Maybe<PyRef> object = FindOrMakeObject(std::move(tensor));
+  if (may_be_in_cycle && object.IsOk()) TrackForCollection(object.value().get());
+  return object;
 }
 
 }  // namespace oneflow::python

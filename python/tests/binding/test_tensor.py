@@ -151,3 +151,18 @@ def test_repr_names_a_device_and_a_dtype_that_are_not_implied(device):
 
 def test_repr_of_a_vast_tensor_reads_only_its_edges():
     assert repr(flow.ones(1).expand(2**60)) == "tensor([1., 1., 1.,  ..., 1., 1., 1.])"
+
+
+def test_deepcopy_keeps_views_tied_to_their_base(device):
+    base = flow.arange(8.0, device=device)
+    tensors = [base[5:], base, base.view(2, 4).T, base[::-3], base.view(flow.int32), base[:0]]
+    copies = copy.deepcopy(tensors)
+    copies[1] += 1
+    assert base.tolist() == [*range(8)]
+    base += 1
+    assert [x.tolist() for x in copies] == [x.tolist() for x in tensors]
+
+
+def test_dir_lists_only_what_exists():
+    assert all(hasattr(flow.Tensor, name) for name in dir(flow.Tensor))
+    assert "sum" in dir(flow.Tensor) and dir(flow.Tensor) == dir(flow.ones(1))

@@ -38,3 +38,18 @@ def test_a_reducer_with_a_position_for_none(dtype, position):
     for device in ["cpu", "cuda"][: 1 + flow._C._cuda_is_emulated()]:
         x = (flow.arange(1000, device=device) >= position).to(dtype)
         assert my_ops.first_positive(x).item() == (position if position < 1000 else float("inf"))
+
+
+@pytest.mark.parametrize("creates_graph", [False, True])
+@pytest.mark.parametrize("is_global", [False, True])
+def test_a_fused_op_has_one_backward_and_second_derivatives(is_global, creates_graph):
+    x, weight = flow.tensor([[1.0, 3.0], [2.0, 8.0]]), flow.tensor([2.0, 4.0])
+    if is_global:
+        x = x.to_global(flow.placement.all("cpu"), flow.sbp.split(0))
+        weight = weight.to_global(x.placement, flow.sbp.broadcast)
+    y = my_ops.scale_centered(x.requires_grad_(), weight.requires_grad_())
+    of_x, of_weight = flow.autograd.grad(y.sum(), [x, weight], create_graph=creates_graph)
+    assert y.tolist() == [[-2, 4], [-6, 12]]
+    assert (of_x.tolist(), of_weight.tolist()) == ([[-1, 1], [-1, 1]], [-4, 4])
+    if creates_graph:
+        assert flow.autograd.grad(of_x[0, 0], weight)[0].tolist() == [0.5, -0.5]

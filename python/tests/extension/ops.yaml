@@ -35,3 +35,18 @@
   method: true
   grad: composite
   doc: The library added a method of this name after extensions could. This one rounds down.
+
+- name: scale_centered
+  signature: "Tensor (Tensor x, Tensor weight) => ScaleCentered"
+  grad:
+    x, weight: ScaleCenteredGrads(grad, x, weight, needs)
+  fused_grad:
+    x, weight: FusedScaleCenteredGrads(grad, x, weight)
+  sbp: rowwise(1)
+  doc: Each row less its mean, times `weight`.
+
+- name: _scale_centered_backward
+  signature: "(Tensor, Tensor) (Tensor grad, Tensor x, Tensor weight) => FusedScaleCenteredGrads"
+  grad: none
+  sbp: rowwise(1)
+  doc: Both gradients, from one kernel.

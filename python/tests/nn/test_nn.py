@@ -153,3 +153,42 @@ def test_a_bad_label_is_an_index_error(t, call, label):
 def test_a_bad_argument_is_named(t, call, error, message):
     with pytest.raises(error, match=message):
         call(t(SCORES))
+
+
+def test_float_labels_are_called_labels(device):
+    with pytest.raises(ValueError, match="class labels, which must be integers"):
+        F.cross_entropy(flow.ones(2, 3, device=device), flow.ones(2, device=device))
+
+
+def test_a_confident_rows_loss_and_gradient_keep_their_digits(device):
+    x = flow.tensor([[30.0, 0.0, -np.inf]], device=device, requires_grad=True)
+    for target in ([0], [[1.0, 0.0, 0.0]]):
+        loss = F.cross_entropy(x, flow.tensor(target, device=device))
+        values = [loss.item(), *flow.autograd.grad(loss, x)[0][0].tolist()]
+        assert values == pytest.approx(np.exp(-30) * np.array([1, -1, 1, 0]), rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize("shape", [(3, 15), (40, 100), (70, 1030), (2, 9000)], ids=str)
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_the_row_kernels_follow_their_formulas(device, shape, dtype, simd_target, restore_threads):
+    """The formulas are those of a recorded backward pass, which finite differences check."""
+    rng = np.random.default_rng(0)
+    sizes = (shape[::-1], shape[1], shape[1])
+    leaves = [flow.tensor(rng.normal(size=s).astype(dtype), device=device) for s in sizes]
+    x, weight, bias = (leaf.requires_grad_() for leaf in leaves)
+    labels = flow.tensor(rng.integers(0, shape[1], shape[0]), device=device)
+
+    def gradients(**options):
+        y = F.layer_norm(x.T, shape[1:], weight, bias)
+        loss = F.cross_entropy(y, labels) + (y.softmax(1) * x.T.detach()).sum()
+        return [g.numpy(force=True) for g in (y, *flow.autograd.grad(loss, leaves, **options))]
+
+    fused = gradients()
+    rows, factors, shifts = (each.double().numpy(force=True) for each in (x.T, weight, bias))
+    standard = (rows - rows.mean(1, keepdims=True)) / np.sqrt(rows.var(1, keepdims=True) + 1e-5)
+    tolerance = 1e-5 if dtype == "float32" else 1e-12
+    exact = [standard * factors + shifts, *gradients(create_graph=True)[1:]]
+    for actual, expected in zip(fused, exact, strict=True):
+        np.testing.assert_allclose(actual, expected, tolerance, tolerance)
+    flow.set_num_threads(1)
+    assert all(map(np.array_equal, gradients(), fused))

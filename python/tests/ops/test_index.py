@@ -222,3 +222,15 @@ def test_an_int_index_gives_a_view_of_the_same_base(position, device):
     row.mul_(w)
     x.sum().backward()
     assert w.grad.tolist() == np.arange(12.0, 24).reshape(3, 4)[::-1][position].tolist()
+
+
+@pytest.mark.parametrize("step", [1, 4096])
+@pytest.mark.parametrize("dtype", ["float16", "float32", "complex64"])
+def test_few_additions_to_a_large_target_round_once(device, dtype, step):
+    rng = np.random.default_rng(0)
+    index = rng.integers(0, 200, 500) * step
+    values, target = (rng.normal(size=size).astype(dtype) for size in (500, 200 * 4096))
+    exact = target.astype(np.result_type(dtype, np.float64))
+    np.add.at(exact, index, values)
+    x, at, src = (flow.tensor(each, device=device) for each in (target, index, values))
+    assert np.array_equal(x.scatter_add_(0, at, src).numpy(force=True), exact.astype(dtype))

@@ -132,3 +132,12 @@ if os.fork() == 0:
     os._exit(int((x @ x).min().item() != 600))
 print(os.wait()[1])
 """).split() == ["False", "600.0", "True", "0"]
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "int32", "int64"])
+@pytest.mark.parametrize("shape", [(1, 3, 8), (7, 40, 300), (4, 1, 257)], ids=str)
+def test_wide_integer_products_wrap_as_numpys(device, dtype, shape):
+    rng, (m, k, n), limits = np.random.default_rng(0), shape, np.iinfo(dtype)
+    a, b = (rng.integers(limits.min, limits.max, size, dtype) for size in [(2, k, m), (n, k)])
+    product = flow.tensor(a, device=device).transpose(1, 2) @ flow.tensor(b, device=device).T
+    assert np.array_equal(product.numpy(force=True), a.swapaxes(1, 2) @ b.T)

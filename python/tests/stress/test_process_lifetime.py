@@ -330,3 +330,58 @@ assert after[2] - resident < 1 << 18, f"{after[2] - resident} more bytes"
 
 def test_memory_and_reference_counts_stay_flat_over_a_million_calls(device):
     run_python(f"device, rounds = {device!r}, {10_000 if device == 'cpu' else 1000}" + ROUNDS)
+
+
+def test_a_child_that_was_never_seeded_draws_its_own_numbers():
+    code = """
+import os, oneflow as flow
+def drawn_by_two_children():
+    for _ in range(2):
+        if (pid := os.fork()) == 0:
+            print(flow.rand(2).tolist(), flush=True)
+            os._exit(0)
+        os.waitpid(pid, 0)
+flow.rand(1)
+drawn_by_two_children()
+flow.manual_seed(1)
+drawn_by_two_children()
+"""
+    a, b, c, d = run_python(code).splitlines()
+    assert a != b and c == d
+
+
+@pytest.mark.parametrize("call", ["m @ m", "repr(m)", "m.numpy()", "flow.no_grad()(len)"])
+def test_a_child_forked_during_another_threads_first_call_can_make_it(call):
+    code = f"""
+import os, signal, sys, threading, oneflow as flow
+sys.setswitchinterval(1e-4)
+m = flow.ones(256, 256)
+def status_of(function):
+    if (pid := os.fork()) == 0:
+        signal.alarm(30)
+        os._exit(function() is True)
+    return os.waitpid(pid, 0)[1] != 0
+def fork_beside_first_call():
+    threading.Thread(target=lambda: {call}).start()
+    return status_of(lambda: {call})
+print(any(status_of(fork_beside_first_call) for _ in range(5)))
+"""
+    assert run_python(code) == "False"
+
+
+def test_exit_beside_threads_in_matmul_is_clean():
+    code = """
+import threading, oneflow as flow
+a, started = flow.ones(1500, 1500), threading.Barrier(4)
+def multiply():
+    a @ a
+    started.wait()
+    while True:
+        a @ a
+for _ in range(3):
+    threading.Thread(target=multiply, daemon=True).start()
+started.wait()
+a.sum()
+"""
+    for _ in range(5):
+        run_python(code)

@@ -105,7 +105,8 @@ _CALLS = {
         {"input": real(*a), "other": real(*b)}
         for a, b in [
             ((4, 5), (5, 3)), ((5,), (5,)), ((5,), (2, 5, 3)), ((2, 4, 3), (3,)), ((3,), (3, 2)),
-            ((3, 4, 2), (2, 3)), ((2, 1, 2, 3), (4, 3, 2)),
+            ((3, 4, 2), (2, 3)), ((2, 1, 2, 3), (4, 3, 2)), ((5, 5), (4, 5, 1)),
+            ((4, 2, 5), (1, 5, 3)),
         ]
     ],
     "Mm": [{"mat2": real(5, 3)}],
@@ -147,7 +148,11 @@ _CALLS = {
     "Linear": [{"weight": real(3, 5), "bias": real(3)}, {"input": CUBE, "weight": real(3, 2)}],
     "Embedding": [{"input": index(4, 3, 2)}],
     "Gelu": [{}, {"approximate": "tanh"}],
-    "LayerNorm": [{"normalized_shape": [5], "weight": real(5), "bias": real(5)}],
+    "LayerNorm": [{"normalized_shape": [5], "weight": real(5), "bias": real(5)}, {"input": CUBE, "normalized_shape": [4, 2]}],
+    "RowCrossEntropy": [
+        {"target": index(5, 4, 1), "weight": None, "smoothing": 0.0},
+        {"target": index(5, 4, 1), "weight": None, "smoothing": 0.2},
+    ],
     "OneHot": [{"tensor": index(4, 5)}],
     "CrossEntropy": [
         {"target": index(5, 4)},

@@ -55,24 +55,15 @@ const char* MergeCall(Descriptor& merged, const Descriptor& call) {
   return nullptr;
 }
 
-// If there are too many different calls to list, the rarest come first, because they are the most
-// likely to be the mistake.
+constexpr const char* kMismatchStart = "the ranks disagree on ";
+constexpr const char* kLineageSubject = "how a global tensor was made";
+
 Error Mismatch(const char* subject, absl::Span<const Descriptor* const> calls,
                absl::Span<const int> ranks) {
-  std::map<std::string, std::vector<int>> callers;
-  for (size_t i = 0; i < calls.size(); ++i) callers[calls[i]->ToString()].push_back(ranks[i]);
-  std::vector<std::pair<std::string, std::vector<int>>> kinds(callers.begin(), callers.end());
-  const auto order = [&](const auto& kind) {
-    return std::pair(kinds.size() > kMaxShown ? kind.second.size() : 0, kind.second.front());
-  };
-  std::sort(kinds.begin(), kinds.end(),
-            [&](const auto& a, const auto& b) { return order(a) < order(b); });
-  std::string text = absl::StrCat("the ranks disagree on ", subject, ":");
-  for (size_t i = 0; i < std::min(kinds.size(), kMaxShown); ++i)
-    absl::StrAppend(&text, "\n  ", NameRanks(kinds[i].second), ": ", kinds[i].first);
-  if (kinds.size() > kMaxShown)
-    absl::StrAppend(&text, "\n  and ", kinds.size() - kMaxShown, " other calls");
-  return Error(ErrorKind::kMismatch) << text;
+  std::vector<std::string> texts;
+  for (const Descriptor* const call : calls) texts.push_back(call->ToString());
+  return Error(ErrorKind::kMismatch)
+         << kMismatchStart << subject << ":" << ListByRank(texts, ranks);
 }
 
 }  // namespace
@@ -144,6 +135,9 @@ uint64_t MixInto(uint64_t hash, Int64List values) {
 
 Maybe<Descriptor> Reconcile(absl::Span<const Descriptor* const> calls,
                             absl::Span<const int> ranks) {
+  const auto [least, most] = std::ranges::minmax(calls, {}, &Descriptor::lineage);
+  if (least->lineage != 0 && least->lineage != most->lineage)
+    return Mismatch(kLineageSubject, calls, ranks);
   Descriptor merged{calls[0]->collective};
   merged.fingerprint = calls[0]->fingerprint;
   // A send and its receive each name the other's rank.
@@ -156,6 +150,30 @@ Maybe<Descriptor> Reconcile(absl::Span<const Descriptor* const> calls,
   if (merged.balance != 0)
     return Mismatch("the shape of a piece that one sends and another expects", calls, ranks);
   return merged;
+}
+
+bool IsLineageMismatch(const Error& error) {
+  return error.kind() == ErrorKind::kMismatch &&
+         error.message().starts_with(absl::StrCat(kMismatchStart, kLineageSubject));
+}
+
+// If there are too many different texts to list, the rarest come first, because they are the most
+// likely to be the mistake.
+std::string ListByRank(absl::Span<const std::string> texts, absl::Span<const int> ranks) {
+  std::map<std::string, std::vector<int>> callers;
+  for (size_t i = 0; i < texts.size(); ++i) callers[texts[i]].push_back(ranks[i]);
+  std::vector<std::pair<std::string, std::vector<int>>> kinds(callers.begin(), callers.end());
+  const auto order = [&](const auto& kind) {
+    return std::pair(kinds.size() > kMaxShown ? kind.second.size() : 0, kind.second.front());
+  };
+  std::sort(kinds.begin(), kinds.end(),
+            [&](const auto& a, const auto& b) { return order(a) < order(b); });
+  std::string text;
+  for (size_t i = 0; i < std::min(kinds.size(), kMaxShown); ++i)
+    absl::StrAppend(&text, "\n  ", NameRanks(kinds[i].second), ": ", kinds[i].first);
+  if (kinds.size() > kMaxShown)
+    absl::StrAppend(&text, "\n  and ", kinds.size() - kMaxShown, " other calls");
+  return text;
 }
 
 std::string NameRanks(absl::Span<const int> ranks) {

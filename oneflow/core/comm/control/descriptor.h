@@ -66,6 +66,8 @@ struct Descriptor {
   int64_t root = kUnset;
   // A hash of the arguments that have no field of their own. It must be equal on all ranks.
   uint64_t fingerprint = 0;
+  // For a call on global tensors, the fingerprint of how they were made, and otherwise 0.
+  uint64_t lineage = 0;
   // A hash of the shapes that this rank sends, minus a hash of the shapes that it expects to
   // receive. The sum over all ranks must be 0.
   uint64_t balance = 0;
@@ -81,6 +83,12 @@ uint64_t MixInto(uint64_t hash, Int64List values);
 // Merges the descriptors of `ranks` into one, which has every field that any of them set, and the
 // greatest `longest`. If they conflict, it returns a MismatchError that lists them.
 Maybe<Descriptor> Reconcile(absl::Span<const Descriptor* const> calls, absl::Span<const int> ranks);
+
+// Returns whether Reconcile failed because every rank gave a `lineage`, and not all the same one.
+bool IsLineageMismatch(const Error& error);
+
+// Returns a line for each distinct text, such as "\n  ranks 0, 2: text". A long list is truncated.
+std::string ListByRank(absl::Span<const std::string> texts, absl::Span<const int> ranks);
 
 // Returns text such as "rank 3" or "ranks 0, 1, 5". A long list is truncated.
 std::string NameRanks(absl::Span<const int> ranks);

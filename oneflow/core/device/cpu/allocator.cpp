@@ -1,8 +1,10 @@
 #include "oneflow/core/device/cpu/allocator.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdlib>
 #include <memory>
@@ -27,9 +29,18 @@ constexpr int64_t kReclaimableBytes = int64_t{32} << 20;
 constexpr int64_t kMediumBytes = 128 << 10;
 constexpr int kMediumSpares = 8;
 
+// Our spares are given up before an allocation fails.
+void* AllocateOrReclaim(size_t size) {
+  if (void* const memory = std::malloc(size)) return memory;
+  ReleaseSpares();
+  return std::malloc(size);
+}
+
 struct Block {
   Block(int64_t size, int64_t alignment)
-      : size(size), memory(std::malloc(static_cast<size_t>(size) + alignment - 1)), data(memory) {
+      : size(size),
+        memory(AllocateOrReclaim(static_cast<size_t>(size) + alignment - 1)),
+        data(memory) {
     size_t space = static_cast<size_t>(size) + alignment - 1;
     if (memory != nullptr) std::align(alignment, size, data, space);
   }
@@ -52,7 +63,9 @@ using LargeBlock = std::unique_ptr<Block, FreeBlock>;
 std::atomic<Block*> spares[kSpares];
 
 void KeepOrFree(LargeBlock block) {
-  if (block->size > kMaxSpareBytes) return;
+  // Under a limit, a large spare would take address space that other libraries may need.
+  if (block->size > kMaxSpareBytes || (block->size >= kReclaimableBytes && IsAddressSpaceLimited()))
+    return;
   // The system may take the pages back whenever it is short of memory.
   if (block->size >= kReclaimableBytes) madvise(block->data, block->size, MADV_FREE);
   for (auto& spare : spares) {
@@ -114,6 +127,29 @@ Maybe<Buffer> AllocateLarge(int64_t size) {
 }
 
 }  // namespace
+
+void ReleaseSpares() {
+  for (auto& spare : spares) LargeBlock(spare.exchange(nullptr)).reset();
+  for (auto& spare : medium_spares) LargeBlock(spare.exchange(nullptr)).reset();
+}
+
+bool IsAddressSpaceLimited() {
+  return std::ranges::any_of(std::array{RLIMIT_AS, RLIMIT_DATA}, [](auto resource) {
+    rlimit limit{};
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+  });
+}
+
+bool CanMap(int64_t size) {
+  const auto probe = [size] {
+    void* const memory =
+        mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return memory != MAP_FAILED && munmap(memory, size) == 0;
+  };
+  if (probe()) return true;
+  ReleaseSpares();
+  return probe();
+}
 
 Maybe<Buffer> Allocate(int64_t size) {
   if (size >= kLargeBytes) return AllocateLarge(size);

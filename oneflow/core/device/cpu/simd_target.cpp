@@ -14,7 +14,13 @@ int64_t UsableTargets() {
   return targets;
 }
 
+int BytesOf(int64_t target) { return target <= HWY_AVX3 ? 64 : target == HWY_AVX2 ? 32 : 16; }
+
+int vector_bytes = BytesOf(BestOf(UsableTargets()));
+
 }  // namespace
+
+int VectorBytes() { return vector_bytes; }
 
 std::vector<std::string> SimdTargets() {
   std::vector<std::string> names;
@@ -28,6 +34,7 @@ Maybe<void> SetSimdTarget(std::string_view name) {
   for (int64_t rest = UsableTargets(); rest != 0; rest ^= BestOf(rest)) {
     if (name != hwy::TargetName(BestOf(rest))) continue;
     hwy::SetSupportedTargetsForTest(BestOf(rest));
+    vector_bytes = BytesOf(BestOf(rest));
     return Ok();
   }
   RETURN_ERROR() << Error::ValueError() << "the SIMD target must be one of "

@@ -15,6 +15,9 @@ namespace oneflow::cpu {
 // names are Highway's: "AVX3" is AVX-512.
 std::vector<std::string> SimdTargets();
 
+// Returns the size of a vector of the target that is in use.
+int VectorBytes();
+
 // Forces one target, for tests and benchmarks. Requires that no kernel is running.
 Maybe<void> SetSimdTarget(std::string_view name);
 

@@ -57,12 +57,13 @@ bool SpinUntil(const Condition& condition) {
 class Pool {
  public:
   // Returns false, and runs nothing, if the pool is in use.
-  bool TryRun(int64_t tasks, int helpers, Body body) {
+  bool TryRun(int64_t tasks, int helpers, Body body, Interruption* interruption) {
     if (busy_.exchange(true, std::memory_order_acquire)) return false;
     const absl::Cleanup free = [this] { busy_.store(false, std::memory_order_release); };
     Grow(helpers);
     helpers = std::min(helpers, workers_);
     body_ = &body;
+    interruption_ = interruption;
     share_count_ = std::min(helpers + 1, kMaxShares);
     for (int i = 0; i < share_count_; ++i) {
       shares_[i].next.store(tasks * i / share_count_, std::memory_order_relaxed);
@@ -82,7 +83,11 @@ class Pool {
     const int joined = helpers - open_indices_.exchange(0);
     const auto all_finished = [&] { return finished_.load(std::memory_order_acquire) == joined; };
     if (!SpinUntil(all_finished)) {
-      while (!all_finished()) std::this_thread::yield();
+      while (!all_finished()) {
+        // A worker's task may be a long one that watches for an interrupt itself.
+        if (interruption != nullptr) interruption->ShouldStop();
+        std::this_thread::yield();
+      }
     }
     return true;
   }
@@ -125,6 +130,7 @@ class Pool {
     for (int i = 0; i < share_count_; ++i) {
       Share& share = shares_[(thread_index + i) % share_count_];
       while (share.next.load(std::memory_order_relaxed) < share.end) {
+        if (interruption_ != nullptr && interruption_->ShouldStop()) return;
         const int64_t task = share.next.fetch_add(1, std::memory_order_relaxed);
         if (task < share.end) (*body_)(task, thread_index);
       }
@@ -139,6 +145,7 @@ class Pool {
   std::atomic<bool> busy_{false};
   int workers_ = 0;
   const Body* body_ = nullptr;
+  Interruption* interruption_ = nullptr;
   int share_count_ = 0;
   std::fenv_t environment_{};
 
@@ -173,33 +180,44 @@ int ThreadsFor(int64_t work) {
 }
 
 int64_t TasksFor(int64_t work, int threads) {
-  if (threads == 1) return 1;
-  return threads * std::clamp<int64_t>(work / threads / kMinWorkPerThread, 1, kTasksPerThread);
+  const int64_t for_balance =
+      threads == 1
+          ? 1
+          : threads * std::clamp<int64_t>(work / threads / kMinWorkPerThread, 1, kTasksPerThread);
+  return std::max(for_balance, work / kWorkBetweenInterrupts);
 }
 
-void ParallelFor(int64_t tasks, int threads, Body body) {
+void ParallelFor(int64_t tasks, int threads, Body body, Interruption* interruption) {
   const auto helpers = static_cast<int>(std::min<int64_t>(threads, tasks) - 1);
-  if (helpers > 0 && pool->TryRun(tasks, helpers, body)) return;
-  for (int64_t task = 0; task < tasks; ++task) body(task, 0);
+  if (helpers > 0 && pool->TryRun(tasks, helpers, body, interruption)) return;
+  for (int64_t task = 0; task < tasks; ++task) {
+    if (task > 0 && interruption != nullptr && interruption->ShouldStop()) return;
+    body(task, 0);
+  }
 }
 
 void ParallelForParts(int64_t count, int64_t tasks, int threads,
-                      absl::FunctionRef<void(int64_t, int64_t, int)> body) {
+                      absl::FunctionRef<void(int64_t, int64_t, int)> body,
+                      Interruption* interruption) {
   const int64_t step = CeilDiv(count, tasks);
-  ParallelFor(CeilDiv(count, step), threads, [&](int64_t task, int thread_index) {
-    const int64_t begin = task * step;
-    body(begin, begin + std::min(step, count - begin), thread_index);
-  });
+  ParallelFor(
+      CeilDiv(count, step), threads,
+      [&](int64_t task, int thread_index) {
+        const int64_t begin = task * step;
+        body(begin, begin + std::min(step, count - begin), thread_index);
+      },
+      interruption);
 }
 
 void ParallelForRanges(int64_t count, int64_t work_each,
-                       absl::FunctionRef<void(int64_t, int64_t)> body) {
+                       absl::FunctionRef<void(int64_t, int64_t)> body, Interruption* interruption) {
   if (count == 0) return;
   const int64_t work = TotalWork(count, work_each);
   const BlockingRegion region(work >= kBlockingWork);
   const int threads = ThreadsFor(work);
-  ParallelForParts(count, TasksFor(work, threads), threads,
-                   [&](int64_t begin, int64_t end, int /*thread_index*/) { body(begin, end); });
+  ParallelForParts(
+      count, TasksFor(work, threads), threads,
+      [&](int64_t begin, int64_t end, int /*thread_index*/) { body(begin, end); }, interruption);
 }
 
 }  // namespace oneflow::cpu

@@ -11,11 +11,14 @@ using comm::ReduceOp;
 namespace {
 
 // In a group of one, an exact op still gives zeros and NaNs the bits that a larger group would.
-Maybe<void> ReduceAlone(const Tensor& input, const Tensor& output, ReduceOp op) {
-  if (!comm::IsExact(op)) return detail::CopyIfElsewhere(input, output);
-  const Tensor sums = JUST(Tensor::Empty(input.shape(), input.dtype(), input.device()));
-  JUST(Reduce({Reduction::kExactSum, input, DimSet(), {&sums, nullptr}}));
-  return Copy(sums, output);
+Transfer ReduceAlone(const Tensor& input, const Tensor& output, ReduceOp op) {
+  return [&input, &output, op](comm::Call& /*call*/) -> Maybe<void> {
+    if (output.numel() == 0) return Ok();
+    if (!comm::IsExact(op)) return detail::CopyIfElsewhere(input, output);
+    const Tensor sums = JUST(Tensor::Empty(input.shape(), input.dtype(), input.device()));
+    JUST(Reduce({Reduction::kExactSum, input, DimSet(), {&sums, nullptr}}));
+    return Copy(sums, output);
+  };
 }
 
 }  // namespace
@@ -48,29 +51,30 @@ Maybe<void> detail::CopyIfElsewhere(const Tensor& source, const Tensor& target) 
   return source.data() == target.data() ? Ok() : Copy(source, target);
 }
 
-Maybe<void> Move(comm::Call& call, const Route& route, DType dtype, Device device) {
-  if (call.agreed().longest == 0) return Ok();
-  if (call.size() > 1)
-    JUST(device.is_cpu() ? detail::MoveOnCpu(call, route, dtype)
-                         : detail::MoveOnCuda(call, route, device));
-  const auto& own = route.receives[call.index()];
-  return own.has_value() ? detail::CopyIfElsewhere(*route.sends[call.index()], *own) : Ok();
+Maybe<Transfer> PrepareMove(comm::Group group, const Route& route, DType dtype, Device device) {
+  Transfer on_cuda;
+  if (device.is_cuda() && group.size() > 1)
+    on_cuda = JUST(detail::PrepareMoveOnCuda(group, route, device));
+  return Transfer([&route, dtype, on_cuda = std::move(on_cuda)](comm::Call& call) -> Maybe<void> {
+    if (call.agreed().longest == 0) return Ok();
+    if (call.size() > 1) JUST(on_cuda ? on_cuda(call) : detail::MoveOnCpu(call, route, dtype));
+    const auto& own = route.receives[call.index()];
+    return own.has_value() ? detail::CopyIfElsewhere(*route.sends[call.index()], *own) : Ok();
+  });
 }
 
-Maybe<void> ReduceAcross(comm::Call& call, const Tensor& tensor, comm::ReduceOp op,
-                         std::optional<int> root) {
-  if (tensor.numel() == 0) return Ok();
-  if (call.size() == 1) return ReduceAlone(tensor, tensor, op);
-  return (tensor.device().is_cpu() ? detail::ReduceAcrossOnCpu : detail::ReduceAcrossOnCuda)(
-      call, tensor, op, root);
+Maybe<Transfer> PrepareReduce(comm::Group group, const Tensor& tensor, comm::ReduceOp op,
+                              std::optional<int> root) {
+  if (group.size() == 1 || tensor.numel() == 0) return ReduceAlone(tensor, tensor, op);
+  return (tensor.device().is_cpu() ? detail::PrepareReduceOnCpu : detail::PrepareReduceOnCuda)(
+      group, tensor, op, root);
 }
 
-Maybe<void> ReduceScatter(comm::Call& call, absl::Span<const Tensor> inputs, const Tensor& output,
-                          comm::ReduceOp op) {
-  if (output.numel() == 0) return Ok();
-  if (call.size() == 1) return ReduceAlone(inputs[0], output, op);
-  return (output.device().is_cpu() ? detail::ReduceScatterOnCpu : detail::ReduceScatterOnCuda)(
-      call, inputs, output, op);
+Maybe<Transfer> PrepareReduceScatter(comm::Group group, absl::Span<const Tensor> inputs,
+                                     const Tensor& output, comm::ReduceOp op) {
+  if (group.size() == 1 || output.numel() == 0) return ReduceAlone(inputs[0], output, op);
+  return (output.device().is_cpu() ? detail::PrepareReduceScatterOnCpu
+                                   : detail::PrepareReduceScatterOnCuda)(group, inputs, output, op);
 }
 
 }  // namespace oneflow::kernels

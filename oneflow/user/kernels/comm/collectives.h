@@ -4,6 +4,7 @@
 #ifndef ONEFLOW_USER_KERNELS_COMM_COLLECTIVES_H_
 #define ONEFLOW_USER_KERNELS_COMM_COLLECTIVES_H_
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -29,9 +30,14 @@ struct Route {
   std::vector<std::optional<Tensor>> receives;
 };
 
+// A collective that is ready to move its data. Its staging memory was allocated before the members
+// agreed on the call, so a member that lacks the memory can decline and leave the group usable. It
+// refers to the arguments that it was prepared from.
+using Transfer = std::function<Maybe<void>(comm::Call&)>;
+
 // Sends and receives the tensors of `route`. Requires that no tensor of any member has more
 // elements than the call's `longest`.
-Maybe<void> Move(comm::Call& call, const Route& route, DType dtype, Device device);
+Maybe<Transfer> PrepareMove(comm::Group group, const Route& route, DType dtype, Device device);
 
 // Returns the exact twin of `op`, if it has one and this thread sums `dtype` exactly.
 Maybe<comm::ReduceOp> ForThisMode(comm::ReduceOp op, DType dtype);
@@ -39,26 +45,26 @@ Maybe<comm::ReduceOp> ForThisMode(comm::ReduceOp op, DType dtype);
 // Both reductions below combine the elements in rank order, except when NCCL does the reduction.
 
 // Reduces `tensor` in place: on `root` if that is given, and otherwise on every member.
-Maybe<void> ReduceAcross(comm::Call& call, const Tensor& tensor, comm::ReduceOp op,
-                         std::optional<int> root);
+Maybe<Transfer> PrepareReduce(comm::Group group, const Tensor& tensor, comm::ReduceOp op,
+                              std::optional<int> root);
 // Member i receives the reduction of every member's `inputs[i]`. Its `output` may be the same
 // tensor as its own `inputs[i]`.
-Maybe<void> ReduceScatter(comm::Call& call, absl::Span<const Tensor> inputs, const Tensor& output,
-                          comm::ReduceOp op);
+Maybe<Transfer> PrepareReduceScatter(comm::Group group, absl::Span<const Tensor> inputs,
+                                     const Tensor& output, comm::ReduceOp op);
 
 namespace detail {
-// The implementations for each device. They require at least two members and one element. MoveOnCpu
-// and MoveOnCuda need not copy what a member sends to itself, because Move does that.
+// The implementations for each device. They require at least two members, and a reduction requires
+// an element. A move need not copy what a member sends to itself, because PrepareMove does that.
 Maybe<void> MoveOnCpu(comm::Call& call, const Route& route, DType dtype);
-Maybe<void> ReduceAcrossOnCpu(comm::Call& call, const Tensor& tensor, comm::ReduceOp op,
-                              std::optional<int> root);
-Maybe<void> ReduceScatterOnCpu(comm::Call& call, absl::Span<const Tensor> inputs,
-                               const Tensor& output, comm::ReduceOp op);
-Maybe<void> MoveOnCuda(comm::Call& call, const Route& route, Device device);
-Maybe<void> ReduceAcrossOnCuda(comm::Call& call, const Tensor& tensor, comm::ReduceOp op,
-                               std::optional<int> root);
-Maybe<void> ReduceScatterOnCuda(comm::Call& call, absl::Span<const Tensor> inputs,
-                                const Tensor& output, comm::ReduceOp op);
+Maybe<Transfer> PrepareReduceOnCpu(comm::Group group, const Tensor& tensor, comm::ReduceOp op,
+                                   std::optional<int> root);
+Maybe<Transfer> PrepareReduceScatterOnCpu(comm::Group group, absl::Span<const Tensor> inputs,
+                                          const Tensor& output, comm::ReduceOp op);
+Maybe<Transfer> PrepareMoveOnCuda(comm::Group group, const Route& route, Device device);
+Maybe<Transfer> PrepareReduceOnCuda(comm::Group group, const Tensor& tensor, comm::ReduceOp op,
+                                    std::optional<int> root);
+Maybe<Transfer> PrepareReduceScatterOnCuda(comm::Group group, absl::Span<const Tensor> inputs,
+                                           const Tensor& output, comm::ReduceOp op);
 
 // Reduces the rows of `terms`, one from each member, into `output`, which is contiguous.
 Maybe<void> ReduceTerms(const Tensor& terms, const Tensor& output, comm::ReduceOp op);

@@ -45,6 +45,14 @@ Combiner::Combiner(DType dtype, ReduceOp op, int members)
   }
 }
 
+Maybe<Combiner> Combiner::Make(DType dtype, ReduceOp op, int members) {
+  Combiner combiner(dtype, op, members);
+  if (comm::IsExact(op))
+    combiner.staging_ =
+        JUST(Tensor::Empty({members + 1, CeilDiv(kExactTerms, members)}, dtype, Device::Cpu()));
+  return combiner;
+}
+
 Maybe<void> Combiner::Run(absl::Span<const comm::Piece> arrived, int own, const Elements& input,
                           const Elements& output, int64_t first, int64_t count) const {
   if (comm::IsExact(op_)) return RunExactly(arrived, own, input, output, first, count);
@@ -90,8 +98,8 @@ Maybe<void> Combiner::RunExactly(absl::Span<const comm::Piece> arrived, int own,
   const int64_t step = CeilDiv(kExactTerms, members);
   for (int64_t done = 0; done < count; done += step) {
     const int64_t length = std::min(step, count - done);
-    const Tensor terms = JUST(Tensor::Empty({members, length}, dtype_, Device::Cpu()));
-    const Tensor result = JUST(Tensor::Empty({length}, dtype_, Device::Cpu()));
+    const Tensor terms = JUST(staging_->View({members, length}, {length, 1}));
+    const Tensor result = JUST(staging_->View({length}, {1}, members * step));
     for (int64_t member = 0; member < members; ++member) {
       const std::byte* const from = member == own ? input.Read(first + done, length, result.data())
                                                   : arrived[member].data + done * size;

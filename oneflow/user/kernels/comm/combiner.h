@@ -14,7 +14,7 @@ namespace oneflow::kernels {
 class Combiner {
  public:
   // Requires at least two members, and that `op` is defined for `dtype`.
-  Combiner(DType dtype, comm::ReduceOp op, int members);
+  static Maybe<Combiner> Make(DType dtype, comm::ReduceOp op, int members);
 
   // Reduces the elements [first, first + count). Those of member `own` are read from `input`, and
   // those of the other members from `arrived`. The result goes to the same range of `output`, which
@@ -23,6 +23,8 @@ class Combiner {
                   const Elements& output, int64_t first, int64_t count) const;
 
  private:
+  Combiner(DType dtype, comm::ReduceOp op, int members);
+
   Maybe<void> RunExactly(absl::Span<const comm::Piece> arrived, int own, const Elements& input,
                          const Elements& output, int64_t first, int64_t count) const;
 
@@ -33,6 +35,8 @@ class Combiner {
   const MapLoop* divide_ = nullptr;
   CastRun widen_ = nullptr;
   CastRun narrow_ = nullptr;
+  std::optional<Tensor>
+      staging_;  // For an exact op: a row for each member, and one for the result.
 };
 
 }  // namespace oneflow::kernels

@@ -124,6 +124,39 @@ Maybe<void> ReduceBySlices(Call& call, Transport& transport, const Combiner& com
   return Ok();
 }
 
+Maybe<void> ReduceAcross(Call& call, const Combiner& combiner, const Tensor& tensor,
+                         std::optional<int> root) {
+  Transport& transport = *JUST(call.TransportForCpu(tensor.numel() * SizeOf(tensor.dtype())));
+  // Two ranks move the same number of bytes with either algorithm. Over sockets, slices are still
+  // faster, because they halve the additions and reuse the cache.
+  const bool is_near_pair = call.size() == 2 && call.group().state().shared_memory != nullptr;
+  // With a root, only the root's tensor may change, so the others have nowhere to put a slice.
+  if (root.has_value() || is_near_pair ||
+      tensor.numel() <= kMaxBytesInOneRound / call.size() / SizeOf(tensor.dtype())) {
+    return ReduceWhole(call, Rounds(call, transport, tensor.dtype(), /*is_shared=*/true), combiner,
+                       tensor, root);
+  }
+  return ReduceBySlices(call, transport, combiner, tensor);
+}
+
+Maybe<void> ReduceScatter(Call& call, const Combiner& combiner, absl::Span<const Tensor> inputs,
+                          const Tensor& output) {
+  Transport& transport = *JUST(call.TransportForCpu(output.numel() * SizeOf(output.dtype())));
+  Rounds rounds(call, transport, output.dtype(), /*is_shared=*/false);
+  const std::vector<Elements> sources(inputs.begin(), inputs.end());
+  const Elements target(output);
+  for (int64_t first = 0; first < output.numel(); first += rounds.piece_length()) {
+    const int64_t count = target.Available(first, rounds.piece_length());
+    rounds.Clear();
+    for (int member = 0; member < call.size(); ++member)
+      rounds.Send(member, sources[member], first, count);
+    rounds.Collect(count);
+    JUST(rounds.Exchange());
+    JUST(combiner.Run(rounds.arrived(), call.index(), sources[call.index()], target, first, count));
+  }
+  return Ok();
+}
+
 }  // namespace
 
 Maybe<void> detail::MoveOnCpu(Call& call, const Route& route, DType dtype) {
@@ -146,39 +179,21 @@ Maybe<void> detail::MoveOnCpu(Call& call, const Route& route, DType dtype) {
   return Ok();
 }
 
-Maybe<void> detail::ReduceAcrossOnCpu(Call& call, const Tensor& tensor, comm::ReduceOp op,
-                                      std::optional<int> root) {
-  Transport& transport = *JUST(call.TransportForCpu(tensor.numel() * SizeOf(tensor.dtype())));
-  const Combiner combiner(tensor.dtype(), op, call.size());
-  // Two ranks move the same number of bytes with either algorithm. Over sockets, slices are still
-  // faster, because they halve the additions and reuse the cache.
-  const bool is_near_pair = call.size() == 2 && call.group().state().shared_memory != nullptr;
-  // With a root, only the root's tensor may change, so the others have nowhere to put a slice.
-  if (root.has_value() || is_near_pair ||
-      tensor.numel() <= kMaxBytesInOneRound / call.size() / SizeOf(tensor.dtype())) {
-    return ReduceWhole(call, Rounds(call, transport, tensor.dtype(), /*is_shared=*/true), combiner,
-                       tensor, root);
-  }
-  return ReduceBySlices(call, transport, combiner, tensor);
+Maybe<Transfer> detail::PrepareReduceOnCpu(comm::Group group, const Tensor& tensor,
+                                           comm::ReduceOp op, std::optional<int> root) {
+  Combiner combiner = JUST(Combiner::Make(tensor.dtype(), op, group.size()));
+  return Transfer([combiner = std::move(combiner), &tensor, root](Call& call) {
+    return ReduceAcross(call, combiner, tensor, root);
+  });
 }
 
-Maybe<void> detail::ReduceScatterOnCpu(Call& call, absl::Span<const Tensor> inputs,
-                                       const Tensor& output, comm::ReduceOp op) {
-  Transport& transport = *JUST(call.TransportForCpu(output.numel() * SizeOf(output.dtype())));
-  Rounds rounds(call, transport, output.dtype(), /*is_shared=*/false);
-  const Combiner combiner(output.dtype(), op, call.size());
-  const std::vector<Elements> sources(inputs.begin(), inputs.end());
-  const Elements target(output);
-  for (int64_t first = 0; first < output.numel(); first += rounds.piece_length()) {
-    const int64_t count = target.Available(first, rounds.piece_length());
-    rounds.Clear();
-    for (int member = 0; member < call.size(); ++member)
-      rounds.Send(member, sources[member], first, count);
-    rounds.Collect(count);
-    JUST(rounds.Exchange());
-    JUST(combiner.Run(rounds.arrived(), call.index(), sources[call.index()], target, first, count));
-  }
-  return Ok();
+Maybe<Transfer> detail::PrepareReduceScatterOnCpu(comm::Group group,
+                                                  absl::Span<const Tensor> inputs,
+                                                  const Tensor& output, comm::ReduceOp op) {
+  Combiner combiner = JUST(Combiner::Make(output.dtype(), op, group.size()));
+  return Transfer([combiner = std::move(combiner), inputs, &output](Call& call) {
+    return ReduceScatter(call, combiner, inputs, output);
+  });
 }
 
 }  // namespace oneflow::kernels

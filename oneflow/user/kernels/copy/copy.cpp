@@ -71,12 +71,11 @@ Maybe<void> Copy(const Tensor& source, const Tensor& target, bool non_blocking) 
   const bool is_one_run = HaveSameDenseLayout(source, target);
   const BlockGrid<2> grid({&target, &source},
                           is_one_run ? kRunBytes / SizeOf(target.dtype()) : kBlockElements);
-  cpu::ParallelForRanges(grid.count(), grid.WorkPerBlock(0), [&](int64_t begin, int64_t end) {
+  return cpu::InterruptibleFor(grid.count(), grid.WorkPerBlock(0), [&](int64_t begin, int64_t end) {
     grid.Visit(begin, end, [](const auto& blocks, int64_t rows, int64_t columns) {
       CopyBlock(blocks[1], blocks[0], rows, columns);
     });
   });
-  return Ok();
 }
 
 }  // namespace oneflow::kernels

@@ -138,7 +138,7 @@ class BlockMapper {
 };
 
 template <int kOperands>
-void MapBlocks(const MapLoop& loop, MapOperands operands) {
+Maybe<void> MapBlocks(const MapLoop& loop, MapOperands operands) {
   std::array<const Tensor*, kOperands> tensors;
   int64_t widest = 1;
   int64_t work_each = loop.work_each;
@@ -149,7 +149,7 @@ void MapBlocks(const MapLoop& loop, MapOperands operands) {
   }
   // For narrow elements, a block has as many bytes as a block of floats.
   const BlockGrid<kOperands> grid(tensors, kBlockElements * std::max<int64_t>(4 / widest, 1));
-  cpu::ParallelForRanges(
+  return cpu::InterruptibleFor(
       grid.count(), grid.WorkPerBlock(work_each), [&](int64_t begin, int64_t end) {
         BlockMapper<kOperands> mapper(loop, operands, kPieceBytes / widest);
         grid.Visit(begin, end, [&](const auto& blocks, int64_t rows, int64_t columns) {
@@ -179,18 +179,17 @@ bool TryAsOneRun(const MapLoop& loop, MapOperands operands) {
 
 }  // namespace
 
-void MapOnCpu(const MapLoop& loop, MapOperands operands) {
-  if (TryAsOneRun(loop, operands)) return;
+Maybe<void> MapOnCpu(const MapLoop& loop, MapOperands operands) {
+  if (TryAsOneRun(loop, operands)) return Ok();
   constexpr std::array kByCount = {MapBlocks<2>, MapBlocks<3>, MapBlocks<4>,
                                    MapBlocks<kMaxMapOperands>};
-  kByCount[operands.size() - 2](loop, operands);
+  return kByCount[operands.size() - 2](loop, operands);
 }
 
 Maybe<void> Map(const MapOp& op, DType compute, MapOperands operands, FaultSink gate) {
   if (operands[0]->numel() == 0) return Ok();
   if (operands[0]->device().is_cuda()) return op.launch(compute, operands, gate);
-  if (!gate.failed()) MapOnCpu(*op.find_loop(compute), operands);
-  return Ok();
+  return gate.failed() ? Ok() : MapOnCpu(*op.find_loop(compute), operands);
 }
 
 }  // namespace oneflow::kernels

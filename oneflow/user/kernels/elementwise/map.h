@@ -56,7 +56,7 @@ struct MapOp {
 Maybe<void> Map(const MapOp& op, DType compute, MapOperands operands, FaultSink gate = {});
 
 // Runs `loop` over CPU tensors of any layout and dtype. Requires that the output is not empty.
-void MapOnCpu(const MapLoop& loop, MapOperands operands);
+Maybe<void> MapOnCpu(const MapLoop& loop, MapOperands operands);
 
 // SignatureOf is the function pointer type of Op::Apply<T>. It goes through a function call because
 // nvcc resolves the address only when it is an argument.

@@ -6,6 +6,8 @@
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_VECTOR_FORMS_INL_H_
 #endif
 
+#include "oneflow/user/kernels/elementwise/ops/activations.h"
+#include "oneflow/user/kernels/elementwise/ops/gradients.h"
 #include "oneflow/user/kernels/elementwise/ops/selection.h"
 #include "oneflow/user/kernels/elementwise/ops/transcendental.h"
 #include "oneflow/user/kernels/simd/load-inl.h"
@@ -18,10 +20,14 @@ template <typename Op>
 struct VectorForm {};
 
 template <typename Op, typename T>
-concept HasVectorForm = std::floating_point<T> && VectorForm<Op>::kIsDefined;
+concept HasVectorForm = std::floating_point<T> && sizeof(T) >= VectorForm<Op>::kMinSize;
 
 struct Defined {
-  static constexpr bool kIsDefined = true;
+  static constexpr size_t kMinSize = sizeof(float);
+};
+
+struct DefinedForDouble {
+  static constexpr size_t kMinSize = sizeof(double);
 };
 
 template <>
@@ -59,6 +65,81 @@ struct VectorForm<Op> : Defined {
   template <typename V, typename... Others>
   HWY_INLINE static V Apply(V x, Others... others) {
     return V{Op::Libmvec(x.raw, others.raw...)};
+  }
+};
+
+// These follow the scalar forms in ops/gradients.h and ops/activations.h.
+
+template <typename V>
+HWY_INLINE V TimesPower(V factor, V base, V exponent) {
+  const V power = VectorForm<ops::Pow>::Apply(base, exponent);
+  const auto is_extreme =
+      Or(Lt(Abs(power), Splat<V>(0x1p-1022)), Eq(Abs(power), Splat<V>(HUGE_VAL)));
+  if (hn::AllFalse(hn::DFromV<V>(), is_extreme)) return Mul(factor, power);
+  const V root = VectorForm<ops::Pow>::Apply(Abs(base), Mul(exponent, Splat<V>(0.25)));
+  return IfThenElse(is_extreme, Mul(Mul(Mul(Mul(factor, CopySign(root, power)), root), root), root),
+                    Mul(factor, power));
+}
+
+template <>
+struct VectorForm<ops::PowBaseGrad> : DefinedForDouble {
+  template <typename V>
+  HWY_INLINE static V Apply(V grad, V base, V exponent) {
+    const V one = Splat<V>(1);
+    return TimesPower(Mul(grad, exponent), IfThenElse(Eq(exponent, Splat<V>(0)), one, base),
+                      Sub(exponent, one));
+  }
+};
+
+template <>
+struct VectorForm<ops::PowExponentGrad> : DefinedForDouble {
+  template <typename V>
+  HWY_INLINE static V Apply(V grad, V base, V exponent) {
+    const V zero = Splat<V>(0);
+    const V number = IfThenElse(And(Eq(base, zero), Le(zero, exponent)), Splat<V>(1), base);
+    return TimesPower(Mul(grad, VectorForm<ops::Log>::Apply(number)), number, exponent);
+  }
+};
+
+template <>
+struct VectorForm<ops::NormGrad> : DefinedForDouble {
+  template <typename V>
+  HWY_INLINE static V Apply(V x, V grad, V norm, V order) {
+    const V zero = Splat<V>(0);
+    const V one = Splat<V>(1);
+    const auto is_flat = Or(Eq(x, zero), Eq(norm, zero));
+    return TimesPower(IfThenZeroElse(is_flat, IfThenElse(Lt(x, zero), Neg(grad), grad)),
+                      IfThenElse(is_flat, one, Div(Abs(x), norm)), Sub(order, one));
+  }
+};
+
+// Returns {distance, probability}, as in ops::Tail.
+template <typename V>
+HWY_INLINE Parts<V, 2> NormalTail(V x) {
+  const V cap = Splat<V>(ops::kMaxTailDistance);
+  const V a = IfThenElse(Lt(cap, Abs(x)), cap, Abs(x));
+  return {{a, Mul(VectorForm<ops::Erfc>::Apply(Mul(a, Splat<V>(1 / std::numbers::sqrt2))),
+                  Splat<V>(0.5))}};
+}
+
+template <>
+struct VectorForm<ops::Gelu> : DefinedForDouble {
+  template <typename V>
+  HWY_INLINE static V Apply(V x) {
+    const Parts<V, 2> tail = NormalTail(x);
+    return Sub(IfThenElseZero(Lt(Splat<V>(0), x), x), Mul(tail[0], tail[1]));
+  }
+};
+
+template <>
+struct VectorForm<ops::GeluGrad> : DefinedForDouble {
+  template <typename V>
+  HWY_INLINE static V Apply(V grad, V x) {
+    const Parts<V, 2> tail = NormalTail(x);
+    const V bell = ExpOfNonPositive(Mul(Mul(tail[0], tail[0]), Splat<V>(-0.5)));
+    const V below = Sub(
+        tail[1], Mul(tail[0], Mul(bell, Splat<V>(std::numbers::inv_sqrtpi / std::numbers::sqrt2))));
+    return Mul(grad, IfThenElse(Lt(Splat<V>(0), x), Sub(Splat<V>(1), below), below));
   }
 };
 #endif

@@ -1,5 +1,7 @@
 #include "oneflow/user/kernels/generate/generate.h"
 
+#include <pthread.h>
+
 #include <atomic>
 #include <random>
 
@@ -17,15 +19,19 @@ constexpr int64_t kDrawWork = 256;
 // Above this many elements, the CPU's copy kernel is faster, despite allocating a source tensor.
 constexpr int64_t kMaxPlainFill = 128;
 
-// Until it is set, each process has a seed of its own.
-std::atomic<uint64_t>& Seed() {
-  static std::atomic<uint64_t> seed = [] {
-    std::random_device entropy;
-    return uint64_t{entropy()} << 32 | entropy();
-  }();
-  return seed;
+uint64_t FreshSeed() {
+  std::random_device entropy;
+  return uint64_t{entropy()} << 32 | entropy();
 }
 
+// Until it is set, each process has a seed of its own, even one that was forked.
+std::atomic<bool> is_seeded{false};
+std::atomic<uint64_t> seed_in_use = [] {
+  pthread_atfork(nullptr, nullptr, [] {
+    if (!is_seeded) seed_in_use = FreshSeed();
+  });
+  return FreshSeed();
+}();
 std::atomic<uint64_t> random_calls{0};
 
 }  // namespace
@@ -37,11 +43,10 @@ Maybe<void> Generate(const Sequence& sequence, const Tensor& output) {
   return detail::VisitSequence(
       sequence, output, [count = output.numel()]<typename S, typename T>(const S& typed, T* data) {
         constexpr int64_t kWork = requires { typed.stream; } ? kDrawWork : 4 * sizeof(T);
-        cpu::ParallelForRanges(CeilDiv(count, 2), kWork, [&](int64_t begin, int64_t end) {
+        return cpu::InterruptibleFor(CeilDiv(count, 2), kWork, [&](int64_t begin, int64_t end) {
           const S local = typed;
           for (int64_t pair = begin; pair < end; ++pair) StorePair(local, pair, data, count);
         });
-        return Ok();
       });
 }
 
@@ -55,10 +60,11 @@ Maybe<void> Fill(const Scalar& value, const Tensor& output) {
   return Copy(element, output);
 }
 
-RandomStream NextRandomStream() { return {Seed(), random_calls++}; }
+RandomStream NextRandomStream() { return {seed_in_use, random_calls++}; }
 
 void SetSeed(uint64_t seed) {
-  Seed() = seed;
+  is_seeded = true;
+  seed_in_use = seed;
   random_calls = 0;
 }
 

@@ -72,6 +72,23 @@ struct EvenSteps {
   int64_t count;
 };
 
+// Like EvenSteps between two integers, but exact. Each value is rounded toward 0.
+struct EvenIntegerSteps {
+  template <typename T>
+  OF_HOST_DEVICE Pair<T> At(int64_t pair) const {
+    return {static_cast<T>(Term(2 * pair)), static_cast<T>(Term(2 * pair + 1))};
+  }
+
+  OF_HOST_DEVICE int64_t Term(int64_t index) const {
+    __extension__ using Wide = __int128;
+    return static_cast<int64_t>((Wide{start} * (gaps - index) + Wide{end} * index) / gaps);
+  }
+
+  int64_t start;
+  int64_t end;
+  int64_t gaps;  // At least 1.
+};
+
 // The random bits for one op call, identified by the seed and the number of the call.
 struct RandomStream {
   OF_HOST_DEVICE Pair<uint64_t> At(int64_t pair) const {
@@ -157,11 +174,13 @@ struct UniformInteger {
 };
 
 using Sequence = std::variant<Constant, Progression<int64_t>, Progression<double>, EvenSteps,
-                              Uniform, Normal, UniformInteger>;
+                              EvenIntegerSteps, Uniform, Normal, UniformInteger>;
 
 // Whether a sequence of kind S can fill a tensor of T.
 template <typename S, typename T>
-concept Makes = FloatElement<T> || !(std::same_as<S, Uniform> || std::same_as<S, Normal>);
+concept Makes = (std::same_as<S, EvenIntegerSteps>
+                     ? std::integral<T>
+                     : FloatElement<T> || !(std::same_as<S, Uniform> || std::same_as<S, Normal>));
 
 // Stores the two elements of pair number `pair` in `data`, which has `count` elements.
 template <typename S, typename T>

@@ -19,16 +19,16 @@ Maybe<Tensor> FlatNonzeroOnCpu(const Tensor& mask) {
   const int64_t chunks = CeilDiv(mask.numel(), kChunk);
   const auto end_of = [&](int64_t chunk) { return std::min(mask.numel(), (chunk + 1) * kChunk); };
   std::vector<int64_t> starts(chunks + 1);
-  cpu::ParallelForRanges(chunks, kChunk, [&](int64_t begin, int64_t end) {
+  JUST(cpu::InterruptibleFor(chunks, kChunk, [&](int64_t begin, int64_t end) {
     for (int64_t chunk = begin; chunk < end; ++chunk) {
       uint16_t count = 0;
       for (int64_t i = chunk * kChunk, stop = end_of(chunk); i < stop; ++i) count += bytes[i] != 0;
       starts[chunk + 1] = count;
     }
-  });
+  }));
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   Tensor output = JUST(Tensor::Empty({starts.back()}, DType::kInt64, mask.device()));
-  cpu::ParallelForRanges(
+  JUST(cpu::InterruptibleFor(
       chunks, 16 * kChunk, [&, positions = output.data<int64_t>()](int64_t begin, int64_t end) {
         for (int64_t chunk = begin; chunk < end; ++chunk) {
           // To avoid a branch, every position is written, and the cursor advances only for a true
@@ -41,7 +41,7 @@ Maybe<Tensor> FlatNonzeroOnCpu(const Tensor& mask) {
           }
           std::fill(positions + next, positions + full, 0);
         }
-      });
+      }));
   return output;
 }
 

@@ -106,13 +106,13 @@ Maybe<void> TakeOnCpu(const detail::Addressing& addressing, const Tensor& output
   const bool has_slices = addressing.index.ndim() == 0 || addressing.index.shape().back() == 1;
   const int64_t work_each = has_slices ? (kScatteredWork + 8) / per_index - 8 : kScatteredWork;
   std::atomic<bool> is_good{true};
-  cpu::ParallelForRanges(
+  JUST(cpu::InterruptibleFor(
       grid.count(), grid.WorkPerBlock(work_each), [&](int64_t begin, int64_t end) {
         grid.Visit(begin, end, [&](const auto& blocks, int64_t rows, int64_t columns) {
           if (!take(blocks[0], blocks[1], blocks[2], rows, columns, addressing.bounds))
             is_good = false;
         });
-      });
+      }));
   if (is_good) return Ok();
   JUST(detail::CheckIndices(addressing, sink));
   CHECK_OR_RETURN(sink.failed()) << Error::IndexError()

@@ -12,6 +12,9 @@
 namespace oneflow::kernels {
 namespace {
 
+// A long line is one task, so it checks for an interrupt itself.
+constexpr int64_t kBlocksBetweenInterrupts = 256;
+
 // Passes blocks to a kernel, through a staging buffer where a tensor has gaps or another dtype.
 class LineBlockRunner {
  public:
@@ -40,13 +43,16 @@ class LineBlockRunner {
     return staging_bytes_ + gathered_bytes_ + RoundUp(kernel_.scratch_bytes, cpu::kCacheLine);
   }
 
-  void RunTask(int64_t task, std::byte* memory) const {
+  void RunTask(int64_t task, std::byte* memory, cpu::Interruption& interruption) const {
     std::byte* const staging = memory;
     std::byte* const gathered = memory + staging_bytes_;
     const Slabs& most = kernel_.block;
     const int64_t slab = task / column_tiles_ * most.count;
     const int64_t column = task % column_tiles_ * most.width;
     for (int64_t start = 0; start < whole_.length; start += most.length) {
+      if (start / most.length % kBlocksBetweenInterrupts == kBlocksBetweenInterrupts - 1 &&
+          interruption.ShouldStop())
+        return;
       const Slabs size{std::min(most.count, whole_.count - slab),
                        std::min(most.length, whole_.length - start),
                        std::min(most.width, whole_.width - column)};
@@ -145,12 +151,15 @@ Maybe<void> ForEachLineBlock(const Tensor& input, int dim, const Tensor& output,
   const int64_t bytes = runner.bytes_per_thread();
   const Buffer memory = JUST(cpu::Allocate(threads * bytes));
   const BlockingRegion region(work >= cpu::kBlockingWork);
-  cpu::ParallelForParts(runner.tasks(), cpu::TasksFor(work, threads), threads,
-                        [&](int64_t begin, int64_t end, int thread_index) {
-                          for (int64_t task = begin; task < end; ++task)
-                            runner.RunTask(task, memory.data() + thread_index * bytes);
-                        });
-  return Ok();
+  cpu::Interruption interruption;
+  cpu::ParallelForParts(
+      runner.tasks(), cpu::TasksFor(work, threads), threads,
+      [&](int64_t begin, int64_t end, int thread_index) {
+        for (int64_t task = begin; task < end; ++task)
+          runner.RunTask(task, memory.data() + thread_index * bytes, interruption);
+      },
+      &interruption);
+  return std::move(interruption).Outcome();
 }
 
 }  // namespace oneflow::kernels

@@ -33,19 +33,25 @@ inline constexpr int64_t kPositionWork = 64;
 // position on a GPU.
 template <typename Body>
 void ForEachPositionOnCpu(int64_t count, const Body& body, FaultSink sink = {},
-                          int64_t work_each = kPositionWork) {
-  cpu::ParallelForRanges(count, work_each, [&](int64_t begin, int64_t end) {
-    for (int64_t position = begin; position < end; ++position) {
-      body(position, KernelContext{sink,
-                                   {position, position / cuda::kBlockSize,
-                                    static_cast<int>(position % cuda::kBlockSize)}});
-    }
-  });
+                          int64_t work_each = kPositionWork,
+                          cpu::Interruption* interruption = nullptr) {
+  cpu::ParallelForRanges(
+      count, work_each,
+      [&](int64_t begin, int64_t end) {
+        for (int64_t position = begin; position < end; ++position) {
+          body(position, KernelContext{sink,
+                                       {position, position / cuda::kBlockSize,
+                                        static_cast<int>(position % cuda::kBlockSize)}});
+        }
+      },
+      interruption);
 }
 
 // Calls `body(position, context)` for each position in [0, count), in any order and in parallel.
+// `work_each` is the cost of one call on the CPU.
 template <typename Body>
-Maybe<void> ForEachPosition(Device device, int64_t count, const Body& body, FaultSink sink = {}) {
+Maybe<void> ForEachPosition(Device device, int64_t count, const Body& body, FaultSink sink = {},
+                            int64_t work_each = kPositionWork) {
   if constexpr (kWithCuda) {
 #ifdef ONEFLOW_NO_DEVICE_CODE
     CHECK_OR_RETURN(device.is_cpu()) << NoDeviceCode();
@@ -53,8 +59,9 @@ Maybe<void> ForEachPosition(Device device, int64_t count, const Body& body, Faul
     if (device.is_cuda()) return ForEachPositionOnCuda(device.index(), count, body, sink);
 #endif
   }
-  ForEachPositionOnCpu(count, body, sink);
-  return Ok();
+  cpu::Interruption interruption;
+  ForEachPositionOnCpu(count, body, sink, work_each, &interruption);
+  return std::move(interruption).Outcome();
 }
 
 }  // namespace oneflow::kernels

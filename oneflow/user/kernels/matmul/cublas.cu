@@ -106,7 +106,9 @@ Maybe<void> detail::MultiplyWithCublas(const MatMulPlan& plan) {
   const auto narrow = [](int64_t size) { return static_cast<int>(size); };
 
   const Axis<3> inner = plan.batch[0];
-  const auto stride = [&](int k) { return inner.strides[k] / SizeOf(plan.dtype); };
+  const auto stride = [&](int k) {
+    return inner.strides[k] / SizeOf(k == 0 ? plan.output_dtype : plan.dtype);
+  };
   Axes<3> calls = plan.batch;
   calls[0] = Pieces(inner, kMaxBatch);
   for (int64_t call = 0; call < CountSteps(calls); ++call) {
@@ -118,8 +120,8 @@ Maybe<void> detail::MultiplyWithCublas(const MatMulPlan& plan) {
         blas.gemm(session.handle, form(plan.b), form(plan.a), narrow(plan.n), narrow(plan.m),
                   narrow(plan.k), &one, plan.b.data + offsets[2], type, narrow(plan.b.leading),
                   stride(2), plan.a.data + offsets[1], type, narrow(plan.a.leading), stride(1),
-                  &zero, plan.output.data + offsets[0], type, narrow(plan.n), stride(0),
-                  narrow(batch), compute, cublas::kDefaultAlgorithm));
+                  &zero, plan.output.data + offsets[0], TypeOf(plan.output_dtype), narrow(plan.n),
+                  stride(0), narrow(batch), compute, cublas::kDefaultAlgorithm));
   }
   return Ok();
 }

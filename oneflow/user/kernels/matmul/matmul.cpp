@@ -14,6 +14,9 @@ namespace {
 
 using detail::Matrix;
 
+// An integer product with fewer columns cannot fill a vector, and is computed element by element.
+constexpr int64_t kMinIntegerColumns = 8;
+
 // Returns std::nullopt if BLAS cannot take the tensor's strides.
 std::optional<Matrix> AsMatrix(const Tensor& tensor) {
   const int d = tensor.ndim() - 2;
@@ -35,10 +38,13 @@ std::optional<Matrix> AsMatrix(const Tensor& tensor) {
 
 // Returns the tensor itself if BLAS can use it, and otherwise a copy. Broadcast batch dimensions
 // have size 1 in the copy.
-Maybe<Tensor> Prepare(const Tensor& tensor, DType dtype) {
+Maybe<Tensor> Prepare(const Tensor& tensor, DType dtype, bool allows_transposed = true) {
   // cuBLAS loads a complex number in one access, but a tensor only aligns it to one component.
   const bool is_aligned = reinterpret_cast<uintptr_t>(tensor.data()) % SizeOf(dtype) == 0;
-  if (tensor.dtype() == dtype && is_aligned && AsMatrix(tensor).has_value()) return tensor;
+  const std::optional<Matrix> matrix = AsMatrix(tensor);
+  if (tensor.dtype() == dtype && is_aligned && matrix.has_value() &&
+      (allows_transposed || !matrix->is_transposed))
+    return tensor;
   Shape shape = tensor.shape();
   for (int d = 0; d < tensor.ndim() - 2; ++d) {
     if (tensor.strides()[d] == 0) shape[d] = 1;
@@ -58,10 +64,11 @@ Maybe<detail::MatMulPlan> Plan(const Tensor& a, const Tensor& b, const Tensor& o
   const Tensor of_output = JUST(MatrixOrigins(output));
   const Tensor of_a = JUST(MatrixOrigins(a));
   const Tensor of_b = JUST(MatrixOrigins(b));
-  return detail::MatMulPlan{
-      output.device(),  output.dtype(),    a.shape()[a.ndim() - 2],
-      b.shape().back(), a.shape().back(),  *AsMatrix(a),
-      *AsMatrix(b),     *AsMatrix(output), BroadcastAxes<3>({&of_output, &of_a, &of_b})};
+  return detail::MatMulPlan{output.device(),   a.dtype(),
+                            output.dtype(),    a.shape()[a.ndim() - 2],
+                            b.shape().back(),  a.shape().back(),
+                            *AsMatrix(a),      *AsMatrix(b),
+                            *AsMatrix(output), BroadcastAxes<3>({&of_output, &of_a, &of_b})};
 }
 
 template <typename T>
@@ -73,9 +80,7 @@ Maybe<void> MultiplyByElements(const detail::MatMulPlan& plan, int64_t count) {
                                     plan.b,
                                     reinterpret_cast<T*>(plan.output.data),
                                     FixedAxes(plan.batch)};
-  if (plan.device.is_cuda()) return ForEachPosition(plan.device, count, body);
-  ForEachPositionOnCpu(count, body, {}, cpu::TotalWork(plan.k + 4, 2 * sizeof(T)));
-  return Ok();
+  return ForEachPosition(plan.device, count, body, {}, cpu::TotalWork(plan.k + 4, 2 * sizeof(T)));
 }
 
 }  // namespace
@@ -86,20 +91,27 @@ Maybe<void> MatMul(const Tensor& a, const Tensor& b, const Tensor& output) {
   const bool is_cpu = output.device().is_cpu();
   const int64_t longest = std::max({a.shape().back(), b.shape().back(), a.shape()[a.ndim() - 2]});
   const bool uses_blas = !IsIntegerOrBool(output.dtype()) && std::in_range<int>(longest);
+  const bool uses_integer_tiles =
+      is_cpu && IsIntegerOrBool(output.dtype()) && b.shape().back() >= kMinIntegerColumns;
   DType compute = output.dtype();
-  if (!uses_blas) {
+  if (uses_integer_tiles) {
+    compute = SizeOf(compute) <= 4 ? DType::kInt32 : DType::kInt64;
+  } else if (!uses_blas) {
     compute = WidestLike(compute);
   } else if (is_cpu) {
     compute = PromoteTypes(compute, DType::kFloat32);
   }
-  const Tensor left = JUST(Prepare(a, compute));
-  const Tensor right = JUST(Prepare(b, compute));
+  const DType read_as = uses_blas && !is_cpu ? a.dtype() : compute;
+  const Tensor left = JUST(Prepare(a, read_as));
+  const Tensor right = JUST(Prepare(b, read_as, !uses_integer_tiles));
   const Tensor product = compute == output.dtype()
                              ? output
                              : JUST(Tensor::Empty(output.shape(), compute, output.device()));
   const detail::MatMulPlan plan = JUST(Plan(left, right, product));
 
-  if (!uses_blas) {
+  if (uses_integer_tiles) {
+    JUST(detail::MultiplyIntegersOnCpu(plan));
+  } else if (!uses_blas) {
     JUST((IsComplex(compute) ? MultiplyByElements<Complex<double>>
           : IsFloat(compute) ? MultiplyByElements<double>
                              : MultiplyByElements<int64_t>)(plan, product.numel()));

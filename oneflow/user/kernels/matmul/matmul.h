@@ -10,7 +10,8 @@ namespace oneflow::kernels {
 
 // Computes output[..., m, n] = a[..., m, k] @ b[..., k, n], broadcasting the leading dimensions.
 // All three must have the same device and the same dtype, which is not bool, and the output must be
-// contiguous. float16 and bfloat16 accumulate in float32, and integers wrap.
+// contiguous. float16 and bfloat16 accumulate in float32, which may also be their output's dtype.
+// Integers wrap.
 Maybe<void> MatMul(const Tensor& a, const Tensor& b, const Tensor& output);
 
 }  // namespace oneflow::kernels

@@ -19,6 +19,11 @@ struct Matrix {
   OF_HOST_DEVICE int64_t OffsetOf(int64_t row, int64_t column) const {
     return is_transposed ? row + column * leading : row * leading + column;
   }
+  // Returns an element's address, in the matrix that starts `batch_offset` bytes after the first.
+  template <typename T>
+  T* At(int64_t batch_offset, int64_t row, int64_t column) const {
+    return reinterpret_cast<T*>(data + batch_offset) + OffsetOf(row, column);
+  }
 
   std::byte* data;
   int64_t leading;
@@ -29,6 +34,7 @@ struct Matrix {
 struct MatMulPlan {
   Device device;
   DType dtype;
+  DType output_dtype;
   int64_t m;
   int64_t n;
   int64_t k;
@@ -42,6 +48,9 @@ struct MatMulPlan {
 // support float16 or bfloat16.
 Maybe<void> MultiplyWithOpenBlas(const MatMulPlan& plan);
 Maybe<void> MultiplyWithCublas(const MatMulPlan& plan);
+
+// Requires int32 or int64 on the CPU, and that `b` is not transposed.
+Maybe<void> MultiplyIntegersOnCpu(const MatMulPlan& plan);
 
 // The fallback for what BLAS does not support. Each position computes one output element.
 template <typename T>

@@ -23,13 +23,13 @@ struct Shares {
   }
 };
 
-void MapShares(const detail::NormalizeCall& call) {
+Maybe<void> MapShares(const detail::NormalizeCall& call) {
   const DType dtype = call.total.dtype();
   const auto run = dtype == DType::kFloat64
                        ? (call.takes_log ? Shares<double, true>::Run : Shares<double, false>::Run)
                        : (call.takes_log ? Shares<float, true>::Run : Shares<float, false>::Run);
-  MapOnCpu({run, {dtype, dtype, dtype, dtype}},
-           {&call.output, &call.input, &call.largest, &call.total});
+  return MapOnCpu({run, {dtype, dtype, dtype, dtype}},
+                  {&call.output, &call.input, &call.largest, &call.total});
 }
 
 }  // namespace oneflow::kernels::HWY_NAMESPACE
@@ -40,7 +40,9 @@ namespace oneflow::kernels {
 
 HWY_EXPORT(MapShares);
 
-void detail::NormalizeOnCpu(const NormalizeCall& call) { HWY_DYNAMIC_DISPATCH(MapShares)(call); }
+Maybe<void> detail::NormalizeOnCpu(const NormalizeCall& call) {
+  return HWY_DYNAMIC_DISPATCH(MapShares)(call);
+}
 
 }  // namespace oneflow::kernels
 #endif

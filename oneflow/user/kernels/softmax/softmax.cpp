@@ -38,8 +38,7 @@ Maybe<void> Softmax(bool takes_log, const Tensor& input, DimSet dims, const Tens
   if constexpr (kWithCuda) {
     if (input.device().is_cuda()) return detail::NormalizeOnCuda(call);
   }
-  detail::NormalizeOnCpu(call);
-  return Ok();
+  return detail::NormalizeOnCpu(call);
 }
 
 }  // namespace oneflow::kernels

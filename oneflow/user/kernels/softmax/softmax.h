@@ -29,7 +29,7 @@ struct NormalizeCall {
   const Tensor& output;
 };
 
-void NormalizeOnCpu(const NormalizeCall& call);
+Maybe<void> NormalizeOnCpu(const NormalizeCall& call);
 Maybe<void> NormalizeOnCuda(const NormalizeCall& call);
 
 // The fused CPU kernel, for lines that fit in the cache. It takes one exponential per element.

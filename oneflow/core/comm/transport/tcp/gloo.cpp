@@ -204,8 +204,7 @@ Maybe<void> CheckRoomForSockets(int count) {
 Maybe<std::unique_ptr<Transport>> ConnectGloo(Call& call) {
   // Gloo's device needs a few descriptors of its own.
   JUST(CheckRoomForSockets(call.size() + 8));
-  Buffer staging =
-      JUST(Buffer::Allocate(Device::Cpu(), 2 * call.size() * Gloo::PieceBytesFor(call.size())));
+  Buffer staging = JUST(call.AllocateTogether(2 * call.size() * Gloo::PieceBytesFor(call.size())));
   const std::shared_ptr<Context> context =
       JUST(SharedDevice(*call.coordinator().address()))->createContext(call.index(), call.size());
   context->setTimeout(kInfiniteTimeout);

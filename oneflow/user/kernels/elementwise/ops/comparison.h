@@ -37,6 +37,23 @@ struct LessEqual {
   }
 };
 
+// Compares an integer with a float exactly, though neither type holds all values of the other.
+// `accepted` has a bit for each outcome that gives true.
+struct CompareMixed {
+  enum Outcome : uint8_t { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };
+
+  template <std::same_as<int64_t> T>
+  OF_HOST_DEVICE static Bool Apply(T a, double b, uint8_t accepted) {
+    const auto rounded = static_cast<double>(a);
+    const bool is_tie = (rounded == b) & (b < 0x1p63);
+    const auto whole = static_cast<T>(is_tie ? b : 0);
+    const bool is_less = is_tie ? a < whole : rounded <= b;
+    const bool is_greater = is_tie ? a > whole : rounded > b;
+    const int outcome = is_less ? kLess : is_greater ? kGreater : is_tie ? kEqual : kUnordered;
+    return {(outcome & accepted) != 0};
+  }
+};
+
 struct IsNan {
   template <Inexact T>
   OF_HOST_DEVICE static Bool Apply(T a) {

@@ -69,6 +69,14 @@ struct Erf : MathFunction {
   OF_LIBMVEC_UNARY(erf)
 };
 
+struct Erfc : MathFunction {
+  template <Float T>
+  OF_HOST_DEVICE static T Apply(T a) {
+    return std::erfc(a);
+  }
+  OF_LIBMVEC_UNARY(erfc)
+};
+
 struct Rsqrt : MathFunction {
   template <Analytic T>
   OF_HOST_DEVICE static T Apply(T a) {
@@ -121,6 +129,17 @@ struct Pow {
       if ((exponent & 1) != 0) power = Times(power, base);
     }
     return power;
+  }
+};
+
+// For an exponent that a float would round, and so make even.
+struct PowInteger {
+  static constexpr int64_t kWork = 512;
+
+  template <std::same_as<double> T>
+  OF_HOST_DEVICE static T Apply(T base, int64_t exponent) {
+    const T size = std::pow(std::fabs(base), static_cast<T>(exponent));
+    return (exponent & 1) != 0 ? std::copysign(size, base) : size;
   }
 };
 

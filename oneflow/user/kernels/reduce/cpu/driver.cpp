@@ -21,6 +21,8 @@ constexpr int64_t kInlineScratchBytes = kStagingBytes + (32 << 10);
 // rest.
 constexpr int64_t kScratchBytes = 896 << 10;
 constexpr int64_t kScratchShare = 110;
+// An expanded input may have far more elements than memory, so the budget alone is no limit.
+constexpr int64_t kMaxSavedSubtrees = 1 << 16;
 // Making and storing a result takes about as long as reading this many bytes. By rows, that
 // includes merging its lanes.
 constexpr int64_t kWorkPerColumn = 24;
@@ -61,15 +63,16 @@ Maybe<void> RunPlan(const ReduceCall& call, const ReducePlan& plan, const LeafKe
   const int64_t tiles = CountSteps(job.schedule.tiles);
   const BlockingRegion region(work >= cpu::kBlockingWork);
 
-  if (threads == 1 && job.scratch_bytes <= kInlineScratchBytes) {
+  if (tasks == 1 && job.scratch_bytes <= kInlineScratchBytes) {
     alignas(cpu::kCacheLine) std::byte scratch[kInlineScratchBytes];
     for (int64_t tile = 0; tile < tiles; ++tile) ReduceTile(job, scratch, tile);
     return Ok();
   }
 
   // With few tiles, each is split into subtrees, whose states are saved and merged at the end.
-  const int64_t wanted_splits = std::min(
-      CeilDiv(tasks, tiles), std::max<int64_t>(memory / 4 / job.entry_bytes, 2 * threads) / tiles);
+  const int64_t wanted_splits =
+      std::min(CeilDiv(std::min(tasks, kMaxSavedSubtrees), tiles),
+               std::max<int64_t>(memory / 4 / job.entry_bytes, 2 * threads) / tiles);
   const int64_t subtree = CeilPowerOfTwo(CeilDiv(job.leaves, std::max<int64_t>(wanted_splits, 1)));
   const int64_t splits = CeilDiv(job.leaves, subtree);
   const int64_t saved_bytes = splits > 1 ? tiles * splits * job.entry_bytes : 0;
@@ -80,18 +83,27 @@ Maybe<void> RunPlan(const ReduceCall& call, const ReducePlan& plan, const LeafKe
     return buffer.data() + saved_bytes + thread_index * job.scratch_bytes;
   };
 
+  cpu::Interruption interruption;
   if (splits == 1) {
-    cpu::ParallelForParts(tiles, tasks, threads, [&](int64_t begin, int64_t end, int thread_index) {
-      for (int64_t tile = begin; tile < end; ++tile) ReduceTile(job, scratch(thread_index), tile);
-    });
-    return Ok();
+    cpu::ParallelForParts(
+        tiles, tasks, threads,
+        [&](int64_t begin, int64_t end, int thread_index) {
+          for (int64_t tile = begin; tile < end; ++tile)
+            ReduceTile(job, scratch(thread_index), tile);
+        },
+        &interruption);
+    return std::move(interruption).Outcome();
   }
-  cpu::ParallelFor(tiles * splits, threads, [&](int64_t task, int thread_index) {
-    TileReducer reducer(job, scratch(thread_index), task / splits);
-    const int64_t begin = task % splits * subtree;
-    reducer.AddLeaves(begin, std::min(begin + subtree, job.leaves));
-    reducer.Save(saved(task));
-  });
+  cpu::ParallelFor(
+      tiles * splits, threads,
+      [&](int64_t task, int thread_index) {
+        TileReducer reducer(job, scratch(thread_index), task / splits);
+        const int64_t begin = task % splits * subtree;
+        reducer.AddLeaves(begin, std::min(begin + subtree, job.leaves));
+        reducer.Save(saved(task));
+      },
+      &interruption);
+  JUST(std::move(interruption).Outcome());
   for (int64_t tile = 0; tile < tiles; ++tile) {
     TileReducer reducer(job, scratch(0), tile);
     for (int64_t split = 0; split < splits; ++split) reducer.AddSaved(saved(tile * splits + split));

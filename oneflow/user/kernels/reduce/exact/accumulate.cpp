@@ -87,7 +87,9 @@ Maybe<Tensor> AccumulateOnCpu(const Tensor& input, const Terms& terms) {
   const int64_t width =
       terms.by_rows && count >= kMinSegmentLength ? 1 : std::min(results, kColumnsAtOnce);
   const int64_t groups = CeilDiv(results, width);
-  const int64_t segments = CountSegments<T>(terms, CeilDiv(int64_t{4} * cpu::NumThreads(), groups));
+  const int64_t segments = CountSegments<T>(
+      terms, std::max(CeilDiv(int64_t{4} * cpu::NumThreads(), groups),
+                      cpu::TotalWork(count, width * kWorkPerAdd) / cpu::kWorkBetweenInterrupts));
   const int64_t length = CeilDiv(count, segments);
   Tensor words = JUST(Tensor::Empty({segments, results, kWords}, DType::kInt64, Device::Cpu()));
   const auto run = [&](int64_t segment, int64_t first) {
@@ -97,11 +99,11 @@ Maybe<Tensor> AccumulateOnCpu(const Tensor& input, const Terms& terms) {
                 segment * length, std::min((segment + 1) * length, count), own);
     for (int64_t j = 0; j < columns; ++j) LongAccumulator<T>(own + j * kWords).Carry();
   };
-  cpu::ParallelForRanges(segments * groups, width * (length + kWords) * kWorkPerAdd,
-                         [&](int64_t begin, int64_t end) {
-                           for (int64_t task = begin; task < end; ++task)
-                             run(task / groups, task % groups * width);
-                         });
+  JUST(cpu::InterruptibleFor(segments * groups, width * (length + kWords) * kWorkPerAdd,
+                             [&](int64_t begin, int64_t end) {
+                               for (int64_t task = begin; task < end; ++task)
+                                 run(task / groups, task % groups * width);
+                             }));
   return words;
 }
 

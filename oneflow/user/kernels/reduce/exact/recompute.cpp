@@ -51,7 +51,7 @@ Maybe<void> RecomputeBatch(const ReduceCall& call, const OtherShards* others, In
       others != nullptr ? others->whole_count : call.input.numel() / output.numel();
   const bool is_mean = call.outputs[0] == nullptr;
   const bool skips_nans = call.reduction == Reduction::kExactNanSum;
-  cpu::ParallelForRanges(
+  return cpu::InterruptibleFor(
       std::ssize(results), kWords * kWorkPerWord, [&](int64_t begin, int64_t end) {
         for (int64_t j = begin; j < end; ++j) {
           const LongAccumulator<T> sum(words.data<int64_t>() + j * kWords);
@@ -61,7 +61,6 @@ Maybe<void> RecomputeBatch(const ReduceCall& call, const OtherShards* others, In
                                  : sum.RoundedQuotient(is_mean ? count - sum.nans() : 1));
         }
       });
-  return Ok();
 }
 
 template <typename T>

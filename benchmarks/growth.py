@@ -1,0 +1,187 @@
+"""Measures every op's time and peak memory beside PyTorch, at two sizes, forward and backward.
+
+The calls are the tests' samples of the ops in the YAML, with their matrices enlarged.
+"""
+
+import argparse
+import ctypes
+import importlib
+import multiprocessing
+import re
+import statistics
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "python/tests/testlib"))
+samples, twins = map(importlib.import_module, ("samples", "twins"))
+
+_LIBRARIES = ("oneflow", "torch")
+# The samples' matrices are 4 x 5. They become this many rows, at 1x and 10x, of _COLUMNS elements.
+_ROWS = (500, 5000)
+_COLUMNS = 1000
+_SECONDS = 0.02
+_MAX_RATIO = 2
+# Differences below these are noise: a call's fixed cost, and a huge page with a thread's stack.
+_SLACK_SECONDS = 5e-6
+_SLACK_BYTES = 2 << 20
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_bytes: int  # With the inputs.
+
+
+def enlarged(sample: Any, rows: int) -> Any:
+    def size(small: Any) -> Any:
+        return {4: rows, 5: _COLUMNS, 20: rows * _COLUMNS}.get(small, small)
+
+    def array(each: Any) -> Any:
+        return replace(each, shape=tuple(map(size, each.shape)), limit=size(each.limit))
+
+    arguments = samples.map_arrays(array, sample.arguments)
+    for p in sample.signature.parameters:
+        if p.type.holder == "PerDim<int64_t>" and p.name in arguments:
+            arguments[p.name] = [*map(size, arguments[p.name])]
+    return replace(sample, arguments=arguments)
+
+
+def arrays_of(sample: Any) -> list[Any]:
+    """Like the sample's own, but float32, and quicker to make."""
+    rng, arrays = np.random.default_rng(0), []
+
+    def make(array: Any) -> None:
+        if array.kind in ("index", "mask"):
+            arrays.append(array.make(rng))
+            return
+        values = np.asarray(rng.random(array.shape, np.float32) - np.float32(0.5))
+        signs = 1 if array.kind == "positive" else np.sign(values)
+        values = np.asarray((abs(values) * np.float32(0.8) + np.float32(0.55)) * signs)
+        arrays.append(values.astype(np.complex64) if array.kind == "complex" else values)
+
+    samples.map_arrays(make, sample.arguments)
+    return arrays
+
+
+def _status(field: str) -> int:
+    return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) << 10
+
+
+def _peak_of(call: Callable[[], Any]) -> tuple[Any, int]:
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")
+    before, mapped = _status("VmRSS"), _status("RssFile")
+    result = call()
+    return result, _status("VmHWM") - before - (_status("RssFile") - mapped)
+
+
+def _best_time(call: Callable[[], Any]) -> float:
+    times: list[float] = []
+    while len(times) < 3 or sum(times) < _SECONDS:
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def _costs(name: str, sample: Any, arrays: list[Any]) -> Iterator[Cost]:
+    """Forward, and backward if there is one. The first call of each gives the peak."""
+    library = importlib.import_module(name)
+    tensors = [*map(library.from_numpy, arrays)]
+    leaves = [x.requires_grad_() for x in tensors if x.is_floating_point() or x.is_complex()]
+    inputs = sum(array.nbytes for array in arrays)
+    forward = twins.bind(library, sample, tensors)
+    base = _status("RssAnon")
+    results, forward_peak = _peak_of(forward)
+    outputs = [y for y in results if library.is_tensor(y) and y.requires_grad]
+    starts = [*map(library.ones_like, outputs)]
+
+    def backward() -> Any:
+        return library.autograd.grad(outputs, leaves, starts, retain_graph=True, allow_unused=True)
+
+    held = _status("RssAnon") - base
+    backward_peak = _peak_of(backward)[1] if outputs else 0
+    yield Cost(_best_time(forward), inputs + forward_peak)
+    if outputs:
+        yield Cost(_best_time(backward), inputs + held + backward_peak)
+
+
+def _report(pipe: Any, name: str, sample: Any, arrays: list[Any]) -> None:
+    costs: list[Cost] = []
+    try:
+        costs.extend(_costs(name, sample, arrays))
+    except (AttributeError, IndexError, RuntimeError, TypeError, ValueError):
+        pass  # The enlarged call is not valid, or PyTorch lacks it.
+    pipe.send(costs)
+
+
+def measure(name: str, sample: Any, arrays: list[Any]) -> list[Cost]:
+    """In a forked process, so that no freed memory and no spinning thread is left from another call."""
+    context = multiprocessing.get_context("fork")
+    ours, theirs = context.Pipe(duplex=False)
+    child = context.Process(target=_report, args=(theirs, name, sample, arrays))
+    child.start()
+    theirs.close()
+    costs: list[Cost] = ours.recv()
+    child.join()
+    return costs
+
+
+def ratios_of(sample: Any) -> dict[str, tuple[float, float]]:
+    """Our time and peak memory over PyTorch's, by pass and size."""
+    ratios = {}
+    for scale, rows in zip(("1x", "10x"), _ROWS, strict=True):
+        large = enlarged(sample, rows)
+        arrays = arrays_of(large)
+        costs = [measure(name, large, arrays) for name in _LIBRARIES]
+        for part, ours, theirs in zip(("forward", "backward"), *costs, strict=False):
+            ratios[f"{part} {scale}"] = (
+                (ours.seconds + _SLACK_SECONDS) / (theirs.seconds + _SLACK_SECONDS),
+                (ours.peak_bytes + _SLACK_BYTES) / (theirs.peak_bytes + _SLACK_BYTES),
+            )
+    return ratios
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.growth", description=__doc__)
+    parser.add_argument("pattern", nargs="?", default="", help="runs the samples that match it")
+    pattern = parser.parse_args().pattern
+    warnings.simplefilter("ignore")
+    # These load what each library loads at its first product and its first backward pass.
+    for library in map(importlib.import_module, _LIBRARIES):
+        one = library.ones(2, 2, requires_grad=True)
+        library.autograd.grad(one @ one, one, one)
+
+    print("Our time / peak memory over PyTorch's. Lower is better.\n")
+    columns = [f"{part} {scale}" for part in ("forward", "backward") for scale in ("1x", "10x")]
+    print(f"| op | sample | {' | '.join(columns)} |\n| --- | --- |{' --: |' * len(columns)}")
+    measured: dict[str, list[tuple[float, float]]] = {}
+    seen: set[str] = set()
+    for sample in samples.samples():
+        # An in-place form shares its op's kernel.
+        is_own = not sample.op.twin_of and sample.signature.grad != "manual"
+        if not is_own or not re.search(pattern, str(sample)):
+            continue
+        seen.add(sample.op.name)
+        if ratios := ratios_of(sample):
+            measured.setdefault(sample.op.name, []).extend(ratios.values())
+            cells = ["{:.2f} / {:.2f}".format(*ratios[c]) if c in ratios else "-" for c in columns]
+            print(f"| `{sample.op.name}` | {sample} | {' | '.join(cells)} |", flush=True)
+    for k, what in enumerate(("time", "peak memory")):
+        mean = statistics.geometric_mean(pair[k] for pairs in measured.values() for pair in pairs)
+        over = [op for op, pairs in measured.items() if max(p[k] for p in pairs) > _MAX_RATIO]
+        print(
+            f"\nThe geometric mean of {what} is {mean:.2f}. Over {_MAX_RATIO}x: {over or 'none'}."
+        )
+    print(f"\n{len(measured)} ops were measured. Not measured: {sorted(seen - {*measured})}.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,30 @@
+// The gradients of layers, as formulas and as fused kernels.
+#ifndef FUNCTIONAL_OPS_LAYERS_GRAD_H_
+#define FUNCTIONAL_OPS_LAYERS_GRAD_H_
+
+#include "functional/types/signature_types.h"
+
+namespace oneflow::functional {
+
+Maybe<Tensor> GeluGrad(const Tensor& grad, const Tensor& input, std::string_view approximate);
+Maybe<Tensor> FusedGeluGrad(const Tensor& grad, const Tensor& input, std::string_view approximate);
+
+// Returns whether the ranks each hold a part of every row, where the last `ndim` dimensions are a
+// row.
+bool IsSplitWithinRows(const Tensor& tensor, int ndim);
+// Returns the rows with a mean of 0 and a variance of 1, and the factor that did that, in float64.
+Maybe<std::array<Tensor, 2>> Standardized(const Tensor& input, int ndim, double eps);
+
+// The gradients of {input, weight, bias}.
+Maybe<OptionalTensors> LayerNormGrads(const Tensor& grad, const Tensor& input,
+                                      Int64List normalized_shape,
+                                      const std::optional<Tensor>& weight, double eps,
+                                      std::array<bool, 3> needs);
+Maybe<OptionalTensors> FusedLayerNormGrads(const Tensor& grad, const Tensor& input,
+                                           Int64List normalized_shape,
+                                           const std::optional<Tensor>& weight, double eps,
+                                           std::array<bool, 3> needs);
+
+}  // namespace oneflow::functional
+
+#endif  // FUNCTIONAL_OPS_LAYERS_GRAD_H_

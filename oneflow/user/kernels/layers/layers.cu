@@ -1,0 +1,15 @@
+#include "oneflow/user/kernels/iteration/rows.cuh"
+#include "oneflow/user/kernels/layers/row_bodies.h"
+
+namespace oneflow::kernels {
+
+OF_INSTANTIATE_ROWS_ON_CUDA(detail::LayerNormRow<float>);
+OF_INSTANTIATE_ROWS_ON_CUDA(detail::LayerNormRow<double>);
+OF_INSTANTIATE_ROWS_ON_CUDA(detail::LayerNormBackwardRow<float>);
+OF_INSTANTIATE_ROWS_ON_CUDA(detail::LayerNormBackwardRow<double>);
+OF_INSTANTIATE_ROWS_ON_CUDA(detail::SoftmaxBackwardRow<float>);
+OF_INSTANTIATE_ROWS_ON_CUDA(detail::SoftmaxBackwardRow<double>);
+OF_INSTANTIATE_ROWS_ON_CUDA(detail::CrossEntropyRow<float>);
+OF_INSTANTIATE_ROWS_ON_CUDA(detail::CrossEntropyRow<double>);
+
+}  // namespace oneflow::kernels

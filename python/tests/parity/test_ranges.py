@@ -1,0 +1,200 @@
+"""Every float op and its gradients, against a reference of higher precision, on hostile values.
+
+The reference is PyTorch in float64, and for float64 itself NumPy in extended precision.
+"""
+
+import re
+
+import numpy as np
+import oneflow as flow
+import pytest
+import torch
+
+import extended
+import twins
+from samples import ROOT, map_arrays, samples
+from support import FLOATS, numpy_dtype
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+
+# The allowed error, in units of the dtype's epsilon. An op on 16 bits must round only once.
+ALLOWED = {"float16": 0.51, "bfloat16": 0.51, "float32": 4, "float64": 4}
+
+# docs/reference/semantics.md gives the reason for each of these.
+# The gradient is computed from the rounded result, so it may be off by what that rounding changes.
+FROM_RESULT = {"exp", "sqrt", "rsqrt", "reciprocal", "tanh", "sigmoid", "softmax", "log_softmax"}
+# They sum in float32 or float64, the inputs' own precision, so a partial sum may overflow or cancel.
+PRODUCTS = {"matmul", "mm", "bmm", "dot", "linear"}
+EXEMPT = {}
+
+
+def name_of(sample):
+    return sample.op.twin_of or sample.op.name
+
+
+def is_swept(sample):
+    kinds = []
+    map_arrays(lambda array: kinds.append(array.kind), sample.arguments)
+    op = sample.op
+    has_floats = {"real", "positive"} & {*kinds} and "complex" not in kinds
+    return (
+        has_floats
+        and sample.signature.gives_tensors
+        and sample.signature.grad != "manual"
+        and not (op.creates or op.twin_of or op.name.startswith("_"))
+        and op.location.file.stem not in ("random", "convert")
+        and sample.signature.functor != "ViewAsDType"
+    )
+
+
+def scenarios(dtype):
+    """By name: what is done to the inputs, whose sizes are near 0.75, and the upstream gradient's size."""
+    limits = flow.finfo(getattr(flow, dtype))
+    high, low = limits.max**0.5 * 4, limits.tiny**0.5 / 4
+
+    def with_infinity(sign):
+        def change(array, position):
+            is_chosen = np.arange(array.size).reshape(array.shape) == 1
+            return np.where(is_chosen & (position == 0), sign * np.inf, array)
+
+        return change
+
+    def scaled(factor):
+        return lambda array, _: array * factor
+
+    return {
+        "ordinary": (scaled(4), 1),
+        "largest": (scaled(limits.max), 1),
+        "large": (scaled(high), 1),
+        "large, large gradient": (scaled(high), high),
+        "large, small gradient": (scaled(high), low),
+        "small": (scaled(low), 1),
+        "small, large gradient": (scaled(low), high),
+        "small, small gradient": (scaled(low), low),
+        "smallest": (scaled(limits.tiny * 2), 1),
+        "smallest, small gradient": (scaled(limits.tiny * 2), low),
+        "large mean": (lambda array, _: (1 / limits.eps + array * 16) / 4, 1),
+        "infinity": (with_infinity(1), 1),
+        "negative infinity": (with_infinity(-1), 1),
+    }
+
+
+def rounded(array, dtype):
+    return np.asarray(array).astype(numpy_dtype(dtype)).astype(np.float64)
+
+
+def run(library, sample, arrays, dtype, upstream, device="cpu"):
+    """The floating-point results, and the gradients."""
+
+    def tensor(array):
+        values = library.tensor(array, device=device)
+        return values.to(getattr(library, dtype)) if array.dtype.kind == "f" else values
+
+    tensors = [*map(tensor, arrays)]
+    leaves = [x.requires_grad_() for x in tensors if x.is_floating_point()]
+    results = [y for y in twins.bind(library, sample, tensors)() if y.is_floating_point()]
+    outputs = [y for y in results if y.requires_grad]
+    starts = [tensor(upstream(y.shape)).to(y.dtype) for y in outputs]
+    found = library.autograd.grad(outputs, leaves, starts, allow_unused=True) if outputs else []
+    gradients = [
+        library.zeros_like(x) if g is None else g for x, g in zip(leaves, found, strict=False)
+    ]
+    return [[y.double().numpy(force=True) for y in each] for each in (results, gradients)]
+
+
+def reference(sample, arrays, dtype, upstream):
+    if dtype != "float64":
+        return run(torch, sample, arrays, "float64", upstream)
+
+    def function(values):
+        remaining = iter(values)
+        arguments = map_arrays(lambda _: next(remaining), sample.arguments)
+        return extended.FUNCTIONS[sample.signature.functor](**arguments)
+
+    return extended.value_and_gradients(function, arrays, upstream)
+
+
+def misses(actual, exact, dtype, slack):
+    """Where an element is further from the exact value than rounding and `slack` allow."""
+    limits = flow.finfo(getattr(flow, dtype))
+    exact = np.asarray(exact, np.longdouble)
+    # The vector exponentials flush subnormal results.
+    floor = limits.tiny * (limits.eps if dtype == "float16" else 4)
+    allowed = ALLOWED[dtype] * limits.eps * abs(exact) + floor + slack
+    overflows = (
+        np.isinf(actual) & (actual * np.sign(exact) > 0) & (abs(exact) + allowed >= limits.max)
+    )
+    is_near = np.isfinite(exact) & (abs(actual - exact) <= allowed)
+    return ~(is_near | overflows | (actual == exact) | np.isnan(exact))
+
+
+def largest(arrays):
+    return max((abs(a[np.isfinite(a)]).max(initial=0) for a in map(np.asarray, arrays)), default=0)
+
+
+def faults_of(sample, dtype, device):
+    name, limits = name_of(sample), flow.finfo(getattr(flow, dtype))
+    inner_eps = min(limits.eps, 2.0**-23)
+    is_elementwise = "Along" not in (rule := getattr(sample.signature.rule, "cpp", "Along"))
+    is_elementwise &= any(word in rule for word in ("Elementwise", "Additive", "Dividing"))
+    for scenario, (change, size) in scenarios(dtype).items():
+        arrays = [
+            rounded(change(array, position), dtype) if array.dtype.kind == "f" else array
+            for position, array in enumerate(sample.arrays())
+        ]
+
+        def upstream(shape, size=size):
+            return rounded(np.random.default_rng(0).uniform(0.5, 1, shape) * size, dtype)
+
+        exact = reference(sample, arrays, dtype, upstream)
+        actual = run(flow, sample, arrays, dtype, upstream, device)
+        for part, ours, theirs in zip(("result", "gradient"), actual, exact, strict=True):
+            if any(re.search(each, f"{dtype} {scenario} {part}") for each in EXEMPT.get(name, ())):
+                continue
+            for number, (got, wanted) in enumerate(zip(ours, theirs, strict=False)):
+                # An element of a sum is held to the size of the others, since its terms may cancel.
+                is_sum = not is_elementwise or np.shape(wanted) != np.shape(exact[0][0])
+                slack = 8 * inner_eps * largest([wanted]) if is_sum else 0
+                if part == "gradient" and name in FROM_RESULT:
+                    sizes = abs(np.asarray(exact[0][0]))
+                    is_bounded = name in ("tanh", "sigmoid", "softmax", "log_softmax")
+                    slack += 2 * limits.eps * (size * 5 if is_bounded else abs(wanted))
+                    is_lost = (sizes > limits.max) | ((sizes < limits.tiny) & (not is_bounded))
+                    slack = np.where(is_lost, np.inf, slack)
+                    got = np.where(is_lost, wanted, got)
+                wrong = misses(got, wanted, dtype, slack)
+                if wrong.any():
+                    yield f"{scenario}: {part} {number} is {got[wrong][0]}, not {np.asarray(wanted)[wrong][0]}"
+
+
+def has_reference(sample, dtype):
+    if dtype == "float64":
+        is_plain = "rounding_mode" not in sample.arguments
+        return extended.IS_WIDER and sample.signature.functor in extended.FUNCTIONS and is_plain
+    try:
+        run(torch, sample, sample.arrays(), "float64", np.ones)
+    except (AttributeError, TypeError, RuntimeError, ValueError):
+        return False
+    return True
+
+
+SAMPLES = [*filter(is_swept, samples())]
+
+
+@pytest.mark.parametrize(
+    ("sample", "dtype"),
+    [(sample, dtype) for sample in SAMPLES for dtype in FLOATS if has_reference(sample, dtype)],
+    ids=str,
+)
+def test_an_op_rounds_once_and_overflows_only_if_its_result_does(sample, dtype, device):
+    with np.errstate(all="ignore"):
+        assert not (faults := [*faults_of(sample, dtype, device)]), "; ".join(faults)
+
+
+def test_the_docs_name_every_op_that_is_exempt_or_has_no_reference():
+    text = (
+        (ROOT / "docs/reference/semantics.md").read_text().partition("## Accuracy at the ends")[2]
+    )
+    swept = {name_of(sample) for sample in SAMPLES if has_reference(sample, "float32")}
+    names = FROM_RESULT | PRODUCTS | {*EXEMPT} | {*map(name_of, SAMPLES)} - swept
+    assert not {name for name in names if f"`{name}`" not in text}
