@@ -123,7 +123,7 @@ def _report(pipe: Any, name: str, sample: Any, arrays: list[Any]) -> None:
 
 
 def measure(name: str, sample: Any, arrays: list[Any]) -> list[Cost]:
-    """In a forked process, so that no freed memory and no spinning thread is left from another call."""
+    """Run it in a forked process, where no freed memory or spinning thread is left over."""
     context = multiprocessing.get_context("fork")
     ours, theirs = context.Pipe(duplex=False)
     child = context.Process(target=_report, args=(theirs, name, sample, arrays))

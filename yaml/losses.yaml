@@ -62,6 +62,8 @@
     The classes are the last dimension, which has size 1 in the losses. `target` holds
     probabilities, or one int64 label for each row. A row whose label is negative has a loss of 0.
     Without `keeps_slopes` the second result has no classes, and there is no gradient.
+  raises:
+    NotImplementedError: The input is complex, or not floating-point.
 
 - name: mse_loss
   module: nn.functional

@@ -34,8 +34,9 @@ TEST_P(LayersTest, LinearNeedsAnInputAsWideAsTheWeight) {
 TEST_P(LayersTest, LinearDoesNotPromote) {
   const Tensor doubles = Make({1, 1}, {1}, DType::kFloat64);
   const Raises error(ErrorKind::kRuntime, "must have the input's dtype, float32, but got float64");
-  EXPECT_THAT(Linear(Iota({1}), doubles),
-              error.From({"CheckSameDType", "MatMul", "Linear"}).Blaming({"weight"}));
+  EXPECT_THAT(
+      Linear(Iota({1}), doubles),
+      error.From({"CheckSameDType", "MultiplyLocal", "MatMul", "Linear"}).Blaming({"weight"}));
   EXPECT_THAT(Linear(Iota({1}), Iota({1, 1}), doubles),
               error.From({"CheckSameDType", "Linear"}).Blaming({"bias"}));
 }
@@ -193,8 +194,9 @@ TEST_P(LayersTest, OneHotOfNoLabelsNeedsACountOfAtLeastZero) {
 TEST_P(LayersTest, AWeightMustBeOnTheInputsDevice) {
   if (device().is_cuda()) {
     const Raises error(ErrorKind::kRuntime, "on the same device");
-    EXPECT_THAT(Linear(Iota({2}), oneflow::Iota({3, 2})),
-                error.From({"CheckSameDevice", "MatMul", "Linear"}).Blaming({"weight"}));
+    EXPECT_THAT(
+        Linear(Iota({2}), oneflow::Iota({3, 2})),
+        error.From({"CheckSameDevice", "MultiplyLocal", "MatMul", "Linear"}).Blaming({"weight"}));
     EXPECT_THAT(
         LayerNorm(Iota({2}), {2}, oneflow::Iota({2})),
         error.From({"CommonDevice", "Map", "Mul", "LayerNorm"}).Blaming({"input", "weight"}));

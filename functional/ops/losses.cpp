@@ -56,7 +56,9 @@ Maybe<Tensor> AgainstLabels(const Tensor& input, int32_t dim, const Tensor& targ
           ? JUST(functional::Where(
                 counts, JUST(functional::GetItem(JUST(InDoubles(*weight)), {labels})), 0))
           : counts;
-  return functional::Div(JUST(functional::ReduceSum(losses)), JUST(functional::ReduceSum(weights)));
+  // If no row counts, the division has an infinite gradient, which must not reach the scores.
+  return functional::Div(JUST(functional::ReduceSum(JUST(functional::Where(counts, losses, 0)))),
+                         JUST(functional::ReduceSum(weights)));
 }
 
 Maybe<Tensor> AgainstProbabilities(const Tensor& input, int32_t dim, const Tensor& target,
@@ -112,7 +114,8 @@ Maybe<std::array<Tensor, 2>> RowCrossEntropy(const Tensor& input, const Tensor& 
                                              const std::optional<Tensor>& weight, double smoothing,
                                              bool keeps_slopes) {
   CHECK_OR_RETURN(input.ndim() > 0 && IsFloat(input.dtype()))
-      << Named("input") << " must hold floating-point scores, but got " << input;
+      << Error(ErrorKind::kNotImplemented) << Named("input")
+      << " must hold floating-point scores, but got " << input;
   const bool has_labels = target.dtype() == DType::kInt64;
   Shape per_row = input.shape();
   per_row.back() = 1;

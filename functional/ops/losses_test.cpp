@@ -107,10 +107,22 @@ TEST_P(LossesTest, TheShapeOfATargetDependsOnWhatItHolds) {
               Raises(ErrorKind::kValue, "a target of labels must have shape [2], but got [3]")
                   .From({"CrossEntropy"})
                   .Blaming({"target"}));
-  EXPECT_THAT(CrossEntropy(x, Iota({2})),
+  EXPECT_THAT(CrossEntropy(x, Iota({3})),
               Raises(ErrorKind::kValue, "a target of probabilities must have shape [2, 3]")
                   .From({"CrossEntropy"})
                   .Blaming({"target"}));
+  EXPECT_THAT(CrossEntropy(x, Iota({2})),
+              Raises(ErrorKind::kValue, "class labels, which must be integers")
+                  .From({"CrossEntropy"})
+                  .Blaming({"target"}));
+}
+
+TEST_P(LossesTest, RowCrossEntropyGivesTheLossAndTheSlopesOfEachRow) {
+  const Tensor scores = Make({2, 2}, {3, 3, 0, 1});
+  const Tensor labels = Make({2, 1}, {1, -1}, DType::kInt64);
+  const auto [losses, slopes] = RowCrossEntropy(scores, labels, std::nullopt, 0, true).value();
+  EXPECT_THAT(Contiguous(losses), Gives({2, 1}, {std::log(2.0), 0}, DType::kFloat64));
+  EXPECT_THAT(Contiguous(slopes), Gives({2, 2}, {0.5, -0.5, 0, 0}));
 }
 
 TEST_P(LossesTest, RejectsTheFirstLabelPastEitherEnd) {

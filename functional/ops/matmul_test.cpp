@@ -25,7 +25,7 @@ TEST_P(MatMulTest, BatchesBroadcast) {
   EXPECT_THAT(MatMul(Iota({2, 1, 1, 2}), Iota({2, 2, 1})), Gives({2, 2, 1, 1}, {1, 3, 3, 13}));
   EXPECT_THAT(MatMul(Iota({2, 1, 2}), Iota({3, 2, 1})),
               Raises(ErrorKind::kRuntime, "the batches do not broadcast")
-                  .From({"BroadcastShapes", "MatMul"})
+                  .From({"BroadcastShapes", "MultiplyLocal", "MatMul"})
                   .Blaming({"input", "other"}));
 }
 
@@ -60,7 +60,8 @@ TEST_P(MatMulTest, MmBmmAndDotBlameTheTensorOfAnotherRank) {
 }
 
 TEST_P(MatMulTest, RefusesAZeroDimensionalTensor) {
-  const Raises error = Raises(ErrorKind::kRuntime, "must be at least 1-D").From({"MatMul"});
+  const Raises error =
+      Raises(ErrorKind::kRuntime, "must be at least 1-D").From({"MultiplyLocal", "MatMul"});
   EXPECT_THAT(MatMul(Iota({}), Iota({1})), error.Blaming({"input"}));
   EXPECT_THAT(MatMul(Iota({1}), Iota({})), error.Blaming({"other"}));
 }
@@ -68,7 +69,7 @@ TEST_P(MatMulTest, RefusesAZeroDimensionalTensor) {
 TEST_P(MatMulTest, InnerSizesMustMatch) {
   EXPECT_THAT(MatMul(Iota({2, 3}), Iota({4, 2})),
               Raises(ErrorKind::kRuntime, "the first has 3 columns, and the second 4 rows")
-                  .From({"MatMul"})
+                  .From({"MultiplyLocal", "MatMul"})
                   .Blaming({"input", "other"}));
 }
 
@@ -76,15 +77,15 @@ TEST_P(MatMulTest, DoesNotPromote) {
   const Tensor doubles = Make({1}, {1}, DType::kFloat64);
   const Raises error(ErrorKind::kRuntime, "must have the input's dtype, float32, but got float64");
   EXPECT_THAT(MatMul(Iota({1}), doubles),
-              error.From({"CheckSameDType", "MatMul"}).Blaming({"other"}));
+              error.From({"CheckSameDType", "MultiplyLocal", "MatMul"}).Blaming({"other"}));
   EXPECT_THAT(Dot(Iota({1}), doubles),
-              error.From({"CheckSameDType", "MatMul", "Dot"}).Blaming({"tensor"}));
+              error.From({"CheckSameDType", "MultiplyLocal", "MatMul", "Dot"}).Blaming({"tensor"}));
 }
 
 TEST_P(MatMulTest, RefusesBools) {
   const Tensor mask = Make({1}, {1}, DType::kBool);
   EXPECT_THAT(MatMul(mask, mask), Raises(ErrorKind::kNotImplemented, "not defined for bool")
-                                      .From({"MatMul"})
+                                      .From({"MultiplyLocal", "MatMul"})
                                       .Blaming({"input", "other"}));
 }
 
@@ -92,7 +93,7 @@ TEST_P(MatMulTest, NeedsOneDevice) {
   if (device().is_cuda()) {
     EXPECT_THAT(MatMul(Iota({2}), oneflow::Iota({2})),
                 Raises(ErrorKind::kRuntime, "same device, but the second tensor is on cpu")
-                    .From({"CheckSameDevice", "MatMul"})
+                    .From({"CheckSameDevice", "MultiplyLocal", "MatMul"})
                     .Blaming({"other"}));
   }
 }

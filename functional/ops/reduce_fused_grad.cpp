@@ -52,6 +52,13 @@ Maybe<Tensor> DispersionGrad(const Tensor& grad, const Tensor& input, const Tens
     return OF_FUSED_MAP(ScaledDeviation, x,
                         JUST(ReduceMean(x, dim, /*keepdim=*/true, DType::kFloat64)), count / 2,
                         factor);
+  if (is_wide) {
+    // Unlike a sum of squares, the norm stays in range.
+    JUST(SubInPlace(x, JUST(ReduceMean(x, dim, /*keepdim=*/true))));
+    const Tensor norm = JUST(VectorNorm(x, 2, dim, /*keepdim=*/true));
+    return OF_FUSED_MAP(ScaledDeviation, x, 0, JUST(InfiniteIfZero(norm)),
+                        JUST(Div(factor, std::sqrt(count))));
+  }
   const auto [deviation, mean] =
       JUST(ReductionBuilder(x, JUST(WrapDims(dim, x.ndim())), /*keepdim=*/true)
                .ReadAs(DType::kFloat64)

@@ -40,6 +40,7 @@ constexpr UnaryCase kUnaryGivingFloats[] = {
     {"cos", Cos, CosInPlace, [](double x) { return std::cos(x); }},
     {"tanh", Tanh, TanhInPlace, [](double x) { return std::tanh(x); }},
     {"erf", Erf, ErfInPlace, [](double x) { return std::erf(x); }},
+    {"erfc", Erfc, ErfcInPlace, [](double x) { return std::erfc(x); }},
     {"sigmoid", Sigmoid, SigmoidInPlace, [](double x) { return 1 / (1 + std::exp(-x)); }},
 };
 

@@ -8,7 +8,7 @@ register_reducers(sources reduction_sources)
 register_elementwise_ops(sources cuda_sources)
 
 add_library(oneflow_kernels OBJECT ${sources})
-target_link_libraries(oneflow_kernels PRIVATE oneflow_options oneflow_simd absl::flat_hash_map)
+target_link_libraries(oneflow_kernels PRIVATE oneflow_options oneflow_simd)
 # The sanitizers' builds leave everything else unoptimized, which compiles in half the time.
 if(ONEFLOW_SANITIZE)
   target_compile_options(oneflow_kernels PRIVATE -O1)

@@ -120,7 +120,9 @@ def test_a_result_keeps_its_grad_only_with_retain_grad(x):
     y, z = x * 2, x * 3
     y.retain_grad()
     (y * z).sum().backward()
-    assert (y.retains_grad, y.grad.tolist(), z.grad) == (True, [3, 6, 9], None)
+    assert (y.retains_grad, y.grad.tolist()) == (True, [3, 6, 9])
+    with pytest.warns(UserWarning, match="not a leaf.*retain_grad"):
+        assert z.grad is None
 
 
 def test_hooks_run_in_order_on_the_whole_gradient_until_removed(x):

@@ -45,7 +45,11 @@ GOOD = "Tensor (Tensor input) => F"
         (entry(GOOD, extra="  unary: to_flaot\n"), 5, "did you mean 'to_float'?"),
         (entry("Tensor (Tensor a, Bool b) => F", extra="  unary: rounding\n"), 5, "one signature"),
         (entry(GOOD, extra="  parameters: {inptu: It.}\n"), 5, "did you mean 'input'?"),
-        (entry(GOOD, extra="  fused_grad: {input: grad}\n"), 5, "needs formulas in 'grad'"),
+        (
+            entry(GOOD, extra="  fused_grad: {input: grad}\n  grad: none\n"),
+            5,
+            "needs formulas in 'grad'",
+        ),
         (entry(GOOD, extra="  grad:\n    input, input: grad\n"), 6, "has two formulas"),
         (entry(GOOD, extra="  grad:\n    input, inptu: grad\n"), 6, "did you mean 'input'?"),
         (entry(GOOD, extra="  raises: never\n"), 5, "lines like 'name: text'"),

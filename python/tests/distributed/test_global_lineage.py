@@ -36,7 +36,7 @@ def parts_company(ranks):
         return x.sin() if is_odd else x.cos()  # parts
 
     def another_operand(x, w):
-        y = make(np.zeros((4, 2)), split(0))  # parts
+        y = flow.tensor(np.zeros((4, 2)), placement=placement, sbp=split(0))  # parts
         return y if is_odd else x
 
     def another_list(x, w):

@@ -51,7 +51,8 @@ def stays_within_memory():
     index = flow.tensor([5, 40_000], placement=x.placement, sbp=flow.sbp.broadcast)
     is_large = x > 2
     check(x.sum(), 2**26)
-    mapped = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+    with open("/proc/self/statm") as sizes:
+        mapped = int(sizes.read().split()[0]) * resource.getpagesize()
     resource.setrlimit(resource.RLIMIT_AS, (mapped + (100 << 20),) * 2)
     assert repr(x).startswith("tensor([[1., 1., 1.,  ..., 1., 1., 1.],")
     x[0] = 2.0

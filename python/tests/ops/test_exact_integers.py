@@ -64,8 +64,8 @@ def test_a_uint64_past_int64_is_refused(wrap):
 def test_a_masked_array_is_refused_on_every_way_in():
     masked, number = np.ma.array([1.0, 2.0], mask=[0, 1]), np.ma.array(0, mask=True)
     for call in (flow.from_dlpack, flow.from_numpy, flow.tensor, flow.ones(2).add):
-        with pytest.raises(TypeError, match="mask"):
+        with pytest.raises(TypeError, match="(?i)mask"):
             call(masked)
     for call in (flow.ones(2).sum, flow.ones(2).fill_, flow.ones(2).norm):
-        with pytest.raises(TypeError, match="mask"):
+        with pytest.raises(TypeError, match="(?i)mask"):
             call(number)

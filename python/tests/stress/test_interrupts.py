@@ -24,7 +24,7 @@ def interrupt_soon():
 
 
 def frames_of(error):
-    return [entry.path.name for entry in error.traceback]
+    return [str(entry.path) for entry in error.traceback]
 
 
 # Each would take from a second to hours.

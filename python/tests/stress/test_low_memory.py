@@ -11,7 +11,8 @@ PRELUDE = """
 import resource, oneflow as flow
 flow.ones(2**20).sum()
 def leave(megabytes):
-    mapped = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+    with open("/proc/self/statm") as sizes:
+        mapped = int(sizes.read().split()[0]) * resource.getpagesize()
     resource.setrlimit(resource.RLIMIT_AS, (mapped + (megabytes << 20), -1))
 """
 
@@ -50,7 +51,8 @@ def limited():
     comm.barrier()
     x.sum()
     if rank == 1:
-        mapped = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        with open("/proc/self/statm") as sizes:
+            mapped = int(sizes.read().split()[0]) * resource.getpagesize()
         resource.setrlimit(resource.RLIMIT_AS, (mapped + (1 << 20), -1))
     with raises(MemoryError if rank == 1 else comm.MismatchError, "out of host memory"):
         comm.all_reduce(x)
@@ -71,7 +73,8 @@ def receives_too_much():
         return
     import resource
 
-    mapped = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+    with open("/proc/self/statm") as sizes:
+        mapped = int(sizes.read().split()[0]) * resource.getpagesize()
     resource.setrlimit(resource.RLIMIT_AS, (mapped + (200 << 20), -1))
     with raises(MemoryError):
         comm.recv(0)

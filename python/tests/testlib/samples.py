@@ -72,6 +72,7 @@ _SCATTERS = [
 _CALLS = {
     "Add Sub": [{}, {"other": real(5), "alpha": 2}, {"other": 3}],
     "Div": [{}, {"other": real(4, 1)}, {"rounding_mode": "floor"}],
+    "Softmax LogSoftmax": [{}, {"dim": -1}, {"dim": 0}],
     "Pow": [
         {"input": positive(*SHAPE)}, {"exponent": 3}, {"input": 2.0}, {"exponent": 0},
         {"input": positive(*SHAPE), "exponent": -0.5},
@@ -148,7 +149,10 @@ _CALLS = {
     "Linear": [{"weight": real(3, 5), "bias": real(3)}, {"input": CUBE, "weight": real(3, 2)}],
     "Embedding": [{"input": index(4, 3, 2)}],
     "Gelu": [{}, {"approximate": "tanh"}],
-    "LayerNorm": [{"normalized_shape": [5], "weight": real(5), "bias": real(5)}, {"input": CUBE, "normalized_shape": [4, 2]}],
+    "LayerNorm": [
+        {"normalized_shape": [5], "weight": real(5), "bias": real(5)},
+        {"input": CUBE, "normalized_shape": [4, 2]},
+    ],
     "RowCrossEntropy": [
         {"target": index(5, 4, 1), "weight": None, "smoothing": 0.0},
         {"target": index(5, 4, 1), "weight": None, "smoothing": 0.2},

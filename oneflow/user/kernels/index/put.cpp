@@ -1,4 +1,3 @@
-#include "absl/container/flat_hash_map.h"
 #include "oneflow/core/common/config.h"
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/user/kernels/copy/copy.h"
@@ -14,13 +13,15 @@ using detail::IndexAt;
 using detail::Total;
 
 // A target of a narrow dtype accumulates in a 64-bit copy, unless it has this many times more
-// elements than are added. Then it is cheaper to find the elements that are added to several times.
+// elements than are added. Then it is cheaper to sort the additions.
 // All the ways give identical results.
 constexpr int64_t kMaxWidenedShare = 8;
 // How many accumulators of a slice a thread keeps at once.
 constexpr int kGroupWidth = 128;
 // Slices of at least this many elements are grouped by sorting, which costs the same for any slice.
 constexpr int64_t kMinSortedSlice = 16;
+// The totals of a region stay in the cache.
+constexpr int64_t kRegionSize = 1 << 15;
 constexpr int64_t kWritesBetweenInterrupts = 1 << 20;
 
 // Calls `write(target, value)` in row-major order. If allowed, it runs in parallel over the
@@ -83,39 +84,54 @@ Maybe<void> AddInOrder(const Addressing& addressing, const Tensor& values) {
                                 [](T& target, Value value) { AddRounding(target, value); });
 }
 
-// For few additions to a large target. An element that is added to once needs no wide total. A
-// bitmap finds the others, and some more whose addresses share a bit with another.
+// For few additions to a large target. A counting sort groups them by the region of memory that
+// they go to, so that the wide totals of one region at a time are enough.
 template <typename T>
-Maybe<void> AddSparsely(const Addressing& addressing, const Tensor& values) {
-  const auto words = CeilPowerOfTwo(CeilDiv(addressing.places.numel(), 4));
-  const Tensor bitmaps = JUST(Tensor::Empty({words, 2}, DType::kInt64, Device::Cpu()));
-  auto* const seen = bitmaps.data<std::array<uint64_t, 2>>();  // At least {once, twice}.
-  std::fill_n(seen, words, std::array<uint64_t, 2>{});
-  const auto number_of = [](const T& target) {
-    return reinterpret_cast<uintptr_t>(&target) / sizeof(T);
+Maybe<void> AddSparsely(const Tensor& target, const Addressing& addressing, const Tensor& values) {
+  T* lowest = target.data<T>();
+  int64_t extent = 1;
+  for (int d = 0; d < target.ndim(); ++d) {
+    const int64_t reach = (target.shape()[d] - 1) * target.strides()[d];
+    lowest += std::min<int64_t>(reach, 0);
+    extent += std::abs(reach);
+  }
+  struct Addition {
+    uint16_t offset;
+    T value;
   };
-  const auto word_of = [=](const T& target) -> auto& {
-    return seen[number_of(target) / 64 & (words - 1)];
+  struct Region {
+    int64_t next = 0;
+    int64_t end = 0;
   };
-  const auto bit_of = [=](const T& target) { return uint64_t{1} << number_of(target) % 64; };
-  const auto mark = [=](T& target, T /*value*/) {
-    auto& [once, twice] = word_of(target);
-    twice |= once & bit_of(target);
-    once |= bit_of(target);
+  std::vector<Region> regions(CeilDiv(extent, kRegionSize));
+  const auto region_of = [lowest, all = regions.data()](const T& element) -> Region& {
+    return all[static_cast<uint64_t>(&element - lowest) / kRegionSize];
   };
-  JUST(WriteInOrder<T, T>(addressing, values, mark, /*allows_threads=*/false));
+  const auto count = [=](T& element, T /*value*/) { ++region_of(element).end; };
+  JUST(WriteInOrder<T, T>(addressing, values, count, /*allows_threads=*/false));
+  int64_t total = 0;
+  for (Region& region : regions) region = {total, total += region.end};
 
-  // This pass may run out of memory, so it writes nothing yet.
-  absl::flat_hash_map<T*, Total<T>> totals;
-  const auto add_repeated = [=, &totals](T& target, T value) {
-    if ((word_of(target)[1] & bit_of(target)) != 0)
-      AddRounding(totals.try_emplace(&target, ElementCast<Total<T>>(target)).first->second, value);
+  const Tensor sorted =
+      JUST(Tensor::Empty({total, int64_t{sizeof(Addition)}}, DType::kUInt8, Device::Cpu()));
+  auto* const additions = reinterpret_cast<Addition*>(sorted.data());
+  const auto place = [=](T& element, T value) {
+    // A region is full too early only if another thread has changed the indices.
+    if (Region& region = region_of(element); region.next < region.end)
+      additions[region.next++] = {static_cast<uint16_t>((&element - lowest) % kRegionSize), value};
   };
-  JUST(WriteInOrder<T, T>(addressing, values, add_repeated, /*allows_threads=*/false));
+  JUST(WriteInOrder<T, T>(addressing, values, place, /*allows_threads=*/false));
 
-  // The repeated elements are overwritten afterward, which is cheaper than telling them apart.
-  JUST(AddInOrder<T, T>(addressing, values));
-  for (const auto& [target, total] : totals) *target = ElementCast<T>(total);
+  const Tensor wide = JUST(Tensor::Empty({kRegionSize}, kDTypeOf<Total<T>>, Device::Cpu()));
+  Total<T>* const totals = wide.data<Total<T>>();
+  int64_t begin = 0;
+  for (size_t i = 0; i < regions.size(); begin = regions[i++].end) {
+    T* const elements = lowest + i * kRegionSize;
+    const absl::Span<const Addition> own(additions + begin, regions[i].next - begin);
+    for (const auto& [at, value] : own) totals[at] = ElementCast<Total<T>>(elements[at]);
+    for (const auto& [at, value] : own) AddRounding(totals[at], value);
+    for (const auto& [at, value] : own) elements[at] = ElementCast<T>(totals[at]);
+  }
   return Ok();
 }
 
@@ -130,7 +146,7 @@ Maybe<void> AddOnCpu(const Tensor& target, const Selection& selection, const Add
     JUST(AddInOrder<Total<T>, T>(JUST(detail::Address(wide, selection, {})), values));
     JUST(Copy(wide, target));
   } else if (addressing.places.numel() / kMinSortedSlice < addressing.index.numel()) {
-    JUST(AddSparsely<T>(addressing, values));
+    JUST(AddSparsely<T>(target, addressing, values));
   } else {
     const detail::Groups groups = JUST(detail::Groups::Find(addressing, values));
     const detail::WriteGroup<T, PutMode::kAdd, kGroupWidth> body(groups, addressing.places, values);

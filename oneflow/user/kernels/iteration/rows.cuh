@@ -1,6 +1,6 @@
 // The CUDA implementation of ForEachRow (rows.h). Include it in a .cu file. A "team" of threads,
-// one warp or a whole block, works on each row. This header is public: see
-// docs/reference/cpp-api.md.
+// one warp or a whole block, works on each row.
+// This header is public: see docs/reference/cpp-api.md.
 #ifndef ONEFLOW_USER_KERNELS_ITERATION_ROWS_CUH_
 #define ONEFLOW_USER_KERNELS_ITERATION_ROWS_CUH_
 

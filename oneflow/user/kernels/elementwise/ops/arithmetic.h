@@ -18,6 +18,7 @@ struct Add {
 struct AddScaled {
   template <Number T>
   OF_HOST_DEVICE static T Apply(T a, T b, T alpha) {
+    if constexpr (Float<T>) return std::fma(alpha, b, a);
     return Plus(a, Times(alpha, b));
   }
 };

@@ -98,7 +98,12 @@ struct PowBaseGrad {
   template <std::same_as<double> T>
   OF_HOST_DEVICE static T Apply(T grad, T base, T exponent) {
     // 0 ** -1 is infinite, but the slope of x ** 0 is 0 everywhere.
-    return TimesPower(grad * exponent, exponent == 0 ? 1 : base, exponent - 1);
+    if (exponent == 0) return grad * 0;
+    if (std::fabs(exponent) > 1) return TimesPower(grad, base, exponent - 1) * exponent;
+    // The power would magnify the rounding error of exponent - 1.
+    if (exponent - 1 + 1 != exponent && base > 0 && base < HUGE_VAL)
+      return RatioOfExtremes(grad, exponent * std::pow(base, exponent), base, 1);
+    return TimesPower(grad * exponent, base, exponent - 1);
   }
 };
 
