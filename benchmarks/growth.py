@@ -44,7 +44,9 @@ def enlarged(sample: Any, rows: int) -> Any:
         return {4: rows, 5: _COLUMNS, 20: rows * _COLUMNS}.get(small, small)
 
     def array(each: Any) -> Any:
-        return replace(each, shape=tuple(map(size, each.shape)), limit=size(each.limit))
+        # An index that was valid along both dimensions stays so.
+        limit = min(size(each.limit), _COLUMNS)
+        return replace(each, shape=tuple(map(size, each.shape)), limit=limit)
 
     arguments = samples.map_arrays(array, sample.arguments)
     for p in sample.signature.parameters:
@@ -98,6 +100,7 @@ def _costs(name: str, sample: Any, arrays: list[Any]) -> Iterator[Cost]:
     leaves = [x.requires_grad_() for x in tensors if x.is_floating_point() or x.is_complex()]
     inputs = sum(array.nbytes for array in arrays)
     forward = twins.bind(library, sample, tensors)
+    ctypes.CDLL(None).malloc_trim(0)
     base = _status("RssAnon")
     results, forward_peak = _peak_of(forward)
     outputs = [y for y in results if library.is_tensor(y) and y.requires_grad]
@@ -107,7 +110,10 @@ def _costs(name: str, sample: Any, arrays: list[Any]) -> Iterator[Cost]:
         return library.autograd.grad(outputs, leaves, starts, retain_graph=True, allow_unused=True)
 
     held = _status("RssAnon") - base
-    backward_peak = _peak_of(backward)[1] if outputs else 0
+    try:
+        backward_peak = _peak_of(backward)[1] if outputs else 0
+    except RuntimeError:  # PyTorch lacks a few gradients.
+        outputs = []
     yield Cost(_best_time(forward), inputs + forward_peak)
     if outputs:
         yield Cost(_best_time(backward), inputs + held + backward_peak)

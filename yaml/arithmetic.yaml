@@ -201,7 +201,7 @@
     exponent: PowExponentGrad(grad, input, exponent, result)
   fused_grad:
     input: FusedPowBaseGrad(grad, input, exponent)
-    exponent: Kernel(PowExponentGrad, grad, input, exponent)
+    exponent: FusedPowExponentGrad(grad, input, exponent)
   sbp: elementwise
   doc: |
     Raises `input` to the power `exponent` element by element, as `input ** exponent` does.

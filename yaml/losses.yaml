@@ -53,15 +53,16 @@
     input: >-
       RowLossGrad(grad[0], result[1]) + SlopesGrad(grad[1], result[1], target, weight, smoothing)
       if grad[1] else RowLossGrad(grad[0], result[1])
-    target: none
-    weight: none
+    target, weight: >-
+      TargetGrads(grad[0], grad[1], input, target, weight, smoothing, needs)
+      if grad[1] else TargetGrads(grad[0], None, input, target, weight, smoothing, needs)
   sbp: rowwise(1)
   doc: |
     Returns the cross entropy of each row of `input` in float64, and its gradient for that row.
 
     The classes are the last dimension, which has size 1 in the losses. `target` holds
     probabilities, or one int64 label for each row. A row whose label is negative has a loss of 0.
-    Without `keeps_slopes` the second result has no classes, and there is no gradient.
+    Without `keeps_slopes` the second result has no classes, and `input` has no gradient.
   raises:
     NotImplementedError: The input is complex, or not floating-point.
 

@@ -78,6 +78,7 @@ Maybe<void> CheckGradient(const Tensor& grad, const TensorSpec& spec) {
 }
 
 Maybe<Tensor> Conform(Tensor grad, const TensorSpec& spec) {
+  if (IsComplex(grad.dtype()) && !IsComplex(spec.dtype)) grad = JUST(functional::RealPart(grad));
   if (grad.shape() != spec.shape) grad = JUST(SumTo(grad, spec.shape));
   if (grad.dtype() != spec.dtype || grad.device() != spec.device)
     grad = JUST(functional::To(grad, spec.device, spec.dtype));

@@ -22,7 +22,7 @@ Maybe<Tensor> MultiplyLocal(const Tensor& input, const Tensor& other, DType dtyp
       << Error::NotImplementedError() << "matrix products are not defined for "
       << Given(input.dtype());
   Tensor a = input.ndim() == 1 ? JUST(functional::Unsqueeze(input, 0)) : input;
-  const Tensor b = other.ndim() == 1 ? JUST(functional::Unsqueeze(other, 1)) : other;
+  Tensor b = other.ndim() == 1 ? JUST(functional::Unsqueeze(other, 1)) : other;
   const int64_t inner = a.shape().back();
   CHECK_EQ_OR_RETURN(inner, b.shape()[b.ndim() - 2])
       << "shapes " << GivenShape(input.shape()) << " and " << GivenShape(other.shape())
@@ -42,6 +42,17 @@ Maybe<Tensor> MultiplyLocal(const Tensor& input, const Tensor& other, DType dtyp
     if (const auto strides = ReshapedStrides(a.shape(), a.strides(), tall)) {
       a = JUST(a.View(tall, *strides));
       as_matrices = {tall[0], b.shape().back()};
+    }
+  }
+  // One matrix times a batch of columns is one product too, whose rows are the results.
+  if (a.ndim() == 2 && b.ndim() > 2 && b.shape().back() == 1 && b.numel() > 0) {
+    const Shape rows = {b.numel() / inner, inner};
+    if (const auto strides = ReshapedStrides(b.shape(), b.strides(), rows)) {
+      as_matrices = {rows[0], a.shape()[0]};
+      const Tensor transposed =
+          JUST(a.View({inner, a.shape()[0]}, {a.strides()[1], a.strides()[0]}));
+      a = JUST(b.View(rows, *strides));
+      b = transposed;
     }
   }
   JUST(kernels::MatMul(a, b, JUST(output.View(as_matrices, ContiguousStrides(as_matrices)))));

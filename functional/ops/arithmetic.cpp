@@ -149,6 +149,7 @@ Maybe<Tensor> Pow(const Operand& input, const Operand& exponent, Destination des
     if (Is(*power, 2)) return JUST(Map(map::kMul, types, {&input, &input}, destination));
     if (IsFloat(types.common)) {
       const Operand one = 1;
+      if (Is(*power, 0)) return JUST(Map(map::kOne, types, {&input}, destination));
       if (Is(*power, 1)) return JUST(Map(map::kMul, types, {&input, &one}, destination));
       if (Is(*power, -1)) return JUST(Map(map::kDiv, types, {&one, &input}, destination));
       if (Is(*power, 3)) return JUST(Map(map::kCube, types, {&input}, destination));

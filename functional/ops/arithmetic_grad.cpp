@@ -49,6 +49,7 @@ Maybe<Tensor> PowBaseGrad(const Tensor& grad, const Operand& base, const Operand
 
 Maybe<Tensor> FusedPowBaseGrad(const Tensor& grad, const Operand& base, const Operand& exponent) {
   const double power = exponent.number() != nullptr ? exponent.number()->As<double>() : NAN;
+  if (power == 0) return ZerosLike(grad);
   if (power == 1) return grad;
   if (power == 2) return OF_FUSED_MAP(ScaledProduct, grad, base, 1, 2);
   if (power == 3) return OF_FUSED_MAP(ScaledProduct, grad, base, base, 3);
@@ -60,6 +61,14 @@ Maybe<Tensor> FusedPowBaseGrad(const Tensor& grad, const Operand& base, const Op
   if (exponent.dtype() == DType::kInt64 && !(std::fabs(power) < 0x1p53))
     return PowBaseGrad(grad, base, exponent);
   return OF_FUSED_MAP(PowBaseGrad, grad, base, exponent);
+}
+
+Maybe<Tensor> FusedPowExponentGrad(const Tensor& grad, const Operand& base,
+                                   const Operand& exponent) {
+  const double rate = base.number() != nullptr ? std::log(base.number()->As<double>()) : NAN;
+  if (std::isnormal(rate) && grad.dtype() != DType::kFloat64 && exponent.dtype() != DType::kFloat64)
+    return OF_FUSED_MAP(ExponentialGrad, grad, exponent, rate);
+  return OF_FUSED_MAP(PowExponentGrad, grad, base, exponent);
 }
 
 Maybe<Tensor> PowExponentGrad(const Tensor& grad, const Operand& base, const Operand& exponent,

@@ -12,6 +12,8 @@ Maybe<Tensor> Direction(const Tensor& input);
 
 Maybe<Tensor> PowBaseGrad(const Tensor& grad, const Operand& base, const Operand& exponent);
 Maybe<Tensor> FusedPowBaseGrad(const Tensor& grad, const Operand& base, const Operand& exponent);
+Maybe<Tensor> FusedPowExponentGrad(const Tensor& grad, const Operand& base,
+                                   const Operand& exponent);
 Maybe<Tensor> PowExponentGrad(const Tensor& grad, const Operand& base, const Operand& exponent,
                               const Tensor& result);
 

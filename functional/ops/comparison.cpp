@@ -74,6 +74,8 @@ Maybe<Tensor> Classify(const kernels::MapOp& op, const Tensor& input, bool for_i
   return Map(op, MapTypes::Of(x.dtype()), {&x});
 }
 
+constexpr int64_t kFirstComparedPiece = 4096;
+
 Maybe<bool> AllOf(const Tensor& truths) {
   return JUST(functional::Item(JUST(functional::ReduceAll(truths)))).As<int64_t>() != 0;
 }
@@ -129,7 +131,18 @@ Maybe<bool> AllClose(const Operand& input, const Operand& other, double rtol, do
 Maybe<bool> AllEqual(const Tensor& input, const Tensor& other) {
   JUST(CheckSameDevice(input, other, "other"));
   if (input.shape() != other.shape()) return false;
-  return JUST(AllOf(JUST(functional::Equal(input, other))));
+  if (input.is_global() || !input.device().is_cpu() || !input.is_contiguous() ||
+      !other.is_contiguous() || input.numel() <= kFirstComparedPiece)
+    return JUST(AllOf(JUST(functional::Equal(input, other))));
+  // Pieces of growing size, so that an early difference ends the comparison.
+  const int64_t count = input.numel();
+  for (int64_t start = 0, size = 0; start < count; start += size) {
+    size = std::min(kFirstComparedPiece + 7 * std::min(start, count / 8), count - start);
+    const Tensor a = JUST(input.View({size}, {1}, start));
+    const Tensor b = JUST(other.View({size}, {1}, start));
+    if (!JUST(AllOf(JUST(functional::Equal(a, b))))) return false;
+  }
+  return true;
 }
 
 }  // namespace oneflow::functional::impl

@@ -48,9 +48,16 @@ Maybe<Tensor> ScatteredGrad(const Tensor& grad, const TensorSpec& src, int32_t d
   if (index.numel() == 0) return ZerosOf(src);
   Tensor written = JUST(Gather(grad, dim, index));
   if (!are_added) {
-    const Tensor order = JUST(Positions(index.shape(), grad));
-    const Tensor last =
-        JUST(ScatterInPlace(JUST(EmptyLike(grad, DType::kInt64)), dim, index, order));
+    // Only writes that differ in their position along `dim` can meet.
+    Shape line(index.ndim(), 1);
+    if (index.ndim() > 0) {
+      const int d = JUST(WrapDim(dim, index.ndim()));
+      line[d] = index.shape()[d];
+    }
+    const DType dtype = index.numel() <= INT32_MAX ? DType::kInt32 : DType::kInt64;
+    const Tensor order =
+        JUST(Expand(JUST(ToDType(JUST(Positions(line, grad)), dtype)), index.shape()));
+    const Tensor last = JUST(ScatterInPlace(JUST(EmptyLike(grad, dtype)), dim, index, order));
     written = JUST(Where(JUST(Equal(JUST(Gather(last, dim, index)), order)), written, 0));
   }
   if (written.numel() == JUST(CountElements(src.shape))) return Reshape(written, src.shape);

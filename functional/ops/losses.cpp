@@ -24,17 +24,8 @@ Maybe<Tensor> Reduced(const Tensor& losses, std::string_view reduction) {
 // Returns the loss of each row in float64. The arguments are those of RowCrossEntropy.
 Maybe<Tensor> RowLosses(const Tensor& scores, const Tensor& target,
                         const std::optional<Tensor>& weight, double smoothing) {
-  const bool records = autograd::IsRecording();
-  if (!records || !autograd::AnyRequiresGrad(target, weight))
-    return JUST(functional::RowCrossEntropy(scores, target, weight, smoothing,
-                                            records && autograd::RequiresGrad(scores)))[0];
-  // The fused kernel has a gradient only for the scores.
-  const Tensor targets = JUST(ClassTargets(target, scores.shape().back(), weight, smoothing));
-  const Tensor logs = JUST(functional::LogSoftmax(JUST(InDoubles(scores)), {-1}));
-  const Tensor is_masked = JUST(
-      functional::LogicalAnd(JUST(functional::Equal(targets, 0)), JUST(functional::IsInf(logs))));
-  const Tensor terms = JUST(functional::Mul(JUST(functional::Where(is_masked, 0, logs)), targets));
-  return functional::Neg(JUST(functional::ReduceSum(terms, {-1}, /*keepdim=*/true)));
+  const bool keeps_slopes = autograd::IsRecording() && autograd::RequiresGrad(scores);
+  return JUST(functional::RowCrossEntropy(scores, target, weight, smoothing, keeps_slopes))[0];
 }
 
 Maybe<Tensor> AgainstLabels(const Tensor& input, int32_t dim, const Tensor& target,

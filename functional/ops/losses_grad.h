@@ -6,15 +6,21 @@
 
 namespace oneflow::functional {
 
-// Returns the weight of each class in each row's loss, in float64. `target` holds probabilities, or
+// Returns the weight of each class in each row's loss. `target` holds probabilities, or
 // one label for each row, which is negative for a row that has no loss.
 Maybe<Tensor> ClassTargets(const Tensor& target, int64_t classes,
-                           const std::optional<Tensor>& weight, double smoothing);
+                           const std::optional<Tensor>& weight, double smoothing, DType dtype);
 
 // `slopes` is the gradient of each row's loss. SlopesGrad gives the second derivative from it.
 Maybe<Tensor> RowLossGrad(const Tensor& grad, const Tensor& slopes);
 Maybe<Tensor> SlopesGrad(const Tensor& grad, const Tensor& slopes, const Tensor& target,
                          const std::optional<Tensor>& weight, double smoothing);
+
+// Returns the gradients of the target and the weight, from those of the losses and the slopes.
+Maybe<OptionalTensors> TargetGrads(const Tensor& grad, const std::optional<Tensor>& slopes_grad,
+                                   const Tensor& scores, const Tensor& target,
+                                   const std::optional<Tensor>& weight, double smoothing,
+                                   std::array<bool, 2> needs);
 
 }  // namespace oneflow::functional
 

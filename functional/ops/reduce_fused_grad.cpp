@@ -78,16 +78,22 @@ Maybe<Tensor> PlusMeanGrad(const Tensor& total, const std::optional<Tensor>& mea
 
 Maybe<Tensor> FusedProdGrad(const Tensor& grad, const Tensor& input, OptionalInt32List dim,
                             bool keepdim) {
-  const Tensor product = JUST(ReduceProd(input, dim, /*keepdim=*/true, DType::kFloat64));
-  const Tensor is_normal =
-      JUST(GreaterEqual(JUST(Abs(product)), std::numeric_limits<double>::min()));
+  const bool has_zeros = !JUST(IsAllTrue(input));
+  const Tensor is_zero = has_zeros ? JUST(Equal(input, 0)) : input;
+  const Tensor factors = has_zeros ? JUST(Where(is_zero, 1, input)) : input;
+  const Tensor product = JUST(ReduceProd(factors, dim, /*keepdim=*/true, DType::kFloat64));
   // If a product of narrower numbers underflows float64, so do their gradients in their own dtype.
-  const bool can_divide =
-      JUST(IsAllTrue(JUST(IsFinite(product)))) &&
-      (JUST(IsAllTrue(is_normal)) || (input.dtype() != DType::kFloat64 && JUST(IsAllTrue(input))));
-  if (!can_divide) return ProdGrad(grad, input, dim, keepdim);
-  return OF_FUSED_MAP(FactorGrad, input, JUST(UnreducedInDoubles(grad, input, dim, keepdim)),
-                      product);
+  const double least = input.dtype() == DType::kFloat64 ? std::numeric_limits<double>::min() : 0;
+  if (!JUST(IsAllTrue(JUST(
+          LogicalAnd(JUST(IsFinite(product)), JUST(GreaterEqual(JUST(Abs(product)), least)))))))
+    return ProdGrad(grad, input, dim, keepdim);
+  Tensor result = JUST(OF_FUSED_MAP(FactorGrad, factors,
+                                    JUST(UnreducedInDoubles(grad, input, dim, keepdim)), product));
+  if (!has_zeros) return result;
+  // A factor has a gradient only if none of the others is 0.
+  const Tensor zeros =
+      JUST(ToUInt8(JUST(Minimum(JUST(ReduceSum(is_zero, dim, /*keepdim=*/true)), 2))));
+  return MaskedFillInPlace(result, JUST(NotEqual(zeros, is_zero)), 0);
 }
 
 Maybe<Tensor> FusedVarGrad(const Tensor& grad, const Tensor& input, OptionalInt32List dim,
@@ -108,16 +114,23 @@ Maybe<Tensor> FusedStdGrad(const Tensor& grad, const Tensor& input, const Tensor
 
 Maybe<Tensor> FusedNormGrad(const Tensor& grad, const Tensor& input, const Tensor& result,
                             double order, OptionalInt32List dim, bool keepdim) {
-  if (order == 0 || input.numel() == 0) return ZerosLike(input);
+  if (order == 0 || input.numel() == 0) return Expand(JUST(NewZeros(grad, {})), input.shape());
   if (std::isinf(order)) return NormGrad(grad, input, result, order, dim, keepdim);
   if (order == 1)
     return OF_FUSED_MAP(AbsGrad, JUST(Unreduced(grad, input.ndim(), dim, keepdim)), input);
   const Tensor factor = JUST(UnreducedInDoubles(grad, input, dim, keepdim));
-  const Tensor norm = JUST(result.dtype() == DType::kFloat64
-                               ? Unreduced(result, input.ndim(), dim, keepdim)
-                               : VectorNorm(input, order, dim, /*keepdim=*/true, DType::kFloat64));
+  const bool is_small = order == 3 || order == 4 || order == 5;
+  // A float32 norm is precise enough for a small power, unless it has overflowed.
+  const bool has_norm = result.dtype() == DType::kFloat64 ||
+                        (is_small && result.dtype() == DType::kFloat32 &&
+                         result.device().is_cpu() && JUST(IsAllTrue(JUST(IsFinite(result)))));
+  const Tensor norm =
+      JUST(has_norm ? UnreducedInDoubles(result, input, dim, keepdim)
+                    : VectorNorm(input, order, dim, /*keepdim=*/true, DType::kFloat64));
   if (order == 2)
     return OF_FUSED_MAP(ScaledDeviation, input, 0, JUST(InfiniteIfZero(norm)), factor);
+  if (is_small)
+    return OF_FUSED_MAP(SmallNormGrad, input, factor, JUST(InfiniteIfZero(norm)), order);
   return OF_FUSED_MAP(NormGrad, input, factor, norm, order);
 }
 

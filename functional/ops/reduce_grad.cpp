@@ -130,6 +130,14 @@ Maybe<Tensor> PickedGrad(const Tensor& grad, const Shape& shape, const Tensor& i
   if (grad.numel() == 0) return NewZeros(grad, shape);
   const auto ndim = static_cast<int>(shape.size());
   const DimSet dims = JUST(WrapDims(dim, ndim));
+  // On a GPU or across ranks, checking the indices of a scatter would wait.
+  if (dims.count() == 1 && !grad.is_global() && grad.device().is_cpu() && ndim > 0) {
+    int d = 0;
+    while (!dims[d]) ++d;
+    return ScatterInPlace(JUST(NewZeros(grad, shape)), d,
+                          JUST(Unreduced(indices, ndim, dim, keepdim)),
+                          JUST(Unreduced(grad, ndim, dim, keepdim)));
+  }
   Shape reduced = shape;
   for (int d = 0; d < ndim; ++d) reduced[d] = dims[d] ? shape[d] : 1;
   const Tensor is_picked =

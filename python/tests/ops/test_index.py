@@ -234,3 +234,25 @@ def test_few_additions_to_a_large_target_round_once(device, dtype, step):
     np.add.at(exact, index, values)
     x, at, src = (flow.tensor(each, device=device) for each in (target, index, values))
     assert np.array_equal(x.scatter_add_(0, at, src).numpy(force=True), exact.astype(dtype))
+
+
+@pytest.mark.parametrize("rows", [700, 900])
+def test_a_scatter_add_of_many_rows_rounds_each_total_once(rows, device):
+    rng = np.random.default_rng(0)
+    target, values = (
+        rng.normal(size=(900, 90)).astype("f4"),
+        rng.normal(size=(rows, 70)).astype("f4"),
+    )
+    index = rng.integers(0, 90, values.shape)
+    expected = target.astype("f8")
+    np.add.at(expected, (np.arange(rows)[:, None], index), values.astype("f8"))
+    x, where, source = (flow.tensor(each, device=device) for each in (target, index, values))
+    np.testing.assert_array_equal(x.scatter_add_(1, where, source).cpu(), expected.astype("f4"))
+
+
+def test_few_additions_to_a_large_reversed_target_round_each_total_once():
+    rng = np.random.default_rng(0)
+    index = rng.choice(rng.integers(0, 100_000, 500), 3000)
+    values = rng.normal(size=3000).astype("f4")
+    x = flow.zeros(200_000)[::-2].scatter_add_(0, flow.tensor(index), flow.tensor(values))
+    np.testing.assert_array_equal(x, np.bincount(index, values, 100_000).astype("f4"))

@@ -86,8 +86,19 @@ struct VectorForm<ops::PowBaseGrad> : DefinedForDouble {
   template <typename V>
   HWY_INLINE static V Apply(V grad, V base, V exponent) {
     const V one = Splat<V>(1);
-    return TimesPower(Mul(grad, exponent), IfThenElse(Eq(exponent, Splat<V>(0)), one, base),
-                      Sub(exponent, one));
+    const V zero = Splat<V>(0);
+    const V infinity = Splat<V>(HUGE_VAL);
+    const V number = IfThenElse(Eq(exponent, zero), one, base);
+    const V product = Mul(grad, exponent);
+    const auto is_late = Or(Lt(Abs(product), Splat<V>(0x1p-1022)), Eq(Abs(product), infinity));
+    const V slope = Mul(TimesPower(IfThenElse(is_late, grad, product), number, Sub(exponent, one)),
+                        IfThenElse(is_late, exponent, one));
+    const V lost = Sub(exponent, Add(Sub(exponent, one), one));
+    const auto is_far = And(And(Lt(zero, number), Lt(number, infinity)),
+                            Or(Lt(number, Splat<V>(0x1p-4)), Lt(Splat<V>(0x1p4), number)));
+    const auto is_off = And(is_far, And(Lt(zero, Abs(lost)), Lt(Abs(exponent), one)));
+    if (hn::AllFalse(hn::DFromV<V>(), is_off)) return slope;
+    return IfThenElse(is_off, Mul(slope, VectorForm<ops::Pow>::Apply(number, lost)), slope);
   }
 };
 

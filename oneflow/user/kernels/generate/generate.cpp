@@ -9,6 +9,7 @@
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/core/device/cpu/thread_pool.h"
 #include "oneflow/user/kernels/copy/copy.h"
+#include "oneflow/user/kernels/simd/vectorized.h"
 
 namespace oneflow::kernels {
 namespace {
@@ -18,6 +19,37 @@ constexpr int64_t kDrawWork = 256;
 
 // Above this many elements, the CPU's copy kernel is faster, despite allocating a source tensor.
 constexpr int64_t kMaxPlainFill = 128;
+
+// Consecutive values of a random stream, computed side by side in vectors.
+struct DrawnBlock {
+  static constexpr int kSize = 32;
+
+  [[gnu::noinline]] DrawnBlock(RandomStream stream, int64_t first) {
+    RunVectorized([=, this] {
+      for (int i = 0; i < kSize; ++i) {
+        const Pair<uint64_t> bits = stream.At(first + i);
+        halves[0][i] = bits[0];
+        halves[1][i] = bits[1];
+      }
+    });
+  }
+
+  uint64_t halves[2][kSize];
+};
+
+template <typename S, typename T>
+void StoreRandom(const S& sequence, int64_t begin, int64_t end, T* data, int64_t count) {
+  constexpr int kPairs = DrawnBlock::kSize / S::kDraws;
+  for (; begin < end; begin += kPairs) {
+    const DrawnBlock block(sequence.stream, begin * S::kDraws);
+    for (int i = 0; i < std::min<int64_t>(kPairs, end - begin); ++i) {
+      Draws<S::kDraws> draws;
+      for (int k = 0; k < S::kDraws; ++k)
+        draws[k] = {block.halves[0][i * S::kDraws + k], block.halves[1][i * S::kDraws + k]};
+      StorePair(sequence.template From<T>(draws), begin + i, data, count);
+    }
+  }
+}
 
 uint64_t FreshSeed() {
   std::random_device entropy;
@@ -42,10 +74,15 @@ Maybe<void> Generate(const Sequence& sequence, const Tensor& output) {
   }
   return detail::VisitSequence(
       sequence, output, [count = output.numel()]<typename S, typename T>(const S& typed, T* data) {
-        constexpr int64_t kWork = requires { typed.stream; } ? kDrawWork : 4 * sizeof(T);
+        constexpr int64_t kWork = IsRandom<S> ? kDrawWork : 4 * sizeof(T);
         return cpu::InterruptibleFor(CeilDiv(count, 2), kWork, [&](int64_t begin, int64_t end) {
           const S local = typed;
-          for (int64_t pair = begin; pair < end; ++pair) StorePair(local, pair, data, count);
+          if constexpr (IsRandom<S>) {
+            StoreRandom(local, begin, end, data, count);
+          } else {
+            for (int64_t pair = begin; pair < end; ++pair)
+              StorePair(PairAt<T>(local, pair), pair, data, count);
+          }
         });
       });
 }

@@ -10,7 +10,7 @@ constexpr int64_t kPairsPerThread = 4;
 template <typename S, typename T>
 __global__ void GenerateKernel(S sequence, T* data, int64_t count) {
   for (int64_t pair = cuda::GridThreadIndex(); 2 * pair < count; pair += cuda::GridThreadCount()) {
-    StorePair(sequence, pair, data, count);
+    StorePair(PairAt<T>(sequence, pair), pair, data, count);
   }
 }
 

@@ -17,6 +17,7 @@ OF_HOST_DEVICE std::array<uint32_t, 4> Philox(uint64_t key, uint64_t counter_low
   const auto high = [](uint64_t x) { return static_cast<uint32_t>(x >> 32); };
   std::array<uint32_t, 4> x = {low(counter_low), high(counter_low), low(counter_high),
                                high(counter_high)};
+  OF_UNROLL
   for (uint32_t round = 0; round < 10; ++round) {
     const uint64_t first = uint64_t{0xD2511F53} * x[0];
     const uint64_t second = uint64_t{0xCD9E8D57} * x[2];

@@ -100,6 +100,11 @@ struct RandomStream {
   uint64_t call;
 };
 
+// A random sequence has `From(draws)` in place of `At(pair)`. It makes a pair of elements from
+// kDraws consecutive values of its stream.
+template <int kDraws>
+using Draws = std::array<Pair<uint64_t>, kDraws>;
+
 namespace detail {
 
 // Maps random bits to [0, 1), on a grid that T represents exactly, so rounding cannot reach 1.
@@ -114,9 +119,11 @@ OF_HOST_DEVICE T ToUnitInterval(uint64_t bits) {
 
 // Uniform in [low, high). The output must be real floating-point, with both bounds finite in it.
 struct Uniform {
+  static constexpr int kDraws = 1;
+
   template <typename T>
-  OF_HOST_DEVICE Pair<T> At(int64_t pair) const {
-    const auto bits = stream.At(pair);
+  OF_HOST_DEVICE Pair<T> From(const Draws<1>& draws) const {
+    const auto& bits = draws[0];
     return {Term<T>(bits[0]), Term<T>(bits[1])};
   }
 
@@ -135,10 +142,12 @@ struct Uniform {
 
 // Normally distributed values. The output must have a real floating-point dtype.
 struct Normal {
+  static constexpr int kDraws = 1;
+
   template <typename T>
-  OF_HOST_DEVICE Pair<T> At(int64_t pair) const {
+  OF_HOST_DEVICE Pair<T> From(const Draws<1>& draws) const {
     using Real = std::conditional_t<std::same_as<T, double>, double, float>;
-    const auto bits = stream.At(pair);
+    const auto& bits = draws[0];
     // Small values keep full precision, so the tails exceed 9 sigma even in float32.
     const Real uniform = static_cast<Real>(static_cast<int64_t>(bits[0] >> 1 | 1)) * Real{0x1p-63};
     const Real radius = static_cast<Real>(deviation) * std::sqrt(-2 * std::log(uniform));
@@ -156,14 +165,15 @@ struct Normal {
 
 // Uniform integers in [low, low + range). Each uses 128 random bits, so the bias is negligible.
 struct UniformInteger {
+  static constexpr int kDraws = 2;
+
   template <typename T>
-  OF_HOST_DEVICE Pair<T> At(int64_t pair) const {
-    return {ElementCast<T>(Term(2 * pair)), ElementCast<T>(Term(2 * pair + 1))};
+  OF_HOST_DEVICE Pair<T> From(const Draws<2>& draws) const {
+    return {ElementCast<T>(Term(draws[0])), ElementCast<T>(Term(draws[1]))};
   }
 
-  OF_HOST_DEVICE int64_t Term(int64_t index) const {
+  OF_HOST_DEVICE int64_t Term(const Pair<uint64_t>& bits) const {
     __extension__ using Wide = unsigned __int128;
-    const auto bits = stream.At(index);
     const Wide scaled = Wide{bits[0]} * range + (Wide{bits[1]} * range >> 64);
     return static_cast<int64_t>(static_cast<uint64_t>(low) + static_cast<uint64_t>(scaled >> 64));
   }
@@ -182,10 +192,23 @@ concept Makes = (std::same_as<S, EvenIntegerSteps>
                      ? std::integral<T>
                      : FloatElement<T> || !(std::same_as<S, Uniform> || std::same_as<S, Normal>));
 
+template <typename S>
+concept IsRandom = S::kDraws > 0;
+
+template <typename T, typename S>
+OF_HOST_DEVICE Pair<T> PairAt(const S& sequence, int64_t pair) {
+  if constexpr (IsRandom<S>) {
+    Draws<S::kDraws> draws;
+    for (int k = 0; k < S::kDraws; ++k) draws[k] = sequence.stream.At(pair * S::kDraws + k);
+    return sequence.template From<T>(draws);
+  } else {
+    return sequence.template At<T>(pair);
+  }
+}
+
 // Stores the two elements of pair number `pair` in `data`, which has `count` elements.
-template <typename S, typename T>
-OF_HOST_DEVICE void StorePair(const S& sequence, int64_t pair, T* data, int64_t count) {
-  const Pair<T> values = sequence.template At<T>(pair);
+template <typename T>
+OF_HOST_DEVICE void StorePair(const Pair<T>& values, int64_t pair, T* data, int64_t count) {
   data[2 * pair] = values[0];
   if (2 * pair + 1 < count) data[2 * pair + 1] = values[1];
 }

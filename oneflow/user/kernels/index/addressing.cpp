@@ -1,5 +1,6 @@
 #include "oneflow/user/kernels/index/addressing.h"
 
+#include <atomic>
 #include <limits>
 
 #include "oneflow/core/device/kernel_checks.h"
@@ -8,6 +9,19 @@
 
 namespace oneflow::kernels::detail {
 namespace {
+
+// Much quicker than CheckLookup, but it cannot say which index is bad.
+bool AllHold(IndexBounds bounds, const Tensor& index) {
+  std::atomic<bool> all = true;
+  cpu::ParallelForRanges(index.numel(), sizeof(int64_t), [&, bounds](int64_t begin, int64_t end) {
+    const std::byte* const data = index.data();
+    bool holds = true;
+    for (int64_t i = begin; i < end; ++i)
+      holds &= bounds.Holds(IndexAt(data + i * sizeof(int64_t)));
+    if (!holds) all = false;
+  });
+  return all;
+}
 
 IndexBounds BoundsOf(const Tensor& base, const Lookup& lookup, bool wraps) {
   const int64_t size = base.shape()[lookup.dim];
@@ -58,6 +72,8 @@ Maybe<Addressing> Address(const Tensor& base, const Selection& selection, FaultS
 Maybe<void> CheckIndices(const Addressing& addressing, FaultSink sink) {
   const Tensor& index = addressing.index;
   if (index.numel() == 0 || sink.record == nullptr) return Ok();
+  if (index.device().is_cpu() && index.is_contiguous() && AllHold(addressing.bounds, index))
+    return Ok();
   const CheckLookup body{index.data(),
                          addressing.bounds,
                          0,

@@ -1,9 +1,11 @@
+#include "oneflow/core/common/catch_exceptions.h"
 #include "oneflow/core/common/config.h"
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/user/kernels/copy/copy.h"
 #include "oneflow/user/kernels/index/groups.h"
 #include "oneflow/user/kernels/iteration/broadcast.h"
 #include "oneflow/user/kernels/iteration/positions.h"
+#include "oneflow/core/device/blocking_region.h"
 
 namespace oneflow::kernels {
 namespace {
@@ -20,6 +22,7 @@ constexpr int64_t kMaxWidenedShare = 8;
 constexpr int kGroupWidth = 128;
 // Slices of at least this many elements are grouped by sorting, which costs the same for any slice.
 constexpr int64_t kMinSortedSlice = 16;
+constexpr int64_t kWidenedBlock = 1 << 15;
 // The totals of a region stay in the cache.
 constexpr int64_t kRegionSize = 1 << 15;
 constexpr int64_t kWritesBetweenInterrupts = 1 << 20;
@@ -135,16 +138,65 @@ Maybe<void> AddSparsely(const Tensor& target, const Addressing& addressing, cons
   return Ok();
 }
 
+// Accumulates in a 64-bit copy of the target. If each row of the selection stays in its own row of
+// the target, the copy holds only a few rows at a time.
+template <typename T>
+Maybe<void> AddWidened(const Tensor& target, const Selection& selection, const Tensor& values) {
+  const auto add = [](const Tensor& part, const Tensor& wide, const Selection& selected,
+                      const Tensor& terms) -> Maybe<void> {
+    JUST(Copy(part, wide));
+    JUST(AddInOrder<Total<T>, T>(JUST(detail::Address(wide, selected, {})), terms));
+    return Copy(wide, part);
+  };
+  const auto widened = [](const Tensor& part) {
+    return Tensor::EmptyLike(part, kDTypeOf<Total<T>>, part.device());
+  };
+  const Tensor& index = selection.lookups[0].index;
+  if (target.numel() <= kWidenedBlock || selection.lookups.size() > 1 || selection.shape.empty() ||
+      selection.dims[0] != 0 || index.shape() != selection.shape ||
+      values.shape() != selection.shape)
+    return add(target, JUST(widened(target)), selection, values);
+
+  const int64_t rows = selection.shape[0];
+  const int64_t block = std::min(rows, CeilDiv(kWidenedBlock, target.numel() / target.shape()[0]));
+  const int64_t blocks = CeilDiv(rows, block);
+  const int64_t work = cpu::TotalWork(target.numel() + index.numel(), 4 * sizeof(T));
+  const int threads = static_cast<int>(std::min<int64_t>(cpu::ThreadsFor(work), blocks));
+  std::vector<Tensor> copies;
+  for (int i = 0; i < threads; ++i) copies.push_back(JUST(widened(JUST(RowsOf(target, 0, block)))));
+  const auto add_blocks = [&](int64_t begin, int64_t end, const Tensor& wide) -> Maybe<void> {
+    const cpu::Uninterruptible in_the_pool(true);
+    Selection part = selection;
+    for (int64_t start = begin * block; start < std::min(end * block, rows); start += block) {
+      const int64_t count = part.shape[0] = std::min(block, rows - start);
+      part.lookups[0].index = JUST(RowsOf(index, start, count));
+      JUST(add(JUST(RowsOf(target, start, count)), JUST(RowsOf(wide, 0, count)), part,
+               JUST(RowsOf(values, start, count))));
+    }
+    return Ok();
+  };
+  std::vector<Maybe<void>> outcomes(threads, Ok());
+  const BlockingRegion region(work >= cpu::kBlockingWork);
+  cpu::Interruption interruption;
+  cpu::ParallelForParts(
+      blocks, cpu::TasksFor(work, threads), threads,
+      [&](int64_t begin, int64_t end, int thread) {
+        if (outcomes[thread].IsOk())
+          outcomes[thread] =
+              CatchExceptions([&] { return add_blocks(begin, end, copies[thread]); });
+      },
+      &interruption);
+  for (Maybe<void>& outcome : outcomes) JUST(std::move(outcome));
+  return std::move(interruption).Outcome();
+}
+
 template <typename T>
 Maybe<void> AddOnCpu(const Tensor& target, const Selection& selection, const Addressing& addressing,
                      const Tensor& values) {
   if constexpr (std::same_as<T, Total<T>> || std::same_as<Total<T>, int64_t>) {
     JUST(AddInOrder<T, T>(addressing, values));
   } else if (target.numel() / kMaxWidenedShare <= addressing.places.numel()) {
-    const Tensor wide = JUST(Tensor::EmptyLike(target, kDTypeOf<Total<T>>, target.device()));
-    JUST(Copy(target, wide));
-    JUST(AddInOrder<Total<T>, T>(JUST(detail::Address(wide, selection, {})), values));
-    JUST(Copy(wide, target));
+    JUST(AddWidened<T>(target, selection, values));
   } else if (addressing.places.numel() / kMinSortedSlice < addressing.index.numel()) {
     JUST(AddSparsely<T>(target, addressing, values));
   } else {

@@ -50,6 +50,13 @@ Axes<kOperands> RowMajorAxes(const Shape& shape,
   return axes;
 }
 
+// Returns a view of `count` slices along the first dimension.
+inline Maybe<Tensor> RowsOf(const Tensor& tensor, int64_t start, int64_t count) {
+  Shape shape = tensor.shape();
+  shape[0] = count;
+  return tensor.View(std::move(shape), tensor.strides(), start * tensor.strides()[0]);
+}
+
 }  // namespace oneflow::kernels
 
 #endif  // ONEFLOW_USER_KERNELS_ITERATION_BROADCAST_H_

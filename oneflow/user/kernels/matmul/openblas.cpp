@@ -76,6 +76,9 @@ void Multiply(const Routines<T>& blas, const MatMulPlan& plan, const T* a, const
   }
 }
 
+// The fixed cost of a call of OpenBLAS, in multiplications.
+constexpr int64_t kCallWork = 1024;
+
 template <typename T>
 Maybe<void> MultiplyTiles(const OpenBlas& blas, const MatMulPlan& plan) {
   const int64_t batch = CountSteps(plan.batch);
@@ -83,7 +86,8 @@ Maybe<void> MultiplyTiles(const OpenBlas& blas, const MatMulPlan& plan) {
   const int64_t down = CeilDiv(plan.m, tile.rows);
   const int64_t across = CeilDiv(plan.n, tile.columns);
   const int64_t tiles = batch * down * across;
-  const int64_t work = cpu::TotalWork(batch * plan.m * plan.n, plan.k);
+  const int64_t work =
+      std::max(cpu::TotalWork(batch * plan.m * plan.n, plan.k), cpu::TotalWork(batch, kCallWork));
   constexpr int64_t kCost = sizeof(T) / sizeof(float) * (ComplexElement<T> ? 2 : 1);
   const int64_t depth =
       std::max(kMaxCallWork / kCost / (tile.rows * tile.columns) / kMinDepth, int64_t{1}) *
@@ -93,13 +97,17 @@ Maybe<void> MultiplyTiles(const OpenBlas& blas, const MatMulPlan& plan) {
   const BlockingRegion region(work >= cpu::kBlockingWork);
   cpu::Interruption interruption;
   const auto multiply = [&](int64_t begin, int64_t end, int /*thread_index*/) {
+    std::optional<BlasAdmission::Lock> lock(std::in_place, admission);
     for (int64_t index = begin; index < end; ++index) {
       const auto offsets = OffsetsAt(plan.batch, index / across / down);
       const int64_t row = index / across % down * tile.rows;
       const int64_t column = index % across * tile.columns;
       for (int64_t done = 0; done < plan.k; done += depth) {
-        if (done > 0 && interruption.ShouldStop()) return;
-        const BlasAdmission::Lock lock(admission);
+        if (done > 0) {
+          lock.reset();
+          if (interruption.ShouldStop()) return;
+          lock.emplace(admission);
+        }
         Multiply<T>(blas, plan, plan.a.At<T>(offsets[1], row, done),
                     plan.b.At<T>(offsets[2], done, column),
                     plan.output.At<T>(offsets[0], row, column),

@@ -3,15 +3,16 @@
 #include "oneflow/core/common/config.h"
 #include "oneflow/user/kernels/elementwise/registry.h"
 #include "oneflow/user/kernels/generate/generate.h"
+#include "oneflow/user/kernels/iteration/broadcast.h"
+#include "oneflow/user/kernels/iteration/positions.h"
 
 namespace oneflow::kernels {
+namespace {
 
-Maybe<Tensor> ArgSort(const Tensor& input, int64_t count, bool descending) {
-  Shape shape = input.shape();
-  shape.back() = count;
-  Tensor order = JUST(Tensor::Empty(std::move(shape), DType::kInt64, input.device()));
-  if (order.numel() == 0) return order;
+// The CPU sorts the lines in batches of about this many elements, to bound the keys' memory.
+constexpr int64_t kKeysAtOnce = 1 << 19;
 
+Maybe<void> SortInto(const Tensor& input, bool descending, const Tensor& order) {
   const bool is_wide = SizeOf(input.dtype()) == 8;
   const DType key_dtype = is_wide ? DType::kInt64 : DType::kInt32;
   const DType compute = is_wide                  ? input.dtype()
@@ -22,12 +23,35 @@ Maybe<Tensor> ArgSort(const Tensor& input, int64_t count, bool descending) {
   JUST(Fill(descending ? -1 : 0, flip));
   JUST(Map(map::kSortKey, compute, {&keys, &input, &flip}));
   if constexpr (kWithCuda) {
-    if (input.device().is_cuda()) {
-      JUST(detail::SortKeysOnCuda(keys, order));
-      return order;
-    }
+    if (input.device().is_cuda()) return detail::SortKeysOnCuda(keys, order);
   }
-  JUST(detail::SortKeysOnCpu(keys, order));
+  return detail::SortKeysOnCpu(keys, order);
+}
+
+}  // namespace
+
+Maybe<Tensor> ArgSort(const Tensor& input, int64_t count, bool descending) {
+  Shape shape = input.shape();
+  shape.back() = count;
+  Tensor order = JUST(Tensor::Empty(std::move(shape), DType::kInt64, input.device()));
+  if (order.numel() == 0) return order;
+
+  const int64_t rows = input.shape()[0];
+  const int64_t batch = input.ndim() == 1 || input.device().is_cuda()
+                            ? rows
+                            : std::max<int64_t>(kKeysAtOnce / (input.numel() / rows),
+                                                cpu::ThreadsFor(cpu::TotalWork(input.numel(), 8)));
+  if (batch >= rows) {
+    JUST(SortInto(input, descending, order));
+    return order;
+  }
+  cpu::Interruption interruption;
+  for (int64_t start = 0; start < rows; start += batch) {
+    const int64_t size = std::min(batch, rows - start);
+    JUST(SortInto(JUST(RowsOf(input, start, size)), descending, JUST(RowsOf(order, start, size))));
+    if (interruption.ShouldStop()) break;
+  }
+  JUST(std::move(interruption).Outcome());
   return order;
 }
 

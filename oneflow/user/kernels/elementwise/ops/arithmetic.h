@@ -77,6 +77,14 @@ struct Conj {
   }
 };
 
+// x ** 0, even for NaN.
+struct One {
+  template <Float T>
+  OF_HOST_DEVICE static T Apply(T /*a*/) {
+    return 1;
+  }
+};
+
 struct Cube {
   template <Float T>
   OF_HOST_DEVICE static T Apply(T a) {

@@ -98,12 +98,16 @@ struct PowBaseGrad {
   template <std::same_as<double> T>
   OF_HOST_DEVICE static T Apply(T grad, T base, T exponent) {
     // 0 ** -1 is infinite, but the slope of x ** 0 is 0 everywhere.
-    if (exponent == 0) return grad * 0;
-    if (std::fabs(exponent) > 1) return TimesPower(grad, base, exponent - 1) * exponent;
-    // The power would magnify the rounding error of exponent - 1.
-    if (exponent - 1 + 1 != exponent && base > 0 && base < HUGE_VAL)
-      return RatioOfExtremes(grad, exponent * std::pow(base, exponent), base, 1);
-    return TimesPower(grad * exponent, base, exponent - 1);
+    const T number = exponent == 0 ? 1 : base;
+    const T product = std::fabs(grad * exponent);
+    const bool is_late = product < 0x1p-1022 || product == HUGE_VAL;
+    const T slope = TimesPower(is_late ? grad : grad * exponent, number, exponent - 1) *
+                    (is_late ? exponent : 1);
+    // A base far from 1 magnifies the rounding error of exponent - 1.
+    const bool is_far = number > 0 && number < HUGE_VAL && (number < 0x1p-4 || number > 0x1p4);
+    const T lost = exponent - (exponent - 1 + 1);
+    return is_far && std::fabs(lost) > 0 && std::fabs(exponent) < 1 ? slope * std::pow(number, lost)
+                                                                    : slope;
   }
 };
 
@@ -129,6 +133,25 @@ struct NormGrad {
                       : x < 0 ? -grad
                               : grad,
                       is_flat ? 1 : std::fabs(x) / norm, order - 1);
+  }
+};
+
+// The same for the orders 3, 4 and 5, and a norm that is not 0.
+struct SmallNormGrad {
+  template <Float T>
+  OF_HOST_DEVICE static T Apply(T x, double grad, double norm, double order) {
+    const double share = x / norm;
+    const double size = std::fabs(share);
+    return static_cast<T>(grad * share * size * (order > 3 ? size : 1) * (order > 4 ? size : 1));
+  }
+};
+
+// grad * rate * exp(rate * x), for an x that is narrower than float64.
+struct ExponentialGrad {
+  template <std::same_as<float> T>
+  OF_HOST_DEVICE static T Apply(T grad, T x, double rate) {
+    const double small = InlineExp(-std::fabs(rate * x));
+    return static_cast<T>(rate * x > 0 ? grad * rate / small : grad * rate * small);
   }
 };
 
