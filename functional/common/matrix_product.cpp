@@ -63,12 +63,15 @@ Maybe<Tensor> MultiplyLocal(const Tensor& input, const Tensor& other, DType dtyp
 
 Maybe<Tensor> MatrixProduct(const Tensor& input, const Tensor& other, DType dtype) {
   if (!AnyIsGlobal(input, other)) return MultiplyLocal(input, other, dtype);
-  const auto rule = [&](global::Plan& plan) { global::rules::Matmul(plan, input, other); };
-  return JUST(global::RunWithRule("matmul", global::FingerprintOf("", dtype), {input, other}, rule,
-                                  [dtype](const TensorTuple& pieces) -> Maybe<TensorTuple> {
-                                    return TensorTuple{
-                                        JUST(MultiplyLocal(pieces[0], pieces[1], dtype))};
-                                  }))[0];
+  Tensor a = input;
+  Tensor b = other;
+  global::Plan plan("matmul");
+  plan.Add(a);
+  plan.Add(b);
+  plan.Add(dtype);
+  if (Maybe<void> alike = plan.Check(); !alike.IsOk()) return std::move(alike).error();
+  global::rules::Matmul(plan, a, b);
+  return plan.Run([&] { return MultiplyLocal(a, b, dtype); });
 }
 
 }  // namespace oneflow::functional

@@ -87,6 +87,16 @@ void MoveOnlySlices(Plan& plan, int32_t dim, const Tensor& index) {
 }  // namespace
 
 void Elementwise(Plan& plan) {
+  const Plan::Input& first = plan.inputs()[0];
+  const auto is_alike = [&](const Plan::Input& input) {
+    return input.sbp() == first.sbp() && input.whole.shape() == first.whole.shape();
+  };
+  if (first.sbp().is_split() && std::ranges::all_of(plan.inputs().subspan(1), is_alike)) {
+    for (Plan::Input& input : plan.inputs()) input.wanted = first.sbp();
+    plan.results().sbp = first.sbp();
+    plan.results().length = first.whole.shape()[first.sbp().dim()];
+    return;
+  }
   Shape common;
   for (const Plan::Input& input : plan.inputs()) {
     const Maybe<Shape> both = BroadcastShapes(common, input.whole.shape());

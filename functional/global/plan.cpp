@@ -75,8 +75,9 @@ void Plan::DerivePurpose() {
 
 Maybe<TensorTuple> Plan::Execute(Functor functor) {
   DerivePurpose();
-  Maybe<TensorTuple> outputs = TensorTuple();
-  if (placement().has_this_rank()) outputs = CatchExceptions([&] { return RunOnPieces(functor); });
+  Maybe<TensorTuple> outputs = placement().has_this_rank()
+                                   ? CatchExceptions([&] { return RunOnPieces(functor); })
+                                   : TensorTuple();
   if (!JUST(SpansTheWorld(placement()))) {
     // Ranks outside the placement receive the shapes of the results, or the error.
     Maybe<std::string> payload = std::string();
@@ -106,9 +107,12 @@ Maybe<void> Plan::TakePieces() {
   for (Input& input : inputs_) {
     if (input.whole.global().mirror != nullptr) JUST(CompareMirrors(input.whole, purpose_));
     if (input.slices.has_value() || input.slice_index != nullptr) continue;
-    *input.argument = JUST(input.settles ? SettledTerm(input.whole, purpose_)
-                                         : PieceAs(input.whole, input.wanted, purpose_))
-                          .Alias();
+    Tensor piece = JUST(input.settles ? SettledTerm(input.whole, purpose_)
+                                      : PieceAs(input.whole, input.wanted, purpose_));
+    // Wrap tells the arguments apart by identity, and the functor must not record anything.
+    const auto is_same = [&](const Input& other) { return other.argument->IsSameAs(piece); };
+    const bool needs_alias = !piece.is_plain() || std::ranges::any_of(inputs_, is_same);
+    *input.argument = needs_alias ? piece.Alias() : std::move(piece);
   }
   for (Input& input : inputs_) {
     if (input.slice_index != nullptr) {
@@ -210,9 +214,11 @@ Maybe<Tensor> Plan::Wrap(const Tensor& piece, size_t index, std::shared_ptr<Mirr
   const bool is_row_major = layout.sbp.is_split()
                                 ? results_.are_row_major || IsRowMajorEverywhere(piece, shape)
                                 : piece.is_contiguous();
-  Tensor view = MakeTensor(
-      std::move(shape), {layout, piece.Alias(), is_row_major, is_gathered ? mirror : source.mirror,
-                         source.contents, lineage});
+  const bool is_unshared = piece.is_only_handle() && piece.autograd() == nullptr;
+  if (is_unshared) piece.DropBase();
+  Tensor view = MakeTensor(std::move(shape),
+                           {layout, is_unshared ? piece : piece.Alias(), is_row_major,
+                            is_gathered ? mirror : source.mirror, source.contents, lineage});
   view.MarkViewOf(viewed->whole);
   return view;
 }

@@ -4,7 +4,10 @@
 
 namespace oneflow::global {
 
-Tensor MakeTensor(Shape shape, State state) {
+namespace {
+
+Tensor WithState(Shape&& shape, std::shared_ptr<State> shared) {
+  State& state = *shared;
   // The stride of a dimension of size 1 is arbitrary, so normalize it to match longer shards.
   const bool has_short_dim =
       std::ranges::any_of(state.piece.shape(), [](int64_t size) { return size <= 1; });
@@ -13,15 +16,21 @@ Tensor MakeTensor(Shape shape, State state) {
     if (state.piece.strides() != row_major)
       state.piece = state.piece.View(state.piece.shape(), row_major).value();
   }
-  const Tensor memory = state.mirror != nullptr ? state.mirror->source : state.piece;
+  const Tensor& memory = state.mirror != nullptr ? state.mirror->source : state.piece;
   const DType dtype = state.piece.dtype();
-  return Tensor::Global(std::move(shape), dtype, memory, std::make_shared<State>(std::move(state)));
+  return Tensor::Global(std::move(shape), dtype, memory, std::move(shared));
+}
+
+}  // namespace
+
+Tensor MakeTensor(Shape shape, State state) {
+  return WithState(std::move(shape), std::make_shared<State>(std::move(state)));
 }
 
 Tensor MakeTensor(Shape shape, const Layout& layout, Tensor piece, const Lineage& lineage) {
-  State state{layout, std::move(piece)};
-  state.contents->lineage = lineage;
-  return MakeTensor(std::move(shape), std::move(state));
+  auto state = std::make_shared<State>(State{layout, std::move(piece)});
+  state->contents->lineage = lineage;
+  return WithState(std::move(shape), std::move(state));
 }
 
 }  // namespace oneflow::global
