@@ -64,7 +64,7 @@ def arrays_of(sample: Any) -> list[Any]:
             arrays.append(array.make(rng))
             return
         values = np.asarray(rng.random(array.shape, np.float32) - np.float32(0.5))
-        signs = 1 if array.kind == "positive" else np.sign(values)
+        signs = {"positive": 1, "large": 3}.get(array.kind) or np.sign(values)
         values = np.asarray((abs(values) * np.float32(0.8) + np.float32(0.55)) * signs)
         arrays.append(values.astype(np.complex64) if array.kind == "complex" else values)
 

@@ -5,6 +5,7 @@
     - "Tensor (Tensor input, Tensor other, Bool non_blocking=False, Bool copy=False) => ToLike"
   function: false
   method: true
+  memory_format: true
   grad:
     - composite
     - input: grad
@@ -52,6 +53,7 @@
   signature: "Tensor (Tensor input) => ToCpu"
   function: false
   method: true
+  memory_format: true
   grad: composite
   doc: |
     Returns the tensor in CPU memory.
@@ -69,6 +71,7 @@
   signature: "Tensor (Tensor input, Device device=None, Bool non_blocking=False) => ToCuda"
   function: false
   method: true
+  memory_format: true
   grad: composite
   doc: |
     Returns the tensor in the memory of a GPU.
@@ -132,6 +135,7 @@
 - name: clone
   signature: "Tensor (Tensor input) => Clone"
   method: true
+  memory_format: true
   grad:
     input: grad
   sbp: linear
@@ -153,14 +157,23 @@
     (tensor([0., 0.]), tensor([1., 1.]))
 
 - name: contiguous
-  signature: "Tensor (Tensor input) => Contiguous"
+  signature:
+    - "Tensor (Tensor input) => Contiguous"
+    - "Tensor (Tensor input, *, String memory_format) => ContiguousAs"
   function: false
   method: true
   grad:
-    input: grad
-  sbp: contiguous
-  doc: Returns the tensor with its elements stored contiguously, in row-major order.
-  parameters: *only_self
+    - input: grad
+    - composite
+  sbp: [contiguous, composite]
+  doc: Returns the tensor with its elements stored contiguously, by default in row-major order.
+  parameters:
+    input: The tensor.
+    memory_format: >-
+      `flow.contiguous_format` for row-major order, or `flow.channels_last` or
+      `flow.channels_last_3d` for a tensor of 4 or 5 dimensions whose second varies fastest.
+  raises:
+    RuntimeError: The format is not one of those, or is for another number of dimensions.
   returns: >-
     The tensor itself if it is already contiguous, and otherwise a contiguous copy with the same
     shape and dtype.
@@ -175,6 +188,7 @@
   signature: "Tensor (Tensor input) => ToBool"
   function: false
   method: true
+  memory_format: true
   grad: composite
   doc: |
     Converts the tensor to `flow.bool`.
@@ -191,6 +205,7 @@
   signature: "Tensor (Tensor input) => ToUInt8"
   function: false
   method: true
+  memory_format: true
   grad: composite
   doc: |
     Converts the tensor to `flow.uint8`.
@@ -210,6 +225,7 @@
   signature: "Tensor (Tensor input) => ToInt8"
   function: false
   method: true
+  memory_format: true
   grad: composite
   doc: |
     Converts the tensor to `flow.int8`.
@@ -229,6 +245,7 @@
   signature: "Tensor (Tensor input) => ToInt16"
   function: false
   method: true
+  memory_format: true
   grad: composite
   doc: |
     Converts the tensor to `flow.int16`.
@@ -248,6 +265,7 @@
   signature: "Tensor (Tensor input) => ToInt32"
   function: false
   method: true
+  memory_format: true
   grad: composite
   doc: |
     Converts the tensor to `flow.int32`.
@@ -266,6 +284,7 @@
   signature: "Tensor (Tensor input) => ToInt64"
   function: false
   method: true
+  memory_format: true
   grad: composite
   doc: |
     Converts the tensor to `flow.int64`.
@@ -283,6 +302,7 @@
   signature: "Tensor (Tensor input) => ToFloat16"
   function: false
   method: true
+  memory_format: true
   grad: composite
   doc: |
     Converts the tensor to `flow.float16`.
@@ -301,6 +321,7 @@
   signature: "Tensor (Tensor input) => ToBFloat16"
   function: false
   method: true
+  memory_format: true
   grad: composite
   doc: |
     Converts the tensor to `flow.bfloat16`.
@@ -319,6 +340,7 @@
   signature: "Tensor (Tensor input) => ToFloat32"
   function: false
   method: true
+  memory_format: true
   grad: composite
   doc: |
     Converts the tensor to `flow.float32`.
@@ -336,6 +358,7 @@
   signature: "Tensor (Tensor input) => ToFloat64"
   function: false
   method: true
+  memory_format: true
   grad: composite
   doc: |
     Converts the tensor to `flow.float64`.
@@ -353,6 +376,7 @@
   signature: "Tensor (Tensor input) => ToComplex64"
   function: false
   method: true
+  memory_format: true
   grad: composite
   doc: Converts the tensor to `flow.complex64`, whose real and imaginary parts are float32.
   parameters: *only_self
@@ -367,6 +391,7 @@
   signature: "Tensor (Tensor input) => ToComplex128"
   function: false
   method: true
+  memory_format: true
   grad: composite
   doc: Converts the tensor to `flow.complex128`, whose real and imaginary parts are float64.
   parameters: *only_self

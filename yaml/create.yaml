@@ -1,6 +1,7 @@
 - name: empty
   signature: "Tensor (Shape... size, *, DataType dtype=None, Device device=None) => Empty"
   creates: constant
+  memory_format: true
   doc: |
     Returns a tensor of the given shape whose elements are not initialized.
 
@@ -71,6 +72,7 @@
 - name: empty_like
   signature: "Tensor (Tensor input, *, DataType dtype=None, Device device=None) => EmptyLike"
   creates: constant
+  memory_format: true
   doc: |
     Returns a tensor with the shape of `input` whose elements are not initialized.
 
@@ -95,6 +97,7 @@
 - name: zeros_like
   signature: "Tensor (Tensor input, *, DataType dtype=None, Device device=None) => ZerosLike"
   creates: constant
+  memory_format: true
   doc: Returns a tensor with the shape of `input`, filled with zeros.
   parameters: *like
   returns: *like_tensor
@@ -106,6 +109,7 @@
 - name: ones_like
   signature: "Tensor (Tensor input, *, DataType dtype=None, Device device=None) => OnesLike"
   creates: constant
+  memory_format: true
   doc: Returns a tensor with the shape of `input`, filled with ones.
   parameters: *like
   returns: *like_tensor
@@ -117,6 +121,7 @@
 - name: full_like
   signature: "Tensor (Tensor input, Scalar fill_value, *, DataType dtype=None, Device device=None) => FullLike"
   creates: constant
+  memory_format: true
   doc: Returns a tensor with the shape of `input`, filled with `fill_value`.
   parameters:
     <<: *like

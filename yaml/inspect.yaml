@@ -61,12 +61,20 @@
     -3
 
 - name: is_contiguous
-  signature: "Bool (Tensor input) => IsRowMajor"
+  signature:
+    - "Bool (Tensor input) => IsRowMajor"
+    - "Bool (Tensor input, *, String memory_format) => IsContiguousAs"
   function: false
   method: true
   sbp: composite
-  doc: Returns whether the tensor's elements are stored in row-major order, without gaps.
-  parameters: *method
+  doc: Returns whether the tensor's elements are stored without gaps, by default in row-major order.
+  parameters:
+    input: The tensor.
+    memory_format: >-
+      `flow.contiguous_format` for row-major order, or `flow.channels_last` or
+      `flow.channels_last_3d` for a tensor of 4 or 5 dimensions whose second varies fastest.
+  raises:
+    RuntimeError: The format is not one of those.
   returns: A bool.
   example: |
     >>> x = flow.zeros(2, 3)

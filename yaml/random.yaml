@@ -98,6 +98,7 @@
 - name: rand_like
   signature: "Tensor (Tensor input, *, DataType dtype=None, Device device=None) => RandLike"
   creates: values
+  memory_format: true
   doc: |
     Returns a tensor with the shape of `input`, filled with random numbers drawn uniformly from
     the interval [0, 1).
@@ -127,6 +128,7 @@
 - name: randn_like
   signature: "Tensor (Tensor input, *, DataType dtype=None, Device device=None) => RandnLike"
   creates: values
+  memory_format: true
   doc: |
     Returns a tensor with the shape of `input`, filled with random numbers drawn from the normal
     distribution with mean 0 and variance 1.
@@ -147,6 +149,7 @@
     - "Tensor (Tensor input, Int64 high, *, DataType dtype=None, Device device=None) => RandintLikeFromZero"
     - "Tensor (Tensor input, Int64 low, Int64 high, *, DataType dtype=None, Device device=None) => RandintLike"
   creates: values
+  memory_format: true
   doc: |
     Returns a tensor with the shape of `input`, filled with random integers drawn uniformly from
     `low` up to but not including `high`.

@@ -91,6 +91,7 @@
     oneflow.Size([4, 2, 3])
 
 - name: transpose
+  aliases: [swapdims]
   signature: "Tensor (Tensor input, Int32 dim0, Int32 dim1) => Transpose"
   method: true
   views: input

@@ -196,14 +196,15 @@ class Engine {
     const std::shared_ptr<State> grad_owner =
         accumulates_ && !pass_.inputs.has_value() ? output.grad_owner.lock() : nullptr;
     if (grad_owner == nullptr && output.hooks == nullptr && task.captures.empty()) return Ok();
-    Tensor& grad = *task.grads[index];
-    grad = JUST(ToSbpOf(grad, output.spec));
+    // What flows on is the same for the ranks that look at it as for those that do not.
+    Tensor grad = JUST(ToSbpOf(*task.grads[index], output.spec));
     if (output.hooks != nullptr) {
       // A hook may add or remove others.
       for (const auto& [id, hook] : std::map(*output.hooks)) {
         if (const std::optional<Tensor> other = JUST(hook(grad))) {
           JUST_MSG(CheckGradient(*other, output.spec), "the result of a hook");
           grad = JUST(ToSbpOf(JUST(Conform(*other, output.spec)), output.spec));
+          task.grads[index] = grad;
         }
       }
     }

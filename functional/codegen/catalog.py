@@ -24,6 +24,7 @@ _FLAGS = {
     "attribute": False,
     "binding": False,
     "in_place": False,
+    "memory_format": False,
 }
 _NAMES = ("views", "mutates", "collective", "creates")
 _KEYS = (
@@ -101,9 +102,12 @@ class _File(Document):
             attribute=flags["attribute"],
             binding=flags["binding"],
             in_place=flags["in_place"],
+            memory_format=flags["memory_format"],
             unary=self.text(fields["unary"]) if "unary" in fields else None,
         )
         _check_op(op)
+        if op.memory_format and any(s.result != RESULT_TYPES["Tensor"] for s in op.signatures):
+            raise CatalogError(op.location, "'memory_format' needs a Tensor as the result")
         check_unary(op)
         check_orthogonal(op.name, op.signatures)
         op = self._with_behavior(op, fields)

@@ -88,6 +88,10 @@ class Parameter:
     is_entrys: bool = False  # The entry sees to it, and the functor does not get it.
 
     @property
+    def spreads_ints(self) -> bool:
+        return self.variadic and self.type.holder != "TensorTuple"
+
+    @property
     def is_differentiable(self) -> bool:
         return self.type.holder in ("Tensor", "Operand", "TensorTuple")
 
@@ -176,6 +180,16 @@ class Op:
     collective: str | None = None  # Who waits for the call: "world", or the parameter that says.
     creates: str | None = None
     unary: Text | None = None  # The dtype rule of an op whose functor is generated.
+    memory_format: bool = False
+
+    @property
+    def takes_out(self) -> bool:
+        """Whether its function has the keyword `out`, which the binding sees to."""
+        is_special = self.views or self.mutates or self.collective or self.binding
+        return not is_special and all(
+            s.gives_tensors and s.grad != "manual" and all(p.name != "out" for p in s.parameters)
+            for s in self.signatures
+        )
 
     @property
     def label(self) -> str:

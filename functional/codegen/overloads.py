@@ -65,7 +65,12 @@ def _bind(signature: Signature, count: int, keywords: Sequence[str]) -> list[Slo
     if count > len(given):
         if not given or not given[-1].variadic:
             return None
-        slots[-1:] = [(Kind.INT, given[-1].converted & LIKE_INT)] * (count - len(given) + 1)
+        item = (
+            (Kind.INT, given[-1].converted & LIKE_INT)
+            if given[-1].spreads_ints
+            else (TENSORS, Kind(0))
+        )
+        slots[-1:] = [item] * (count - len(given) + 1)
     for keyword in keywords:
         named = [p for p in signature.parameters if keyword in (p.name, p.alias)]
         if not named or named[0] in given or named[0].positional_only:

@@ -7,7 +7,7 @@ import warnings
 from dataclasses import replace
 
 from .model import CatalogError, Location, Parameter, Signature, TupleResult
-from .types import RESULT_TYPES, TYPES, ResultType
+from .types import RESULT_TYPES, TENSORS, TYPES, ResultType
 
 _SIGNATURE = re.compile(r"(\w+|\([^()]*\)) ?\(([^()]*)\) ?=> ?([A-Z]\w*)", re.ASCII)
 _PARAMETER = re.compile(r"(\w+(?:\[\w*\])?)(\.\.\.)?(\?)? ([a-z]\w*)(?: ?= ?(.+))?", re.ASCII)
@@ -104,11 +104,15 @@ def _parse_parameter(text: str, location: Location) -> Parameter:
     if type_name not in TYPES:
         raise CatalogError.unknown(location, "type", type_name, TYPES)
     location, default = location.of(name), _SPELLINGS.get(default, default)
-    if dots and f"{type_name}[1]" not in TYPES:
-        raise CatalogError(location, f"only a list of ints can be variadic, but got '{text}'")
+    if dots and f"{type_name}[1]" not in TYPES and type_name != "TensorTuple":
+        raise CatalogError(
+            location, f"only a list of ints or of tensors can be variadic, but got '{text}'"
+        )
     if keyword.iskeyword(name) or name in _RESERVED:
         raise CatalogError(location, f"'{name}' is reserved, and cannot name a parameter")
-    type_ = TYPES[f"{type_name}[1]" if dots else type_name]
+    type_ = TYPES[f"{type_name}[1]" if dots and type_name != "TensorTuple" else type_name]
+    if dots and type_name == "TensorTuple":
+        type_ = replace(type_, converted=TENSORS)
     if default not in (None, "None") and not type_.takes_default(default):
         raise CatalogError(
             location, f"the default of '{name}' must be {type_.expected}, but got {default}"

@@ -263,11 +263,17 @@ def stub_signatures(op: Op, method: bool) -> list[str]:
 
             def spell(p: Parameter, star: bool = star) -> str:
                 if star and p.variadic:
-                    return f"{p.name}: SupportsIndex"
+                    return f"{p.name}: {'SupportsIndex' if p.spreads_ints else 'Tensor'}"
                 text = f"{p.name}: {p.type.annotation}{' | None' if p.nullable else ''}"
                 return text if p.default is None else f"{text} = {p.default}"
 
             items = ["self"] * method + [_python_parameters(signature, method, spell, star)]
+            options = ["memory_format: str | None = None"] * op.memory_format
+            if op.takes_out and not method:
+                options.append("out: Tensor | Sequence[Tensor] | None = None")
+            if options and "*" not in items[-1]:
+                options.insert(0, "*")
+            items += options
             stubs.append(f"({', '.join(filter(None, items))}) -> {_annotation(op, signature)}")
     return stubs
 

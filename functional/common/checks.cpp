@@ -41,6 +41,33 @@ Maybe<void> CheckMask(const Tensor& mask, std::string_view name) {
   return Ok();
 }
 
+Maybe<void> CheckFactor(const Scalar& factor, DType dtype, const char* name) {
+  CHECK_OR_RETURN(factor.category() <= std::max(CategoryOf(dtype), DTypeCategory::kInteger))
+      << Named(name) << " must be " << (IsFloat(dtype) ? "a real number" : "an integer")
+      << " for a result of " << dtype << ", but got the "
+      << (factor.category() == DTypeCategory::kFloat ? "float " : "complex number ") << factor;
+  return Ok();
+}
+
+Maybe<void> CheckRank(const Tensor& tensor, const char* name, int least, int most) {
+  CHECK_OR_RETURN(least <= tensor.ndim() && tensor.ndim() <= most)
+      << Named(name) << " must have " << (most == kMaxDims ? "at least " : "") << least
+      << (least < most && most < kMaxDims ? " to " + std::to_string(most) : "")
+      << (most == 1 || (least == 1 && most == kMaxDims) ? " dimension" : " dimensions")
+      << ", but has " << tensor.ndim();
+  return Ok();
+}
+
+Maybe<int> RankOfMemoryFormat(std::string_view format) {
+  if (format == "channels_last") return 4;
+  if (format == "channels_last_3d") return 5;
+  CHECK_OR_RETURN(format == "contiguous_format")
+      << Named("memory_format")
+      << " must be contiguous_format, channels_last or channels_last_3d, but got '" << format
+      << "'";
+  return 0;
+}
+
 Maybe<void> CheckBroadcastsTo(const Shape& shape, const Shape& target) {
   const auto fits = [](int64_t size, int64_t wanted) { return size == 1 || size == wanted; };
   CHECK_OR_RETURN(shape.size() <= target.size() &&

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "functional/types/signature_types.h"
+#include "oneflow/core/common/scalar.h"
 
 namespace oneflow::functional {
 
@@ -18,6 +19,15 @@ Maybe<void> CheckFloatOrComplex(DType dtype, ErrorKind kind = ErrorKind::kRuntim
 Maybe<void> CheckSameDevice(const Tensor& input, const Tensor& other, std::string_view name);
 Maybe<void> CheckSameDType(const Tensor& input, const Tensor& other, std::string_view name);
 Maybe<void> CheckMask(const Tensor& mask, std::string_view name);
+
+// Fails unless a number such as `alpha` can scale values of `dtype` without changing that dtype.
+Maybe<void> CheckFactor(const Scalar& factor, DType dtype, const char* name);
+
+// Fails unless the tensor has from `least` to `most` dimensions.
+Maybe<void> CheckRank(const Tensor& tensor, const char* name, int least, int most = kMaxDims);
+
+// Returns the number of dimensions that a channels-last format is for, or 0 for row-major order.
+Maybe<int> RankOfMemoryFormat(std::string_view format);
 
 // Fails unless `shape` broadcasts to `target`.
 Maybe<void> CheckBroadcastsTo(const Shape& shape, const Shape& target);

@@ -112,6 +112,11 @@ Maybe<Tensor> Map(const kernels::MapOp& op, MapTypes types, Operands operands,
   return output;
 }
 
+Maybe<Tensor> MapFloating(const kernels::MapOp& op, const Operand& input, const Operand& other,
+                          Destination destination) {
+  return Map(op, MapTypes::Floating({&input, &other}), {&input, &other}, destination);
+}
+
 Maybe<Tensor> UnaryKeepDType(const kernels::MapOp& op, const Operand& input,
                              Destination destination) {
   return Map(op, MapTypes::Of(input.dtype()), {&input}, destination);

@@ -28,6 +28,10 @@ struct MapTypes {
 Maybe<Tensor> Map(const kernels::MapOp& op, MapTypes types, Operands operands,
                   Destination destination = {}, FaultSink gate = {});
 
+// Runs a binary op for which integers and bools give float32.
+Maybe<Tensor> MapFloating(const kernels::MapOp& op, const Operand& input, const Operand& other,
+                          Destination destination = {});
+
 // The three dtype rules of unary ops, which the YAML key `unary` picks from.
 // keep_dtype: the result has the input's dtype.
 Maybe<Tensor> UnaryKeepDType(const kernels::MapOp& op, const Operand& input,

@@ -10,7 +10,8 @@ namespace oneflow::global {
 void MixNumber(Fingerprint& fingerprint, const Scalar& number) {
   if (number.category() <= DTypeCategory::kInteger) return fingerprint.Mix(number.As<int64_t>());
   const auto [real, imag] = number.As<Complex<double>>();
-  if (imag == 0 && std::fabs(real) < 0x1p63 && real == std::trunc(real))
+  if (imag == 0 && std::fabs(real) < 0x1p63 && real == std::trunc(real) &&
+      !(real == 0 && std::signbit(real)))
     return fingerprint.Mix(static_cast<int64_t>(real));
   for (const double part : {real, imag})
     fingerprint.Mix(std::isnan(part) ? 1 : std::bit_cast<uint64_t>(part));

@@ -62,6 +62,9 @@ void Plan::DerivePurpose() {
   absl::InlinedVector<Lineage, 6> parents;
   for (const Input& input : inputs_) {
     const State& state = input.whole.global();
+    // 1 and 1.0 differ only if the number can promote a tensor.
+    arguments_.Mix(
+        static_cast<uint64_t>(std::max(number_category_, CategoryOf(input.whole.dtype()))));
     if (&input == target_ && results_.overwrite_target && !state.view) {
       arguments_.Mix(
           FingerprintOf("", input.whole.shape(), input.whole.dtype(), input.sbp()).value());

@@ -65,6 +65,10 @@ class Plan {
   template <typename T>
   void Add(T& argument) {
     MixArgument(arguments_, argument);
+    if constexpr (std::same_as<T, Operand>) {
+      if (argument.number() != nullptr)
+        number_category_ = std::max(number_category_, argument.number()->category());
+    }
     if constexpr (std::same_as<T, std::optional<Device>>) {
       device_ = &argument;
     } else if constexpr (functional::kHoldsTensors<T>) {
@@ -145,6 +149,7 @@ class Plan {
 
   const char* op_;
   Fingerprint arguments_;
+  DTypeCategory number_category_ = DTypeCategory::kBool;
   Purpose purpose_;
   absl::InlinedVector<Input, 3> inputs_;
   std::optional<Device>* device_ = nullptr;

@@ -236,6 +236,11 @@ void Subscript(Plan& plan, TensorIndex& index) {
 }
 
 void Assignment(Plan& plan, TensorIndex& index, const Operand& value) {
+  plan.results().overwrite_target = std::ranges::all_of(index, [](const IndexItem& item) {
+    const Slice* const slice = std::get_if<Slice>(&item);
+    return slice != nullptr ? !slice->start && !slice->stop && slice->step == 1
+                            : std::holds_alternative<Ellipsis>(item);
+  });
   const Sbp sbp = plan.inputs()[0].sbp();
   if (!sbp.is_split()) return;
   const Tensor* const mask = index.size() == 1 ? std::get_if<Tensor>(index.data()) : nullptr;

@@ -1,4 +1,5 @@
 #include "functional/arithmetic.yaml.h"
+#include "functional/common/checks.h"
 #include "functional/common/elementwise.h"
 #include "functional/common/type_promotion.h"
 #include "functional/inspect.yaml.h"
@@ -16,14 +17,6 @@ namespace map = kernels::map;
 bool Is(const Scalar& number, double value) {
   const auto [real, imag] = number.As<Complex<double>>();
   return real == value && imag == 0;
-}
-
-Maybe<void> CheckAlpha(const Scalar& alpha, DType dtype) {
-  CHECK_OR_RETURN(alpha.category() <= std::max(CategoryOf(dtype), DTypeCategory::kInteger))
-      << Named("alpha") << " must be " << (IsFloat(dtype) ? "a real number" : "an integer")
-      << " for a result of " << dtype << ", but got the "
-      << (alpha.category() == DTypeCategory::kFloat ? "float " : "complex number ") << alpha;
-  return Ok();
 }
 
 // Returns whether a floating-point dtype is known to hold each value of an operand exactly.
@@ -44,7 +37,7 @@ Maybe<bool> HoldsExactly(DType dtype, const Operand& operand) {
 Maybe<Tensor> AddScaled(const Operand& input, const Operand& other, const Scalar& alpha,
                         Destination destination) {
   const DType dtype = ResultDType({&input, &other});
-  JUST(CheckAlpha(alpha, dtype));
+  JUST(CheckFactor(alpha, dtype, "alpha"));
   const Operand factor = dtype == DType::kBool ? Scalar(alpha.As<int64_t>() != 0) : alpha;
   return Map(map::kAddScaled, MapTypes::Exact({&input, &other, &factor}), {&input, &other, &factor},
              destination);
@@ -107,7 +100,7 @@ Maybe<Tensor> Sub(const Operand& input, const Operand& other, Scalar alpha,
       << Error::NotImplementedError() << About(DType::kBool)
       << "bools cannot be subtracted; use ^ or ~, or convert them first";
   if (!alpha.IsTheInteger(1)) {
-    JUST(CheckAlpha(alpha, ResultDType({&input, &other})));
+    JUST(CheckFactor(alpha, ResultDType({&input, &other}), "alpha"));
     return JUST(AddScaled(input, other, Negated(alpha), destination));
   }
   return JUST(Map(map::kSub, MapTypes::Exact({&input, &other}), {&input, &other}, destination));
@@ -157,9 +150,9 @@ Maybe<Tensor> Pow(const Operand& input, const Operand& exponent, Destination des
       if (Is(*power, -0.5)) return JUST(Map(map::kRsqrt, types, {&input}, destination));
     }
   }
-  if (IsFloat(types.common) && !JUST(HoldsExactly(types.compute, exponent)))
-    return JUST(
-        Map(map::kPowInteger, {types.common, DType::kFloat64}, {&input, &exponent}, destination));
+  if (!IsIntegerOrBool(types.common) && !JUST(HoldsExactly(RealDType(types.compute), exponent)))
+    return JUST(Map(map::kPowInteger, {types.common, PromoteTypes(types.common, DType::kFloat64)},
+                    {&input, &exponent}, destination));
   return JUST(Map(map::kPow, types, {&input, &exponent}, destination));
 }
 

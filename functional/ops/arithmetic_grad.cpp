@@ -83,6 +83,27 @@ Maybe<Tensor> PowExponentGrad(const Tensor& grad, const Operand& base, const Ope
              JUST(Conj(JUST(Mul(value, JUST(Log(JUST(Where(is_flat, 1, number)))))))));
 }
 
+Maybe<Tensor> XLogYFactorGrad(const Tensor& grad, const Operand& factor, const Operand& other) {
+  const Tensor number =
+      JUST(other.tensor() != nullptr
+               ? ToDType(*other.tensor(),
+                         PromoteTypes(other.dtype(), PromoteTypes(grad.dtype(), DType::kFloat32)))
+               : InDoublesLike(other, grad));
+  const Tensor is_flat = JUST(LogicalAnd(JUST(Equal(factor, 0)), JUST(LessEqual(number, 0))));
+  return Mul(JUST(Widened(grad)), JUST(Log(JUST(Where(is_flat, 1, number)))));
+}
+
+Maybe<Tensor> AngleGrad(const Tensor& grad, const Tensor& input) {
+  if (!IsComplex(input.dtype())) return ZerosLike(grad);
+  return DivOrZero(JUST(Mul(grad, Scalar(Complex<double>{0, 1}))), JUST(Conj(input)));
+}
+
+Maybe<Tensor> ShareOfSum(const Tensor& own, const Tensor& other, double rate) {
+  const Tensor are_tied = JUST(LogicalAnd(JUST(IsInf(own)), JUST(Equal(own, other))));
+  const Tensor lead = JUST(Where(are_tied, 0, JUST(Sub(JUST(InDoubles(own)), other))));
+  return Sigmoid(JUST(Mul(lead, rate)));
+}
+
 Maybe<Tensor> ClampGrad(Clamped which, const Tensor& grad, const Tensor& input,
                         const std::optional<Operand>& min, const std::optional<Operand>& max) {
   Tensor passes = JUST(which == Clamped::kMin   ? Less(input, *min)

@@ -17,6 +17,11 @@ Maybe<Tensor> FusedPowExponentGrad(const Tensor& grad, const Operand& base,
 Maybe<Tensor> PowExponentGrad(const Tensor& grad, const Operand& base, const Operand& exponent,
                               const Tensor& result);
 
+Maybe<Tensor> XLogYFactorGrad(const Tensor& grad, const Operand& factor, const Operand& other);
+Maybe<Tensor> AngleGrad(const Tensor& grad, const Tensor& input);
+// Returns exp(rate * own) / (exp(rate * own) + exp(rate * other)), in float64.
+Maybe<Tensor> ShareOfSum(const Tensor& own, const Tensor& other, double rate);
+
 // Selects the operand of `clamp` to compute the gradient for.
 enum class Clamped { kInput, kMin, kMax };
 Maybe<Tensor> ClampGrad(Clamped which, const Tensor& grad, const Tensor& input,

@@ -81,12 +81,12 @@ TEST_P(ArithmeticTest, AnAlphaOfAHigherCategoryIsRefusedByItsCategory) {
   const Raises error = Raises(ErrorKind::kRuntime,
                               "alpha must be an integer for a result of int64, but got the float 1")
                            .Blaming({"alpha"});
-  EXPECT_THAT(Add(x, 1, 1.0), error.From({"CheckAlpha", "AddScaled", "Add"}));
-  EXPECT_THAT(Sub(x, 1, 1.0), error.From({"CheckAlpha", "Sub"}));
+  EXPECT_THAT(Add(x, 1, 1.0), error.From({"CheckFactor", "AddScaled", "Add"}));
+  EXPECT_THAT(Sub(x, 1, 1.0), error.From({"CheckFactor", "Sub"}));
   EXPECT_THAT(Add(x, 0.5, Complex<double>{1, 0}),
               Raises(ErrorKind::kRuntime,
                      "a real number for a result of float32, but got the complex number (1+0j)")
-                  .From({"CheckAlpha", "AddScaled", "Add"})
+                  .From({"CheckFactor", "AddScaled", "Add"})
                   .Blaming({"alpha"}));
 }
 

@@ -1,4 +1,7 @@
+#include "functional/common/checks.h"
 #include "functional/convert.yaml.h"
+#include "functional/inspect.yaml.h"
+#include "functional/view.yaml.h"
 #include "oneflow/core/device/cuda/runtime.h"
 #include "oneflow/user/kernels/copy/copy.h"
 
@@ -57,6 +60,17 @@ Maybe<Tensor> PinMemory(const Tensor& input) {
 
 Maybe<Tensor> Clone(const Tensor& input) {
   return JUST(functional::ToLike(input, input, /*non_blocking=*/false, /*copy=*/true));
+}
+
+Maybe<Tensor> ContiguousAs(const Tensor& input, std::string_view memory_format) {
+  const int ndim = JUST(RankOfMemoryFormat(memory_format));
+  if (ndim == 0) return JUST(functional::Contiguous(input));
+  CHECK_EQ_OR_RETURN(input.ndim(), ndim)
+      << Named("memory_format") << " " << memory_format << " is for " << ndim
+      << " dimensions, but the tensor has " << input.ndim();
+  if (JUST(functional::IsContiguousAs(input, memory_format))) return input;
+  const Tensor copy = JUST(functional::Contiguous(JUST(functional::MoveDim(input, {1}, {-1}))));
+  return JUST(functional::MoveDim(copy, {-1}, {1}));
 }
 
 Maybe<Tensor> Contiguous(const Tensor& input) {

@@ -109,5 +109,12 @@ TEST_P(ConvertTest, RefusesToCopyMoreBytesThanInt64Holds) {
               error.From({"Allocate", "To"}).Blaming({"input"}));
 }
 
+TEST_P(ConvertTest, ChannelsLastMakesTheSecondDimensionTheFastest) {
+  const Tensor x = ContiguousAs(Iota({1, 2, 1, 2}), "channels_last").value();
+  EXPECT_THAT(x, Gives({1, 2, 1, 2}, {0, 1, 2, 3}));
+  EXPECT_EQ(x.strides()[1], 1);
+  EXPECT_TRUE(ContiguousAs(x, "channels_last").value().IsSameAs(x));
+}
+
 }  // namespace
 }  // namespace oneflow::functional

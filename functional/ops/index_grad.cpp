@@ -82,6 +82,23 @@ Maybe<Tensor> TakeAlongDimGrad(const Tensor& grad, const TensorSpec& input, cons
   return dim.has_value() ? total : Reshape(total, input.shape);
 }
 
+Maybe<Tensor> UnfoldGrad(const Tensor& grad, const TensorSpec& input, int32_t dim, int64_t step) {
+  if (input.ndim() == 0) return ReduceSum(grad);
+  if (grad.numel() == 0) return ZerosOf(input);
+  const int d = JUST(WrapDim(dim, input.ndim()));
+  const Tensor index = JUST(Add(JUST(Positions({grad.shape().back()}, grad)),
+                                JUST(Positions({grad.shape()[d], 1}, grad)), step));
+  return IndexAddInPlace(JUST(ZerosOf(input)), d, JUST(Flatten(index)),
+                         JUST(Flatten(JUST(MoveDim(grad, {-1}, {d + 1})), d, d + 1)));
+}
+
+Maybe<Tensor> RollBack(const Tensor& grad, Int64List shifts, OptionalInt32List dims) {
+  Shape back;
+  // Each size divides the number of elements, so this keeps the shift and cannot overflow.
+  for (const int64_t shift : shifts) back.push_back(-(shift % std::max<int64_t>(grad.numel(), 1)));
+  return Roll(grad, back, dims);
+}
+
 Maybe<Tensor> MaskedSelectGrad(const Tensor& grad, const Shape& shape, const Tensor& mask) {
   const Shape both = JUST(BroadcastShapes(shape, mask.shape()));
   Tensor total = JUST(NewZeros(grad, both));

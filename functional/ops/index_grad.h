@@ -31,6 +31,9 @@ Maybe<Tensor> PermuteGrad(const Tensor& grad, Int32List dims);
 Maybe<Tensor> RepeatGrad(const Tensor& grad, const Shape& shape, Int64List repeats);
 Maybe<TensorTuple> CatGrad(const Tensor& grad, const std::vector<TensorSpec>& tensors, int32_t dim);
 
+Maybe<Tensor> UnfoldGrad(const Tensor& grad, const TensorSpec& input, int32_t dim, int64_t step);
+Maybe<Tensor> RollBack(const Tensor& grad, Int64List shifts, OptionalInt32List dims);
+
 }  // namespace oneflow::functional
 
 #endif  // FUNCTIONAL_OPS_INDEX_GRAD_H_

@@ -1,5 +1,7 @@
+#include "functional/common/checks.h"
 #include "functional/convert.yaml.h"
 #include "functional/inspect.yaml.h"
+#include "functional/view.yaml.h"
 #include "oneflow/core/global/state.h"
 
 namespace oneflow::functional::impl {
@@ -21,6 +23,13 @@ Maybe<int64_t> DataAddress(const Tensor& input) { return reinterpret_cast<intptr
 Maybe<Strides> AllStrides(const Tensor& input) { return input.strides(); }
 Maybe<bool> IsRowMajor(const Tensor& input) {
   return input.is_global() ? input.global().is_row_major : input.is_contiguous();
+}
+Maybe<bool> IsContiguousAs(const Tensor& input, std::string_view memory_format) {
+  const int ndim = JUST(RankOfMemoryFormat(memory_format));
+  if (ndim == 0) return JUST(functional::IsRowMajor(input));
+  // A global tensor has no strides of its own.
+  if (input.ndim() != ndim || input.is_global()) return false;
+  return JUST(functional::MoveDim(input.Alias(), {1}, {-1})).is_contiguous();
 }
 Maybe<bool> IsOnCuda(const Tensor& input) { return input.device().is_cuda(); }
 Maybe<bool> HasFloatDType(const Tensor& input) { return IsFloat(input.dtype()); }

@@ -72,5 +72,11 @@ TEST_P(InspectTest, ItemReadsTheOnlyElement) {
                                    .Blaming({"input"}));
 }
 
+TEST_P(InspectTest, ChannelsLastIsContiguousInItsOwnFormat) {
+  const Tensor x = Permute(Iota({2, 3, 4, 5}), {0, 3, 1, 2}).value();
+  EXPECT_TRUE(IsContiguousAs(x, "channels_last").value());
+  EXPECT_FALSE(IsContiguousAs(x, "contiguous_format").value());
+}
+
 }  // namespace
 }  // namespace oneflow::functional

@@ -1,5 +1,6 @@
 """Tensor operators with fast, reproducible reductions, and errors that point at their cause."""
 
+import builtins as _builtins
 import sys as _sys
 
 # To a type checker, `name as name` makes an import public.
@@ -16,6 +17,7 @@ from oneflow import return_types as return_types
 from oneflow import sbp as sbp
 from oneflow._C import *
 from oneflow._dtypes import *
+from oneflow._memory_format import *
 from oneflow._modes import exact_reductions as exact_reductions
 from oneflow._size import Size as Size
 from oneflow._tensor import is_tensor as is_tensor
@@ -25,6 +27,12 @@ from oneflow.autograd import no_grad as no_grad
 from oneflow.autograd import set_grad_enabled as set_grad_enabled
 
 __version__ = "0.1.0"
+
+e = 2.718281828459045
+pi = 3.141592653589793
+inf = _builtins.float("inf")
+nan = _builtins.float("nan")
+newaxis = None
 
 _tensor.add_methods()
 _missing.explain_missing_names(

@@ -29,18 +29,12 @@ def _hook_for(module: str) -> object:
 # A hook for every name would add 65 ns to each method call, so these stand in. They are the ones
 # that programs for PyTorch use most.
 _TENSOR_NAMES = """
-    H acos acosh addbmm addcdiv addcdiv_ addcmul addcmul_ addmm addmm_ addmv adjoint angle argwhere
-    as_strided asin asinh atan atan2 atanh baddbmm bernoulli bernoulli_ cholesky copysign corrcoef
-    cosh cov cross cummax cummin deg2rad det diag_embed diff digamma dist dsplit erfinv exp2
-    exponential_ fill_diagonal_ fliplr flipud fmax fmin frac gcd get_device histc hypot index_copy
-    index_copy_ index_fill index_fill_ index_reduce inner inverse is_sparse itemsize kron
-    kthvalue layout lerp lerp_ lgamma log10 logaddexp logcumsumexp logit mH mT masked_scatter
-    masked_scatter_ matrix_power median mode multinomial mv names nan_to_num nan_to_num_ nanmedian
-    nbytes new outer put_ qr quantile rad2deg random_ ravel renorm
-    register_post_accumulate_grad_hook repeat_interleave resize_ resize_as_ roll rot90
-    scatter_reduce scatter_reduce_ set_ sgn share_memory_ signbit sinc sinh squeeze_ storage
-    storage_offset sum_to_size svd swapaxes swapdims t_ take tan tile to_dense to_sparse trace
-    transpose_ type unflatten unfold unique unique_consecutive unsqueeze_ untyped_storage vdot xlogy
+    addbmm as_strided bernoulli bernoulli_ cholesky corrcoef cov cross cummax cummin det digamma
+    dist erfinv exponential_ fill_diagonal_ get_device histc index_reduce inverse is_sparse itemsize
+    kthvalue layout lgamma logcumsumexp logit matrix_power median mode multinomial names nanmedian
+    nbytes new put_ qr quantile random_ renorm register_post_accumulate_grad_hook resize_ resize_as_
+    scatter_reduce scatter_reduce_ set_ share_memory_ sinc squeeze_ storage storage_offset svd t_
+    to_dense to_sparse transpose_ type unique unique_consecutive unsqueeze_ untyped_storage
 """
 
 

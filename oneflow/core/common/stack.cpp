@@ -29,7 +29,7 @@ bool HasStackLeft(int64_t size) {
   thread_local const StackBounds bounds = StackBounds::OfThisThread();
   const uintptr_t left = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) -
                          reinterpret_cast<uintptr_t>(bounds.lowest);
-  return left >= std::min<size_t>(size, bounds.size / 4);
+  return left >= std::min<size_t>(size, bounds.size / 4 * 3);
 }
 
 }  // namespace oneflow

@@ -6,8 +6,8 @@
 
 namespace oneflow {
 
-// Returns whether at least `size` bytes, or a quarter of a stack that is small, are still free. If
-// the stack's bounds are unknown, it returns true.
+// Returns whether at least `size` bytes, or three quarters of a stack that is small, are still
+// free. If the stack's bounds are unknown, it returns true.
 bool HasStackLeft(int64_t size);
 
 }  // namespace oneflow

@@ -193,9 +193,13 @@ template <>
 Maybe<TensorTuple> FromPython<TensorTuple>(PyObject* object) {
   CHECK_OR_RETURN(!PyRange_Check(object))
       << Error::TypeError() << "expected Tensors, but got a range";
+  return TensorsFromPython(
+      absl::MakeSpan(PySequence_Fast_ITEMS(object), PySequence_Fast_GET_SIZE(object)));
+}
+
+Maybe<TensorTuple> TensorsFromPython(absl::Span<PyObject* const> objects) {
   TensorTuple tensors;
-  for (PyObject* const item :
-       absl::MakeSpan(PySequence_Fast_ITEMS(object), PySequence_Fast_GET_SIZE(object))) {
+  for (PyObject* const item : objects) {
     CHECK_OR_RETURN(IsTensor(item)) << Error::TypeError() << "expected Tensors, but item "
                                     << tensors.size() << " is " << Describe(item);
     tensors.push_back(TensorOf(item));

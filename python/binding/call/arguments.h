@@ -46,6 +46,8 @@ OF_DECLARE_CONVERSION(Placement);
 OF_DECLARE_CONVERSION(Sbp);
 #undef OF_DECLARE_CONVERSION
 
+Maybe<TensorTuple> TensorsFromPython(absl::Span<PyObject* const> objects);
+
 // Converts the arguments of a variadic parameter, or the items of a sequence, to integers. Unlike
 // FromPython, it checks the kind of each object itself.
 template <typename Int>

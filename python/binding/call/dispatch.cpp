@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "oneflow/core/comm/control/skip_guard.h"
+#include "python/binding/call/result_options.h"
 #include "python/binding/cpython/host_language.h"
 #include "python/binding/errors/argument_errors.h"
 #include "python/binding/errors/exceptions.h"
@@ -14,7 +15,7 @@ namespace oneflow::python {
 struct PythonCall {
   // The positional arguments come first, followed by one value for each keyword.
   absl::Span<PyObject* const> values;
-  absl::InlinedVector<PyObject*, 8> with_self;  // This backs `values` in a method call.
+  absl::InlinedVector<PyObject*, 8> own_values;  // This backs `values` if they are not Python's.
   absl::InlinedVector<Kinds, 8> kinds;
   absl::InlinedVector<std::string_view, 8> keywords;
   size_t positional = 0;
@@ -37,7 +38,8 @@ class Matcher {
       : call_(call), arguments_(function, overload) {
     const auto parameters = overload.parameters;
     for (size_t i = 0; i < std::min(call.positional, overload.positional); ++i) {
-      if (parameters[i].is_variadic && call.positional > i + 1) {
+      if (parameters[i].is_variadic &&
+          (call.positional > i + 1 || (SpreadsTensors(i) && IsTensor(call.values[i])))) {
         TakeVariadic(i);
       } else {
         Take(i, i);
@@ -133,10 +135,18 @@ class Matcher {
     CheckKind(index, value, parameter(index).exact, parameter(index).converted);
   }
 
+  // Requires a variadic parameter. The others take ints.
+  bool SpreadsTensors(size_t index) const { return (parameter(index).exact & kind::kInt) == 0; }
+
   void TakeVariadic(size_t index) {
     arguments_.values_[index] = call_.values[index];
     arguments_.variadic_ = call_.values.subspan(index, call_.positional - index);
     for (size_t value = index; value < call_.positional; ++value) {
+      // A lone tensor counts as converted, so that an overload for one tensor is preferred.
+      if (SpreadsTensors(index)) {
+        CheckKind(index, value, 0, IsTensor(call_.values[value]) ? call_.kinds[value] : 0);
+        continue;
+      }
       CheckKind(index, value, kind::kInt,
                 parameter(index).converted & ~(kind::kIntListTensor | kind::kIntListArray));
     }
@@ -215,21 +225,26 @@ PyObject* Dispatch(const Function& function, PyObject* self, PyObject* const* ar
     call.is_method = self != nullptr;
     call.positional = count + (call.is_method ? 1 : 0);
     call.values = {arguments, static_cast<size_t>(count + keyword_count)};
-    if (call.is_method) {
-      call.with_self.push_back(self);
-      for (PyObject* const value : call.values) call.with_self.push_back(value);
-      call.values = call.with_self;
+    ResultOptions options;
+    if (call.is_method || keyword_count > 0) {
+      if (call.is_method) call.own_values.push_back(self);
+      for (PyObject* const value : call.values.first(count)) call.own_values.push_back(value);
+      for (Py_ssize_t k = 0; k < keyword_count; ++k) {
+        const auto keyword = JUST(FromPython<std::string_view>(PyTuple_GET_ITEM(keywords, k)));
+        if (options.Take(function, call.is_method, keyword, arguments[count + k])) continue;
+        call.keywords.push_back(keyword);
+        call.own_values.push_back(arguments[count + k]);
+      }
+      call.values = call.own_values;
     }
     for (PyObject* const value : call.values) call.kinds.push_back(KindOf(value));
-    for (Py_ssize_t k = 0; k < keyword_count; ++k) {
-      call.keywords.push_back(JUST(FromPython<std::string_view>(PyTuple_GET_ITEM(keywords, k))));
-    }
 
     const Matcher matcher(function, BestOverload(function, call), call);
     const RunningOp running(function.label());
     std::optional<comm::SkipGuard> skip_guard;
     if (!function.waiting_ranks.empty()) skip_guard.emplace();
     Maybe<PyRef> result = matcher.Run();
+    if (keyword_count > 0 && result.IsOk()) result = options.Apply(std::move(result).value());
     if (result.IsOk()) return result;
     if (const auto waiting = skip_guard.has_value() ? matcher.FindWaitingRanks() : std::nullopt)
       skip_guard->NotifySkipped(*waiting, function.label(), result.error());

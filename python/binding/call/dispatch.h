@@ -55,6 +55,9 @@ struct Function {
   // For a collective, this tells which ranks wait for the call and must be notified if it fails. It
   // is "world", or the name of the parameter that identifies them. It is empty for other ops.
   std::string_view waiting_ranks = {};
+  // See result_options.h.
+  bool takes_out = false;
+  bool takes_memory_format = false;
 };
 
 // Holds borrowed references to the arguments of a call, indexed by the parameters of one overload.
@@ -96,6 +99,12 @@ class Arguments {
     if (overload_.parameters[index].is_variadic && !variadic_.empty())
       return IntsFromPython<Int>(variadic_);
     return FromPython<PerDim<Int>>(values_[index]);
+  }
+
+  Maybe<TensorTuple> Convert(size_t index, TensorTuple* /*type*/) const {
+    if (overload_.parameters[index].is_variadic && !variadic_.empty())
+      return TensorsFromPython(variadic_);
+    return FromPython<TensorTuple>(values_[index]);
   }
 
   template <typename T>

@@ -16,12 +16,16 @@ struct PythonHook {
   Maybe<std::optional<Tensor>> operator()(const Tensor& grad) const {
     // The hook gets a copy, because it may modify a gradient that other tensors share.
     const Tensor own = JUST(functional::Clone(grad));
+    const uint64_t version = own.storage().version();
     std::optional<Tensor> other;
     const auto read = [&](PyObject* result) -> Maybe<void> {
       other = JUST(ReadGradient(result));
       return Ok();
     };
     JUST(CallPython(callable, [&] { return ToTuple(std::array{own}); }, read));
+    // A hook that only looks must not change the lineage, since it may be on one rank alone.
+    if (own.is_global() && other.value_or(own).IsSameAs(own) && own.storage().version() == version)
+      return std::nullopt;
     return other.value_or(own);
   }
 

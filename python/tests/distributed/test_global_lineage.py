@@ -57,12 +57,14 @@ def parts_company(ranks):
 
     # With a rank outside the placement, every op communicates, so none can be left out.
     makers = [another_number, another_op, another_operand, another_list, another_random_tensor]
+    combiners = [flow.sum, flow.Tensor.tolist]
     if len(ranks) == 3:
+        combiners += [lambda y: y.to_global(sbp=broadcast)]
         makers += [a_write_more, a_write_through_a_view, another_constant, a_backward_more]
     for maker in makers:
         lines, first = inspect.getsourcelines(maker)
         line = first + next(i for i, text in enumerate(lines) if "# parts" in text)
-        for combine in (flow.sum, flow.Tensor.tolist, lambda y: y.to_global(sbp=broadcast)):
+        for combine in combiners:
             x, w = make(np.ones((4, 2)), split(0)), make(np.ones((2, 2)), broadcast)
             with raises(comm.MismatchError, rf"ranks? .*{ranks[-1]}: \w+ at \S+:{line}\b"):
                 combine(maker(x, w))
@@ -140,3 +142,34 @@ def asks_for_other_layouts():
 
 def test_a_mismatch_in_to_global_shows_each_ranks_layout(plain_job):
     plain_job.run(asks_for_other_layouts, 2)
+
+
+def watches_on_one_rank():
+    placement = flow.placement.all(device)
+    x = flow.ones(4, 2, placement=placement, sbp=flow.sbp.split(0))
+    w = flow.ones(2, 2, placement=placement, sbp=flow.sbp.broadcast, requires_grad=True)
+    y = x @ w
+    if rank == 0:
+        w.register_hook(lambda grad: None)
+        y.register_hook(lambda grad: grad)
+        y.retain_grad()
+    y.sum().backward()
+    check((x @ w.grad).sum(), 64)
+
+
+def test_a_hook_or_retain_grad_on_one_rank_is_no_mismatch(job):
+    job.run(watches_on_one_rank, 2)
+
+
+def uses_numbers_that_compare_equal():
+    layout = {"placement": flow.placement.all(device), "sbp": flow.sbp.split(0)}
+    x = flow.full((4,), 2**24 + 1, **layout)
+    for y in ((x * [1, 1.0][rank]).double(), x.double() / [0.0, -0.0][rank]):
+        with raises(comm.MismatchError, "different ways"):
+            y.sum()
+        y[...] = 1
+        check(y.sum(), 4)
+
+
+def test_the_kind_of_a_number_and_the_sign_of_zero_count(job):
+    job.run(uses_numbers_that_compare_equal, 2)

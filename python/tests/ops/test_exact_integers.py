@@ -69,3 +69,8 @@ def test_a_masked_array_is_refused_on_every_way_in():
     for call in (flow.ones(2).sum, flow.ones(2).fill_, flow.ones(2).norm):
         with pytest.raises(TypeError, match="(?i)mask"):
             call(number)
+
+
+def test_a_complex_base_keeps_the_exponents_parity(device):
+    powers = flow.tensor([-1 + 0j, 1j], device=device) ** (2**53 + 1)
+    assert powers.tolist() == [-1, 1j]

@@ -65,9 +65,9 @@ def test_new_op_refuses_a_name_that_cannot_work(name, tmp_path):
 
 @pytest.mark.parametrize("owner", [flow, flow.nn, flow.nn.functional, flow.comm, flow.ones(1)])
 def test_a_missing_name_points_to_the_differences(owner):
-    with pytest.raises(AttributeError, match="no attribute 'unfold'") as caught:
-        _ = owner.unfold
-    assert "unfold" not in dir(owner)
+    with pytest.raises(AttributeError, match="no attribute 'to_sparse'") as caught:
+        _ = owner.to_sparse
+    assert "to_sparse" not in dir(owner)
     assert "torch.distributed" in Path(str(caught.value).rpartition(" see ")[2]).read_text()
 
 

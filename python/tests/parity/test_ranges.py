@@ -24,7 +24,10 @@ ALLOWED = {"float16": 0.51, "bfloat16": 0.51, "float32": 4, "float64": 4}
 # The gradient is computed from the rounded result, so it may be off by what that rounding changes.
 FROM_RESULT = {"exp", "sqrt", "rsqrt", "reciprocal", "tanh", "sigmoid", "softmax", "log_softmax"}
 # They sum in float32 or in float64, so a partial sum may overflow or cancel.
-PRODUCTS = {"matmul", "mm", "bmm", "dot", "linear"}
+PRODUCTS = {"matmul", "mm", "bmm", "dot", "linear", "inner", "mv", "vdot", "einsum"}
+PRODUCTS |= {"addmm", "addmv", "baddbmm"}
+# Their terms cancel near a zero, so the error is relative to 1.
+CROSSING_ZERO = {("gelu", "gradient"), ("logaddexp", "result"), ("logaddexp2", "result")}
 # By op: a pattern for the sample, the dtype, the scenario and the part that are not checked.
 EXEMPT = {
     **dict.fromkeys(PRODUCTS, r"(bfloat16|float32|float64) large(?! mean)"),
@@ -33,6 +36,8 @@ EXEMPT = {
     "vector_norm": "float64 largest gradient",
     "layer_norm": "float64 (largest|large, large gradient) gradient",
     "cross_entropy": r"-3 (bfloat16|float32) large(, small gradient)? gradient",
+    "kron": "large, large gradient gradient",
+    "nan_to_num": "infinity result",
     "mse_loss": "largest gradient",
     "index_add": "largest result",
     # PyTorch is no reference for these.
@@ -50,7 +55,7 @@ def is_swept(sample):
     kinds = []
     map_arrays(lambda array: kinds.append(array.kind), sample.arguments)
     op = sample.op
-    has_floats = {"real", "positive"} & {*kinds} and "complex" not in kinds
+    has_floats = {"real", "positive", "large"} & {*kinds} and "complex" not in kinds
     return (
         has_floats
         and sample.signature.gives_tensors
@@ -179,8 +184,8 @@ def faults_of(sample, dtype, device):
                     is_lost = (sizes > limits.max) | ((sizes < limits.tiny) & (not is_bounded))
                     slack = np.where(is_lost, np.inf, slack)
                     got = np.where(is_lost, wanted, got)
-                if part == "gradient" and name == "gelu":  # Its slope crosses 0.
-                    slack += inner_eps * size
+                if (name, part) in CROSSING_ZERO:
+                    slack += inner_eps * (size if part == "gradient" else 1)
                 if is_sum:  # If the sum overflows, its terms may have done so with both signs.
                     got = np.where(np.isnan(got) & (abs(wanted) > limits.max), wanted, got)
                 wrong = misses(got, wanted, dtype, slack)
@@ -218,5 +223,11 @@ def test_the_docs_name_every_op_that_is_exempt_or_has_no_reference():
         (ROOT / "docs/reference/semantics.md").read_text().partition("## Accuracy at the ends")[2]
     )
     swept = {name_of(sample) for sample in SAMPLES if has_reference(sample, "float32")}
-    names = FROM_RESULT | PRODUCTS | {*EXEMPT} | {*map(name_of, SAMPLES)} - swept
+    names = (
+        FROM_RESULT
+        | PRODUCTS
+        | {*EXEMPT}
+        | {*dict(CROSSING_ZERO)}
+        | {*map(name_of, SAMPLES)} - swept
+    )
     assert not {name for name in names if f"`{name}`" not in text}

@@ -28,7 +28,8 @@ class Array:
             return np.asarray(rng.random(self.shape) < 0.5)
         count = int(np.prod(self.shape))
         sizes = 0.55 + 0.4 * (rng.permutation(count) + rng.uniform(0.2, 0.8, count)) / max(count, 1)
-        values = sizes if self.kind == "positive" else sizes * rng.choice([-1, 1], count)
+        signs = {"positive": 1, "large": 3}.get(self.kind) or rng.choice([-1, 1], count)
+        values = sizes * signs
         if is_complex:
             values = values + 1j * rng.uniform(0.1, 0.5, count)
         return np.asarray(values.reshape(self.shape))
@@ -114,6 +115,45 @@ _CALLS = {
     "Bmm": [{"input": CUBE, "mat2": real(3, 2, 2)}],
     "Dot": [{"input": real(5), "tensor": real(5)}],
     "Cat": [{}, {"tensors": [X, real(0), real(4, 2)], "dim": -1}],
+    "Acosh": [{"input": Array(SHAPE, "large")}],
+    "XLogY": [{"other": positive(*SHAPE)}],
+    "Gcd Lcm": [{"input": index(30, *SHAPE), "other": index(30, 5)}],
+    "Lerp": [{}, {"weight": 0.25}],
+    "AddCMul AddCDiv": [{"value": 3}],
+    "SwapAxes": [{"axis0": 0}],
+    "Unflatten": [{"dim": 0, "sizes": [2, -1]}],
+    "AtLeast1d AtLeast2d AtLeast3d": [{}, {"input": real()}],
+    "BroadcastTensors": [{"tensors": [X, real(5)]}],
+    "MeshGrid": [{"tensors": [real(4), real(5)], "indexing": "xy"}],
+    "DSplitInto DSplitAt": [{"input": CUBE}],
+    "SplitWithSizes": [{"dim": 1}],
+    "Unfold": [{"size": 3, "step": 2}],
+    "SumToSize": [{"size": [1, 5]}],
+    "ContiguousAs IsContiguousAs": [{"input": real(2, 3, 2, 2), "memory_format": "channels_last"}],
+    "Tile": [{"dims": [2]}],
+    "Roll": [{"shifts": [3]}, {"shifts": [-1, 7], "dims": [0, 1]}],
+    "RepeatEvenly": [{}, {"dim": 0}],
+    "RepeatEach": [{"repeats": index(3, 4), "dim": 0}],
+    "DiagEmbed": [{"input": real(4, 3), "offset": 1}],
+    "DiagFlat": [{"input": real(5)}],
+    "IndexFill": [{"index": index(5, 2), "value": value} for value in (2, real())],
+    "IndexCopy": [{"index": index(5, 1), "source": real(4, 1)}],
+    "SelectScatter": [{"src": real(4), "index": 2}],
+    "SliceScatter": [{"src": real(2, 5), "end": 3, "step": 2}],
+    "DiagonalScatter": [{"input": real(5, 5), "src": real(5)}],
+    "Diff": [{}, {"n": 2, "dim": 0, "prepend": real(1, 5)}],
+    "Outer": [{"input": real(4), "vec2": real(5)}],
+    "Inner": [{"other": real(3, 5)}],
+    "Mv": [{"vec": real(5)}],
+    "VDot": [{"input": real(20), "other": real(20)}],
+    "AddMm": [{"mat2": real(5, 5), "beta": 2, "alpha": 3}],
+    "AddMv": [{"input": real(4), "vec": real(5)}],
+    "BAddBmm": [{"input": real(4, 2, 3), "batch1": real(4, 2, 5), "batch2": real(4, 5, 3)}],
+    "Kron": [{"other": real(2, 2)}],
+    "Einsum": [
+        {"equation": "ij,kj->ki", "operands": [X, real(3, 5)]},
+        {"equation": "...j,jk,kk", "operands": [X, real(5, 3), real(3, 3)]},
+    ],
     "Repeat": [{}, {"repeats": [2, 1, 2]}],
     "Diag": [{"diagonal": 1}, {"input": real(4), "diagonal": -1}],
     "Diagonal": [{}, {"input": CUBE, "offset": 1, "dim1": 2, "dim2": 0}],

@@ -21,12 +21,16 @@ def bind(library, sample, tensors):
     """The sample as a function of no arguments. An op that writes does so to a copy."""
 
     def own(value):
+        if isinstance(value, str) and value == "channels_last":
+            return library.channels_last
         return (
             getattr(library, str(value).split(".")[1]) if isinstance(value, flow.dtype) else value
         )
 
     positional, keywords = sample.bind(tensors)
     positional, keywords = [*map(own, positional)], {k: own(v) for k, v in keywords.items()}
+    if sample.op.name == "broadcast_tensors":
+        positional = positional[0]
     takes_number_first = not isinstance(positional[0], library.Tensor) and sample.op.method
     function = (
         getattr(library, sample.op.name) if takes_number_first else _function(library, sample.op)

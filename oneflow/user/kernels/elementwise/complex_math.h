@@ -5,6 +5,8 @@
 
 #include "oneflow/user/kernels/elementwise/numbers.h"
 
+#include <numbers>
+
 #ifdef __CUDACC__
 #include <cuda/std/complex>
 #else
@@ -32,6 +34,14 @@ OF_FROM_LIBRARY(log, log)
 OF_FROM_LIBRARY(sin, sin)
 OF_FROM_LIBRARY(cos, cos)
 
+OF_FROM_LIBRARY(asin, asin)
+OF_FROM_LIBRARY(acos, acos)
+OF_FROM_LIBRARY(atan, atan)
+OF_FROM_LIBRARY(sinh, sinh)
+OF_FROM_LIBRARY(cosh, cosh)
+OF_FROM_LIBRARY(asinh, asinh)
+OF_FROM_LIBRARY(acosh, acosh)
+OF_FROM_LIBRARY(atanh, atanh)
 OF_FROM_LIBRARY(library_sqrt, sqrt)
 OF_FROM_LIBRARY(library_tanh, tanh)
 #undef OF_FROM_LIBRARY
@@ -53,6 +63,20 @@ OF_HOST_DEVICE_CALL inline Z tanh(Z z) {
   const double beta = 1 + tangent * tangent;
   const double scale = 1 + beta * sinh * sinh;
   return {beta * std::sqrt(1 + sinh * sinh) * sinh / scale, tangent / scale};
+}
+
+OF_HOST_DEVICE_CALL inline Z tan(Z z) {
+  const Z turned = tanh({-z.imag, z.real});
+  return {turned.imag, -turned.real};
+}
+
+OF_HOST_DEVICE_CALL inline Z log10(Z z) {
+  const Z natural = log(z);
+  return {natural.real * std::numbers::log10e, natural.imag * std::numbers::log10e};
+}
+
+OF_HOST_DEVICE_CALL inline Z exp2(Z z) {
+  return exp({z.real * std::numbers::ln2, z.imag * std::numbers::ln2});
 }
 
 // Near 0, expm1 and log1p avoid the cancellation of adding or subtracting 1.

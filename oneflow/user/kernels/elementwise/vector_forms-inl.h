@@ -8,6 +8,7 @@
 
 #include "oneflow/user/kernels/elementwise/ops/activations.h"
 #include "oneflow/user/kernels/elementwise/ops/gradients.h"
+#include "oneflow/user/kernels/elementwise/ops/logarithm.h"
 #include "oneflow/user/kernels/elementwise/ops/selection.h"
 #include "oneflow/user/kernels/elementwise/ops/transcendental.h"
 #include "oneflow/user/kernels/simd/load-inl.h"
@@ -68,7 +69,26 @@ struct VectorForm<Op> : Defined {
   }
 };
 
-// These follow the scalar forms in ops/gradients.h and ops/activations.h.
+// These follow the scalar forms in ops/.
+
+template <>
+struct VectorForm<ops::LogAddExp> : Defined {
+  template <typename V>
+  HWY_INLINE static V Apply(V a, V b, V rate) {
+    const V gap = IfThenElse(Eq(a, b), Splat<V>(0), Abs(Sub(a, b)));
+    const V rest = VectorForm<ops::Log1p>::Apply(ExpOfAny(Mul(Neg(gap), rate)));
+    return Add(IfThenElse(Lt(a, b), b, a), Div(rest, rate));
+  }
+};
+
+template <>
+struct VectorForm<ops::XLogY> : Defined {
+  template <typename V>
+  HWY_INLINE static V Apply(V x, V y) {
+    return IfThenElse(And(Eq(x, Splat<V>(0)), Eq(y, y)), Splat<V>(0),
+                      Mul(x, VectorForm<ops::Log>::Apply(y)));
+  }
+};
 
 template <typename V>
 HWY_INLINE V TimesPower(V factor, V base, V exponent) {

@@ -1,11 +1,11 @@
 #include "oneflow/core/common/catch_exceptions.h"
 #include "oneflow/core/common/config.h"
 #include "oneflow/core/common/integer_math.h"
+#include "oneflow/core/device/blocking_region.h"
 #include "oneflow/user/kernels/copy/copy.h"
 #include "oneflow/user/kernels/index/groups.h"
 #include "oneflow/user/kernels/iteration/broadcast.h"
 #include "oneflow/user/kernels/iteration/positions.h"
-#include "oneflow/core/device/blocking_region.h"
 
 namespace oneflow::kernels {
 namespace {
@@ -113,7 +113,11 @@ Maybe<void> AddSparsely(const Tensor& target, const Addressing& addressing, cons
   const auto count = [=](T& element, T /*value*/) { ++region_of(element).end; };
   JUST(WriteInOrder<T, T>(addressing, values, count, /*allows_threads=*/false));
   int64_t total = 0;
-  for (Region& region : regions) region = {total, total += region.end};
+  for (Region& region : regions) {
+    region.next = total;
+    total += region.end;
+    region.end = total;
+  }
 
   const Tensor sorted =
       JUST(Tensor::Empty({total, int64_t{sizeof(Addition)}}, DType::kUInt8, Device::Cpu()));

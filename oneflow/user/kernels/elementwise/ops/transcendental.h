@@ -136,10 +136,15 @@ struct Pow {
 struct PowInteger {
   static constexpr int64_t kWork = 512;
 
-  template <std::same_as<double> T>
+  template <typename T>
+    requires std::same_as<T, double> || std::same_as<T, Complex<double>>
   OF_HOST_DEVICE static T Apply(T base, int64_t exponent) {
-    const T size = std::pow(std::fabs(base), static_cast<T>(exponent));
-    return (exponent & 1) != 0 ? std::copysign(size, base) : size;
+    if constexpr (Float<T>) {
+      const T size = std::pow(std::fabs(base), static_cast<T>(exponent));
+      return (exponent & 1) != 0 ? std::copysign(size, base) : size;
+    } else {
+      return Pow::BySquaring(exponent < 0 ? Over(T{1, 0}, base) : base, MagnitudeOf(exponent));
+    }
   }
 };
 

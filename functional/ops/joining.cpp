@@ -1,0 +1,172 @@
+#include <algorithm>
+#include <array>
+
+#include "functional/common/checks.h"
+#include "functional/functional.h"
+
+namespace oneflow::functional::impl {
+namespace {
+
+Maybe<Tensor> RollAlong(const Tensor& input, int64_t shift, int dim) {
+  const int64_t length = input.shape()[dim];
+  const int64_t wrapped = shift % length + (shift % length < 0 ? length : 0);
+  const Tensor last = JUST(functional::Narrow(input, dim, length - wrapped, wrapped));
+  const Tensor first = JUST(functional::Narrow(input, dim, 0, length - wrapped));
+  return functional::Cat({last, first}, dim);
+}
+
+Maybe<Tensor> WithOutputSize(Tensor output, int dim, std::optional<int64_t> output_size) {
+  CHECK_OR_RETURN(output_size.value_or(output.shape()[dim]) == output.shape()[dim])
+      << Named("output_size") << " must be " << output.shape()[dim] << ", but got " << *output_size;
+  return output;
+}
+
+// Returns each position as many times as `repeats` says. The result counts the runs that have
+// ended.
+Maybe<Tensor> RepeatedPositions(const Tensor& repeats) {
+  if (repeats.numel() == 0) return repeats;
+  const auto [least, most] = JUST(functional::ReduceMinAndMax(repeats));
+  CHECK_GE_OR_RETURN(JUST(functional::Item(least)).As<int64_t>(), 0)
+      << Named("repeats") << " must not be negative";
+  CHECK_LT_OR_RETURN(JUST(functional::Item(most)).As<int64_t>(), INT64_MAX / repeats.numel())
+      << Named("repeats") << " make a size that overflows int64";
+  const Tensor ends = JUST(functional::CumSum(repeats, 0));
+  const auto total = JUST(functional::Item(JUST(functional::ReduceMax(ends)))).As<int64_t>();
+  const Tensor marks = JUST(functional::IndexAddInPlace(
+      JUST(functional::NewZeros(ends, {total + 1})), 0, ends, JUST(functional::OnesLike(ends))));
+  return functional::CumSum(JUST(functional::Narrow(marks, 0, 0, total)), 0);
+}
+
+}  // namespace
+
+Maybe<Tensor> HStack(TensorSpan tensors) {
+  const TensorTuple parts = JUST(functional::EachAtLeast1d(tensors));
+  return JUST_MSG(functional::Cat(parts, !parts.empty() && parts[0].ndim() > 1 ? 1 : 0),
+                  AboutParameter("tensors"));
+}
+
+Maybe<Tensor> VStack(TensorSpan tensors) {
+  return JUST(functional::Cat(JUST(functional::EachAtLeast2d(tensors)), 0));
+}
+
+Maybe<Tensor> DStack(TensorSpan tensors) {
+  return JUST(functional::Cat(JUST(functional::EachAtLeast3d(tensors)), 2));
+}
+
+Maybe<Tensor> ColumnStack(TensorSpan tensors) {
+  TensorTuple columns;
+  for (const Tensor& tensor : tensors)
+    columns.push_back(tensor.ndim() > 1 ? tensor
+                                        : JUST(functional::Reshape(tensor, {tensor.numel(), 1})));
+  return JUST(functional::Cat(columns, 1));
+}
+
+Maybe<Tensor> Tile(const Tensor& input, Int64List dims) {
+  Shape repeats(std::max<int64_t>(input.ndim() - std::ssize(dims), 0), 1);
+  repeats.insert(repeats.end(), dims.begin(), dims.end());
+  return JUST_MSG(functional::Repeat(input, repeats), AboutParameter("dims"));
+}
+
+Maybe<Tensor> Roll(const Tensor& input, Int64List shifts, OptionalInt32List dims) {
+  const bool is_flat = !dims.has_value() || dims->empty();
+  CHECK_EQ_OR_RETURN(shifts.size(), is_flat ? 1 : dims->size())
+      << Named("shifts") << " must have an int for each of " << Named("dims")
+      << ", or one if there are none, but got " << ToString(shifts);
+  // The shifts along one dimension are added up, so that each dimension takes one pass.
+  Shape totals(std::max(input.ndim(), 1));
+  for (size_t i = 0; !is_flat && i < shifts.size(); ++i) {
+    const int d = JUST_MSG(WrapDim((*dims)[i], input.ndim()), AboutParameter("dims"));
+    if (input.numel() > 1)
+      totals[d] = (totals[d] + shifts[i] % input.shape()[d]) % input.shape()[d];
+  }
+  if (is_flat && input.numel() > 1)
+    return JUST(functional::Reshape(JUST(RollAlong(JUST(functional::Flatten(input)), shifts[0], 0)),
+                                    input.shape()));
+  Tensor output = input;
+  for (int d = 0; d < input.ndim(); ++d) {
+    if (totals[d] != 0) output = JUST(RollAlong(output, totals[d], d));
+  }
+  return output.IsSameAs(input) ? JUST(functional::Clone(input)) : output;
+}
+
+Maybe<Tensor> Rot90(const Tensor& input, int64_t k, OptionalInt32List dims) {
+  JUST(CheckRank(input, "input", 2));
+  constexpr std::array kFirstTwo = {0, 1};
+  const Int32List plane = dims.value_or(Int32List(kFirstTwo));
+  CHECK_EQ_OR_RETURN(plane.size(), 2)
+      << Named("dims") << " must hold two dimensions, but holds " << plane.size();
+  JUST_MSG(WrapDims(plane, input.ndim()), AboutParameter("dims"));
+  const int64_t turns = k & 3;
+  if (turns % 2 == 0) return JUST(functional::Flip(input, plane.first(turns)));
+  return JUST(functional::Transpose(JUST(functional::Flip(input, {plane[turns == 1]})), plane[0],
+                                    plane[1]));
+}
+
+Maybe<Tensor> FlipColumns(const Tensor& input) {
+  JUST(CheckRank(input, "input", 2));
+  return JUST(functional::Flip(input, {1}));
+}
+
+Maybe<Tensor> FlipRows(const Tensor& input) {
+  JUST(CheckRank(input, "input", 1));
+  return JUST(functional::Flip(input, {0}));
+}
+
+Maybe<Tensor> RepeatEvenly(const Tensor& input, int64_t repeats, std::optional<int32_t> dim,
+                           std::optional<int64_t> output_size) {
+  CHECK_GE_OR_RETURN(repeats, 0) << Named("repeats") << " must not be negative, but got "
+                                 << repeats;
+  const Tensor slices =
+      JUST(dim.has_value() ? functional::AtLeast1d(input) : functional::Flatten(input));
+  const int d = JUST(WrapDim(dim.value_or(0), slices.ndim()));
+  Shape copies(slices.ndim() + 1, 1);
+  copies[d + 1] = repeats;
+  const Tensor output =
+      JUST(functional::Repeat(JUST(functional::Unsqueeze(slices, d + 1)), copies));
+  return JUST(WithOutputSize(JUST(functional::Flatten(output, d, d + 1)), d, output_size));
+}
+
+Maybe<Tensor> RepeatEach(const Tensor& input, const Tensor& repeats, std::optional<int32_t> dim,
+                         std::optional<int64_t> output_size) {
+  JUST(CheckRank(repeats, "repeats", 0, 1));
+  CHECK_OR_RETURN(CategoryOf(repeats.dtype()) == DTypeCategory::kInteger)
+      << Named("repeats") << " must hold integers, but got " << repeats.dtype();
+  if (repeats.numel() == 1)
+    return JUST(functional::RepeatEvenly(input, JUST(functional::Item(repeats)).As<int64_t>(), dim,
+                                         output_size));
+  JUST(CheckSameDevice(input, repeats, "repeats"));
+  const Tensor slices =
+      JUST(dim.has_value() ? functional::AtLeast1d(input) : functional::Flatten(input));
+  const int d = JUST(WrapDim(dim.value_or(0), slices.ndim()));
+  CHECK_EQ_OR_RETURN(repeats.numel(), slices.shape()[d])
+      << Named("repeats") << " must have one element, or one for each of the " << slices.shape()[d]
+      << " slices, but has " << repeats.numel();
+  const Tensor positions = JUST(RepeatedPositions(JUST(functional::ToInt64(repeats))));
+  return JUST(WithOutputSize(JUST(functional::IndexSelect(slices, d, positions)), d, output_size));
+}
+
+Maybe<Tensor> DiagEmbed(const Tensor& input, int64_t offset, int32_t dim1, int32_t dim2) {
+  JUST(CheckRank(input, "input", 1));
+  const auto [early, late] =
+      std::minmax({JUST_MSG(WrapDim(dim1, input.ndim() + 1), AboutParameter("dim1")),
+                   JUST_MSG(WrapDim(dim2, input.ndim() + 1), AboutParameter("dim2"))});
+  CHECK_NE_OR_RETURN(early, late) << Named("dim1") << " and " << Named("dim2")
+                                  << " must be different dimensions, but got " << dim1 << " and "
+                                  << dim2;
+  Shape shape = input.shape();
+  int64_t size = shape.back();
+  CHECK_OR_RETURN(!(offset < 0 ? __builtin_sub_overflow(size, offset, &size)
+                               : __builtin_add_overflow(size, offset, &size)))
+      << Named("offset") << " " << offset << " makes a size that overflows int64";
+  shape.pop_back();
+  for (const int d : {early, late}) shape.insert(shape.begin() + d, size);
+  Tensor output = JUST(functional::NewZeros(input, shape));
+  JUST(functional::CopyInPlace(JUST(functional::Diagonal(output, offset, dim1, dim2)), input));
+  return output;
+}
+
+Maybe<Tensor> DiagFlat(const Tensor& input, int64_t offset) {
+  return JUST(functional::DiagEmbed(JUST(functional::Flatten(input)), offset));
+}
+
+}  // namespace oneflow::functional::impl

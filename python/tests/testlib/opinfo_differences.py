@@ -1,0 +1,23 @@
+"""The failures on PyTorch's samples that docs/reference/differences.md explains."""
+
+DIFFERENCES = [
+    # Missing features.
+    r"^scatter .*keyword argument 'reduce'",
+    r"^nn.functional.embedding .*keyword argument '(max_norm|scale_grad_by_freq|sparse)'",
+    r"^norm.nuc ",
+    r"^logaddexp complex128: this op is not defined",
+    # A number in place of a tensor.
+    r" error: no error, .*(input=2,|args=\(2\))",
+    # A fraction for an integer result, or a number that the dtype cannot hold.
+    r"^(arange|linspace)\S* u?int\d+: .*(\d\.\d|Tensor\[)",
+    r"^(addmv|baddbmm) u?int\d+: beta must be an integer",
+    r"^(arange|full_like) uint8: value -\d+ cannot be converted",
+    r"^(einsum|sum_to_size) (uint8|bool): dtype",
+    r"^(div.trunc_rounding|fmod|remainder) bfloat16: Tensor-likes",
+    r"^roll error: no error, where PyTorch says 'Dimension specified as 0'",
+    r"^gather .*must hold signed integers",
+    # An `out` that overlaps an input.
+    r" error: no error, where PyTorch says 'unsupported operation.*'out'",
+    # Our sorts are stable, where PyTorch may give equal elements in any order.
+    r"^(topk|sort|argsort) (bfloat16|u?int\d+|bool): Tensor-likes are not equal",
+]
