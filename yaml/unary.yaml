@@ -53,7 +53,7 @@
   method: true
   in_place: true
   grad:
-    input: ZerosLike(grad)
+    input: ExpandedZero(grad)
   sbp: elementwise
   doc: |
     Returns the sign of each element of `input` as -1, 0 or 1.

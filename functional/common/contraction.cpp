@@ -134,6 +134,7 @@ Maybe<LabeledTensor> Multiplied(const LabeledTensor& a, const LabeledTensor& b,
     Shape shape;
     for (const DimLabels* const group : {&pairing.batch, &rows, &columns})
       shape.push_back(JUST(CountElements(SizesOfLabels(*group, sizes))));
+    if (pairing.batch.empty()) shape.erase(shape.begin());
     return Reshape(JUST(term.Arranged(Joined(pairing.batch, rows, columns))), shape);
   };
   const Tensor left = JUST(as_matrices(a, pairing.left, pairing.summed));

@@ -93,6 +93,10 @@ Maybe<Tensor> XLogYFactorGrad(const Tensor& grad, const Operand& factor, const O
   return Mul(JUST(Widened(grad)), JUST(Log(JUST(Where(is_flat, 1, number)))));
 }
 
+Maybe<Tensor> ExpandedZero(const Tensor& grad) {
+  return Expand(JUST(NewZeros(grad, {})), grad.shape());
+}
+
 Maybe<Tensor> AngleGrad(const Tensor& grad, const Tensor& input) {
   if (!IsComplex(input.dtype())) return ZerosLike(grad);
   return DivOrZero(JUST(Mul(grad, Scalar(Complex<double>{0, 1}))), JUST(Conj(input)));

@@ -18,6 +18,8 @@ Maybe<Tensor> PowExponentGrad(const Tensor& grad, const Operand& base, const Ope
                               const Tensor& result);
 
 Maybe<Tensor> XLogYFactorGrad(const Tensor& grad, const Operand& factor, const Operand& other);
+// Returns zeros like `grad` that take no memory.
+Maybe<Tensor> ExpandedZero(const Tensor& grad);
 Maybe<Tensor> AngleGrad(const Tensor& grad, const Tensor& input);
 // Returns exp(rate * own) / (exp(rate * own) + exp(rate * other)), in float64.
 Maybe<Tensor> ShareOfSum(const Tensor& own, const Tensor& other, double rate);

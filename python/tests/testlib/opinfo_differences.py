@@ -16,8 +16,8 @@ DIFFERENCES = [
     r"^(div.trunc_rounding|fmod|remainder) bfloat16: Tensor-likes",
     r"^roll error: no error, where PyTorch says 'Dimension specified as 0'",
     r"^gather .*must hold signed integers",
-    # An `out` that overlaps an input.
-    r" error: no error, where PyTorch says 'unsupported operation.*'out'",
+    # An `out` that overlaps an input, or has a wider dtype.
+    r" error: no error, .*(unsupported operation|single memory location|out tensor to have).*'out'",
     # Our sorts are stable, where PyTorch may give equal elements in any order.
     r"^(topk|sort|argsort) (bfloat16|u?int\d+|bool): Tensor-likes are not equal",
 ]

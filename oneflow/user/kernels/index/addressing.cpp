@@ -6,6 +6,7 @@
 #include "oneflow/core/device/kernel_checks.h"
 #include "oneflow/user/kernels/iteration/broadcast.h"
 #include "oneflow/user/kernels/iteration/positions.h"
+#include "oneflow/user/kernels/simd/vectorized.h"
 
 namespace oneflow::kernels::detail {
 namespace {
@@ -14,11 +15,11 @@ namespace {
 bool AllHold(IndexBounds bounds, const Tensor& index) {
   std::atomic<bool> all = true;
   cpu::ParallelForRanges(index.numel(), sizeof(int64_t), [&, bounds](int64_t begin, int64_t end) {
-    const std::byte* const data = index.data();
-    bool holds = true;
-    for (int64_t i = begin; i < end; ++i)
-      holds &= bounds.Holds(IndexAt(data + i * sizeof(int64_t)));
-    if (!holds) all = false;
+    RunVectorized([&all, data = index.data<int64_t>(), bounds, begin, end] {
+      int64_t misses = 0;
+      for (int64_t i = begin; i < end; ++i) misses += bounds.Holds(data[i]) ? 0 : 1;
+      if (misses > 0) all = false;
+    });
   });
   return all;
 }

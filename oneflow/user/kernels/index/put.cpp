@@ -15,8 +15,8 @@ using detail::IndexAt;
 using detail::Total;
 
 // A target of a narrow dtype accumulates in a 64-bit copy, unless it has this many times more
-// elements than are added. Then it is cheaper to sort the additions.
-// All the ways give identical results.
+// elements than are added, or is large and gets long slices. Then it is cheaper to sort the
+// additions. All the ways give identical results.
 constexpr int64_t kMaxWidenedShare = 8;
 // How many accumulators of a slice a thread keeps at once.
 constexpr int kGroupWidth = 128;
@@ -62,6 +62,16 @@ Maybe<void> WriteInOrder(const Addressing& addressing, const Tensor& values, con
         T* const targets = reinterpret_cast<T*>(to + bounds.Offset(index));
         for (int64_t i = 0; i < count; ++i)
           write(targets[i], reinterpret_cast<const Value*>(from)[i]);
+        continue;
+      }
+      if (inner.strides == std::array<int64_t, 3>{0, sizeof(Value), sizeof(int64_t)} &&
+          bounds.low == 0 && bounds.stride == sizeof(T)) {
+        const auto size = static_cast<uint64_t>(bounds.size);
+        for (int64_t i = 0; i < count; ++i) {
+          const uint64_t index = reinterpret_cast<const uint64_t*>(at)[i];
+          if (index < size)
+            write(reinterpret_cast<T*>(to)[index], reinterpret_cast<const Value*>(from)[i]);
+        }
         continue;
       }
       for (int64_t i = 0; i < count; ++i) {
@@ -199,7 +209,9 @@ Maybe<void> AddOnCpu(const Tensor& target, const Selection& selection, const Add
                      const Tensor& values) {
   if constexpr (std::same_as<T, Total<T>> || std::same_as<Total<T>, int64_t>) {
     JUST(AddInOrder<T, T>(addressing, values));
-  } else if (target.numel() / kMaxWidenedShare <= addressing.places.numel()) {
+  } else if (target.numel() / kMaxWidenedShare <= addressing.places.numel() &&
+             (target.numel() <= kWidenedBlock ||
+              addressing.places.numel() / kGroupWidth < addressing.index.numel())) {
     JUST(AddWidened<T>(target, selection, values));
   } else if (addressing.places.numel() / kMinSortedSlice < addressing.index.numel()) {
     JUST(AddSparsely<T>(target, addressing, values));
