@@ -24,7 +24,7 @@ def _compile(device: str) -> Any:
     directory = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, directory)
     library = f"{directory}/limit.so"
-    here = Path(__file__).parent
+    here = Path(__file__).parent / "native"
     if device == "cuda" and emulator.interprets_ptx():
         emulator.build_library(here / "cub_sum.cu", Path(library))
     else:

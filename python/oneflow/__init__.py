@@ -17,7 +17,6 @@ from oneflow import return_types as return_types
 from oneflow import sbp as sbp
 from oneflow._C import *
 from oneflow._dtypes import *
-from oneflow._memory_format import *
 from oneflow._modes import exact_reductions as exact_reductions
 from oneflow._size import Size as Size
 from oneflow._tensor import is_tensor as is_tensor

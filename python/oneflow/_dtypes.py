@@ -1,13 +1,14 @@
-"""The dtypes by name, and their limits."""
+"""How elements are stored: the dtypes by name, their limits, and the memory formats."""
 
 import builtins
 
 from oneflow._C import _dtypes, dtype
 
 __all__ = [
-    "bfloat16", "bool", "cdouble", "cfloat", "complex64", "complex128", "double", "finfo", "float",
-    "float16", "float32", "float64", "half", "iinfo", "int", "int8", "int16", "int32", "int64",
-    "long", "short", "uint8",
+    "bfloat16", "bool", "cdouble", "cfloat", "channels_last", "channels_last_3d", "complex64",
+    "complex128", "contiguous_format", "double", "finfo", "float", "float16", "float32", "float64",
+    "half", "iinfo", "int", "int8", "int16", "int32", "int64", "long", "memory_format",
+    "preserve_format", "short", "uint8",
 ]  # fmt: skip
 
 bool = _dtypes["bool"]
@@ -80,3 +81,18 @@ class iinfo:
 
     def __repr__(self) -> str:
         return f"iinfo(min={self.min}, max={self.max}, dtype={self.dtype})"
+
+
+class memory_format(str):
+    """The ops take a format by its name."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return "oneflow." + self
+
+
+contiguous_format = memory_format("contiguous_format")
+channels_last = memory_format("channels_last")
+channels_last_3d = memory_format("channels_last_3d")
+preserve_format = memory_format("preserve_format")

@@ -11,9 +11,9 @@
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/core/common/scalar.h"
 #include "oneflow/core/device/cuda/kernel.cuh"
-#include "oneflow/user/kernels/copy/convert.cuh"
 #include "oneflow/user/kernels/elementwise/map.h"
 #include "oneflow/user/kernels/iteration/broadcast.h"
+#include "oneflow/user/kernels/iteration/convert.cuh"
 
 namespace oneflow::kernels {
 namespace detail {

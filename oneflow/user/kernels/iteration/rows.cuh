@@ -6,7 +6,7 @@
 
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/core/device/cuda/kernel.cuh"
-#include "oneflow/user/kernels/copy/convert.cuh"
+#include "oneflow/user/kernels/iteration/convert.cuh"
 #include "oneflow/user/kernels/iteration/rows.h"
 
 namespace oneflow::kernels {

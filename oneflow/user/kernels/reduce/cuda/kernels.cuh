@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "oneflow/user/kernels/copy/convert.cuh"
+#include "oneflow/user/kernels/iteration/convert.cuh"
 #include "oneflow/user/kernels/reduce/cuda/grid_axes.cuh"
 #include "oneflow/user/kernels/reduce/cuda/teams.cuh"
 

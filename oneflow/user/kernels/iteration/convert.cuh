@@ -1,8 +1,8 @@
 // Device-side loads and stores of elements whose dtype is known only at run time. The conversions
 // are not inlined, so that they add neither code size nor registers to a kernel.
 
-#ifndef ONEFLOW_USER_KERNELS_COPY_CONVERT_CUH_
-#define ONEFLOW_USER_KERNELS_COPY_CONVERT_CUH_
+#ifndef ONEFLOW_USER_KERNELS_ITERATION_CONVERT_CUH_
+#define ONEFLOW_USER_KERNELS_ITERATION_CONVERT_CUH_
 
 #include "oneflow/core/common/dtype.h"
 #include "oneflow/core/device/cuda/kernel.cuh"
@@ -50,4 +50,4 @@ __device__ __forceinline__ void StoreAs(T value, void* address, DType dtype) {
 
 }  // namespace oneflow::kernels
 
-#endif  // ONEFLOW_USER_KERNELS_COPY_CONVERT_CUH_
+#endif  // ONEFLOW_USER_KERNELS_ITERATION_CONVERT_CUH_

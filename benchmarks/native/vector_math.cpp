@@ -1,6 +1,6 @@
 // Times glibc's libmvec against SLEEF, on the SIMD math functions that our elementwise ops call.
 //
-//   c++ -std=c++20 -O2 -march=native benchmarks/vector_math.cpp -o vector_math
+//   c++ -std=c++20 -O2 -march=native benchmarks/native/vector_math.cpp -o vector_math
 //   ./vector_math PATH/libsleef.so
 //
 // It uses the widest registers that -march allows, AVX2 or AVX-512, on data in the first-level
