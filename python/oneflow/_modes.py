@@ -58,7 +58,7 @@ class ThreadMode:
                     resume, value = generator.throw, error
 
         wrapper = generate if inspect.isgeneratorfunction(function) else call
-        return functools.wraps(function)(wrapper)  # type: ignore[return-value]
+        return functools.wraps(function)(wrapper)  # type: ignore[no-any-return]
 
 
 class exact_reductions(ThreadMode):

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from samples import samples
 from support import (
     COMPLEX,
     DTYPES,
@@ -332,6 +333,7 @@ def test_overlap_is_seen_across_storages_and_dtypes():
     assert_same(x, np.arange(5000, dtype=np.int32).view(np.int16)[:5000].astype(np.int32))
 
 
+SAMPLES = [*samples()]
 IN_PLACE = sorted(
     {name for name in vars(flow.Tensor) if name.endswith("_") and not name.startswith("_")}
     - {"detach_", "requires_grad_"}
@@ -340,17 +342,14 @@ IN_PLACE = sorted(
 
 @pytest.mark.parametrize("name", IN_PLACE)
 def test_every_in_place_op_refuses_memory_that_cannot_be_written(name):
-    index, mask, source = flow.tensor([0]), flow.tensor([True, False]), flow.ones(1)
-    forms = [(), (1,), (mask, 1), (0, index, source), ([index], source)]
-    frozen = np.ones(2, np.float32)
+    sample = next(each for each in SAMPLES if name in (each.op.name, *each.op.aliases))
+    frozen, *others = sample.arrays()
+    expanded = flow.tensor(frozen[:1]).expand(frozen.shape)
     frozen.flags.writeable = False
-    for target in (flow.from_numpy(frozen), flow.ones(1).expand(2)):
-        messages = []
-        for arguments in forms:
-            with pytest.raises((RuntimeError, TypeError)) as caught:
-                getattr(target, name)(*arguments)
-            messages.append(str(caught.value))
-        assert any("cannot write" in message for message in messages)
+    for target in (flow.from_numpy(frozen), expanded):
+        (_, *positional), keywords = sample.bind([target, *map(flow.tensor, others)])
+        with pytest.raises(RuntimeError, match="cannot write"):
+            getattr(target, name)(*positional, **keywords)
 
 
 @pytest.mark.parametrize(

@@ -93,3 +93,10 @@ def test_complex_numbers_on_the_axes(device):
 def test_integers_give_float32_and_halves_stay(device):
     assert_same(flow.tensor([0, 4, 9], device=device).sqrt(), np.float32([0, 2, 3]))
     assert_same(flow.ones(3, dtype=flow.half, device=device).exp_(), np.float16([math.e] * 3))
+
+
+@pytest.mark.parametrize(("dtype", "count"), [(flow.float32, 11), (flow.float64, 23)])
+def test_log10_and_exp2_are_exact_at_whole_powers_on_the_cpu(dtype, count):
+    powers = [*range(count)]
+    assert flow.tensor([10.0**n for n in powers], dtype=dtype).log10().tolist() == powers
+    assert flow.tensor(powers, dtype=dtype).exp2().tolist() == [2**n for n in powers]

@@ -69,6 +69,23 @@ struct VectorForm<Op> : Defined {
   }
 };
 
+// libmvec misses the whole number at some powers of ten, so results near one are computed again.
+template <>
+struct VectorForm<ops::Log10> : Defined {
+  template <typename V>
+  HWY_INLINE static V Apply(V x) {
+    const hn::DFromV<V> tag;
+    const V quick{ops::Log10::Libmvec(x.raw)};
+    const V miss = Abs(Sub(quick, hn::Round(quick)));
+    const auto is_near = And(Lt(Splat<V>(0), miss), Lt(miss, Splat<V>(0x1p-15)));
+    if (hn::AllFalse(tag, is_near)) return quick;
+    hn::TFromV<V> lanes[hn::MaxLanes(tag)];
+    hn::StoreU(x, tag, lanes);
+    for (auto& lane : lanes) lane = std::log10(lane);
+    return IfThenElse(is_near, hn::LoadU(tag, lanes), quick);
+  }
+};
+
 // These follow the scalar forms in ops/.
 
 template <>
