@@ -197,9 +197,8 @@ TEST_P(LayersTest, AWeightMustBeOnTheInputsDevice) {
     EXPECT_THAT(
         Linear(Iota({2}), oneflow::Iota({3, 2})),
         error.From({"CheckSameDevice", "MultiplyLocal", "MatMul", "Linear"}).Blaming({"weight"}));
-    EXPECT_THAT(
-        LayerNorm(Iota({2}), {2}, oneflow::Iota({2})),
-        error.From({"CommonDevice", "Map", "Mul", "LayerNorm"}).Blaming({"input", "weight"}));
+    EXPECT_THAT(LayerNorm(Iota({2}), {2}, oneflow::Iota({2})),
+                error.From({"CheckSameDevice", "LayerNorm"}).Blaming({"weight"}));
   }
 }
 

@@ -9,6 +9,7 @@
 #include "python/binding/cpython/host_language.h"
 #include "python/binding/errors/argument_errors.h"
 #include "python/binding/errors/exceptions.h"
+#include "python/binding/types/tensor_object.h"
 
 namespace oneflow::python {
 
