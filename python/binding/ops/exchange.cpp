@@ -10,6 +10,7 @@
 #include "functional/selection.yaml.h"
 #include "oneflow/core/autograd/mode.h"
 #include "oneflow/core/device/kernel_checks.h"
+#include "python/binding/call/arguments.h"
 #include "python/binding/call/results.h"
 #include "python/binding/interop/arrays.h"
 #include "python/binding/interop/cuda_array.h"
