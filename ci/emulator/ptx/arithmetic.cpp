@@ -115,6 +115,9 @@ Handler Operation(std::string op, const Instruction& instruction) {
     }, U, U, uint8_t, uint8_t);
   }
   if constexpr (std::same_as<T, uint32_t>) {
+    if (op == "shf") op += instruction.words[1] + instruction.words[2];
+    OF_OP("shflwrap", (T a, T b, T n) { return T((U(b) << 32 | a) << n % 32 >> 32); }, T, T, T);
+    OF_OP("shfrwrap", (T a, T b, T n) { return T((U(b) << 32 | a) >> n % 32); }, T, T, T);
     if (instruction.words.size() == 2) {
       OF_OP("prmt", (T a, T b, T picks) {
         T r = 0;
