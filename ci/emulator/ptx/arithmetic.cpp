@@ -97,6 +97,7 @@ Handler Operation(std::string op, const Instruction& instruction) {
   OF_OP("mulhi", (T a, T b) { return T(Big(a) * b >> kBits); }, T, T);
   OF_OP("mulwide", (T a, T b) { return U(a) * U(b); }, T, T);
   OF_OP("madlo", (U a, U b, U c) { return T(a * b + c); }, U, U, U);
+  OF_OP("madhi", (T a, T b, U c) { return T(U(Big(a) * b >> kBits) + c); }, T, T, U);
   OF_OP("madwide", (T a, T b, U c) { return U(a) * U(b) + c; }, T, T, U);
   OF_OP("div", (T a, T b) { return b == 0 ? T(-1) : T(Big(a) / b); }, T, T);
   OF_OP("rem", (T a, T b) { return b == 0 ? T(-1) : T(Big(a) % b); }, T, T);
