@@ -97,7 +97,6 @@ Handler Operation(std::string op, const Instruction& instruction) {
   OF_OP("mulhi", (T a, T b) { return T(Big(a) * b >> kBits); }, T, T);
   OF_OP("mulwide", (T a, T b) { return U(a) * U(b); }, T, T);
   OF_OP("madlo", (U a, U b, U c) { return T(a * b + c); }, U, U, U);
-  OF_OP("madhi", (T a, T b, U c) { return T(U(Big(a) * b >> kBits) + c); }, T, T, U);
   OF_OP("madwide", (T a, T b, U c) { return U(a) * U(b) + c; }, T, T, U);
   OF_OP("div", (T a, T b) { return b == 0 ? T(-1) : T(Big(a) / b); }, T, T);
   OF_OP("rem", (T a, T b) { return b == 0 ? T(-1) : T(Big(a) % b); }, T, T);
@@ -116,9 +115,6 @@ Handler Operation(std::string op, const Instruction& instruction) {
     }, U, U, uint8_t, uint8_t);
   }
   if constexpr (std::same_as<T, uint32_t>) {
-    if (op == "shf") op += instruction.words[1] + instruction.words[2];
-    OF_OP("shflwrap", (T a, T b, T n) { return T((U(b) << 32 | a) << n % 32 >> 32); }, T, T, T);
-    OF_OP("shfrwrap", (T a, T b, T n) { return T((U(b) << 32 | a) >> n % 32); }, T, T, T);
     if (instruction.words.size() == 2) {
       OF_OP("prmt", (T a, T b, T picks) {
         T r = 0;

@@ -80,8 +80,21 @@ struct EvenIntegerSteps {
   }
 
   OF_HOST_DEVICE int64_t Term(int64_t index) const {
-    __extension__ using Wide = __int128;
-    return static_cast<int64_t>((Wide{start} * (gaps - index) + Wide{end} * index) / gaps);
+    const bool rises = start <= end;
+    const auto from = static_cast<uint64_t>(start);
+    const auto to = static_cast<uint64_t>(end);
+    const auto count = static_cast<uint64_t>(gaps);
+    const uint64_t span = rises ? to - from : from - to;
+    // The product `rest * index` may wrap around, but its difference from a close estimate is
+    // exact.
+    const uint64_t rest = span % count;
+    const auto estimate = static_cast<uint64_t>(
+        static_cast<double>(rest) * static_cast<double>(index) / static_cast<double>(gaps));
+    const auto error = static_cast<int64_t>(rest * index - estimate * count);
+    const uint64_t whole = span / count * index + estimate + (error / gaps - (error % gaps < 0));
+    const auto term = static_cast<int64_t>(rises ? from + whole : from - whole);
+    if (error % gaps == 0) return term;
+    return rises ? term + (term < 0) : term - (term > 0);
   }
 
   int64_t start;
