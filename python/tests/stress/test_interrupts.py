@@ -27,7 +27,8 @@ def frames_of(error):
     return [str(entry.path) for entry in error.traceback]
 
 
-# Each would take from a second to hours.
+# Each would take from a second to hours. Operands that are slow to make are made before the timer
+# starts, or the signal could arrive between two ops.
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize(
     "call",
@@ -42,7 +43,7 @@ def frames_of(error):
         "flow.nn.functional.layer_norm(ones(2**18, 2**12), [2**12])",
         "flow.randn(2**30)",
         "square @ square",
-        "square.int() @ square.int()",
+        "integers @ integers",
         "shuffled.sort()",
         "ones(2**40, dtype=flow.uint8).bincount()",
         "ones(2).long().scatter_add(0, *[ones(2**36, dtype=flow.int64)] * 2)",
@@ -53,6 +54,8 @@ def test_a_long_op_is_interrupted(call, threads, interrupt_soon, restore_threads
     names = {"flow": flow, "ones": lambda *size, **options: flow.ones((), **options).expand(size)}
     if "square" in call:
         names["square"] = flow.ones(5000, 5000)
+    if "integers" in call:
+        names["integers"] = flow.ones(5000, 5000, dtype=flow.int32)
     if "shuffled" in call:
         names["shuffled"] = flow.arange(2**25).mul_(2654435761 << 20)
     interrupt_soon()
