@@ -31,6 +31,30 @@
     >>> flow.get_num_threads() >= 1
     True
 
+- name: set_default_dtype
+  signature: "Void (DataType d, /) => SetDefaultDType"
+  doc: |
+    Sets the floating-point dtype that is used where nothing else decides.
+
+    That is for Python's floats in `flow.tensor`, for factories such as `zeros` and `randn`, and
+    for the results of ops such as `div` and `exp` on integers. Complex numbers get complex128 if
+    it is float64, and otherwise complex64. The setting applies to the whole process.
+  parameters:
+    d: A floating-point dtype. It is float32 at first.
+  returns: None.
+  raises:
+    TypeError: >-
+      `d` is not a floating-point dtype.
+  example: |
+    >>> flow.set_default_dtype(flow.float64)
+    >>> flow.tensor(0.1).dtype
+    oneflow.float64
+    >>> flow.set_default_dtype(flow.float32)
+
+- name: _default_dtype_name
+  signature: "String () => DefaultDTypeName"
+  doc: Returns the name of the dtype that `set_default_dtype` has set.
+
 - name: is_exact_reductions_enabled
   signature: "Bool () => IsExactReductionsEnabled"
   doc: |

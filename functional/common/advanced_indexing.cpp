@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "functional/common/index_selection.h"
 #include "functional/convert.yaml.h"
 #include "functional/inspect.yaml.h"
 #include "functional/split.yaml.h"
@@ -118,7 +119,8 @@ class Resolver {
         << "an index must be on the CPU or on the indexed tensor's device, " << input_.device()
         << ", but is on " << index.device() << About(index);
     if (index.dtype() == DType::kBool) return AddMask(index);
-    if (index.ndim() == 0) return (*this)(JUST(functional::Item(index)).As<int64_t>());
+    if (index.ndim() == 0)
+      return (*this)(JUST(functional::Item(JUST(SaturatedToInt64(index)))).As<int64_t>());
     JUST(LookUpNext(index));
     Keep(1);
     return Ok();
@@ -144,7 +146,8 @@ class Resolver {
   }
 
   Maybe<void> LookUpNext(const Tensor& index) {
-    Tensor moved = JUST(functional::To(index, input_.device(), DType::kInt64));
+    Tensor moved =
+        JUST(functional::To(JUST(SaturatedToInt64(index)), input_.device(), DType::kInt64));
     lookups_.push_back({std::move(moved), static_cast<int>(shape_.size()), next_});
     return Ok();
   }

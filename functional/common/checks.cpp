@@ -42,6 +42,7 @@ Maybe<void> CheckMask(const Tensor& mask, std::string_view name) {
 }
 
 Maybe<void> CheckFactor(const Scalar& factor, DType dtype, const char* name) {
+  if (factor.IsBeyondInt64() && IsIntegerOrBool(dtype)) JUST(factor.CheckFits(DType::kInt64));
   CHECK_OR_RETURN(factor.category() <= std::max(CategoryOf(dtype), DTypeCategory::kInteger))
       << Named(name) << " must be " << (IsFloat(dtype) ? "a real number" : "an integer")
       << " for a result of " << dtype << ", but got the "

@@ -12,7 +12,8 @@ MapTypes Holding(DType common, Operands operands) {
   MapTypes types = MapTypes::Of(common);
   for (const Operand* const operand : operands) {
     if (const Scalar* const number = operand->number()) {
-      if (!number->Fits(types.compute)) types.compute = WidestLike(common);
+      if (!number->Fits(types.compute) && common != DType::kUInt64)
+        types.compute = WidestLike(common);
     } else if (IsIntegerOrBool(common)) {
       types.compute = PromoteTypes(types.compute, operand->dtype());
     }
@@ -24,7 +25,8 @@ MapTypes Holding(DType common, Operands operands) {
 // bits.
 Maybe<const kernels::MapLoop*> FindLoop(const kernels::MapOp& op, MapTypes& types) {
   if (const kernels::MapLoop* const loop = op.find_loop(types.compute)) return loop;
-  if (types.compute == DType::kBool) types.compute = DType::kUInt8;
+  types.compute =
+      types.compute == DType::kBool ? DType::kUInt8 : kernels::ComputeDTypeOf(types.compute);
   if (!IsIntegerOrBool(types.compute)) types.compute = WidestLike(types.compute);
   const kernels::MapLoop* const loop = op.find_loop(types.compute);
   CHECK_NOTNULL_OR_RETURN(loop) << Error::NotImplementedError() << "this op is not defined for "
@@ -73,7 +75,7 @@ MapTypes MapTypes::Exact(Operands operands) { return Holding(ResultDType(operand
 
 MapTypes MapTypes::Floating(Operands operands) {
   const DType common = ResultDType(operands);
-  return Holding(IsIntegerOrBool(common) ? kDefaultFloat : common, operands);
+  return Holding(IsIntegerOrBool(common) ? DefaultFloat() : common, operands);
 }
 
 Maybe<MapTypes> MapTypes::Fitting(Operands operands) {
@@ -101,8 +103,10 @@ Maybe<Tensor> Map(const kernels::MapOp& op, MapTypes types, Operands operands,
   for (size_t k = 1; k <= operands.size(); ++k) {
     tensors[k] = operands[k - 1]->tensor();
     if (tensors[k] == nullptr) {
+      const Scalar& number = *operands[k - 1]->number();
+      if (number.IsBeyondInt64()) JUST(number.CheckFits(loop.dtypes[k]));
       copies[k] = JUST(Tensor::Empty({}, loop.dtypes[k], Device::Cpu()));
-      operands[k - 1]->number()->Store(copies[k]->data(), loop.dtypes[k]);
+      number.Store(copies[k]->data(), loop.dtypes[k]);
     } else if (target != nullptr && !AreSameElements(*tensors[k], *target)) {
       copies[k] = JUST(ApartFrom(*target, *tensors[k]));
     }

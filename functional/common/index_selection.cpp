@@ -1,10 +1,12 @@
 #include "functional/common/index_selection.h"
 
+#include <cstdint>
 #include <numeric>
 
 #include "functional/common/checks.h"
 #include "functional/common/memory_overlap.h"
 #include "functional/convert.yaml.h"
+#include "functional/selection.yaml.h"
 
 namespace oneflow::functional {
 
@@ -13,12 +15,23 @@ Maybe<Tensor> AtLeast1D(const Tensor& input) {
   return input.View({1}, {1});
 }
 
+Maybe<void> CheckIndexDType(const Tensor& index, const char* name) {
+  CHECK_OR_RETURN(CategoryOf(index.dtype()) == DTypeCategory::kInteger &&
+                  index.dtype() != DType::kUInt8)
+      << Named(name) << " must hold integers, such as int64 but not uint8, but got "
+      << index.dtype() << About(index);
+  return Ok();
+}
+
+Maybe<Tensor> SaturatedToInt64(const Tensor& integers) {
+  if (integers.dtype() != DType::kUInt64) return functional::ToInt64(integers);
+  return functional::ToInt64(JUST(functional::Minimum(integers, INT64_MAX)));
+}
+
 Maybe<Tensor> AsIndex(const Tensor& input, const Tensor& index) {
-  CHECK_OR_RETURN(DType::kInt8 <= index.dtype() && index.dtype() <= DType::kInt64)
-      << Named("index") << " must hold signed integers, such as int64, but got " << index.dtype()
-      << About(index);
+  JUST(CheckIndexDType(index, "index"));
   JUST(CheckSameDevice(input, index, "index"));
-  return functional::ToInt64(index);
+  return SaturatedToInt64(index);
 }
 
 kernels::Selection AlongDim(const Tensor& index, int dim) {

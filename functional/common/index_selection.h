@@ -10,7 +10,14 @@ namespace oneflow::functional {
 // Views a 0-d tensor as shape [1], and returns any other tensor unchanged.
 Maybe<Tensor> AtLeast1D(const Tensor& input);
 
-// Converts `index` to int64. Fails unless it holds signed integers and is on the input's device.
+// Fails unless `index` holds integers. uint8 is refused, since it could be meant as a mask.
+Maybe<void> CheckIndexDType(const Tensor& index, const char* name);
+
+// Converts positions or counts to int64. A uint64 that is too large stays out of bounds, instead of
+// wrapping to a negative index.
+Maybe<Tensor> SaturatedToInt64(const Tensor& integers);
+
+// Converts `index` to int64. Fails unless it holds integers and is on the input's device.
 Maybe<Tensor> AsIndex(const Tensor& input, const Tensor& index);
 
 // Returns the selection of gather and scatter: it has the shape of `index`, and takes each

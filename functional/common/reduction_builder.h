@@ -72,9 +72,11 @@ using Reducing = ReductionBuilder;
 // no identity, such as amax.
 Maybe<void> CheckNotEmptyAlong(const Shape& shape, DimSet dims, ErrorKind kind);
 
-// Returns the result dtype of a sum or a product. By default, integers and bools give int64.
+// Returns the result dtype of a sum or a product. By default, integers and bools give int64,
+// except that uint64 stays as it is.
 inline DType TotalDType(DType input, std::optional<DType> requested) {
-  return requested.value_or(IsIntegerOrBool(input) ? DType::kInt64 : input);
+  return requested.value_or(IsIntegerOrBool(input) && input != DType::kUInt64 ? DType::kInt64
+                                                                              : input);
 }
 
 // Returns the dtype to read the elements as, for a sum or a product of dtype `total`. Integers need

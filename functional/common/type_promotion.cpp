@@ -11,6 +11,9 @@ DType ResultDType(Operands operands) {
                                                             : 0];
     dtype = PromoteTypes(dtype, operand->dtype());
   }
+  // No integer dtype holds both uint64 and a negative number, so such a 0-d tensor counts in full.
+  if (by_rank[0] == DType::kUInt64 || by_rank[1] == DType::kUInt64)
+    by_rank[0] = PromoteTypes(by_rank[0], by_rank[1]);
   const auto combine = [](DType strong, DType weak) {
     if (CategoryOf(weak) <= CategoryOf(strong)) return strong;
     return IsFloat(strong) ? PromoteTypes(strong, DType::kComplex64) : weak;

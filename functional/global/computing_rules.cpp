@@ -77,7 +77,7 @@ void MoveOnlySlices(Plan& plan, int32_t dim, const Tensor& index) {
   Plan::Input& input = plan.inputs()[0];
   const Maybe<int> selected = WrapDim(dim, input.whole.ndim());
   const bool is_signed =
-      CategoryOf(index.dtype()) == DTypeCategory::kInteger && index.dtype() != DType::kUInt8;
+      CategoryOf(index.dtype()) == DTypeCategory::kInteger && !IsUnsigned(index.dtype());
   if (selected.IsOk() && input.sbp() == Sbp::Split(selected.value()) &&
       plan.results().sbp.is_broadcast() && plan.group().size() > 1 && is_signed &&
       index.numel() < input.whole.shape()[selected.value()])

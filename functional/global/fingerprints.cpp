@@ -8,6 +8,8 @@
 namespace oneflow::global {
 
 void MixNumber(Fingerprint& fingerprint, const Scalar& number) {
+  // A number beyond int64 is mixed in twice, to tell it from the negative one with the same bits.
+  if (number.IsBeyondInt64()) fingerprint.Mix(number.As<uint64_t>());
   if (number.category() <= DTypeCategory::kInteger) return fingerprint.Mix(number.As<int64_t>());
   const auto [real, imag] = number.As<Complex<double>>();
   if (imag == 0 && std::fabs(real) < 0x1p63 && real == std::trunc(real) &&

@@ -120,7 +120,7 @@ void MoveOnlySelected(Plan& plan, TensorIndex& index) {
     const bool is_few = tensor->dtype() == DType::kBool
                             ? tensor->numel() == length
                             : CategoryOf(tensor->dtype()) == DTypeCategory::kInteger &&
-                                  tensor->dtype() != DType::kUInt8 && tensor->numel() < length;
+                                  !IsUnsigned(tensor->dtype()) && tensor->numel() < length;
     if (is_few) input.slice_index = &plan.Of(*tensor);
     input.slice_index_wraps = true;
   }

@@ -1,4 +1,6 @@
 #include "functional/arithmetic.yaml.h"
+
+#include <cmath>
 #include "functional/common/checks.h"
 #include "functional/common/elementwise.h"
 #include "functional/common/type_promotion.h"
@@ -8,6 +10,8 @@
 #include "oneflow/user/kernels/elementwise/divisor.h"
 #include "oneflow/user/kernels/elementwise/numbers.h"
 #include "oneflow/user/kernels/iteration/positions.h"
+#include "functional/bitwise.yaml.h"
+#include "functional/selection.yaml.h"
 
 namespace oneflow::functional::impl {
 namespace {
@@ -22,15 +26,22 @@ bool Is(const Scalar& number, double value) {
 // Returns whether a floating-point dtype is known to hold each value of an operand exactly.
 Maybe<bool> HoldsExactly(DType dtype, const Operand& operand) {
   if (!IsIntegerOrBool(operand.dtype()) || SizeOf(operand.dtype()) <= 2) return true;
-  const auto holds = [limit = int64_t{1}
-                              << (dtype == DType::kFloat32 ? 24 : 53)](const Scalar& number) {
-    return -limit <= number.As<int64_t>() && number.As<int64_t>() <= limit;
+  const auto holds = [limit = dtype == DType::kFloat32 ? 0x1p24 : 0x1p53](const Scalar& number) {
+    return std::fabs(number.As<double>()) < limit;
   };
   if (operand.number() != nullptr) return holds(*operand.number());
   // Asking a GPU would take longer than the slower kernel.
   if (operand.tensor()->numel() == 0 || operand.tensor()->device().is_cuda()) return false;
   const auto [least, most] = JUST(functional::ReduceMinAndMax(*operand.tensor()));
   return holds(JUST(functional::Item(least))) && holds(JUST(functional::Item(most)));
+}
+
+// Beyond int64, an exponent's parity is all that still changes the power of a real number.
+Maybe<Operand> WithinInt64(const Operand& exponent) {
+  if (exponent.dtype() != DType::kUInt64) return exponent;
+  return JUST(functional::Minimum(
+      exponent,
+      JUST(functional::BitwiseOr(JUST(functional::BitwiseAnd(exponent, 1)), INT64_MAX - 1))));
 }
 
 // input + alpha * other
@@ -44,9 +55,9 @@ Maybe<Tensor> AddScaled(const Operand& input, const Operand& other, const Scalar
 }
 
 Scalar Negated(const Scalar& number) {
-  if (number.category() <= DTypeCategory::kInteger)
+  if (number.category() <= DTypeCategory::kInteger && !number.IsBeyondInt64())
     return kernels::ops::Negated(number.As<int64_t>());
-  if (number.category() == DTypeCategory::kFloat) return -number.As<double>();
+  if (number.category() <= DTypeCategory::kFloat) return -number.As<double>();
   return kernels::ops::Negated(number.As<Complex<double>>());
 }
 
@@ -54,6 +65,8 @@ Scalar Negated(const Scalar& number) {
 Maybe<Tensor> Divide(const kernels::MapOp& op, const Operand& input, const Operand& other,
                      Destination destination) {
   const MapTypes types = MapTypes::Exact({&input, &other});
+  // No wider integer could take a negative number, as it does for the other dtypes.
+  if (types.compute == DType::kUInt64) JUST(MapTypes::Fitting({&input, &other}));
   const auto divide = [&](FaultSink gate) {
     return Map(op, types, {&input, &other}, destination, gate);
   };
@@ -137,7 +150,7 @@ Maybe<Tensor> Fmod(const Operand& input, const Operand& other, Destination desti
 Maybe<Tensor> Pow(const Operand& input, const Operand& exponent, Destination destination) {
   const MapTypes types = MapTypes::Exact({&input, &exponent});
   if (const Scalar* const power = exponent.number()) {
-    CHECK_OR_RETURN(!IsIntegerOrBool(types.common) || power->As<int64_t>() >= 0)
+    CHECK_OR_RETURN(!IsIntegerOrBool(types.common) || power->As<double>() >= 0)
         << "Integers to negative integer powers are not allowed, but got " << Given(*power);
     if (Is(*power, 2)) return JUST(Map(map::kMul, types, {&input, &input}, destination));
     if (IsFloat(types.common)) {
@@ -150,9 +163,11 @@ Maybe<Tensor> Pow(const Operand& input, const Operand& exponent, Destination des
       if (Is(*power, -0.5)) return JUST(Map(map::kRsqrt, types, {&input}, destination));
     }
   }
-  if (!IsIntegerOrBool(types.common) && !JUST(HoldsExactly(RealDType(types.compute), exponent)))
+  if (!IsIntegerOrBool(types.common) && !JUST(HoldsExactly(RealDType(types.compute), exponent))) {
+    const Operand power = JUST(WithinInt64(exponent));
     return JUST(Map(map::kPowInteger, {types.common, PromoteTypes(types.common, DType::kFloat64)},
-                    {&input, &exponent}, destination));
+                    {&input, &power}, destination));
+  }
   return JUST(Map(map::kPow, types, {&input, &exponent}, destination));
 }
 

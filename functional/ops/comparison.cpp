@@ -1,4 +1,6 @@
 #include "oneflow/user/kernels/elementwise/ops/comparison.h"
+
+#include <algorithm>
 #include "functional/common/checks.h"
 #include "functional/common/elementwise.h"
 #include "functional/comparison.yaml.h"
@@ -39,26 +41,37 @@ MapTypes ComparisonTypes(const Operand& a, const Operand& b) {
   return types;
 }
 
-Maybe<Tensor> CompareInt64WithFloat(const kernels::MapOp& op, const Operand& a, const Operand& b,
-                                    Destination destination) {
+// For operands that no dtype holds both of. `kernel` takes the integer of dtype `wide` first, which
+// is `a` if `is_first`.
+Maybe<Tensor> CompareExactly(const kernels::MapOp& op, const kernels::MapOp& kernel, DType wide,
+                             bool is_first, const Operand& a, const Operand& b,
+                             Destination destination) {
   using enum kernels::ops::CompareMixed::Outcome;
-  const bool is_first = IsIntegerTensor(a);
   const int below = is_first ? kLess : kGreater;
   const Operand accepted = &op == &map::kLess        ? below
                            : &op == &map::kLessEqual ? below | kEqual
                            : &op == &map::kEqual     ? kEqual
                                                      : kLess | kGreater | kUnordered;
-  return Map(map::kCompareMixed, MapTypes::Of(DType::kInt64),
-             {is_first ? &a : &b, is_first ? &b : &a, &accepted}, destination);
+  return Map(kernel, MapTypes::Of(wide), {is_first ? &a : &b, is_first ? &b : &a, &accepted},
+             destination);
+}
+
+bool NeedsUInt64(const Operand& operand) {
+  return operand.tensor() != nullptr ? operand.dtype() == DType::kUInt64
+                                     : operand.number()->IsBeyondInt64();
 }
 
 Maybe<Tensor> Compare(const kernels::MapOp& op, const Operand& a, const Operand& b,
                       Destination destination) {
+  if (NeedsUInt64(a) != NeedsUInt64(b) && IsIntegerOrBool(std::max(a.dtype(), b.dtype())))
+    return CompareExactly(op, map::kCompareWithSigned, DType::kUInt64, NeedsUInt64(a), a, b,
+                          destination);
   const MapTypes types = ComparisonTypes(a, b);
   if (IsFloat(types.common) && (IsIntegerTensor(a) || IsIntegerTensor(b))) {
-    const bool is_wide = (IsIntegerTensor(a) ? a : b).dtype() == DType::kInt64;
-    return is_wide ? CompareInt64WithFloat(op, a, b, destination)
-                   : Map(op, types, {&a, &b}, destination);
+    const DType integer = (IsIntegerTensor(a) ? a : b).dtype();
+    return SizeOf(integer) == 8 ? CompareExactly(op, map::kCompareMixed, integer,
+                                                 IsIntegerTensor(a), a, b, destination)
+                                : Map(op, types, {&a, &b}, destination);
   }
   if (!IsFloat(types.common) || SizeOf(types.common) > 2)
     return Map(op, types, {&a, &b}, destination);
@@ -116,7 +129,11 @@ Maybe<Tensor> IsClose(const Operand& input, const Operand& other, double rtol, d
       << Named(rtol >= 0 ? "atol" : "rtol", "rtol and atol") << " must be at least 0, but got "
       << rtol << " and " << atol;
   MapTypes types = ComparisonTypes(input, other);
-  if (IsIntegerOrBool(types.compute)) types.compute = DType::kInt64;
+  if (types.compute == DType::kUInt64) {
+    JUST(MapTypes::Fitting({&input, &other}));
+  } else if (IsIntegerOrBool(types.compute)) {
+    types.compute = DType::kInt64;
+  }
   const Operand relative = rtol;
   const Operand absolute = atol;
   return JUST(Map(equal_nan ? map::kIsCloseOrBothNan : map::kIsClose, types,

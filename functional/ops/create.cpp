@@ -53,7 +53,7 @@ Maybe<Tensor> MakeRange(Number start, Number end, Number step, DType dtype, Devi
 }  // namespace
 
 Maybe<Tensor> Empty(Int64List size, std::optional<DType> dtype, std::optional<Device> device) {
-  return JUST(Tensor::Empty(Shape(size.begin(), size.end()), dtype.value_or(kDefaultFloat),
+  return JUST(Tensor::Empty(Shape(size.begin(), size.end()), dtype.value_or(DefaultFloat()),
                             device.value_or(Device::Cpu())));
 }
 
@@ -107,7 +107,7 @@ Maybe<Tensor> Arange(Scalar start, Scalar end, Scalar step, std::optional<DType>
   }
   const DTypeCategory category = std::max({start.category(), end.category(), step.category()});
   const bool is_float = category == DTypeCategory::kFloat;
-  const DType result_dtype = dtype.value_or(is_float ? kDefaultFloat : DType::kInt64);
+  const DType result_dtype = dtype.value_or(is_float ? DefaultFloat() : DType::kInt64);
   CHECK_OR_RETURN(result_dtype != DType::kBool && !IsComplex(result_dtype))
       << Error::NotImplementedError() << "a range needs an integer or floating-point "
       << Named("dtype") << ", but got " << result_dtype;
@@ -115,6 +115,7 @@ Maybe<Tensor> Arange(Scalar start, Scalar end, Scalar step, std::optional<DType>
   if (is_float)
     return JUST(
         MakeRange(start.As<double>(), end.As<double>(), step.As<double>(), result_dtype, place));
+  for (const Scalar& number : {start, end, step}) JUST(number.CheckFits(DType::kInt64));
   return JUST(
       MakeRange(start.As<int64_t>(), end.As<int64_t>(), step.As<int64_t>(), result_dtype, place));
 }
@@ -123,7 +124,7 @@ Maybe<Tensor> Linspace(Scalar start, Scalar end, int64_t steps, std::optional<DT
                        std::optional<Device> device) {
   CHECK_GE_OR_RETURN(steps, 0) << Named("steps") << " must be at least 0, but got " << steps;
   const bool is_complex = std::max(start.category(), end.category()) == DTypeCategory::kComplex;
-  const DType result_dtype = dtype.value_or(is_complex ? DType::kComplex64 : kDefaultFloat);
+  const DType result_dtype = dtype.value_or(is_complex ? DefaultComplex() : DefaultFloat());
   CHECK_OR_RETURN(result_dtype != DType::kBool)
       << Error::NotImplementedError() << Named("dtype") << " must be a number type, but got bool";
   JUST(start.CheckFits(result_dtype));
@@ -136,6 +137,7 @@ Maybe<Tensor> Linspace(Scalar start, Scalar end, int64_t steps, std::optional<DT
   Tensor output = JUST(functional::Empty({steps}, result_dtype, device));
   if (IsIntegerOrBool(result_dtype) && from.real == std::trunc(from.real) &&
       to.real == std::trunc(to.real)) {
+    for (const Scalar& number : {start, end}) JUST(number.CheckFits(DType::kInt64));
     JUST(kernels::Generate(kernels::EvenIntegerSteps{start.As<int64_t>(), end.As<int64_t>(),
                                                      std::max<int64_t>(steps - 1, 1)},
                            output));

@@ -11,7 +11,8 @@ Maybe<Tensor> MapIntegers(const kernels::MapOp& op, const Operand& input, const 
   CHECK_OR_RETURN(CategoryOf(dtype) == DTypeCategory::kInteger)
       << Error::NotImplementedError() << Named("input") << " and " << Named("other")
       << " must be integers, but got " << input.dtype() << " and " << other.dtype();
-  return Map(op, {dtype, DType::kInt64}, {&input, &other}, destination);
+  return Map(op, {dtype, dtype == DType::kUInt64 ? dtype : DType::kInt64}, {&input, &other},
+             destination);
 }
 
 }  // namespace

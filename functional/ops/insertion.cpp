@@ -1,23 +1,17 @@
 #include "functional/common/checks.h"
 #include "functional/common/elementwise.h"
+#include "functional/common/index_selection.h"
 #include "functional/functional.h"
 
 namespace oneflow::functional::impl {
 namespace {
-
-Maybe<void> CheckPositions(const Tensor& index) {
-  CHECK_OR_RETURN(CategoryOf(index.dtype()) == DTypeCategory::kInteger &&
-                  index.dtype() != DType::kUInt8)
-      << Named("index") << " must hold signed integers, but got " << index.dtype();
-  return Ok();
-}
 
 // Writes to the slices that `index` names, in `input` itself or in a copy. A 0-d tensor has one
 // slice.
 Maybe<Tensor> WithSlices(const Tensor& input, int dim, const Tensor& index, const Operand& values,
                          Destination destination) {
   JUST(CheckRank(index, "index", 0, 1));
-  JUST(CheckPositions(index));
+  JUST(CheckIndexDType(index, "index"));
   TensorIndex subscript(dim, Slice());
   subscript.push_back(JUST(functional::AtLeast1d(index)));
   Tensor output = JUST(Unchanged(input, destination));
@@ -45,7 +39,7 @@ Maybe<Tensor> WithPart(const Tensor& input, int dim, const IndexItem& item, cons
 }  // namespace
 
 Maybe<Tensor> TakeFlat(const Tensor& input, const Tensor& index) {
-  JUST(CheckPositions(index));
+  JUST(CheckIndexDType(index, "index"));
   const Tensor positions = JUST(functional::AtLeast1d(index));
   return JUST(functional::Reshape(
       JUST(functional::GetItem(JUST(functional::Flatten(input)), {positions})), index.shape()));

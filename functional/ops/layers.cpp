@@ -3,6 +3,7 @@
 #include "functional/autograd/formula_helpers.h"
 #include "functional/common/checks.h"
 #include "functional/common/elementwise.h"
+#include "functional/common/index_selection.h"
 #include "functional/common/matrix_product.h"
 #include "functional/functional.h"
 #include "functional/global/rules.h"
@@ -55,8 +56,7 @@ Maybe<Tensor> Embedding(const Tensor& input, const Tensor& weight,
   CHECK_OR_RETURN(!padding_idx.has_value() || (-rows <= *padding_idx && *padding_idx < rows))
       << Error::IndexError() << Named("padding_idx") << " must be in [" << -rows << ", " << rows - 1
       << "], but got " << *padding_idx;
-  CHECK_OR_RETURN(DType::kInt8 <= input.dtype() && input.dtype() <= DType::kInt64)
-      << Named("input") << " must hold signed integers, such as int64, but got " << input.dtype();
+  JUST(CheckIndexDType(input, "input"));
   Shape shape = input.shape();
   shape.push_back(weight.shape()[1]);
   const Tensor index = JUST(functional::Reshape(input, {input.numel()}));
@@ -120,7 +120,7 @@ Maybe<Tensor> OneHot(const Tensor& tensor, int64_t num_classes) {
   }
   Shape shape = tensor.shape();
   shape.push_back(num_classes);
-  const Tensor labels = JUST(functional::Unsqueeze(JUST(functional::ToInt64(tensor)), -1));
+  const Tensor labels = JUST(functional::Unsqueeze(JUST(SaturatedToInt64(tensor)), -1));
   const Tensor zeros = JUST(functional::Expand(JUST(functional::NewZeros(labels, {})), shape));
   return JUST_MSG(functional::ScatterValue(zeros, -1, labels, 1),
                   Named("tensor") << " must hold labels of " << num_classes << " classes");

@@ -1,6 +1,7 @@
 #include "functional/autograd/formula_helpers.h"
 #include "functional/autograd/history.h"
 #include "functional/common/checks.h"
+#include "functional/common/index_selection.h"
 #include "functional/functional.h"
 #include "functional/ops/losses_grad.h"
 #include "oneflow/core/autograd/mode.h"
@@ -32,7 +33,7 @@ Maybe<Tensor> AgainstLabels(const Tensor& input, int32_t dim, const Tensor& targ
                             const std::optional<Tensor>& weight, int64_t ignore_index,
                             std::string_view reduction, double smoothing) {
   const Tensor counts = JUST(functional::NotEqual(target, ignore_index));
-  const Tensor labels = JUST(functional::Where(counts, JUST(functional::ToInt64(target)), 0));
+  const Tensor labels = JUST(functional::Where(counts, JUST(SaturatedToInt64(target)), 0));
   JUST_MSG(functional::Gather(JUST(functional::Detach(input)), dim,
                               JUST(functional::Unsqueeze(labels, dim))),
            Named("target") << " must hold labels of " << input.shape()[dim] << " classes");

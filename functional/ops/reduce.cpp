@@ -60,7 +60,7 @@ Maybe<Tensor> ReduceProd(const Tensor& input, OptionalInt32List dim, bool keepdi
   if (total == DType::kBool)
     return JUST(functional::ToBool(JUST(functional::ReduceAll(input, dim, keepdim))));
   return JUST(ReductionBuilder(input, dims, keepdim)
-                  .ReadAs(TotalDType(total, std::nullopt))
+                  .ReadAs(IsIntegerOrBool(total) ? DType::kInt64 : total)
                   .First(Reduction::kProduct, total));
 }
 

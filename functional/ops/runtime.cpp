@@ -26,6 +26,14 @@ Maybe<void> SetNumThreads(int64_t count) {
 }
 Maybe<int64_t> GetNumThreads() { return cpu::NumThreads(); }
 
+Maybe<void> SetDefaultDType(DType d) {
+  CHECK_OR_RETURN(IsFloat(d)) << Error::TypeError() << Named("d")
+                              << " must be a floating-point dtype, but got " << d;
+  SetDefaultFloat(d);
+  return Ok();
+}
+Maybe<std::string> DefaultDTypeName() { return std::string(Name(DefaultFloat())); }
+
 Maybe<bool> IsExactReductionsEnabled() { return JUST(kernels::IsExactMode()); }
 Maybe<bool> SwapExactReductions(bool mode) {
   const bool previous = JUST(kernels::IsExactMode());

@@ -22,7 +22,7 @@ Maybe<Tensor> Shares(bool takes_log, const Tensor& original, Int32List dim, DTyp
 
 Maybe<Tensor> LogSumExp(const Tensor& input, OptionalInt32List dim, bool keepdim) {
   const DimSet dims = JUST(WrapDims(dim, input.ndim()));
-  const DType dtype = IsIntegerOrBool(input.dtype()) ? kDefaultFloat : input.dtype();
+  const DType dtype = IsIntegerOrBool(input.dtype()) ? DefaultFloat() : input.dtype();
   const DType read_as = IsComplex(dtype) ? DType::kComplex128 : dtype;
   return JUST(
       ReductionBuilder(input, dims, keepdim).ReadAs(read_as).First(Reduction::kLogSumExp, dtype));

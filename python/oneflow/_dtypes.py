@@ -2,17 +2,20 @@
 
 import builtins
 
-from oneflow._C import _dtypes, dtype
+from oneflow._C import _default_dtype_name, _dtypes, dtype
 
 __all__ = [
     "bfloat16", "bool", "cdouble", "cfloat", "channels_last", "channels_last_3d", "complex64",
     "complex128", "contiguous_format", "double", "finfo", "float", "float16", "float32", "float64",
-    "half", "iinfo", "int", "int8", "int16", "int32", "int64", "long", "memory_format",
-    "preserve_format", "short", "uint8",
+    "get_default_dtype", "half", "iinfo", "int", "int8", "int16", "int32", "int64", "long",
+    "memory_format", "preserve_format", "short", "uint8", "uint16", "uint32", "uint64",
 ]  # fmt: skip
 
 bool = _dtypes["bool"]
 uint8 = _dtypes["uint8"]
+uint16 = _dtypes["uint16"]
+uint32 = _dtypes["uint32"]
+uint64 = _dtypes["uint64"]
 int8 = _dtypes["int8"]
 short = int16 = _dtypes["int16"]
 int = int32 = _dtypes["int32"]
@@ -34,6 +37,11 @@ _BUILTINS: dict[object, dtype] = {
 _PARTS = {complex64: float32, complex128: float64}
 
 
+def get_default_dtype() -> dtype:
+    """Returns the floating-point dtype that `flow.set_default_dtype` has set: float32 at first."""
+    return _dtypes[_default_dtype_name()]
+
+
 def name_of(type: dtype) -> str:
     return repr(type).removeprefix("oneflow.")
 
@@ -43,8 +51,8 @@ class finfo:
 
     __module__ = "oneflow"
 
-    def __init__(self, type: dtype = float32) -> None:
-        type = _BUILTINS.get(type, type)
+    def __init__(self, type: dtype | None = None) -> None:
+        type = get_default_dtype() if type is None else _BUILTINS.get(type, type)
         if not isinstance(type, dtype) or not (type.is_floating_point or type.is_complex):
             raise TypeError(f"finfo() needs a floating-point or complex dtype, but got {type!r}")
         type = _PARTS.get(type, type)
@@ -72,7 +80,7 @@ class iinfo:
 
     def __init__(self, type: dtype) -> None:
         type = _BUILTINS.get(type, type)
-        if type not in (uint8, int8, int16, int32, int64):
+        if type not in (uint8, uint16, uint32, uint64, int8, int16, int32, int64):
             raise TypeError(f"iinfo() needs an integer dtype, but got {type!r}")
         self.dtype = name_of(type)
         self.bits = 8 * type.itemsize

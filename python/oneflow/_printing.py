@@ -13,7 +13,6 @@ _LINE_WIDTH = 80
 _THRESHOLD = 1000
 _EDGE = 3
 _PREFIX = "tensor("
-_IMPLIED_DTYPES = (_dtypes.bool, _dtypes.int64, _dtypes.float32, _dtypes.complex64)
 
 
 def format_tensor(tensor: Tensor) -> str:
@@ -28,13 +27,13 @@ def format_tensor(tensor: Tensor) -> str:
     tensor = _C._whole(tensor)
     if tensor.numel() == 0:
         text = "[]"
-        implied = tensor.dtype == _dtypes.float32
+        implied = tensor.dtype == _dtypes.get_default_dtype()
         if tensor.ndim != 1:
             suffixes.append(f"size={tuple(tensor.shape)}")
     else:
         values = _edges(tensor, 0) if is_summarized else tensor.tolist()
         text = _lay_out(values, tensor.ndim, len(_PREFIX), *_formatter(list(_flatten(values))))
-        implied = tensor.dtype in _IMPLIED_DTYPES
+        implied = tensor.dtype in [_C.tensor(number).dtype for number in (True, 1, 1.0, 1j)]
     if not implied:
         suffixes.append(f"dtype={tensor.dtype}")
 

@@ -17,8 +17,11 @@ namespace oneflow {
   X(kBool, Bool, "bool")                     \
   X(kUInt8, uint8_t, "uint8")                \
   X(kInt8, int8_t, "int8")                   \
+  X(kUInt16, uint16_t, "uint16")             \
   X(kInt16, int16_t, "int16")                \
+  X(kUInt32, uint32_t, "uint32")             \
   X(kInt32, int32_t, "int32")                \
+  X(kUInt64, uint64_t, "uint64")             \
   X(kInt64, int64_t, "int64")                \
   X(kFloat16, Float16, "float16")            \
   X(kBFloat16, BFloat16, "bfloat16")         \
@@ -39,7 +42,14 @@ inline constexpr DType kAllDTypes[] = {
 #undef OF_ENUMERATOR
 };
 
+// The value that DefaultFloat() starts with.
 inline constexpr DType kDefaultFloat = DType::kFloat32;
+
+// The dtypes of Python's floats and complex numbers, and of results that nothing else decides.
+DType DefaultFloat();
+DType DefaultComplex();
+// Applies to the whole process. Requires a floating-point dtype.
+void SetDefaultFloat(DType dtype);
 
 namespace detail {
 template <typename T>
@@ -90,6 +100,10 @@ constexpr DTypeCategory CategoryOf(DType dtype) {
 }
 
 constexpr bool IsIntegerOrBool(DType dtype) { return CategoryOf(dtype) <= DTypeCategory::kInteger; }
+constexpr bool IsUnsigned(DType dtype) {
+  return dtype == DType::kUInt8 || dtype == DType::kUInt16 || dtype == DType::kUInt32 ||
+         dtype == DType::kUInt64;
+}
 constexpr bool IsFloat(DType dtype) { return CategoryOf(dtype) == DTypeCategory::kFloat; }
 constexpr bool IsComplex(DType dtype) { return CategoryOf(dtype) == DTypeCategory::kComplex; }
 
@@ -104,7 +118,8 @@ constexpr DType WidestLike(DType dtype) {
   return IsComplex(dtype) ? DType::kComplex128 : IsFloat(dtype) ? DType::kFloat64 : DType::kInt64;
 }
 
-// Returns the common dtype of `a` and `b`, as torch.promote_types does.
+// Returns the common dtype of `a` and `b`, as torch.promote_types does. A signed and an unsigned
+// integer give the narrowest dtype that holds both, or as in NumPy float64 if there is none.
 DType PromoteTypes(DType a, DType b);
 
 std::string_view Name(DType dtype);

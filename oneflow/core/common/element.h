@@ -42,6 +42,10 @@ concept FloatElement = HalfElement<T> || std::floating_point<T>;
 template <typename T>
 concept ComplexElement = std::same_as<T, Complex<float>> || std::same_as<T, Complex<double>>;
 
+// Few kernels are compiled for these. Most use a signed type with the same bits or more range.
+template <typename T>
+concept WideUnsignedElement = std::unsigned_integral<T> && sizeof(T) > 1;
+
 // The number of bits of precision, including the implicit leading bit.
 template <FloatElement T>
 inline constexpr int kDigits = std::same_as<T, Float16>    ? 11
@@ -141,8 +145,8 @@ OF_HOST_DEVICE To Saturate(From value) {
 
 // Converts one element, with a defined result for every value. Floats are rounded to nearest, once.
 // Integers wrap. A float converted to an integer is truncated and then saturated to the range of
-// int32 (int64 if that is the target), and a NaN gives 0. A complex number converted to a real type
-// loses its imaginary part.
+// int32, or of int64 for a target that needs it, or at the top of uint64. A NaN gives 0. A complex
+// number converted to a real type loses its imaginary part.
 template <typename To, typename From>
 OF_HOST_DEVICE To ElementCast(From value) {
   if constexpr (std::same_as<To, From>) {
@@ -168,7 +172,11 @@ OF_HOST_DEVICE To ElementCast(From value) {
   } else if constexpr (HalfElement<To>) {
     return detail::Narrow<To>(detail::RoundToOdd(static_cast<double>(value)));
   } else if constexpr (std::integral<To> && std::floating_point<From>) {
-    using Wide = std::conditional_t<sizeof(To) == 8, int64_t, int32_t>;
+    if constexpr (std::same_as<To, uint64_t>) {
+      if (value >= From{0x1p63})
+        return (To{1} << 63) + static_cast<To>(detail::Saturate<int64_t>(value - From{0x1p63}));
+    }
+    using Wide = std::conditional_t<(std::numeric_limits<To>::digits > 31), int64_t, int32_t>;
     return static_cast<To>(detail::Saturate<Wide>(value));
   } else {
     return static_cast<To>(value);

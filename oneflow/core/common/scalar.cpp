@@ -15,6 +15,7 @@ bool FitsIn(const Scalar& scalar) {
   if constexpr (std::same_as<T, Bool>) {
     return true;
   } else if constexpr (std::integral<T>) {
+    if (scalar.IsBeyondInt64()) return std::same_as<T, uint64_t>;
     if (scalar.category() <= DTypeCategory::kInteger) return std::in_range<T>(scalar.As<int64_t>());
     return imag == 0 && std::trunc(real) >= static_cast<double>(std::numeric_limits<T>::min()) &&
            real < std::ldexp(1.0, std::numeric_limits<T>::digits);
@@ -34,7 +35,7 @@ Scalar Scalar::Load(const void* address, DType dtype) {
     if constexpr (std::same_as<T, Bool>) {
       return element.byte != 0;
     } else if constexpr (std::integral<T>) {
-      return element;
+      return Scalar(element);
     } else if constexpr (FloatElement<T>) {
       return ElementCast<double>(element);
     } else {
@@ -44,8 +45,13 @@ Scalar Scalar::Load(const void* address, DType dtype) {
 }
 
 DType Scalar::default_dtype() const {
-  constexpr DType kByCategory[] = {DType::kBool, DType::kInt64, kDefaultFloat, DType::kComplex64};
-  return kByCategory[value_.index()];
+  switch (category()) {
+    case DTypeCategory::kBool: return DType::kBool;
+    case DTypeCategory::kInteger: return DType::kInt64;
+    case DTypeCategory::kFloat: return DefaultFloat();
+    case DTypeCategory::kComplex: break;
+  }
+  return DefaultComplex();
 }
 
 void Scalar::Store(void* address, DType dtype) const {
@@ -66,6 +72,7 @@ Maybe<void> Scalar::CheckFits(DType dtype) const {
 }
 
 std::ostream& operator<<(std::ostream& out, const Scalar& scalar) {
+  if (scalar.IsBeyondInt64()) return out << absl::StrCat(scalar.As<uint64_t>());
   switch (scalar.category()) {
     case DTypeCategory::kBool: return out << (scalar.As<int64_t>() != 0 ? "True" : "False");
     case DTypeCategory::kInteger: return out << absl::StrCat(scalar.As<int64_t>());

@@ -21,15 +21,24 @@ class Scalar {
   template <std::integral T>
     requires(std::signed_integral<T> || sizeof(T) < sizeof(int64_t))
   Scalar(T value) : value_(static_cast<int64_t>(value)) {}
+  template <std::unsigned_integral T>
+    requires(sizeof(T) == sizeof(uint64_t))
+  explicit Scalar(T value) : value_(static_cast<int64_t>(value)) {
+    if (value > INT64_MAX) value_ = uint64_t{value};
+  }
   Scalar(double value) : value_(value) {}
   Scalar(Complex<double> value) : value_(value) {}
 
   // Reads the element at `address`, which is in host memory.
   static Scalar Load(const void* address, DType dtype);
 
-  DTypeCategory category() const { return static_cast<DTypeCategory>(value_.index()); }
+  DTypeCategory category() const {
+    return IsBeyondInt64() ? DTypeCategory::kInteger : static_cast<DTypeCategory>(value_.index());
+  }
+  // Returns whether this is an integer that only uint64 holds, which As<int64_t>() would wrap.
+  bool IsBeyondInt64() const { return std::holds_alternative<uint64_t>(value_); }
 
-  // Returns the dtype that a tensor made from this value gets: bool, int64, float32 or complex64.
+  // Returns the dtype that a tensor made from this value gets: bool, int64 or a default dtype.
   DType default_dtype() const;
 
   // Converts as ElementCast does.
@@ -52,7 +61,7 @@ class Scalar {
   Maybe<void> CheckFits(DType dtype) const;
 
  private:
-  std::variant<Bool, int64_t, double, Complex<double>> value_;
+  std::variant<Bool, int64_t, double, Complex<double>, uint64_t> value_;
 };
 
 std::ostream& operator<<(std::ostream& out, const Scalar& scalar);

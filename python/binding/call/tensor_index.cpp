@@ -20,19 +20,6 @@ Maybe<T> AsIndex(Maybe<T> read) {
   return std::move(read).error().Within(Error::IndexError() << "bad index");
 }
 
-// Unsigned NumPy arrays are converted to int64 indices, except for uint8, which the op rejects.
-Maybe<Tensor> ReadIndexArray(PyObject* array) {
-  const ArrayDescription description = JUST(DescribeArray(array));
-  const bool is_unsigned = description.interface->kind == 'u';
-  if (is_unsigned && description.interface->element_size == 8) {
-    // Reject values too large for int64, which would wrap around and become negative indices.
-    const PyRef largest =
-        JUST(Own(PyObject_CallMethod(array, "max", "OOOi", Py_None, Py_None, Py_False, 0)));
-    JUST(AsIndex(FromPython<int64_t>(largest.get())));
-  }
-  return ReadArrayLike(array, is_unsigned ? std::optional(DType::kInt64) : std::nullopt);
-}
-
 Maybe<Tensor> ReadIndexList(PyObject* list) {
   Tensor index = JUST(AsIndex(FromNestedLists(list, std::nullopt)));
   if (index.numel() > 0) return index;
@@ -57,7 +44,7 @@ Maybe<IndexItem> ReadItem(PyObject* item) {
     case kind::kSequence: return JUST(ReadIndexList(item));
     case kind::kIntArray:
     case kind::kIntListArray:
-    case kind::kArray: return JUST(ReadIndexArray(item));
+    case kind::kArray: return JUST(ReadArrayLike(item, std::nullopt));
     default: break;
   }
   RETURN_ERROR() << Error::IndexError()

@@ -28,32 +28,28 @@ Maybe<DType> DTypeOfArray(PyObject* array, const ArrayInterface& interface) {
   const std::string name = JUST(DTypeName(array));
   CHECK_EQ_OR_RETURN(name, "bfloat16")
       << Error::TypeError() << "no tensor has NumPy's dtype " << name
-      << "; convert the array with astype() to bool, uint8, a signed integer, or a float or "
+      << "; convert the array with astype() to bool, an integer type, or a float or "
          "complex type of up to 64 bits a part";
   return DType::kBFloat16;
 }
 
-Maybe<Tensor> ReadNumpyArray(PyObject* array, std::optional<DType> wanted) {
-  JUST(CheckNotMasked(array));
-  const ArrayDescription description = JUST(DescribeArray(array));
-  const ArrayInterface& interface = *description.interface;
-  const bool widens = wanted.has_value() && interface.kind == 'u' && interface.element_size > 1;
-  if (!widens) {
-    Maybe<Tensor> shared = ShareNumpyArray(array);
-    // A ValueError means that the memory layout is unsupported, which a copy fixes.
-    if (shared.IsOk() || shared.error().kind() != ErrorKind::kValue) return shared;
-  }
+Maybe<Tensor> ShareOrCopy(PyObject* array) {
+  Maybe<Tensor> shared = ShareNumpyArray(array);
+  // A ValueError means that the memory layout is unsupported, which a copy fixes.
+  if (shared.IsOk() || shared.error().kind() != ErrorKind::kValue) return shared;
   const PyRef dtype = JUST(Own(PyObject_GetAttrString(array, "dtype")));
-  const PyRef native =
-      JUST(Own(widens ? PyUnicode_FromString(IsIntegerOrBool(*wanted) ? "int64" : "float64")
-                      : PyObject_CallMethod(dtype.get(), "newbyteorder", "s", "=")));
+  const PyRef native = JUST(Own(PyObject_CallMethod(dtype.get(), "newbyteorder", "s", "=")));
   const PyRef copy = JUST(Own(PyObject_CallMethod(array, "astype", "O", native.get())));
-  Tensor tensor = JUST(ShareNumpyArray(copy.get()));
-  if (widens && CategoryOf(*wanted) == DTypeCategory::kInteger && tensor.numel() > 0) {
-    const auto least = JUST(functional::Item(JUST(functional::ReduceMin(tensor)))).As<int64_t>();
-    CHECK_GE_OR_RETURN(least, 0) << Error::OverflowError() << "the array holds "
-                                 << static_cast<uint64_t>(least) << ", which does not fit in "
-                                 << *wanted;
+  return ShareNumpyArray(copy.get());
+}
+
+Maybe<Tensor> ReadNumpyArray(PyObject* array, std::optional<DType> wanted) {
+  Tensor tensor = JUST(ShareOrCopy(array));
+  if (tensor.dtype() == DType::kUInt64 && tensor.numel() > 0 && wanted.has_value() &&
+      CategoryOf(*wanted) == DTypeCategory::kInteger && wanted != DType::kUInt64) {
+    const Scalar largest = JUST(functional::Item(JUST(functional::ReduceMax(tensor))));
+    CHECK_OR_RETURN(!largest.IsBeyondInt64()) << Error::OverflowError() << "the array holds "
+                                              << largest << ", which does not fit in " << *wanted;
   }
   return tensor;
 }
@@ -61,7 +57,7 @@ Maybe<Tensor> ReadNumpyArray(PyObject* array, std::optional<DType> wanted) {
 }  // namespace
 
 char KindLetter(DType dtype) {
-  if (dtype == DType::kUInt8) return 'u';
+  if (IsUnsigned(dtype)) return 'u';
   return dtype == DType::kBFloat16 ? '\0' : "bifc"[static_cast<int>(CategoryOf(dtype))];
 }
 

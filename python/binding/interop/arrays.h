@@ -24,8 +24,8 @@ Maybe<Tensor> ShareNumpyArray(PyObject* array);
 Maybe<bool> IsArrayLike(PyObject* object);
 
 // Converts an array-like object to a tensor, sharing its memory if possible. `wanted` is the dtype
-// that the caller will convert the result to, if any. When it is given, NumPy's uint16, uint32 and
-// uint64 are accepted too, although no tensor has those dtypes.
+// that the caller will convert the result to, if any. A NumPy uint64 that is beyond int64 is
+// refused if that is another integer dtype.
 Maybe<Tensor> ReadArrayLike(PyObject* object, std::optional<DType> wanted);
 
 }  // namespace oneflow::python

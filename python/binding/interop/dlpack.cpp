@@ -18,7 +18,7 @@ namespace {
 constexpr int64_t kNoSynchronization = -1;
 
 uint8_t TypeCodeOf(DType dtype) {
-  if (dtype == DType::kUInt8) return dlpack::kUInt;
+  if (IsUnsigned(dtype)) return dlpack::kUInt;
   if (dtype == DType::kBFloat16) return dlpack::kBfloat;
   constexpr uint8_t kByCategory[] = {dlpack::kBool, dlpack::kInt, dlpack::kFloat, dlpack::kComplex};
   return kByCategory[static_cast<int>(CategoryOf(dtype))];
@@ -29,8 +29,6 @@ Maybe<DType> DTypeOfArray(const dlpack::Array& array) {
     if (array.code == TypeCodeOf(dtype) && array.bits == 8 * SizeOf(dtype) && array.lanes == 1)
       return dtype;
   }
-  CHECK_OR_RETURN(array.code != dlpack::kUInt || array.lanes != 1)
-      << Error::BufferError() << "no tensor has the dtype uint" << array.bits;
   RETURN_ERROR() << Error::BufferError() << "no tensor has the DLPack type with code " << array.code
                  << ", " << array.bits << " bits and " << array.lanes << " lanes";
 }

@@ -113,12 +113,12 @@ Maybe<DType> InferDType(PyObject* data, const Shape& shape) {
   };
   const auto on_number = [&](PyObject* number) {
     if (PyLong_Check(number)) return include(PyBool_Check(number) ? DType::kBool : DType::kInt64);
-    return include(PyFloat_Check(number) ? kDefaultFloat : DType::kComplex64);
+    return include(PyFloat_Check(number) ? DefaultFloat() : DefaultComplex());
   };
   const auto on_array = [&](const Tensor& array) { return include(array.dtype()); };
   const auto on_numpy_scalar = [&](const Scalar& /*value*/, DType own) { return include(own); };
   JUST((Walk{shape, std::nullopt, on_number, on_array, on_numpy_scalar}).Visit(data, 0));
-  return dtype.value_or(kDefaultFloat);
+  return dtype.value_or(DefaultFloat());
 }
 
 Maybe<void> StoreNumber(PyObject* number, std::byte* address, DType dtype) {

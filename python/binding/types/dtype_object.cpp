@@ -23,7 +23,7 @@ std::optional<DType> DTypeOfBuiltin(const void* type) {
   return std::nullopt;
 }
 
-bool IsSigned(DType dtype) { return dtype != DType::kBool && dtype != DType::kUInt8; }
+bool IsSigned(DType dtype) { return dtype != DType::kBool && !IsUnsigned(dtype); }
 
 template <bool (*kTest)(DType)>
 PyObject* GetFlag(PyObject* self, void* /*closure*/) {

@@ -7,7 +7,7 @@ namespace {
 
 constexpr uint64_t kMagic = 0x21776F6C66656E6F;  // "oneflow!"
 // Increase this version with any change to a message or to the layout of shared memory.
-constexpr uint32_t kProtocol = 2;
+constexpr uint32_t kProtocol = 3;
 
 // Compares in constant time, so that timing does not reveal how much of a guess was right.
 bool IsSameSecret(std::string_view ours, std::string_view theirs) {

@@ -17,7 +17,7 @@ constexpr int kMaxNarrowChain = 12;
 constexpr int64_t kExactTerms = 32 << 10;
 
 DType ComputeDType(DType dtype, ReduceOp op, int members) {
-  if (IsIntegerOrBool(dtype)) return dtype == DType::kBool ? DType::kUInt8 : dtype;
+  if (IsIntegerOrBool(dtype)) return dtype == DType::kBool ? DType::kUInt8 : ComputeDTypeOf(dtype);
   // A product or an average must not overflow in an intermediate result.
   const bool is_wide = op == ReduceOp::kAverage || (op == ReduceOp::kProduct && members > 2) ||
                        (op == ReduceOp::kSum && members > kMaxNarrowChain);

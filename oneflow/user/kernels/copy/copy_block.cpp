@@ -352,7 +352,11 @@ void Cast(const void* HWY_RESTRICT source, void* HWY_RESTRICT target, int64_t co
 
 CastRun CastOf(DType from, DType to) {
   return VisitDType(from, [to]<typename From>() {
-    return VisitDType(to, []<typename To>() { return &Cast<From, To>; });
+    return VisitDType(to, []<typename To>() {
+      // An integer wraps to the same bits in a signed type as in an unsigned one.
+      constexpr bool kWraps = std::integral<From> && std::integral<To>;
+      return &Cast<From, std::conditional_t<kWraps, SignedOfSize<sizeof(To)>, To>>;
+    });
   });
 }
 

@@ -8,7 +8,8 @@
 //
 // T is the compute dtype, and its constraint says which dtypes the op supports. The engines
 // broadcast each input, convert it to the type of its parameter, and convert the result to the
-// output's dtype. Ops are not defined for float16 and bfloat16, which are computed as float32.
+// output's dtype. Ops are not defined for float16 and bfloat16, which are computed as float32,
+// nor for uint16 and uint32, which are computed as int32 and int64.
 // `Apply` must return for any values, without trapping. A slow op declares `kWork`, the cost of one
 // call in the units of cpu/thread_pool.h: the bytes that could be read in the same time.
 //
@@ -17,6 +18,7 @@
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_MAP_H_
 
 #include <array>
+#include <concepts>
 #include <cstdint>
 
 #include "absl/types/span.h"
@@ -51,6 +53,12 @@ struct MapOp {
   Maybe<void> (*launch)(DType compute, MapOperands operands, FaultSink gate);
 };
 
+// Returns the dtype that ops compute elements of `dtype` in.
+inline DType ComputeDTypeOf(DType dtype) {
+  if (dtype == DType::kUInt16 || dtype == DType::kUInt32) return PromoteTypes(dtype, DType::kInt8);
+  return IsFloat(dtype) && SizeOf(dtype) == 2 ? DType::kFloat32 : dtype;
+}
+
 // Runs `op` on the output's device. Requires that the op is defined for `compute`. Writes nothing
 // if a kernel check has already failed in `gate`.
 Maybe<void> Map(const MapOp& op, DType compute, MapOperands operands, FaultSink gate = {});
@@ -66,7 +74,8 @@ template <typename Op, typename T>
 using SignatureOf = decltype(TypeOfFunction(&Op::template Apply<T>));
 
 template <typename Op, typename T>
-concept DefinedFor = requires { typename SignatureOf<Op, T>; };
+concept DefinedFor = !std::same_as<T, uint16_t> && !std::same_as<T, uint32_t> &&
+                     requires { typename SignatureOf<Op, T>; };
 
 // Defined in map.cuh.
 template <typename Op>

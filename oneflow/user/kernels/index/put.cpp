@@ -241,7 +241,8 @@ Maybe<void> Put(const Tensor& target, const Selection& selection, const Tensor& 
     if (sink.failed()) return Ok();
     if (mode == PutMode::kAdd) {
       return VisitDType(target.dtype(), [&]<typename T>() {
-        return AddOnCpu<T>(target, selection, addressing, values);
+        using Bits = std::conditional_t<WideUnsignedElement<T>, SignedOfSize<sizeof(T)>, T>;
+        return AddOnCpu<Bits>(target, selection, addressing, values);
       });
     }
     return detail::VisitBySize(target.dtype(), [&]<typename T>() {

@@ -68,7 +68,8 @@ Maybe<void> detail::PutOnCuda(const Addressing& addressing, const Tensor& values
       using Bits = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
       return PutInAnyOrder<Bits, PutMode::kAdd>(addressing, values, gate);
     } else {
-      return PutByGroups<T, PutMode::kAdd>(addressing, values, gate);
+      using Bits = std::conditional_t<std::same_as<T, uint16_t>, int16_t, T>;
+      return PutByGroups<Bits, PutMode::kAdd>(addressing, values, gate);
     }
   });
 }

@@ -72,6 +72,8 @@ HWY_INLINE Vector<Lane> Promote(V v) {
   using From = LaneOf<V>;
   if constexpr (std::same_as<From, Lane>) {
     return v;
+  } else if constexpr (std::same_as<From, uint32_t>) {
+    return hn::BitCast(d, hn::PromoteTo(hn::ScalableTag<uint64_t>(), v));
   } else if constexpr (sizeof(Lane) == 8 && sizeof(From) < 4) {
     return hn::PromoteTo(d, hn::PromoteTo(hn::Rebind<int32_t, decltype(d)>(), v));
   } else {

@@ -13,11 +13,10 @@ namespace {
 constexpr int64_t kKeysAtOnce = 1 << 19;
 
 Maybe<void> SortInto(const Tensor& input, bool descending, const Tensor& order) {
-  const bool is_wide = SizeOf(input.dtype()) == 8;
-  const DType key_dtype = is_wide ? DType::kInt64 : DType::kInt32;
-  const DType compute = is_wide                  ? input.dtype()
-                        : IsFloat(input.dtype()) ? DType::kFloat32
-                                                 : key_dtype;
+  const DType compute = SizeOf(input.dtype()) >= 4 || IsFloat(input.dtype())
+                            ? ComputeDTypeOf(input.dtype())
+                            : DType::kInt32;
+  const DType key_dtype = SizeOf(compute) == 8 ? DType::kInt64 : DType::kInt32;
   const Tensor keys = JUST(Tensor::Empty(input.shape(), key_dtype, input.device()));
   const Tensor flip = JUST(Tensor::Empty({}, key_dtype, Device::Cpu()));
   JUST(Fill(descending ? -1 : 0, flip));

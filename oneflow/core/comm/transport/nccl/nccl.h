@@ -19,6 +19,7 @@ class Nccl {
   // 16-bit floats at every step, and supports neither bool, int16 nor the complex product.
   static bool SupportsReduction(DType dtype, ReduceOp op) {
     if (dtype == DType::kBool || SizeOf(dtype) == 2) return false;
+    if (dtype == DType::kUInt32 || dtype == DType::kUInt64) return false;
     return IsIntegerOrBool(dtype) || op == ReduceOp::kSum || op == ReduceOp::kAverage;
   }
 

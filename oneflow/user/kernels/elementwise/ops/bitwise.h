@@ -74,7 +74,8 @@ struct SortKey {
     requires(sizeof(T) >= 4)
   OF_HOST_DEVICE static SignedOfSize<sizeof(T)> Apply(T a, SignedOfSize<sizeof(T)> flip) {
     if constexpr (Integer<T>) {
-      return a ^ flip;
+      // Flipping the top bit gives unsigned integers the order of signed ones.
+      return static_cast<decltype(flip)>(std::is_signed_v<T> ? a : a ^ ~(~T{0} >> 1)) ^ flip;
     } else {
       using Key = decltype(flip);
       constexpr Key kHighest = std::numeric_limits<Key>::max();

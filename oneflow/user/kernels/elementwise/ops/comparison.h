@@ -3,6 +3,7 @@
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_COMPARISON_H_
 
 #include <limits>
+#include <type_traits>
 
 #include "oneflow/user/kernels/elementwise/map.h"
 #include "oneflow/user/kernels/elementwise/numbers.h"
@@ -42,14 +43,27 @@ struct LessEqual {
 struct CompareMixed {
   enum Outcome : uint8_t { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };
 
-  template <std::same_as<int64_t> T>
+  template <Integer T>
+    requires(sizeof(T) == 8)
   OF_HOST_DEVICE static Bool Apply(T a, double b, uint8_t accepted) {
     const auto rounded = static_cast<double>(a);
-    const bool is_tie = (rounded == b) & (b < 0x1p63);
+    const bool is_tie = (rounded == b) & (b < (std::is_signed_v<T> ? 0x1p63 : 0x1p64));
     const auto whole = static_cast<T>(is_tie ? b : 0);
     const bool is_less = is_tie ? a < whole : rounded <= b;
     const bool is_greater = is_tie ? a > whole : rounded > b;
     const int outcome = is_less ? kLess : is_greater ? kGreater : is_tie ? kEqual : kUnordered;
+    return {(outcome & accepted) != 0};
+  }
+};
+
+// The same for a uint64 and an int64.
+struct CompareWithSigned {
+  template <std::same_as<uint64_t> T>
+  OF_HOST_DEVICE static Bool Apply(T a, int64_t b, uint8_t accepted) {
+    const auto bits = static_cast<T>(b);
+    const int outcome = (b < 0) | (a > bits) ? CompareMixed::kGreater
+                        : a < bits           ? CompareMixed::kLess
+                                             : CompareMixed::kEqual;
     return {(outcome & accepted) != 0};
   }
 };
@@ -82,7 +96,7 @@ struct IsFinite {
 template <bool kNansMatch>
 struct Closeness {
   template <typename T>
-    requires std::same_as<T, int64_t> || Inexact<T>
+    requires(Integer<T> && sizeof(T) == 8) || Inexact<T>
   OF_HOST_DEVICE static Bool Apply(T a, T b, std::conditional_t<Integer<T>, double, PartOf<T>> rtol,
                                    decltype(rtol) atol) {
     if constexpr (Integer<T>) {

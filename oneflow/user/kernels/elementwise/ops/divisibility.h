@@ -17,7 +17,8 @@ OF_HOST_DEVICE uint64_t CommonDivisor(uint64_t a, uint64_t b) {
 }
 
 struct Gcd {
-  template <std::same_as<int64_t> T>
+  template <Integer T>
+    requires(sizeof(T) == 8)
   OF_HOST_DEVICE static T Apply(T a, T b) {
     return static_cast<T>(CommonDivisor(MagnitudeOf(a), MagnitudeOf(b)));
   }
@@ -26,7 +27,8 @@ struct Gcd {
 };
 
 struct Lcm {
-  template <std::same_as<int64_t> T>
+  template <Integer T>
+    requires(sizeof(T) == 8)
   OF_HOST_DEVICE static T Apply(T a, T b) {
     const uint64_t first = MagnitudeOf(a);
     const uint64_t second = MagnitudeOf(b);

@@ -105,8 +105,7 @@ struct CpuEngine {
 
 template <typename Family>
 Maybe<void> RunFamily(const ReduceCall& call) {
-  return VisitDType(call.read_as,
-                    [&]<typename T>() { return Family::template Run<T, CpuEngine>(call); });
+  return VisitFamily<Family, CpuEngine>(call);
 }
 
 }  // namespace oneflow::kernels::HWY_NAMESPACE

@@ -97,8 +97,7 @@ struct Engine {
 
 template <typename Family>
 Maybe<void> RunFamily(const ReduceCall& call) {
-  return VisitDType(call.read_as,
-                    [&]<typename T>() { return Family::template Run<T, Engine<Family>>(call); });
+  return one_lane::VisitFamily<Family, Engine<Family>>(call);
 }
 
 }  // namespace oneflow::kernels::cuda_reduce

@@ -42,6 +42,7 @@ struct CountNonzero : Additive<1> {
 OF_REDUCTION(CountNonzero);
 
 struct CountFamily {
+  static constexpr bool kTakesWideUnsigned = true;
   static constexpr bool kNeverConverts = true;
 
   template <typename T, typename Engine>
@@ -49,6 +50,8 @@ struct CountFamily {
     if constexpr (sizeof(T) == 1) {
       // One-byte dtypes are faster as bools, with Sum, Max and Min.
       return NoReducerFor(call);
+    } else if constexpr (std::integral<T>) {
+      return Engine::template Run<CountNonzero<std::make_signed_t<T>>>(call);
     } else {
       return Engine::template Run<CountNonzero<T>>(call);
     }

@@ -112,6 +112,7 @@ OF_REDUCTION(Min);
 OF_REDUCTION(MinAndMax);
 
 struct ExtremumFamily {
+  static constexpr bool kTakesWideUnsigned = true;
   static constexpr bool kNeverConverts = true;
 
   template <typename T, typename Engine>

@@ -23,9 +23,10 @@ struct PositionOfExtremum : Reducer {
   static constexpr int kCost = 2;
 
   using Input = T;
-  using Wide = std::conditional_t<FloatElement<T>, double, int64_t>;
-  using Lane =
-      std::conditional_t<sizeof(T) == 8, Wide, std::conditional_t<FloatElement<T>, float, int32_t>>;
+  using Wide = std::conditional_t<FloatElement<T>, double,
+                                  std::conditional_t<std::same_as<T, uint64_t>, T, int64_t>>;
+  using Lane = std::conditional_t<sizeof(T) == 8 || std::same_as<T, uint32_t>, Wide,
+                                  std::conditional_t<FloatElement<T>, float, int32_t>>;
 
   template <typename U>
   static OF_HOST_DEVICE Parts<U, 2> Identity() {
@@ -113,6 +114,7 @@ OF_REDUCTION(ArgMax);
 OF_REDUCTION(ArgMin);
 
 struct PositionFamily {
+  static constexpr bool kTakesWideUnsigned = true;
   static constexpr bool kNeverConverts = true;
 
   template <typename T, typename Engine>

@@ -90,6 +90,19 @@ inline Maybe<void> NoReducerFor(const ReduceCall& call) {
                  << call.read_as;
 }
 
+// Calls the family's Run for the dtype that the call reads. It is compiled for uint16, uint32 and
+// uint64 only if the family declares kTakesWideUnsigned.
+template <typename Family, typename Engine>
+Maybe<void> VisitFamily(const ReduceCall& call) {
+  return VisitDType(call.read_as, [&]<typename T>() {
+    if constexpr (WideUnsignedElement<T> && !requires { Family::kTakesWideUnsigned; }) {
+      return NoReducerFor(call);
+    } else {
+      return Family::template Run<T, Engine>(call);
+    }
+  });
+}
+
 template <typename R, typename V = typename R::Lane>
 using Chain = Parts<V, R::kParts>;
 

@@ -103,10 +103,13 @@ OF_REDUCTION(Sum);
 OF_REDUCTION(NanSum);
 
 struct SumFamily {
+  static constexpr bool kTakesWideUnsigned = true;
+
   template <typename T, typename Engine>
   static Maybe<void> Run(const ReduceCall& call) {
     if constexpr (IsIntegerOrBool(kDTypeOf<T>)) {
-      return Engine::template Run<IntegerSum<T>>(call);
+      using Bits = std::conditional_t<std::same_as<T, uint64_t>, int64_t, T>;
+      return Engine::template Run<IntegerSum<Bits>>(call);
     } else {
       return call.reduction == Reduction::kSum ? Engine::template Run<FloatSum<T, false>>(call)
                                                : Engine::template Run<FloatSum<T, true>>(call);
