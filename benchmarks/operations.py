@@ -28,6 +28,7 @@ these random tensors:
 | `t` | A matrix with the transposed shape |
 | `row`, `column` | One row and one column, which broadcast against `x` |
 | `mask` | A bool matrix with the shape of `x`, about half of which is true |
+| `lib` | The library itself: `oneflow` or `torch` |
 | `rows`, `columns` | 1-D indices of rows and of columns |
 | `down`, `across` | Indices with the shape of `x`, for dimension 0 and for dimension 1 |
 """
@@ -94,6 +95,14 @@ CASES = [
     *map(Expression, ("x.index_select(1, columns)", "x.gather(0, down)", "x.gather(1, across)")),
     Expression("x.gather(1, across)", width=4),
     *map(Expression, ("x[rows]", "x[mask]")),
+    *(Expression(f"x.{function}()") for function in ("tan", "atan", "cosh", "log10", "exp2")),
+    *map(Expression, ("s.nan_to_num()", "x.lerp(y, 0.3)", "x.addcmul(y, s)", "x.copysign(s)")),
+    *map(Expression, ("x.atan2(y)", "x.hypot(y)", "x.logaddexp(y)", "x.xlogy(y)", "x.fmax(y)")),
+    *map(Expression, ("x.lgamma()", "x.roll(3, 1)", "x.diff()", "x.repeat_interleave(2, 1)")),
+    *map(Expression, ("row.outer(row)", "x.masked_scatter(mask, y)", "x.index_fill(0, rows, 1)")),
+    *map(Expression, ("x.unique()", "lib.searchsorted(row.msort(), x)", "lib.trapezoid(x)")),
+    Expression("lib.isin(x, rows)", "int64"),
+    Expression("x.cross(y, 1)", width=3),
 ]
 
 
@@ -102,7 +111,7 @@ def _bind(case: Expression, exponent: int, library: Any, device: str, dtype: str
     for name, tensor in tensors.items():
         if tensor.is_floating_point():
             tensors[name] = tensor.to(getattr(library, case.dtype)).to(getattr(library, dtype))
-    return eval(f"lambda: {case.code}", tensors)
+    return eval(f"lambda: {case.code}", {**tensors, "lib": library})
 
 
 def make_runner(case: Expression, exponent: int, name: str, device: str, threads: int) -> Runner:

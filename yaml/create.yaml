@@ -278,3 +278,32 @@
   example: |
     >>> flow.zeros(1, dtype=flow.float64).new_full((3,), 7)
     tensor([7., 7., 7.], dtype=oneflow.float64)
+
+- name: logspace
+  signature: "Tensor (Scalar start, Scalar end, Int64 steps, Double base=10, *, DataType dtype=None, Device device=None) => Logspace"
+  creates: values
+  doc: Returns `base ** linspace(start, end, steps)`, computed in 64 bits.
+  parameters:
+    start: The first exponent.
+    end: The last exponent.
+    steps: The number of values.
+    base: The base.
+    dtype: The dtype. If it is None, the default dtype is used.
+    device: The device. The default is the CPU.
+  returns: A new vector of `steps` elements.
+  example: |
+    >>> flow.logspace(0, 2, 3)
+    tensor([  1.,  10., 100.])
+
+- name: scalar_tensor
+  signature: "Tensor (Scalar s, *, DataType dtype=None, Device device=None) => ScalarTensor"
+  creates: constant
+  doc: Returns a 0-d tensor that holds `s`, in the default dtype unless another is given.
+  parameters:
+    s: The number.
+    dtype: The dtype. If it is None, the default dtype is used.
+    device: The device. The default is the CPU.
+  returns: A new 0-d tensor.
+  example: |
+    >>> flow.scalar_tensor(3)
+    tensor(3.)

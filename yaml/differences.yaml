@@ -32,3 +32,46 @@
   example: |
     >>> flow.trace(flow.eye(3))
     tensor(3.)
+
+- name: trapezoid
+  aliases: [trapz]
+  signature:
+    - "Tensor (Tensor y, *, Scalar dx=1, Int32 dim=-1) => Trapezoid"
+    - "Tensor (Tensor y, Tensor x, *, Int32 dim=-1) => TrapezoidAt"
+  grad: composite
+  doc: Returns the area under a curve, by the trapezoidal rule.
+  parameters:
+    y: The heights of the curve.
+    x: "The points: a vector, or a tensor that broadcasts with `y`."
+    dx: The distance between the points, if there is no `x`.
+    dim: The dimension along which the curve runs.
+  returns: A new tensor without the dimension `dim`. Integers give the default dtype.
+  raises:
+    RuntimeError: "`x` does not have a point for each height."
+  example: |
+    >>> flow.trapezoid(flow.tensor([1.0, 3.0, 3.0]))
+    tensor(5.)
+
+- name: cumulative_trapezoid
+  signature:
+    - "Tensor (Tensor y, *, Scalar dx=1, Int32 dim=-1) => CumulativeTrapezoid"
+    - "Tensor (Tensor y, Tensor x, *, Int32 dim=-1) => CumulativeTrapezoidAt"
+  grad: composite
+  doc: |
+    Returns the area under a curve from its first point to each later one, by the trapezoidal rule.
+  parameters:
+    y: The heights of the curve.
+    x: "The points: a vector, or a tensor that broadcasts with `y`."
+    dx: The distance between the points, if there is no `x`.
+    dim: The dimension along which the curve runs.
+  returns: A new tensor with one element fewer along `dim`. Integers give the default dtype.
+  raises:
+    RuntimeError: "`x` does not have a point for each height."
+  example: |
+    >>> flow.cumulative_trapezoid(flow.tensor([1.0, 3.0, 3.0]))
+    tensor([2., 5.])
+
+- name: _slopes
+  signature: "Tensor (Tensor input, Operand spacing, Int32 dim, Int64 edge_order) => Slopes"
+  grad: composite
+  doc: Returns one of the results of `gradient`.

@@ -101,7 +101,7 @@
     ndarray: The array to share.
   returns: A CPU tensor with the array's shape, dtype and memory layout.
   raises:
-    TypeError: The array is masked, or has a dtype that tensors lack, such as uint16 or object.
+    TypeError: The array is masked, or has a dtype that tensors lack, such as datetime64 or object.
     ValueError: >-
       The memory cannot be shared, because its byte order is not native, it is not aligned, or a
       stride is not a multiple of the element size. The message says which.

@@ -182,3 +182,98 @@
   example: |
     >>> flow.fmin(flow.tensor([1.0, flow.nan]), flow.tensor([2.0, 3.0]))
     tensor([1., 3.])
+
+- name: nextafter
+  signature: "Tensor (Tensor input, Tensor other) => NextAfter"
+  method: true
+  in_place: true
+  grad:
+    input: Where(input == other, 0, grad)
+    other: Where(input == other, grad, 0)
+  sbp: elementwise
+  doc: |
+    Returns the next floating-point number after each element of `input`, in the direction of
+    `other`.
+  parameters:
+    input: The numbers to start from.
+    other: The numbers to step toward.
+  returns: A new tensor with the shape that the operands broadcast to, and their promoted dtype.
+  raises:
+    NotImplementedError: The operands are both integers, or one is complex.
+    RuntimeError: The shapes do not broadcast.
+  example: |
+    >>> flow.nextafter(flow.tensor([0.0]), flow.tensor([1.0]))
+    tensor([1.4013e-45])
+
+- name: ldexp
+  signature: "Tensor (Tensor input, Tensor other) => Ldexp"
+  method: true
+  in_place: true
+  grad:
+    input: Ldexp(grad, Conj(other))
+    other: grad * Conj(Ldexp(InDoubles(input), other)) * 0.6931471805599453
+  sbp: elementwise
+  doc: Returns `input * 2**other`. For real operands, it overflows only if the result does.
+  parameters:
+    input: The factors.
+    other: The exponents.
+  returns: >-
+    A new tensor with the shape that the operands broadcast to, and their promoted dtype. Integers
+    and bools give the default dtype.
+  raises:
+    RuntimeError: The shapes do not broadcast.
+  example: |
+    >>> flow.ldexp(flow.tensor([3.0]), flow.tensor([1, -1]))
+    tensor([6.0000, 1.5000])
+
+- name: frexp
+  signature: "(Tensor mantissa, Tensor exponent) (Tensor input) => Frexp"
+  method: true
+  grad:
+    input: Ldexp(grad[0], -result[1])
+  sbp: elementwise
+  doc: |
+    Splits each element into a mantissa and an exponent, so that `input == mantissa * 2**exponent`.
+  parameters:
+    input: A floating-point tensor.
+  returns: >-
+    The mantissas, whose sizes are in [0.5, 1), and the int32 exponents. Zero, infinity and NaN are
+    their own mantissas, with the exponent 0.
+  raises:
+    NotImplementedError: "`input` holds integers or is complex."
+  example: |
+    >>> flow.frexp(flow.tensor([6.0])).mantissa
+    tensor([0.7500])
+
+- name: heaviside
+  signature: "Tensor (Tensor input, Tensor values) => Heaviside"
+  method: true
+  in_place: true
+  grad:
+    input: ExpandedZero(grad)
+    values: Where(input == 0, grad, 0)
+  sbp: elementwise
+  doc: Returns 1 where `input` is positive, `values` where it is 0, and 0 elsewhere.
+  parameters:
+    input: The input tensor, which must not be complex.
+    values: The results for zeros, with the dtype of `input`.
+  returns: A new tensor with the shape that the operands broadcast to, and their promoted dtype.
+  raises:
+    NotImplementedError: "`input` is complex."
+    RuntimeError: The dtypes differ, or the shapes do not broadcast.
+  example: |
+    >>> flow.heaviside(flow.tensor([-1.0, 0.0, 2.0]), flow.tensor(0.5))
+    tensor([0.0000, 0.5000, 1.0000])
+
+- name: float_power
+  signature: "Tensor (Operand input, Operand exponent) => FloatPower"
+  method: true
+  grad: composite
+  doc: Returns `input ** exponent`, computed in float64 or complex128.
+  parameters:
+    input: The bases, a tensor or a number.
+    exponent: The exponents, a tensor or a number.
+  returns: A new float64 tensor, or a complex128 one if an operand is complex.
+  example: |
+    >>> flow.float_power(flow.tensor([2, 4]), -1)
+    tensor([0.5000, 0.2500], dtype=oneflow.float64)

@@ -15,14 +15,14 @@
     input: &source_tensor The tensor to read from.
     dim: &index_dim The dimension that the indices refer to.
     index: >-
-      The positions along `dim`, a signed integer tensor with as many dimensions as `input`. It must
+      The positions along `dim`, an integer tensor with as many dimensions as `input`. It must
       be no larger than `input` in any dimension but `dim`. It does not broadcast.
   returns: A new tensor with the shape of `index` and the dtype of `input`.
   raises:
     IndexError: &bad_index >-
       `dim` is out of range, or an index is negative or not less than the size of dimension `dim`.
     RuntimeError: >-
-      `index` does not have a signed integer dtype, its shape does not fit `input`, or the tensors
+      `index` does not have an integer dtype, its shape does not fit `input`, or the tensors
       are on different devices.
   example: |
     >>> flow.gather(flow.tensor([[1, 2], [3, 4]]), 1, flow.tensor([[1], [0]]))
@@ -53,7 +53,7 @@
       `dim` is out of range, `index` has more than one dimension, or an index is negative or not
       less than the size of dimension `dim`.
     RuntimeError: >-
-      `index` does not have a signed integer dtype, the tensors are on different devices, or `input`
+      `index` does not have an integer dtype, the tensors are on different devices, or `input`
       is 0-d and there is not exactly one index.
   example: |
     >>> flow.index_select(flow.tensor([[1, 2, 3], [4, 5, 6]]), 1, flow.tensor([2, 0]))
@@ -76,7 +76,7 @@
   parameters:
     input: *source_tensor
     indices: >-
-      The positions along `dim`, a signed integer tensor. If `dim` is given, it must have as many
+      The positions along `dim`, an integer tensor. If `dim` is given, it must have as many
       dimensions as `input`.
     dim: >-
       The dimension that the indices refer to. With the default, None, both tensors are flattened
@@ -87,7 +87,7 @@
   raises:
     IndexError: "`dim` or an index is out of range."
     RuntimeError: >-
-      `indices` does not have a signed integer dtype, or the tensors are on different devices. With
+      `indices` does not have an integer dtype, or the tensors are on different devices. With
       `dim`, it is also raised if they differ in their number of dimensions, or their other
       dimensions do not broadcast.
   example: |
@@ -102,13 +102,18 @@
   signature:
     - "Tensor (Tensor input, Int32 dim, Tensor index, Tensor src) => Scatter"
     - "Tensor (Tensor input, Int32 dim, Tensor index, Scalar value) => ScatterValue"
+    - "Tensor (Tensor input, Int32 dim, Tensor index, Tensor src, *, String reduce) => ScatterCombining"
+    - "Tensor (Tensor input, Int32 dim, Tensor index, Scalar value, *, String reduce) => ScatterCombiningValue"
   method: true
   in_place: true
   grad:
-    input: ScatterValue(grad, dim, index, 0)
-    index: none
-    src: ScatteredGrad(grad, src.spec, dim, index, False)
-  sbp: scattering(dim, index)
+    - input: &overwritten ScatterValue(grad, dim, index, 0)
+      index: none
+      src: ScatteredGrad(grad, src.spec, dim, index, False)
+    - {input: *overwritten, index: none}
+    - composite
+    - composite
+  sbp: ["scattering(dim, index)", "scattering(dim, index)", composite, composite]
   doc: |
     Returns `input` with `src` or `value` written along `dim`, at the positions that `index` gives.
 
@@ -120,16 +125,18 @@
     input: The tensor that supplies the elements that are not written.
     dim: *index_dim
     index: &scatter_index >-
-      The positions along `dim`, a signed integer tensor with as many dimensions as `input`. It must
+      The positions along `dim`, an integer tensor with as many dimensions as `input`. It must
       be no larger than `input` in any dimension but `dim`, and no larger than `src` in any
       dimension. It does not broadcast.
     src: The values to write, a tensor with the dtype of `input`.
     value: A number to write at every indexed position, given instead of `src`.
+    reduce: >-
+      `'add'` or `'multiply'`, to combine all the values with the elements instead of replacing them.
   returns: &same_result A new tensor with the shape and dtype of `input`.
   raises:
     IndexError: *bad_index
     RuntimeError: >-
-      `index` does not have a signed integer dtype or its shape does not fit `input` and `src`,
+      `index` does not have an integer dtype or its shape does not fit `input` and `src`,
       `src` does not have the dtype of `input`, `value` is out of range for that dtype, or the
       tensors are on different devices.
   example: |
@@ -166,7 +173,7 @@
   raises:
     IndexError: *bad_index
     RuntimeError: >-
-      `index` does not have a signed integer dtype or its shape does not fit `input` and `src`,
+      `index` does not have an integer dtype or its shape does not fit `input` and `src`,
       `src` does not have the dtype of `input`, or the tensors are on different devices.
   example: |
     >>> flow.zeros(3).scatter_add(0, flow.tensor([0, 2, 2]), flow.tensor([4.0, 5.0, 6.0]))
@@ -200,7 +207,7 @@
   raises:
     IndexError: *bad_vector
     RuntimeError: >-
-      `index` does not have a signed integer dtype, `source` has the wrong shape or dtype, the
+      `index` does not have an integer dtype, `source` has the wrong shape or dtype, the
       tensors are on different devices, or `alpha` is of a higher kind than `input`, such as a float
       for an integer tensor.
   example: |

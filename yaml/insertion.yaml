@@ -144,3 +144,53 @@
     >>> flow.zeros(2, 2).diagonal_scatter(flow.ones(2))
     tensor([[1., 0.],
             [0., 1.]])
+
+- name: put
+  signature: "Tensor (Tensor input, Tensor index, Tensor source, Bool accumulate=False) => PutFlat"
+  method: true
+  in_place: true
+  grad: composite
+  doc: |
+    Returns `input` with `source` written at the positions `index`, which count its elements in
+    row-major order.
+  parameters:
+    input: The input tensor.
+    index: The positions, a tensor of any shape. A negative one counts from the end.
+    source: A value for each position, with the dtype of `input`.
+    accumulate: Whether the values are added to the elements, instead of replacing them.
+  returns: A new tensor with the shape and dtype of `input`.
+  raises:
+    IndexError: A position is out of range, or `source` has another number of elements.
+  example: |
+    >>> flow.zeros(2, 2).put(flow.tensor([3]), flow.tensor([7.0]))
+    tensor([[0., 0.],
+            [0., 7.]])
+
+- name: fill
+  signature: "Tensor (Tensor input, Operand value) => Filled"
+  grad: composite
+  doc: Returns a tensor like `input` in which every element is `value`.
+  parameters:
+    input: The input tensor.
+    value: A number or a 0-d tensor.
+  returns: A new tensor with the shape and dtype of `input`.
+  example: |
+    >>> flow.fill(flow.zeros(2), 7)
+    tensor([7., 7.])
+
+- name: fill_diagonal_
+  signature: "Tensor (Tensor input, Scalar fill_value, Bool wrap=False) => FillDiagonalInPlace"
+  method: true
+  function: false
+  mutates: input
+  grad: composite
+  doc: Writes `fill_value` to the main diagonal of `input`.
+  parameters:
+    input: A matrix, or a tensor with more dimensions that all have the same size.
+    fill_value: The number to write.
+    wrap: Whether the diagonal of a tall matrix starts again, after one row that is left out.
+  returns: "`input` itself."
+  example: |
+    >>> flow.zeros(2, 2).fill_diagonal_(7)
+    tensor([[7., 0.],
+            [0., 7.]])

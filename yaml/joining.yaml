@@ -204,3 +204,32 @@
     >>> flow.diagflat(flow.tensor([[1], [2]]))
     tensor([[1, 0],
             [0, 2]])
+
+- name: block_diag
+  signature: "Tensor (TensorTuple... tensors) => BlockDiag"
+  grad: composite
+  doc: Returns a matrix with the given blocks along its diagonal, and zeros elsewhere.
+  parameters:
+    tensors: The blocks. A vector or a 0-d tensor counts as one row.
+  returns: A new matrix with the promoted dtype.
+  example: |
+    >>> flow.block_diag(flow.tensor([1, 2]), flow.tensor(3))
+    tensor([[1, 2, 0],
+            [0, 0, 3]])
+
+- name: constant_pad_nd
+  signature: "Tensor (Tensor input, Shape pad, Scalar value=0) => ConstantPad"
+  grad: composite
+  doc: Returns `input` with a border of `value`.
+  parameters:
+    input: The input tensor.
+    pad: >-
+      How many elements to add before and after the last dimension, then the one before it, and so
+      on. A negative number removes elements.
+    value: The number in the border.
+  returns: A new tensor with the dtype of `input`.
+  raises:
+    RuntimeError: "`pad` has an odd length, or removes more elements than there are."
+  example: |
+    >>> flow.constant_pad_nd(flow.tensor([1, 2]), [1, 2])
+    tensor([0, 1, 2, 0, 0])

@@ -30,25 +30,31 @@
 
 - name: embedding
   module: nn.functional
-  signature: "Tensor (Tensor input, Tensor weight, Int64 padding_idx=None) => Embedding"
+  signature: "Tensor (Tensor input, Tensor weight, Int64 padding_idx=None, Double max_norm=None, Double norm_type=2, Bool scale_grad_by_freq=False, Bool sparse=False) => Embedding"
   grad:
     input: none
-    weight: EmbeddingGrad(grad, input, weight.spec, padding_idx)
+    weight: EmbeddingGrad(grad, input, weight.spec, padding_idx, scale_grad_by_freq)
   sbp: composite
   doc: Looks up the row of the embedding table `weight` for each index in `input`.
   parameters:
-    input: The row indices, a signed integer tensor of any shape.
+    input: The row indices, an integer tensor of any shape.
     weight: The embedding table, of shape `(num_embeddings, embedding_dim)`.
     padding_idx: >-
       The index of a row that receives no gradient. The row is still looked up like any other. A
       negative index counts from the end. With the default, None, every row receives its gradient.
+    max_norm: >-
+      If it is given, each row that is looked up and has a larger norm is shrunk to this one, in
+      `weight` itself. Autograd does not record that write.
+    norm_type: The order of that norm.
+    scale_grad_by_freq: Whether each row's gradient is divided by how often `input` names the row.
+    sparse: Has no effect, since every gradient is dense.
   returns: A new tensor of shape `(*input.shape, embedding_dim)` with the dtype of `weight`.
   raises:
     IndexError: >-
       An index in `input` is negative or at least `num_embeddings`, or `padding_idx` is out of
       range.
     RuntimeError: >-
-      `weight` is not 2-D, `input` does not have a signed integer dtype, or the tensors are on
+      `weight` is not 2-D, `input` does not have an integer dtype, or the tensors are on
       different devices.
   example: |
     >>> table = flow.tensor([[0.0, 1.0], [2.0, 3.0], [4.0, 5.0]])

@@ -166,3 +166,84 @@
     >>> flow.einsum("ij,kj->ik", x, x)
     tensor([[ 5, 14],
             [14, 50]])
+
+- name: addbmm
+  signature: "Tensor (Tensor input, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) => AddBmm"
+  method: true
+  in_place: true
+  grad: composite
+  doc: Returns `beta * input + alpha * (batch1 @ batch2).sum(0)`.
+  parameters:
+    input: A tensor that broadcasts to `(n, p)`.
+    batch1: Matrices of shape `(b, n, m)`.
+    batch2: Matrices of shape `(b, m, p)`.
+    beta: The factor of `input`. If it is 0, even NaNs in `input` are ignored.
+    alpha: The factor of the product.
+  returns: A new matrix of shape `(n, p)`.
+  raises:
+    RuntimeError: The shapes do not fit, or the dtypes differ.
+  example: |
+    >>> flow.addbmm(flow.ones(1, 1), flow.ones(2, 1, 3), flow.ones(2, 3, 1))
+    tensor([[7.]])
+
+- name: addr
+  signature: "Tensor (Tensor input, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) => AddR"
+  method: true
+  in_place: true
+  grad: composite
+  doc: Returns `beta * input + alpha * outer(vec1, vec2)`.
+  parameters:
+    input: A tensor that broadcasts to `(n, m)`.
+    vec1: A vector of size n.
+    vec2: A vector of size m.
+    beta: The factor of `input`. If it is 0, even NaNs in `input` are ignored.
+    alpha: The factor of the product.
+  returns: A new matrix of shape `(n, m)`.
+  raises:
+    RuntimeError: The shapes do not fit, or the dtypes differ.
+  example: |
+    >>> flow.addr(flow.ones(1), flow.tensor([1.0, 2.0]), flow.tensor([3.0]))
+    tensor([[4.],
+            [7.]])
+
+- name: _tensordot
+  signature: "Tensor (Tensor a, Tensor b, Int32List dims_a, Int32List dims_b) => TensorDot"
+  grad: composite
+  doc: Like `tensordot`, with the two lists as separate arguments.
+
+- name: cross
+  signature: "Tensor (Tensor input, Tensor other, Int32 dim=None) => Cross"
+  method: true
+  grad: composite
+  doc: Returns the cross products of vectors in three dimensions.
+  parameters:
+    input: The first vectors.
+    other: >-
+      The second vectors, with the same dtype and number of dimensions. The other sizes broadcast.
+    dim: The dimension of the vectors. The default is the first one of size 3.
+  returns: A new tensor with the shape that the operands broadcast to, and their promoted dtype.
+  raises:
+    RuntimeError: A size along `dim` is not 3, or the dtypes differ.
+  example: |
+    >>> flow.cross(flow.tensor([1, 0, 0]), flow.tensor([0, 1, 0]))
+    tensor([0, 0, 1])
+
+- name: cross
+  signature: "Tensor (Tensor input, Tensor other, *, Int32 dim=-1) => VectorCross"
+  module: linalg
+  grad:
+    input: VectorCross(Conj(other), grad, dim)
+    other: VectorCross(grad, Conj(input), dim)
+  sbp: along(dim)
+  doc: Returns the cross products of vectors in three dimensions.
+  parameters:
+    input: The first vectors.
+    other: >-
+      The second vectors, with the same dtype and number of dimensions. The other sizes broadcast.
+    dim: The dimension of the vectors.
+  returns: A new tensor with the shape that the operands broadcast to, and their promoted dtype.
+  raises:
+    RuntimeError: A size along `dim` is not 3, or the dtypes differ.
+  example: |
+    >>> flow.linalg.cross(flow.tensor([1, 0, 0]), flow.tensor([0, 1, 0]))
+    tensor([0, 0, 1])

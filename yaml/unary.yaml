@@ -478,3 +478,17 @@
   example: |
     >>> flow.conj(flow.tensor([1 + 2j, 3 - 4j]))
     tensor([1.-2.j, 3.+4.j])
+
+- name: positive
+  signature: "Tensor (Tensor input) => Positive"
+  method: true
+  grad: composite
+  doc: Returns `input`, as `+input` does.
+  parameters:
+    input: The input tensor.
+  returns: "`input` itself."
+  raises:
+    NotImplementedError: "`input` holds bools."
+  example: |
+    >>> flow.positive(flow.tensor([-1, 2]))
+    tensor([-1,  2])

@@ -1,5 +1,6 @@
 #include "functional/common/elementwise.h"
 
+#include "functional/assign.yaml.h"
 #include "functional/common/checks.h"
 #include "functional/common/memory_overlap.h"
 #include "functional/common/type_promotion.h"
@@ -74,8 +75,7 @@ MapTypes MapTypes::Of(DType common) {
 MapTypes MapTypes::Exact(Operands operands) { return Holding(ResultDType(operands), operands); }
 
 MapTypes MapTypes::Floating(Operands operands) {
-  const DType common = ResultDType(operands);
-  return Holding(IsIntegerOrBool(common) ? DefaultFloat() : common, operands);
+  return Holding(FloatingDType(ResultDType(operands)), operands);
 }
 
 Maybe<MapTypes> MapTypes::Fitting(Operands operands) {
@@ -135,6 +135,19 @@ Maybe<Tensor> UnaryRounding(const kernels::MapOp& op, const Tensor& input,
                             Destination destination) {
   return IsIntegerOrBool(input.dtype()) ? Unchanged(input, destination)
                                         : UnaryKeepDType(op, input, destination);
+}
+
+Maybe<Tensor> KeptFromWrite(const Tensor& input, Destination destination) {
+  return destination.target() != nullptr ? functional::Clone(input) : input;
+}
+
+Maybe<Tensor> Delivered(const Tensor& result, Destination destination) {
+  const Tensor* const target = destination.target();
+  if (target == nullptr) return result;
+  CHECK_OR_RETURN(target->shape() == result.shape())
+      << Named("input") << " must have the result's shape, " << ToString(result.shape())
+      << ", but got " << ToString(target->shape());
+  return functional::CopyInPlace(*target, result);
 }
 
 Maybe<Tensor> Unchanged(const Tensor& input, Destination destination) {

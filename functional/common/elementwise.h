@@ -41,6 +41,12 @@ Maybe<Tensor> UnaryToFloat(const kernels::MapOp& op, const Operand& input, Desti
 // rounding: integers and bools are returned unchanged.
 Maybe<Tensor> UnaryRounding(const kernels::MapOp& op, const Tensor& input, Destination destination);
 
+// Returns `input`, or a copy if it is the target, so that a gradient can still use its old values.
+Maybe<Tensor> KeptFromWrite(const Tensor& input, Destination destination);
+
+// Returns `result`, or for an in-place op copies it to the target, which must have its shape.
+Maybe<Tensor> Delivered(const Tensor& result, Destination destination);
+
 // Returns the result of an op that changes no element: a clone, or `input` itself if in place.
 Maybe<Tensor> Unchanged(const Tensor& input, Destination destination);
 

@@ -16,6 +16,9 @@ DType ResultDType(Operands operands);
 // Returns the device that all the operands are on. A scalar or a 0-d CPU tensor matches any device.
 Maybe<Device> CommonDevice(Operands operands);
 
+// Returns the dtype of a result that cannot be an integer.
+inline DType FloatingDType(DType dtype) { return IsIntegerOrBool(dtype) ? DefaultFloat() : dtype; }
+
 }  // namespace oneflow::functional
 
 #endif  // FUNCTIONAL_COMMON_TYPE_PROMOTION_H_

@@ -197,6 +197,14 @@ void Slicing(Plan& plan, int32_t dim) {
   if (!KeepPartial(plan)) Along(plan, std::optional(dim));
 }
 
+void Lookup(Plan& plan, const Operand& values, const Tensor& table) {
+  if (values.tensor() == nullptr || table.ndim() != 1) return;
+  Plan::Input& input = plan.Of(*values.tensor());
+  if (!input.sbp().is_split()) return;
+  input.wanted = input.sbp();
+  plan.results() = {input.sbp(), input.whole.shape()[input.sbp().dim()]};
+}
+
 void IndexSelect(Plan& plan, const Tensor& input, int32_t dim, const Tensor& index) {
   const Maybe<int> selected = WrapDim(dim, input.ndim());
   if (!selected.IsOk() || input.ndim() == 0 || index.ndim() != 1) return;

@@ -36,6 +36,9 @@ void IndexAdd(Plan& plan, int32_t dim, const Tensor& index);
 // For ops that work on rows, which are the last `ndim` dimensions of the first input. An input with
 // fewer dimensions is shared by all the rows, and such a result is a sum over them.
 void Rowwise(Plan& plan, int64_t ndim);
+// For ops that look up each of `values` in `table`. If that is a vector, the values stay split.
+void Lookup(Plan& plan, const Operand& values, const Tensor& table);
+
 void IndexSelect(Plan& plan, const Tensor& input, int32_t dim, const Tensor& index);
 void Matmul(Plan& plan, const Tensor& left, const Tensor& right);
 void Random(Plan& plan);

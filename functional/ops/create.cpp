@@ -182,4 +182,20 @@ Maybe<Tensor> NewFull(const Tensor& input, Int64List size, Scalar fill_value,
       functional::FillInPlace(JUST(functional::NewEmpty(input, size, dtype, device)), fill_value));
 }
 
+Maybe<Tensor> Logspace(Scalar start, Scalar end, int64_t steps, double base,
+                       std::optional<DType> dtype, std::optional<Device> device) {
+  const bool is_complex = std::max(start.category(), end.category()) == DTypeCategory::kComplex;
+  const DType result_dtype = dtype.value_or(is_complex ? DefaultComplex() : DefaultFloat());
+  CHECK_OR_RETURN(result_dtype != DType::kBool && (!is_complex || IsComplex(result_dtype)))
+      << Named("dtype") << " must be a " << (is_complex ? "complex" : "number") << " type, but got "
+      << result_dtype;
+  const Tensor exponents = JUST(
+      functional::Linspace(start, end, steps, PromoteTypes(result_dtype, DType::kFloat64), device));
+  return JUST(functional::ToDType(JUST(functional::Pow(base, exponents)), result_dtype));
+}
+
+Maybe<Tensor> ScalarTensor(Scalar s, std::optional<DType> dtype, std::optional<Device> device) {
+  return JUST(functional::Full({}, s, dtype.value_or(DefaultFloat()), device));
+}
+
 }  // namespace oneflow::functional::impl

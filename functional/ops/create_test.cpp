@@ -233,5 +233,13 @@ TEST_P(CreateTest, OnlyALocalTensorOnTheCpuCanBePinned) {
   }
 }
 
+TEST_P(CreateTest, LogspaceGivesPowersOfItsBase) {
+  EXPECT_THAT(Logspace(-1, 1, 3, 2, std::nullopt, device()), Gives({3}, {0.5, 1, 2}));
+}
+
+TEST_P(CreateTest, ScalarTensorIsFloatingPoint) {
+  EXPECT_THAT(ScalarTensor(3, std::nullopt, device()), Gives({}, {3}));
+}
+
 }  // namespace
 }  // namespace oneflow::functional

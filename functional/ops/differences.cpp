@@ -1,8 +1,78 @@
 #include "functional/autograd/formula_helpers.h"
+
+#include <algorithm>
 #include "functional/common/checks.h"
+#include "functional/common/type_promotion.h"
 #include "functional/functional.h"
 
 namespace oneflow::functional::impl {
+namespace {
+
+// The elements of each line but for the first `front` and the last `back`.
+Maybe<Tensor> Trimmed(const Tensor& lines, int dim, int64_t front, int64_t back) {
+  const int64_t size = lines.shape()[dim];
+  return functional::Narrow(lines, dim, std::min(front, size),
+                            std::max<int64_t>(size - front - back, 0));
+}
+
+// Reshapes a vector to lie along `dim` of a tensor with `ndim` dimensions.
+Maybe<Tensor> LaidAlong(const Tensor& vector, int dim, int ndim) {
+  Shape shape(ndim, 1);
+  shape[dim] = vector.numel();
+  return functional::Reshape(vector, shape);
+}
+
+// The trapezoids under a curve, in 64 bits, and the dimension that they lie along.
+struct Trapezoids {
+  static Maybe<Trapezoids> Of(const Tensor& y, const std::optional<Tensor>& x, const Scalar& dx,
+                              int32_t dim) {
+    JUST(CheckRank(y, "y", 1));
+    const int d = JUST(WrapDim(dim, y.ndim()));
+    CHECK_OR_RETURN(y.dtype() != DType::kBool && (!x.has_value() || x->dtype() != DType::kBool))
+        << Error::NotImplementedError() << Named("y") << " and " << Named("x")
+        << " must hold numbers, not bools";
+    const int from_end = d - y.ndim();
+    Operand widths = dx;
+    const Operand heights = y;
+    DType dtype = ResultDType({&heights, &widths});
+    if (x.has_value()) {
+      JUST(CheckRank(*x, "x", 1, y.ndim()));
+      JUST(CheckSameDevice(y, *x, "x"));
+      const Tensor points = x->ndim() == 1 ? JUST(LaidAlong(*x, d, y.ndim())) : *x;
+      CHECK_OR_RETURN(-from_end <= points.ndim() &&
+                      points.shape()[points.ndim() + from_end] == y.shape()[d])
+          << Named("x") << " must have a point for each of the " << y.shape()[d]
+          << " values along dim, but has shape " << ToString(x->shape());
+      widths = JUST(functional::Diff(JUST(InDoubles(points)), 1, from_end));
+      dtype = PromoteTypes(y.dtype(), x->dtype());
+    }
+    const Tensor values = JUST(InDoubles(y));
+    const Tensor left = JUST(Trimmed(values, d, 0, 1));
+    const Tensor sums = JUST(functional::Add(left, JUST(Trimmed(values, d, 1, 0))));
+    const Operand halves = widths.tensor() != nullptr ? Operand(JUST(functional::Mul(widths, 0.5)))
+                                                      : Operand(Halved(dx));
+    return Trapezoids{JUST(functional::Mul(sums, halves)), d, FloatingDType(dtype)};
+  }
+
+  static Scalar Halved(const Scalar& number) {
+    const auto [real, imag] = number.As<Complex<double>>();
+    if (number.category() == DTypeCategory::kComplex) return Complex<double>{real / 2, imag / 2};
+    return real / 2;
+  }
+
+  Maybe<Tensor> Total() const {
+    return functional::ToDType(JUST(functional::ReduceSum(areas, {dim})), dtype);
+  }
+  Maybe<Tensor> Running() const {
+    return functional::ToDType(JUST(functional::CumSum(areas, dim)), dtype);
+  }
+
+  Tensor areas;
+  int dim;
+  DType dtype;  // Of the results.
+};
+
+}  // namespace
 
 Maybe<Tensor> Diff(const Tensor& input, int64_t n, int32_t dim,
                    const std::optional<Tensor>& prepend, const std::optional<Tensor>& append) {
@@ -34,6 +104,62 @@ Maybe<Tensor> Diff(const Tensor& input, int64_t n, int32_t dim,
 Maybe<Tensor> Trace(const Tensor& input) {
   JUST(CheckRank(input, "input", 2, 2));
   return JUST(functional::ReduceSum(JUST(functional::Diagonal(input))));
+}
+
+Maybe<Tensor> Trapezoid(const Tensor& y, Scalar dx, int32_t dim) {
+  return JUST(JUST(Trapezoids::Of(y, std::nullopt, dx, dim)).Total());
+}
+
+Maybe<Tensor> TrapezoidAt(const Tensor& y, const Tensor& x, int32_t dim) {
+  return JUST(JUST(Trapezoids::Of(y, x, 1, dim)).Total());
+}
+
+Maybe<Tensor> CumulativeTrapezoid(const Tensor& y, Scalar dx, int32_t dim) {
+  return JUST(JUST(Trapezoids::Of(y, std::nullopt, dx, dim)).Running());
+}
+
+Maybe<Tensor> CumulativeTrapezoidAt(const Tensor& y, const Tensor& x, int32_t dim) {
+  return JUST(JUST(Trapezoids::Of(y, x, 1, dim)).Running());
+}
+
+Maybe<Tensor> Slopes(const Tensor& input, const Operand& spacing, int32_t dim, int64_t edge_order) {
+  JUST(CheckRank(input, "input", 1));
+  const int d = JUST(WrapDim(dim, input.ndim()));
+  const int64_t size = input.shape()[d];
+  CHECK_OR_RETURN(edge_order == 1 || edge_order == 2)
+      << Named("edge_order") << " must be 1 or 2, but got " << edge_order;
+  CHECK_GT_OR_RETURN(size, edge_order) << Named("input") << " must have more than " << edge_order
+                                       << " elements along dimension " << d << ", but has " << size;
+  const Operand values = input;
+  const DType dtype = FloatingDType(ResultDType({&values, &spacing}));
+  const Tensor* const points = spacing.tensor();
+  CHECK_OR_RETURN(points == nullptr || points->ndim() == 0 || points->shape() == Shape{size})
+      << Named("spacing") << " must be a number, or a vector of " << size
+      << " coordinates, but got " << *points;
+  const Tensor gaps = JUST(LaidAlong(
+      JUST(points != nullptr && points->ndim() == 1
+               ? functional::Diff(JUST(InDoubles(*points)))
+               : functional::Mul(JUST(functional::NewOnes(input, {size - 1}, DType::kFloat64)),
+                                 spacing)),
+      d, input.ndim()));
+  const Tensor chords =
+      JUST(functional::Div(JUST(functional::Diff(JUST(InDoubles(input)), 1, d)), gaps));
+  Tensor first = JUST(functional::Narrow(chords, d, 0, 1));
+  Tensor last = JUST(functional::Narrow(chords, d, -1, 1));
+  // The parabola through three points has at each of them a slope that mixes those of its chords.
+  const Tensor before = JUST(Trimmed(gaps, d, 0, 1));
+  const Tensor share =
+      JUST(functional::Div(before, JUST(functional::Add(before, JUST(Trimmed(gaps, d, 1, 0))))));
+  const Tensor left =
+      JUST(functional::Mul(JUST(Trimmed(chords, d, 0, 1)), JUST(functional::Sub(1, share))));
+  const Tensor inner = JUST(functional::AddCMul(left, JUST(Trimmed(chords, d, 1, 0)), share));
+  if (edge_order == 2) {
+    first = JUST(
+        functional::Sub(JUST(functional::Mul(first, 2)), JUST(functional::Narrow(inner, d, 0, 1))));
+    last = JUST(
+        functional::Sub(JUST(functional::Mul(last, 2)), JUST(functional::Narrow(inner, d, -1, 1))));
+  }
+  return JUST(functional::ToDType(JUST(functional::Cat({first, inner, last}, d)), dtype));
 }
 
 }  // namespace oneflow::functional::impl

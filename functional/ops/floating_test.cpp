@@ -44,5 +44,27 @@ TEST_P(FloatingTest, FMaxAndFMinIgnoreNan) {
   EXPECT_THAT(FMin(b, a), Gives({3}, {1, 3, NAN}));
 }
 
+TEST_P(FloatingTest, NextAfterStepsInTheTensorsOwnDType) {
+  EXPECT_THAT(NextAfter(Make({2}, {0, 1}), Make({}, {-1})), Gives({2}, {-0x1p-149, 1 - 0x1p-24}));
+  EXPECT_THAT(NextAfterInPlace(Make({}, {1}, DType::kFloat16), Make({}, {2})),
+              Gives({}, {1 + 0x1p-10}, DType::kFloat16));
+}
+
+TEST_P(FloatingTest, LdexpUndoesFrexp) {
+  const auto [mantissa, exponent] = Frexp(Make({2}, {6, 0x1p127})).value();
+  EXPECT_THAT(exponent, Gives({2}, {3, 128}, DType::kInt32));
+  EXPECT_THAT(Ldexp(mantissa, exponent), Gives({2}, {6, 0x1p127}));
+  EXPECT_THAT(LdexpInPlace(Make({}, {3}), Make({}, {-1})), Gives({}, {1.5}));
+}
+
+TEST_P(FloatingTest, HeavisideTakesItsValueAtZero) {
+  EXPECT_THAT(Heaviside(Make({3}, {-1, 0, 2}), Make({}, {7})), Gives({3}, {0, 7, 1}));
+  EXPECT_THAT(HeavisideInPlace(Make({}, {0}), Make({}, {7})), Gives({}, {7}));
+}
+
+TEST_P(FloatingTest, FloatPowerComputesInFloat64) {
+  EXPECT_THAT(FloatPower(Make({}, {2}), -200), Gives({}, {0x1p-200}, DType::kFloat64));
+}
+
 }  // namespace
 }  // namespace oneflow::functional

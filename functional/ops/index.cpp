@@ -82,6 +82,29 @@ Maybe<Tensor> ScatterAlong(const Tensor& input, int32_t dim, const Tensor& index
   return output;
 }
 
+// Returns the product of the values of `src` that go to each element of `ones`, in 64 bits. Sorting
+// makes those values neighbors, and each round doubles the number that a running product covers.
+Maybe<Tensor> ScatteredProducts(const Tensor& ones, int32_t dim, const Tensor& index,
+                                const Tensor& src) {
+  const auto [targets, order] = JUST(functional::Sort(index, dim));
+  const DType dtype = IsIntegerOrBool(src.dtype()) ? src.dtype() : WidestLike(src.dtype());
+  Tensor products = JUST(functional::ToDType(
+      JUST(functional::Gather(JUST(functional::AtLeast1d(src)), dim, order)), dtype));
+  const int64_t length = index.shape()[JUST(WrapDim(dim, index.ndim()))];
+  for (int64_t shift = 1; shift < length; shift *= 2) {
+    const auto part = [&](const Tensor& lines, int64_t start) {
+      return functional::Narrow(lines, dim, start, length - shift);
+    };
+    const Tensor later = JUST(part(targets, shift));
+    const Tensor is_shared = JUST(functional::Equal(later, JUST(part(targets, 0))));
+    const Tensor earlier = JUST(functional::Where(is_shared, JUST(part(products, 0)), true));
+    const Tensor grown = JUST(functional::Mul(JUST(part(products, shift)), earlier));
+    products =
+        JUST(functional::Cat({JUST(functional::Narrow(products, dim, 0, shift)), grown}, dim));
+  }
+  return functional::Scatter(JUST(functional::ToDType(ones, dtype)), dim, targets, products);
+}
+
 }  // namespace
 
 Maybe<Tensor> Gather(const Tensor& input, int32_t dim, const Tensor& index) {
@@ -217,6 +240,32 @@ Maybe<Tensor> BinCount(const Tensor& input, const std::optional<Tensor>& weights
   if (weights.has_value() && weights->dtype() == DType::kFloat32)
     return JUST(functional::ToFloat32(output));
   return output;
+}
+
+Maybe<Tensor> ScatterCombining(const Tensor& input, int32_t dim, const Tensor& index,
+                               const Tensor& src, std::string_view reduce,
+                               Destination destination) {
+  CHECK_OR_RETURN(reduce == "add" || reduce == "multiply")
+      << Named("reduce") << " must be 'add' or 'multiply', but got '" << reduce << "'";
+  if (reduce == "add")
+    return JUST(destination.target() != nullptr
+                    ? functional::ScatterAddInPlace(input, dim, index, src)
+                    : functional::ScatterAdd(input, dim, index, src));
+  const Tensor ones = JUST(functional::OnesLike(input));
+  // This checks the arguments.
+  Tensor factors = JUST(functional::Scatter(ones, dim, index, src));
+  if (index.ndim() > 0 && index.numel() > 0)
+    factors = JUST(ScatteredProducts(ones, dim, index, src));
+  const Tensor product = JUST(functional::Mul(JUST(KeptFromWrite(input, destination)), factors));
+  return JUST(Delivered(JUST(functional::ToDType(product, input.dtype())), destination));
+}
+
+Maybe<Tensor> ScatterCombiningValue(const Tensor& input, int32_t dim, const Tensor& index,
+                                    Scalar value, std::string_view reduce,
+                                    Destination destination) {
+  const Tensor src =
+      JUST(functional::Expand(JUST(functional::NewFull(input, {}, value)), index.shape()));
+  return JUST(ScatterCombining(input, dim, index, src, reduce, destination));
 }
 
 }  // namespace oneflow::functional::impl

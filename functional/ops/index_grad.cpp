@@ -107,10 +107,14 @@ Maybe<Tensor> MaskedSelectGrad(const Tensor& grad, const Shape& shape, const Ten
 }
 
 Maybe<Tensor> EmbeddingGrad(const Tensor& grad, const Tensor& indices, const TensorSpec& weight,
-                            std::optional<int64_t> padding_idx) {
-  Tensor total =
-      JUST(IndexAddInPlace(JUST(ZerosOf(weight)), 0, JUST(Reshape(indices, {indices.numel()})),
-                           JUST(Reshape(grad, {indices.numel(), weight.shape[1]}))));
+                            std::optional<int64_t> padding_idx, bool takes_means) {
+  const Tensor index = JUST(Reshape(indices, {indices.numel()}));
+  Tensor total = JUST(IndexAddInPlace(JUST(ZerosOf(weight)), 0, index,
+                                      JUST(Reshape(grad, {indices.numel(), weight.shape[1]}))));
+  if (takes_means) {
+    const Tensor counts = JUST(ClampMin(JUST(BinCount(index, std::nullopt, weight.shape[0])), 1));
+    total = JUST(Div(total, JUST(Unsqueeze(counts, 1))));
+  }
   if (padding_idx.has_value()) JUST(SetItem(total, {*padding_idx}, 0));
   return total;
 }

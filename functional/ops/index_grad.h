@@ -20,7 +20,7 @@ Maybe<Tensor> TakeAlongDimGrad(const Tensor& grad, const TensorSpec& input, cons
                                std::optional<int32_t> dim);
 Maybe<Tensor> MaskedSelectGrad(const Tensor& grad, const Shape& shape, const Tensor& mask);
 Maybe<Tensor> EmbeddingGrad(const Tensor& grad, const Tensor& indices, const TensorSpec& weight,
-                            std::optional<int64_t> padding_idx);
+                            std::optional<int64_t> padding_idx, bool takes_means = false);
 
 Maybe<Tensor> NarrowGrad(const Tensor& grad, const TensorSpec& input, int32_t dim, int64_t start,
                          int64_t length);

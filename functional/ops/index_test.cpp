@@ -111,16 +111,18 @@ TEST_P(IndexTest, TakeAlongDimRejectsTheFirstIndexPastEitherEnd) {
   }
 }
 
-TEST_P(IndexTest, AnIndexMustHoldSignedIntegers) {
-  const Raises error =
-      Raises(ErrorKind::kRuntime, "index must hold signed integers").Blaming({"index"});
+TEST_P(IndexTest, AnIndexMustHoldIntegersOtherThanUInt8) {
+  const Raises error = Raises(ErrorKind::kRuntime, "index must hold integers").Blaming({"index"});
   for (const DType dtype : {DType::kUInt8, DType::kFloat16}) {
     const Tensor x = Make({1}, {1}, dtype);
     const Tensor index = Make({1}, {0}, dtype);
-    EXPECT_THAT(Gather(x, 0, index), error.From({"AsIndex", "Gather"}));
-    EXPECT_THAT(IndexSelect(x, 0, index), error.From({"AsIndex", "Slices", "IndexSelect"}));
-    EXPECT_THAT(ScatterAdd(x, 0, index, x), error.From({"AsIndex", "ScatterAlong", "ScatterAdd"}));
-    const Raises in_take = error.From({"AsIndex", "TakeAlongDim"}).Blaming({"indices"});
+    EXPECT_THAT(Gather(x, 0, index), error.From({"CheckIndexDType", "AsIndex", "Gather"}));
+    EXPECT_THAT(IndexSelect(x, 0, index),
+                error.From({"CheckIndexDType", "AsIndex", "Slices", "IndexSelect"}));
+    EXPECT_THAT(ScatterAdd(x, 0, index, x),
+                error.From({"CheckIndexDType", "AsIndex", "ScatterAlong", "ScatterAdd"}));
+    const Raises in_take =
+        error.From({"CheckIndexDType", "AsIndex", "TakeAlongDim"}).Blaming({"indices"});
     EXPECT_THAT(TakeAlongDim(x, index), in_take);
     EXPECT_THAT(TakeAlongDim(x, index, 0), in_take);
   }
@@ -302,6 +304,18 @@ TEST_P(IndexTest, EveryTensorMustBeOnTheInputsDevice) {
     EXPECT_THAT(BinCount(x, on_cpu),
                 error.From({"CheckSameDevice", "BinCount"}).Blaming({"weights"}));
   }
+}
+
+TEST_P(IndexTest, ScatterCombinesAllTheValuesForAnElement) {
+  const Tensor index = Make({3}, {1, 0, 1}, DType::kInt64);
+  const Tensor src = Make({3}, {2, 3, 4});
+  EXPECT_THAT(ScatterCombining(Make({2}, {1, 5}), 0, index, src, "multiply"), Gives({2}, {3, 40}));
+  EXPECT_THAT(ScatterCombiningInPlace(Make({2}, {1, 5}), 0, index, src, "add"),
+              Gives({2}, {4, 11}));
+  EXPECT_THAT(ScatterCombiningValue(Make({2}, {1, 5}), 0, index, 2, "multiply"),
+              Gives({2}, {2, 20}));
+  EXPECT_THAT(ScatterCombiningValueInPlace(Iota({2}), 0, index, 2, "max"),
+              Raises(ErrorKind::kRuntime, "'max'").Blaming({"reduce"}));
 }
 
 }  // namespace

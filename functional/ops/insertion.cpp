@@ -1,4 +1,7 @@
 #include "functional/common/checks.h"
+
+#include <algorithm>
+#include "functional/autograd/formula_helpers.h"
 #include "functional/common/elementwise.h"
 #include "functional/common/index_selection.h"
 #include "functional/functional.h"
@@ -104,6 +107,57 @@ Maybe<Tensor> DiagonalScatter(const Tensor& input, const Tensor& src, int64_t of
   Tensor output = JUST(functional::Clone(input));
   JUST(functional::CopyInPlace(JUST(functional::Diagonal(output, offset, dim1, dim2)), src));
   return output;
+}
+
+Maybe<Tensor> PutFlat(const Tensor& input, const Tensor& index, const Tensor& source,
+                      bool accumulate, Destination destination) {
+  JUST(CheckIndexDType(index, "index"));
+  JUST(CheckSameDType(input, source, "source"));
+  JUST(CheckSameDevice(input, source, "source"));
+  CHECK_EQ_OR_RETURN(index.numel(), source.numel())
+      << Error::IndexError() << Named("index") << " and " << Named("source")
+      << " must have as many elements, but have " << index.numel() << " and " << source.numel();
+  const Tensor positions = JUST(functional::Flatten(index));
+  const Tensor values = JUST(functional::Flatten(source));
+  if (destination.target() != nullptr && input.is_contiguous() && !input.is_global()) {
+    JUST_MSG(functional::IndexPutInPlace(JUST(functional::Flatten(input)), {positions}, values,
+                                         accumulate),
+             AboutParameter("index"));
+    return input;
+  }
+  const Tensor flat = JUST_MSG(
+      functional::IndexPut(JUST(functional::Flatten(input)), {positions}, values, accumulate),
+      AboutParameter("index"));
+  return JUST(Delivered(JUST(functional::Reshape(flat, input.shape())), destination));
+}
+
+Maybe<Tensor> Filled(const Tensor& input, const Operand& value) {
+  const Tensor output = JUST(functional::Clone(input));
+  return JUST(value.tensor() != nullptr ? functional::FillFromTensor(output, *value.tensor())
+                                        : functional::FillInPlace(output, *value.number()));
+}
+
+Maybe<Tensor> FillDiagonalInPlace(const Tensor& input, Scalar fill_value, bool wrap) {
+  JUST(CheckRank(input, "input", 2));
+  const int64_t columns = input.shape()[1];
+  CHECK_OR_RETURN(input.ndim() == 2 || std::ranges::count(input.shape(), columns) == input.ndim())
+      << "an " << Named("input")
+      << " of more than 2 dimensions must have equal sizes, but has shape "
+      << ToString(input.shape());
+  JUST(fill_value.CheckFits(input.dtype()));
+  if (input.numel() == 0) return input;
+  const Tensor rows =
+      JUST(Positions({wrap ? input.shape()[0] : std::min(input.shape()[0], columns)}, input));
+  TensorIndex index(input.ndim(), rows);
+  if (rows.numel() > columns) {
+    // The diagonal starts again after one row that is left out.
+    const Tensor across = JUST(functional::Remainder(rows, columns + 1));
+    const Tensor is_inside = JUST(functional::Less(across, columns));
+    index = {JUST(functional::MaskedSelect(rows, is_inside)),
+             JUST(functional::MaskedSelect(across, is_inside))};
+  }
+  JUST(functional::SetItem(input, index, fill_value));
+  return input;
 }
 
 }  // namespace oneflow::functional::impl

@@ -36,5 +36,17 @@ TEST_P(InsertionTest, APartOfACopyIsReplaced) {
   EXPECT_THAT(x, Gives({2, 2}, {0, 1, 2, 3}));
 }
 
+TEST_P(InsertionTest, PutCountsInRowMajorOrder) {
+  const Tensor index = Make({2}, {1, 1}, DType::kInt64);
+  EXPECT_THAT(PutFlat(Iota({2, 2}), index, Make({2}, {7, 8}), true), Gives({2, 2}, {0, 16, 2, 3}));
+  EXPECT_THAT(PutFlatInPlace(ReverseDims(Iota({2, 2})).value(), index, Make({2}, {7, 8})),
+              Gives({2, 2}, {0, 8, 1, 3}));
+}
+
+TEST_P(InsertionTest, FillingWritesOneNumber) {
+  EXPECT_THAT(Filled(Iota({2}), 7), Gives({2}, {7, 7}));
+  EXPECT_THAT(FillDiagonalInPlace(Iota({4, 1}), 7, /*wrap=*/true), Gives({4, 1}, {7, 1, 7, 3}));
+}
+
 }  // namespace
 }  // namespace oneflow::functional

@@ -169,4 +169,57 @@ Maybe<Tensor> DiagFlat(const Tensor& input, int64_t offset) {
   return JUST(functional::DiagEmbed(JUST(functional::Flatten(input)), offset));
 }
 
+Maybe<Tensor> BlockDiag(TensorSpan tensors) {
+  if (tensors.empty()) return JUST(functional::Empty({1, 0}));
+  const TensorTuple blocks = JUST(functional::EachAtLeast2d(tensors));
+  Shape shape = {0, 0};
+  DType dtype = blocks[0].dtype();
+  for (const Tensor& block : blocks) {
+    JUST(CheckRank(block, "tensors", 0, 2));
+    JUST(CheckSameDevice(blocks[0], block, "one of tensors"));
+    dtype = PromoteTypes(dtype, block.dtype());
+    for (const int d : {0, 1}) {
+      CHECK_OR_RETURN(!__builtin_add_overflow(shape[d], block.shape()[d], &shape[d]))
+          << Named("tensors") << " make a size that overflows int64";
+    }
+  }
+  TensorTuple bands;
+  int64_t left = 0;
+  for (const Tensor& block : blocks) {
+    const int64_t right = shape[1] - left - block.shape()[1];
+    bands.push_back(
+        JUST(functional::ConstantPad(JUST(functional::ToDType(block, dtype)), {left, right})));
+    left += block.shape()[1];
+  }
+  return JUST(functional::Cat(bands, 0));
+}
+
+Maybe<Tensor> ConstantPad(const Tensor& input, Int64List pad, Scalar value) {
+  CHECK_OR_RETURN(pad.size() % 2 == 0 && std::ssize(pad) <= 2 * input.ndim())
+      << Named("pad") << " must hold a pair for each of up to " << input.ndim()
+      << " dimensions, but got " << ToString(pad);
+  Shape shape = input.shape();
+  TensorIndex source(input.ndim(), Slice());
+  TensorIndex target = source;
+  for (size_t i = 0; i < pad.size(); i += 2) {
+    const size_t d = shape.size() - 1 - i / 2;
+    const int64_t size = shape[d];
+    const int64_t before = pad[i];
+    const int64_t after = pad[i + 1];
+    CHECK_OR_RETURN(before >= -size && after >= -size &&
+                    !__builtin_add_overflow(size, before, &shape[d]) &&
+                    !__builtin_add_overflow(shape[d], after, &shape[d]) && shape[d] >= 0)
+        << Named("pad") << " of " << before << " and " << after << " does not fit dimension " << d
+        << ", of size " << size;
+    const int64_t first = std::max<int64_t>(-before, 0);
+    const int64_t kept = std::max<int64_t>(size - first + std::min<int64_t>(after, 0), 0);
+    source[d] = Slice{first, first + kept};
+    target[d] = Slice{first + before, first + before + kept};
+  }
+  Tensor output = JUST_MSG(functional::NewEmpty(input, shape), AboutParameter("pad"));
+  JUST(functional::FillInPlace(output, value));
+  JUST(functional::SetItem(output, target, JUST(functional::GetItem(input, source))));
+  return output;
+}
+
 }  // namespace oneflow::functional::impl

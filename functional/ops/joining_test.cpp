@@ -35,5 +35,15 @@ TEST_P(JoiningTest, VectorsBecomeDiagonals) {
   EXPECT_THAT(DiagFlat(Make({2, 1}, {7, 8})), Gives({2, 2}, {7, 0, 0, 8}));
 }
 
+TEST_P(JoiningTest, BlockDiagTakesAVectorAsARow) {
+  EXPECT_THAT(BlockDiag({Make({2}, {1, 2}), Make({}, {3})}), Gives({2, 3}, {1, 2, 0, 0, 0, 3}));
+}
+
+TEST_P(JoiningTest, ANegativePadRemovesElements) {
+  EXPECT_THAT(ConstantPad(Iota({3}), {-1, 2}, 7), Gives({4}, {1, 2, 7, 7}));
+  EXPECT_THAT(ConstantPad(Iota({3}), {-2, -2}),
+              Raises(ErrorKind::kRuntime, "does not fit").Blaming({"pad"}));
+}
+
 }  // namespace
 }  // namespace oneflow::functional

@@ -50,7 +50,8 @@ Maybe<Tensor> Linear(const Tensor& input, const Tensor& weight, const std::optio
 }
 
 Maybe<Tensor> Embedding(const Tensor& input, const Tensor& weight,
-                        std::optional<int64_t> padding_idx) {
+                        std::optional<int64_t> padding_idx, std::optional<double> max_norm,
+                        double norm_type, bool /*scale_grad_by_freq*/, bool /*sparse*/) {
   JUST(CheckMatrix(weight));
   const int64_t rows = weight.shape()[0];
   CHECK_OR_RETURN(!padding_idx.has_value() || (-rows <= *padding_idx && *padding_idx < rows))
@@ -60,8 +61,14 @@ Maybe<Tensor> Embedding(const Tensor& input, const Tensor& weight,
   Shape shape = input.shape();
   shape.push_back(weight.shape()[1]);
   const Tensor index = JUST(functional::Reshape(input, {input.numel()}));
-  return JUST(functional::Reshape(JUST_MSG(functional::IndexSelect(weight, 0, index), About(input)),
-                                  shape));
+  const Tensor found = JUST_MSG(functional::IndexSelect(weight, 0, index), About(input));
+  if (!max_norm.has_value()) return JUST(functional::Reshape(found, shape));
+  CHECK_OR_RETURN(*max_norm >= 0) << Named("max_norm") << " must not be negative, but got "
+                                  << *max_norm;
+  const Tensor shrunk = JUST(functional::Renorm(found, norm_type, 0, *max_norm));
+  Tensor output = JUST(functional::Reshape(shrunk, shape));
+  JUST(functional::IndexCopyInPlace(JUST(functional::Detach(weight)), 0, index, shrunk));
+  return output;
 }
 
 Maybe<Tensor> ReluLayer(const Tensor& input, bool inplace) {

@@ -74,11 +74,11 @@ TEST_P(LayersTest, ThePaddingIndexMustNameARow) {
   }
 }
 
-TEST_P(LayersTest, EmbeddingNeedsSignedIntegers) {
+TEST_P(LayersTest, EmbeddingNeedsIntegersOtherThanUInt8) {
   for (const DType dtype : {DType::kUInt8, DType::kFloat16}) {
     EXPECT_THAT(Embedding(Make({1}, {0}, dtype), Iota({3, 2})),
-                Raises(ErrorKind::kRuntime, "input must hold signed integers")
-                    .From({"Embedding"})
+                Raises(ErrorKind::kRuntime, "input must hold integers")
+                    .From({"CheckIndexDType", "Embedding"})
                     .Blaming({"input"}));
   }
 }

@@ -37,5 +37,26 @@ TEST_P(ProductsTest, EinsumDoesNotBuildAHugeProduct) {
   EXPECT_THAT(Einsum("i,j,i,j", {ones, ones, ones, ones}), Gives({}, {0x1p40}, DType::kFloat64));
 }
 
+TEST_P(ProductsTest, AddBmmSumsOverTheBatch) {
+  EXPECT_THAT(AddBmm(Make({}, {1}), Iota({2, 1, 2}), Iota({2, 2, 1})), Gives({1, 1}, {15}));
+  EXPECT_THAT(AddBmmInPlace(Make({1, 1}, {1}), Iota({2, 1, 2}), Iota({2, 2, 1}), 2),
+              Gives({1, 1}, {16}));
+}
+
+TEST_P(ProductsTest, AddRAddsAnOuterProduct) {
+  EXPECT_THAT(AddR(Make({}, {1}), Iota({2}), Iota({2})), Gives({2, 2}, {1, 1, 1, 2}));
+  EXPECT_THAT(AddRInPlace(Make({}, {1}), Iota({2}), Iota({2})),
+              Raises(ErrorKind::kRuntime, "the result's shape"));
+}
+
+TEST_P(ProductsTest, TensorDotPairsDimensionsInOrder) {
+  EXPECT_THAT(TensorDot(Iota({2, 2}), Iota({2, 2}), {0, 1}, {1, 0}), Gives({}, {13}));
+}
+
+TEST_P(ProductsTest, CrossIsRightHanded) {
+  EXPECT_THAT(Cross(Make({3}, {1, 0, 0}), Make({3}, {0, 1, 0})), Gives({3}, {0, 0, 1}));
+  EXPECT_THAT(VectorCross(Iota({2}), Iota({2})), Raises(ErrorKind::kRuntime, "size 3"));
+}
+
 }  // namespace
 }  // namespace oneflow::functional

@@ -155,5 +155,13 @@ TEST_P(RuntimeTest, DeferringEndsOnlyAsOftenAsItHasBegun) {
                                   .Blaming({}));
 }
 
+TEST(DefaultDTypeTest, AppliesToFactoriesAndMustBeFloatingPoint) {
+  ASSERT_TRUE(SetDefaultDType(DType::kFloat64).IsOk());
+  EXPECT_EQ(Zeros({1}).value().dtype(), DType::kFloat64);
+  EXPECT_THAT(SetDefaultDType(DType::kInt64), Raises(ErrorKind::kType, "floating-point"));
+  EXPECT_EQ(DefaultDTypeName().value(), "float64");
+  ASSERT_TRUE(SetDefaultDType(DType::kFloat32).IsOk());
+}
+
 }  // namespace
 }  // namespace oneflow::functional

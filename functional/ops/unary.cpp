@@ -59,4 +59,10 @@ Maybe<Tensor> Conj(const Tensor& input) {
   return JUST(UnaryKeepDType(map::kConj, input, {}));
 }
 
+Maybe<Tensor> Positive(const Tensor& input) {
+  CHECK_OR_RETURN(input.dtype() != DType::kBool)
+      << Error::NotImplementedError() << "bools have no sign" << About(input);
+  return input;
+}
+
 }  // namespace oneflow::functional::impl

@@ -151,5 +151,9 @@ TEST_P(UnaryTest, RoundRejectsDecimalsBeyondTheRangeOfFloat64) {
   }
 }
 
+TEST_P(UnaryTest, PositiveChangesNothing) {
+  EXPECT_THAT(Positive(Make({}, {-2})), Gives({}, {-2}));
+}
+
 }  // namespace
 }  // namespace oneflow::functional

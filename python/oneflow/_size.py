@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from oneflow import _C
+
 TYPE_CHECKING = False  # Importing typing would double the time that `import oneflow` takes.
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
 
@@ -29,3 +32,11 @@ class Size(tuple[int, ...]):
 
     def __repr__(self) -> str:
         return f"oneflow.Size({list(self)})"
+
+
+def broadcast_shapes(*shapes: int | Sequence[int]) -> Size:
+    """Returns the shape that tensors of these shapes broadcast to. An int stands for a vector."""
+    scalar = _C.empty((), dtype=_C._dtypes["bool"])
+    # `expand` checks each shape, and takes no memory.
+    views = [scalar.expand(shape) for shape in shapes]
+    return Size(_C.broadcast_tensors([scalar, *views])[0].shape)

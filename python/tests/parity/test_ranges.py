@@ -4,6 +4,7 @@ The reference is PyTorch in float64, and for float64 itself NumPy in extended pr
 """
 
 import re
+import warnings
 
 import numpy as np
 import oneflow as flow
@@ -25,7 +26,7 @@ ALLOWED = {"float16": 0.51, "bfloat16": 0.51, "float32": 4, "float64": 4}
 FROM_RESULT = {"exp", "sqrt", "rsqrt", "reciprocal", "tanh", "sigmoid", "softmax", "log_softmax"}
 # They sum in float32 or in float64, so a partial sum may overflow or cancel.
 PRODUCTS = {"matmul", "mm", "bmm", "dot", "linear", "inner", "mv", "vdot", "einsum"}
-PRODUCTS |= {"addmm", "addmv", "baddbmm"}
+PRODUCTS |= {"addmm", "addmv", "baddbmm", "addbmm"}
 # Their terms cancel near a zero, so the error is relative to 1.
 CROSSING_ZERO = {("gelu", "gradient"), ("logaddexp", "result"), ("logaddexp2", "result")}
 # By op: a pattern for the sample, the dtype, the scenario and the part that are not checked.
@@ -38,10 +39,13 @@ EXEMPT = {
     "cross_entropy": r"-3 (bfloat16|float32) large(, small gradient)? gradient",
     "kron": "large, large gradient gradient",
     "nan_to_num": "infinity result",
-    "mse_loss": "largest gradient",
+    **dict.fromkeys(["mse_loss", "dist"], "largest gradient"),
     "index_add": "largest result",
     # PyTorch is no reference for these.
-    **dict.fromkeys(["scatter", "index_put"], "gradient$"),
+    **dict.fromkeys(["scatter", "index_put", "as_strided_scatter"], "gradient$"),
+    **dict.fromkeys(["digamma", "erfcx", "log_ndtr", "i0e", "i1e"], "large.* gradient$"),
+    "sinc": " large|small.* gradient$",
+    "polygamma": "negative infinity",
     "clamp": "large mean gradient",
     "pow": "negative infinity gradient",
 }
@@ -198,8 +202,11 @@ def has_reference(sample, dtype):
     if dtype == "float64":
         is_plain = "rounding_mode" not in sample.arguments
         return extended.IS_WIDER and sample.signature.functor in extended.FUNCTIONS and is_plain
+    if sample.op.location.file.stem == "complex" and dtype != "float32":
+        return False
     try:
-        run(torch, sample, sample.arrays(), "float64", np.ones)
+        with warnings.catch_warnings(action="ignore"):
+            run(torch, sample, sample.arrays(), "float64", np.ones)
     except (AttributeError, TypeError, RuntimeError, ValueError):
         return False
     return True

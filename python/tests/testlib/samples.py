@@ -154,6 +154,36 @@ _CALLS = {
         {"equation": "ij,kj->ki", "operands": [X, real(3, 5)]},
         {"equation": "...j,jk,kk", "operands": [X, real(5, 3), real(3, 3)]},
     ],
+    "LogGamma Digamma": [{"input": Array(SHAPE, "large")}, {}],
+    "MultiLogGamma": [{"input": Array(SHAPE, "large")}],
+    "FloatPower": [{"input": positive(*SHAPE)}],
+    "Ndtri Entr": [{"input": positive(*SHAPE)}],
+    "Logit": [{"input": positive(*SHAPE)}, {"eps": 0.2}],
+    "ViewAsReal": [{"input": Array(SHAPE, "complex")}],
+    "ViewAsComplex": [{"input": real(4, 5, 2)}],
+    "SearchSorted": [{"sorted_sequence": real(1)}, {"sorted_sequence": real(4, 1), "right": True}],
+    "Bucketize": [{"boundaries": real(1)}],
+    "DistinctSlices": [{"dim": None, "consecutive": False}, {"dim": 0, "consecutive": False}, {}],
+    "AsStrided AsStridedCopy": [{"stride": [5, 2]}, {"stride": [1, 1], "storage_offset": 3}],
+    "Restride": [{"input": real(20), "input_stride": [1]}],
+    "AsStridedScatter": [{"src": real(2, 3), "stride": [5, 2]}],
+    "ExpandCopy": [{"input": real(4, 1), "size": [2, -1, 3]}],
+    "PermuteCopy": [{"dims": [1, 0]}],
+    "ReshapeCopy": [{"size": [2, -1]}],
+    "SplitWithSizesCopy": [{"dim": 1}],
+    "PutFlat": [{"index": index(20, 3), "source": real(3), "accumulate": True}],
+    "Filled": [{"value": 2}, {"value": real()}],
+    "ConstantPad": [{"pad": [1, -2, 0, 3], "value": 1}],
+    "CartesianProd": [{"tensors": [real(4), real(5)]}],
+    "Combinations": [{"input": real(5), "r": 3}, {"input": real(4), "with_replacement": True}],
+    "UnravelIndex": [{"indices": index(6, *SHAPE)}],
+    "AddBmm": [{"input": real(4, 3), "batch1": real(2, 4, 5), "batch2": real(2, 5, 3)}],
+    "AddR": [{"vec1": real(4), "vec2": real(5), "beta": 2}],
+    "TensorDot": [{"a": CUBE, "b": real(2, 5, 3), "dims_a": [2, 0], "dims_b": [0, 2]}],
+    "Cross VectorCross": [{"input": real(4, 3), "other": real(4, 3)}],
+    "Slopes": [{"spacing": 2}, {"spacing": real(5), "edge_order": 1}],
+    "Renorm": [{"p": 2, "maxnorm": 1.5}],
+    "ScatterCombining ScatterCombiningValue": [{"reduce": "add"}, {"reduce": "multiply"}],
     "Repeat": [{}, {"repeats": [2, 1, 2]}],
     "Diag": [{"diagonal": 1}, {"input": real(4), "diagonal": -1}],
     "Diagonal": [{}, {"input": CUBE, "offset": 1, "dim1": 2, "dim2": 0}],
@@ -209,7 +239,8 @@ _CALLS_BY_FUNCTOR = {name: calls for names, calls in _CALLS.items() for name in 
 
 
 def _is_finite_below_zero(op):
-    return bool(getattr(flow, op.twin_of or op.name)(flow.tensor([-0.95, -0.55])).isfinite().all())
+    function = operator.attrgetter(op.prefix + (op.twin_of or op.name))(flow)
+    return bool(function(flow.tensor([-0.95, -0.55])).isfinite().all())
 
 
 def _variants(op, signature):

@@ -29,7 +29,7 @@ def bind(library, sample, tensors):
 
     positional, keywords = sample.bind(tensors)
     positional, keywords = [*map(own, positional)], {k: own(v) for k, v in keywords.items()}
-    if sample.op.name == "broadcast_tensors":
+    if sample.op.name in ("broadcast_tensors", "block_diag", "cartesian_prod"):
         positional = positional[0]
     takes_number_first = not isinstance(positional[0], library.Tensor) and sample.op.method
     function = (

@@ -61,6 +61,16 @@ struct ScaledDivisorGrad {
   }
 };
 
+// a * b - c * d. Narrower floats have exact products in float64.
+struct DifferenceOfProducts {
+  template <Number T>
+    requires(alignof(T) == 8 && !std::same_as<T, uint64_t>)
+  OF_HOST_DEVICE static T Apply(T a, T b, T c, T d) {
+    return Minus(Times(a, b), Times(c, d));
+  }
+  static constexpr int64_t kWork = 8;
+};
+
 }  // namespace oneflow::kernels::ops
 
 #endif  // ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_BLENDING_H_

@@ -3,6 +3,10 @@
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_FLOATING_H_
 
 #include "oneflow/user/kernels/elementwise/map.h"
+
+#include <bit>
+#include <concepts>
+#include <type_traits>
 #include "oneflow/user/kernels/elementwise/numbers.h"
 
 namespace oneflow::kernels::ops {
@@ -41,6 +45,54 @@ struct NanToNum {
     const T number = oneflow::IsNan(a) ? nan : a;
     return std::fabs(a) == HUGE_VALF ? (a > 0 ? highest : lowest) : number;
   }
+};
+
+struct Ldexp {
+  template <std::same_as<double> T>
+  OF_HOST_DEVICE static T Apply(T a, T exponent) {
+    // Any larger shift overflows or underflows, whatever `a` is.
+    const T shift = std::fmax(std::fmin(std::rint(exponent), 4096), -4096);
+    const T rest = std::fabs(exponent) > 4096 ? 0 : exponent - shift;
+    const T scaled = std::ldexp(a, static_cast<int>(shift) - (rest > 0 ? 0 : rest < 0 ? 1 : 0));
+    return rest == 0 ? scaled : scaled * std::exp2(rest > 0 ? rest : rest + 1);
+  }
+  static constexpr int64_t kWork = 64;
+};
+
+// The mantissa of `a`, or its exponent.
+struct Frexp {
+  template <std::same_as<double> T>
+  OF_HOST_DEVICE static T Apply(T a, Bool gives_exponent) {
+    int exponent = 0;
+    const T mantissa = std::isfinite(a) ? std::frexp(a, &exponent) : a;
+    return gives_exponent.byte != 0 ? exponent : mantissa;
+  }
+  static constexpr int64_t kWork = 32;
+};
+
+// Returns the neighbor of `a` among the values of Stored, on the side of `b`.
+template <FloatElement Stored, Float T>
+OF_HOST_DEVICE T Neighbor(T a, T b) {
+  using Bits = std::make_unsigned_t<SignedOfSize<sizeof(Stored)>>;
+  const T start = a == 0 ? std::copysign(T{0}, b) : a;
+  const auto bits = std::bit_cast<Bits>(ElementCast<Stored>(start));
+  const auto next = static_cast<Bits>((a == 0) | ((a < b) == (a > 0)) ? bits + 1 : bits - 1);
+  return (a < b) | (a > b) ? ElementCast<T>(std::bit_cast<Stored>(next)) : a == b ? b : a + b;
+}
+
+struct NextAfter {
+  template <Float T>
+  OF_HOST_DEVICE static T Apply(T a, T b) {
+    return Neighbor<T>(a, b);
+  }
+};
+
+struct NextHalfAfter {
+  template <std::same_as<float> T>
+  OF_HOST_DEVICE static T Apply(T a, T b, Bool is_bfloat16) {
+    return is_bfloat16.byte != 0 ? Neighbor<BFloat16>(a, b) : Neighbor<Float16>(a, b);
+  }
+  static constexpr int64_t kWork = 8;
 };
 
 struct FMax {
