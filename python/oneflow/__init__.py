@@ -15,10 +15,12 @@ from oneflow import linalg as linalg
 from oneflow import nn as nn
 from oneflow import return_types as return_types
 from oneflow import sbp as sbp
+from oneflow import special as special
 from oneflow._C import *
 from oneflow._dtypes import *
 from oneflow._modes import exact_reductions as exact_reductions
 from oneflow._size import Size as Size
+from oneflow._size import broadcast_shapes as broadcast_shapes
 from oneflow._tensor import is_tensor as is_tensor
 from oneflow.autograd import enable_grad as enable_grad
 from oneflow.autograd import inference_mode as inference_mode

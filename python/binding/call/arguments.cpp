@@ -257,8 +257,15 @@ Maybe<Scalar> FromPython<Scalar>(PyObject* object) {
       if (PyErr_Occurred() != nullptr) return TakePythonError();
       return Complex<double>{value.real, value.imag};
     }
-    default: return JUST(IntFromPython<int64_t>(object));
+    default: break;
   }
+  Maybe<int64_t> integer = IntFromPython<int64_t>(object);
+  if (integer.IsOk()) return integer.value();
+  if (integer.error().kind() != ErrorKind::kValue) return std::move(integer).error();
+  const uint64_t large = PyLong_AsUnsignedLongLong(JUST(Own(PyNumber_Index(object))).get());
+  if (PyErr_Occurred() == nullptr) return Scalar(large);
+  PyErr_Clear();
+  return std::move(integer).error();
 }
 
 template <>

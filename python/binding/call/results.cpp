@@ -15,6 +15,7 @@ Maybe<PyRef> ToPython(bool value) { return PyRef::Borrow(value ? Py_True : Py_Fa
 Maybe<PyRef> ToPython(int64_t value) { return Own(PyLong_FromLongLong(value)); }
 
 Maybe<PyRef> ToPython(const Scalar& value) {
+  if (value.IsBeyondInt64()) return Own(PyLong_FromUnsignedLongLong(value.As<uint64_t>()));
   switch (value.category()) {
     case DTypeCategory::kBool: return ToPython(value.As<int64_t>() != 0);
     case DTypeCategory::kInteger: return ToPython(value.As<int64_t>());

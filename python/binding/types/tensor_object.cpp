@@ -87,7 +87,8 @@ Maybe<PyRef> ToIndex(const Tensor& tensor) {
   CHECK_OR_RETURN(tensor.numel() == 1 && IsIntegerOrBool(tensor.dtype()))
       << Error::TypeError() << "only an integer tensor of one element can be an index, but got "
       << tensor;
-  return ToPython(JUST(functional::Item(tensor)).As<int64_t>());
+  const Scalar value = JUST(functional::Item(tensor));
+  return value.IsBeyondInt64() ? ToPython(value) : ToPython(value.As<int64_t>());
 }
 
 PyObject* Index(PyObject* self) {
