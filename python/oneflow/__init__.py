@@ -22,6 +22,7 @@ from oneflow._modes import exact_reductions as exact_reductions
 from oneflow._size import Size as Size
 from oneflow._size import broadcast_shapes as broadcast_shapes
 from oneflow._tensor import is_tensor as is_tensor
+from oneflow._tensor.legacy_types import *
 from oneflow.autograd import enable_grad as enable_grad
 from oneflow.autograd import inference_mode as inference_mode
 from oneflow.autograd import no_grad as no_grad

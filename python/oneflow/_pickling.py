@@ -12,8 +12,9 @@ import numpy as np
 from oneflow import _C, _dtypes
 from oneflow._C import Tensor
 
-# Version 2 is for a tensor that requires a gradient. Others are written as version 1.
-VERSION = 2
+# A tensor is written in the lowest version that can hold it. Version 2 adds `requires_grad`, and
+# version 3 a class and attributes.
+VERSION = 3
 
 
 def _checksum(version: int, dtype: str, shape: tuple[int, ...], device: str, data: bytes) -> int:
@@ -24,6 +25,11 @@ def _checksum(version: int, dtype: str, shape: tuple[int, ...], device: str, dat
 def reduce_tensor(tensor: Tensor) -> tuple[Any, ...]:
     if tensor.is_global:
         raise TypeError("a global tensor cannot be pickled; pickle its numpy() or its to_local()")
+    state = tensor.__getstate__()
+    if type(tensor) is not Tensor or state is not None:
+        plain = _C._make_subclass(Tensor, tensor, tensor.requires_grad)
+        # Pickle sets the state once the tensor exists, so an attribute may lead back to it.
+        return load_tensor, (3, type(tensor), plain), state
     version = 2 if tensor.requires_grad else 1
     elements = tensor.detach().cpu().contiguous().view(-1).view(_dtypes.uint8)
     fields = (
@@ -40,6 +46,14 @@ def _require(condition: bool, fault: str) -> None:
         raise UnpicklingError(f"the pickled tensor is damaged: {fault}")
 
 
+def _load_instance(fields: tuple[Any, ...]) -> Tensor:
+    _require(len(fields) == 2 and type(fields[1]) is Tensor, "its fields are wrong")
+    cls, plain = fields
+    _require(isinstance(cls, type) and issubclass(cls, Tensor), "its class is not a Tensor's")
+    instance: Tensor = _C._make_subclass(cls, plain, plain.requires_grad)
+    return instance
+
+
 def load_tensor(version: Any = None, *fields: Any) -> Tensor:
     if type(version) is int and version > VERSION:
         raise UnpicklingError(
@@ -47,6 +61,8 @@ def load_tensor(version: Any = None, *fields: Any) -> Tensor:
             f"version {VERSION}: upgrade oneflow-functional"
         )
     _require(type(version) is int and version >= 1, "it has no format version")
+    if version == 3:
+        return _load_instance(fields)
     _require([*map(type, fields)] == [str, tuple, str, bytes, int], "its fields are wrong")
     name, shape, device, data, checksum = fields
     _require(name in _C._dtypes and device.isascii(), "its dtype or device is unknown")

@@ -204,4 +204,10 @@ bool Tensor::IsSoleOwner() const {
          !storage().is_shared_with_others();
 }
 
+bool Tensor::HasOtherUsers(int own_handles) const {
+  const int own_tensors = impl_->base.use_count() == 1 ? 2 : 1;
+  return impl_.use_count() > own_handles || impl_->storage.use_count() > own_tensors ||
+         storage().is_shared_with_others();
+}
+
 }  // namespace oneflow

@@ -117,6 +117,9 @@ class Tensor {
   // that the tensor is local and that nothing else refers to its memory.
   bool is_only_handle() const { return impl_.use_count() == 1; }
   bool IsSoleOwner() const;
+  // Returns whether the memory can be reached other than through `own_handles` handles to this
+  // tensor. A base that only this view keeps alive does not count. Requires a local tensor.
+  bool HasOtherUsers(int own_handles) const;
 
   // Returns whether the tensor is local and neither it nor its base has autograd state. Ops on
   // plain tensors skip autograd and SBP dispatch.

@@ -17,6 +17,20 @@ TEST(TensorTest, AViewMayReachEitherEndOfItsStorageButNoFurther) {
   EXPECT_THAT(x.View({1}, {1}, int64_t{1} << 62), outside);
 }
 
+TEST(TensorTest, ABaseIsAnotherUserOnlyWhileItCanBeReached) {
+  std::optional<Tensor> base = Tensor::Empty({2, 3}, DType::kInt32, Device::Cpu()).value();
+  const Tensor row = base->SliceAt(1);
+  EXPECT_TRUE(row.HasOtherUsers(1));
+  EXPECT_TRUE(base->HasOtherUsers(1));
+  base.reset();
+  EXPECT_FALSE(row.HasOtherUsers(1));
+  std::optional<Tensor> other = row;
+  EXPECT_TRUE(row.HasOtherUsers(1));
+  EXPECT_FALSE(row.HasOtherUsers(2));
+  other = row.Alias();
+  EXPECT_TRUE(row.HasOtherUsers(1));
+}
+
 TEST(TensorTest, BorrowedMemoryIsReleasedWithItsLastView) {
   auto owner = std::make_shared<double>(1);
   std::optional<Tensor> view =

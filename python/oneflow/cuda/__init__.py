@@ -4,6 +4,7 @@ from oneflow import _C
 from oneflow.cuda._devices import current_device as current_device
 from oneflow.cuda._devices import device as device
 from oneflow.cuda._devices import set_device as set_device
+from oneflow.cuda._legacy_types import *
 from oneflow.cuda._streams import Event as Event
 from oneflow.cuda._streams import ExternalStream as ExternalStream
 from oneflow.cuda._streams import Stream as Stream

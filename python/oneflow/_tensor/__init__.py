@@ -5,6 +5,7 @@ from __future__ import annotations
 from oneflow import _C
 from oneflow._C import Tensor
 from oneflow._imports import load
+from oneflow._tensor import legacy_types
 
 TYPE_CHECKING = False  # Importing typing would double the time that `import oneflow` takes.
 if TYPE_CHECKING:
@@ -46,7 +47,33 @@ def _set_requires_grad(tensor: Tensor, value: bool) -> None:
     tensor.requires_grad_(value)
 
 
+def _restore_state(tensor: Tensor, state: Any) -> None:
+    """Undoes `__getstate__`, as pickle does."""
+    if state is None:
+        return
+    if hasattr(tensor, "__setstate__"):
+        tensor.__setstate__(state)
+        return
+    attributes, slots = state if isinstance(state, tuple) else (state, {})
+    vars(tensor).update(attributes or {})
+    for name, value in slots.items():
+        setattr(tensor, name, value)
+
+
 class _Methods:
+    def __new__(cls: Any, *args: Any, device: Any = None) -> Any:
+        """Takes sizes or data, as `FloatTensor` does, but for the default dtype.
+
+        A tensor of any dtype and device gives a view of itself.
+        """
+        if len(args) == 1 and isinstance(args[0], Tensor) and device is None:
+            return _C._as_subclass(args[0], cls)
+        dtype, cpu = legacy_types.default_dtype(), _C.device("cpu")
+        made = legacy_types.construct("Tensor", args, dtype, cpu, device)
+        return made if cls is Tensor else _C._as_subclass(made, cls)
+
+    _make_subclass = staticmethod(_C._make_subclass)
+
     requires_grad = property(
         _C._requires_grad,
         _set_requires_grad,
@@ -63,6 +90,30 @@ class _Methods:
         _C._set_data,
         doc="`detach()`. Setting it makes the tensor use other memory, and is not recorded.",
     )
+
+    def as_subclass(self: Any, cls: Any) -> Any:
+        """A view of the whole tensor whose class is `cls`. Gradients flow through it."""
+        return _C._as_subclass(self, cls)
+
+    def new(self: Any, *args: Any, device: Any = None) -> Any:
+        """Takes sizes or data, as `FloatTensor` does, but for this tensor's dtype and device."""
+        if self.is_global:
+            raise RuntimeError("new() takes no global tensor; use new_empty() or new_tensor()")
+        return legacy_types.construct("new", args, self.dtype, self.device, device)
+
+    def type(self: Any, dtype: Any = None, non_blocking: bool = False) -> Any:
+        """A name such as 'oneflow.FloatTensor', or the tensor converted to `dtype`.
+
+        That is a dtype, or a class such as `flow.FloatTensor` or its name, which also says whether
+        the result is on the CPU or a GPU.
+        """
+        if dtype is None:
+            return legacy_types.type_name(self.dtype, self.is_cuda)
+        if not isinstance(dtype, _C.dtype):
+            dtype, is_cuda = legacy_types.parse_type(dtype)
+            if is_cuda != self.is_cuda:
+                return self.to("cuda" if is_cuda else "cpu", dtype, non_blocking=non_blocking)
+        return self.to(dtype, non_blocking=non_blocking)
 
     def register_hook(self: Any, hook: Any) -> RemovableHandle:
         """Calls `hook(grad)` whenever the tensor's gradient is complete. It may return another."""
@@ -106,6 +157,9 @@ class _Methods:
     def __array_function__(self: Any, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
         return function(*_with_arrays(args), **{k: _with_arrays(v) for k, v in kwargs.items()})
 
+    def __dir__(self: Any) -> list[str]:
+        return [*{*dir(type(self)), *vars(self)}]
+
     def __repr__(self: Any) -> str:
         return str(load("oneflow._printing").format_tensor(self))
 
@@ -141,12 +195,16 @@ class _Methods:
         return bool(self.eq(element).any())
 
     def __copy__(self: Any) -> Any:
-        return self.detach().requires_grad_(self.requires_grad)
+        copy = _C._make_subclass(type(self), self, self.requires_grad)
+        _restore_state(copy, self.__getstate__())
+        return copy
 
     def __deepcopy__(self: Any, memo: Any) -> Any:
         if not self.is_leaf:
             raise RuntimeError("only a leaf can be deep-copied; use clone(), or detach() it first")
-        copy = _C._deepcopy(self, memo).requires_grad_(self.requires_grad)
+        copy = _C._make_subclass(type(self), _C._deepcopy(self, memo), self.requires_grad)
+        memo[id(self)] = copy  # An attribute may lead back to the tensor.
+        _restore_state(copy, load("copy").deepcopy(self.__getstate__(), memo))
         grad = self.grad
         if grad is not None:
             copy.grad = load("copy").deepcopy(grad if grad.is_leaf else grad.detach(), memo)
