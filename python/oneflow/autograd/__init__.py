@@ -5,6 +5,7 @@ from __future__ import annotations
 from oneflow import _C
 from oneflow._C import Tensor
 from oneflow.autograd._function import Function, FunctionCtx
+from oneflow.autograd._gradcheck import GradcheckError, gradcheck, gradgradcheck
 from oneflow.autograd._modes import enable_grad, inference_mode, no_grad, set_grad_enabled
 
 TYPE_CHECKING = False  # Importing typing would double the time that `import oneflow` takes.
@@ -13,8 +14,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = [
-    "Function", "FunctionCtx", "Node", "backward", "enable_grad", "grad", "inference_mode",
-    "no_grad", "set_grad_enabled",
+    "Function", "FunctionCtx", "GradcheckError", "Node", "backward", "enable_grad", "grad",
+    "gradcheck", "gradgradcheck", "inference_mode", "no_grad", "set_grad_enabled",
 ]  # fmt: skip
 
 Node = _C._Node
