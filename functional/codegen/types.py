@@ -161,7 +161,9 @@ TYPES = {
     "String": Type(
         "std::string_view", "std::string_view", "str", "a str", Kind.STRING, NO_KIND, r"'\w*'"
     ),
-    "DataType": Type("DType", "DType", "_DType | type", "a dtype such as flow.float32", Kind.DTYPE),
+    "DataType": Type(
+        "DType", "DType", "_DType | builtins.type", "a dtype such as flow.float32", Kind.DTYPE
+    ),
     "Device": Type(
         "Device",
         "Device",

@@ -30,11 +30,10 @@ def _hook_for(module: str) -> object:
 # that programs for PyTorch use most.
 _TENSOR_NAMES = """
     addbmm as_strided bernoulli bernoulli_ cholesky corrcoef cov cross cummax cummin det digamma
-    dist erfinv exponential_ fill_diagonal_ get_device histc index_reduce inverse is_sparse itemsize
-    kthvalue layout lgamma logcumsumexp logit matrix_power median mode multinomial names nanmedian
-    nbytes new put_ qr quantile random_ renorm register_post_accumulate_grad_hook resize_ resize_as_
-    scatter_reduce scatter_reduce_ set_ share_memory_ sinc squeeze_ storage storage_offset svd t_
-    to_dense to_sparse transpose_ type unique unique_consecutive unsqueeze_ untyped_storage
+    dist erfinv exponential_ fill_diagonal_ histc index_reduce inverse kthvalue layout lgamma
+    logcumsumexp logit matrix_power median mode multinomial names nanmedian put_ qr quantile random_
+    renorm register_post_accumulate_grad_hook scatter_reduce scatter_reduce_ share_memory_ sinc
+    storage svd to_dense to_sparse unique unique_consecutive untyped_storage
 """
 
 

@@ -47,9 +47,9 @@ Maybe<Shape> GuessShape(PyObject* data, std::optional<DType> dtype) {
   return shape;
 }
 
-// Returns whether `object` is one of NumPy's own scalars, and a Scalar can hold any value of its
-// type.
+// Returns whether `object` is one of NumPy's own scalars, and needs none of the checks of an array.
 bool IsPlainNumpyNumber(PyObject* object, DType read_as) {
+  if (read_as == DType::kUInt64) return false;
   if (!IsNumpyScalar(object) || PyType_HasFeature(Py_TYPE(object), Py_TPFLAGS_HEAPTYPE) != 0)
     return false;
   const Maybe<ArrayDescription> description = DescribeArray(object);

@@ -78,7 +78,6 @@ def test_a_memory_mapped_file_cannot_be_written_through(tmp_path):
 @pytest.mark.parametrize(
     "array, message",
     [
-        (np.ones(2, np.uint16), "uint16"),
         (np.array(["a"]), "str"),
         (np.array([None]), "object"),
         (np.zeros(2, "i1,i1"), "void"),

@@ -46,7 +46,6 @@ def test_one_element_converts_to_python(device):
         (float, ValueError),
         (operator.index, TypeError),
         (lambda x: len(x.sum()), TypeError),
-        (flow.Tensor, TypeError),
     ],
 )
 def test_many_elements_do_not(convert, error):

@@ -336,7 +336,8 @@ def test_overlap_is_seen_across_storages_and_dtypes():
 SAMPLES = [*samples()]
 IN_PLACE = sorted(
     {name for name in vars(flow.Tensor) if name.endswith("_") and not name.startswith("_")}
-    - {"detach_", "requires_grad_"}
+    - {"detach_", "requires_grad_", "resize_", "resize_as_", "set_", "squeeze_", "unsqueeze_"}
+    - {"swapaxes_", "swapdims_", "t_", "transpose_"}
 )
 
 
