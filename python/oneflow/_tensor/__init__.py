@@ -213,6 +213,10 @@ class _Methods:
     def __reduce__(self: Any) -> Any:
         return load("oneflow._pickling").reduce_tensor(self)
 
+    def polygamma(self: Any, n: Any) -> Any:
+        """`flow.polygamma(n, self)`."""
+        return _C.polygamma(n, self)
+
     def where(self: Any, condition: Any, other: Any) -> Any:
         """`flow.where(condition, self, other)`."""
         return _C.where(condition, self, other)
