@@ -29,7 +29,7 @@ def with_gradient(
     if grad is None:
         has_inputs = any(p.holds_tensors for p in signature.parameters)
         has_outputs = signature.gives_tensors or signature.result == RESULT_TYPES["Object"]
-        if has_inputs and (has_outputs or op.mutates) and not op.creates:
+        if has_inputs and (has_outputs or op.mutates) and not signature.creates:
             raise CatalogError(
                 op.location,
                 f"'{op.name}' says nothing about its gradient; give 'grad' a formula for each "
@@ -40,7 +40,7 @@ def with_gradient(
         if grad.value not in GRAD_WORDS:
             raise CatalogError.unknown(grad.location, "gradient", grad.value, GRAD_WORDS)
         return replace(signature, grad=grad.value)
-    if op.binding or op.creates:
+    if op.binding or signature.creates:
         raise CatalogError(op.location, "formulas go with neither 'binding' nor 'creates'")
     return replace(signature, grad="formulas", formulas=_read_formulas(signature, op, grad))
 
@@ -139,6 +139,13 @@ def with_rule(signature: Signature, sbp: Text | None) -> Signature:
     return replace(signature, sbp="planned", rule=rule)
 
 
+def mark_factories(op: Op) -> tuple[Signature, ...]:
+    """If only some overloads of an op that `creates` take a device, the others are ordinary."""
+    with_device = [s for s in op.signatures if any(p.name == "device" for p in s.parameters)]
+    factories = with_device or op.signatures
+    return tuple(replace(s, creates=op.creates) if s in factories else s for s in op.signatures)
+
+
 def with_creation(signature: Signature, location: Location) -> Signature:
     names = {p.name for p in signature.parameters}
     devices = [p for p in signature.parameters if p.name == "device" and p.nullable]
@@ -148,4 +155,8 @@ def with_creation(signature: Signature, location: Location) -> Signature:
     added = tuple(p for p in _CREATION_PARAMETERS if p.name not in names & {"pin_memory"})
     if taken := names & {p.name for p in added}:
         raise CatalogError(location, f"'creates' adds the parameter '{taken.pop()}' itself")
+    # A final generator stays last, so that adding one to an op breaks no call in C++.
+    *others, last = signature.parameters
+    if last.is_generator and last.keyword_only:
+        return replace(signature, parameters=(*others, *added, last))
     return replace(signature, parameters=signature.parameters + added)

@@ -7,7 +7,14 @@ from pathlib import Path
 
 import yaml
 
-from .behavior import CREATES_WORDS, with_creation, with_fused_gradient, with_gradient, with_rule
+from .behavior import (
+    CREATES_WORDS,
+    mark_factories,
+    with_creation,
+    with_fused_gradient,
+    with_gradient,
+    with_rule,
+)
 from .documentation import DOC_KEYS, check_documented_parameters, read_documentation
 from .in_place import forms_of
 from .model import CatalogError, Family, Location, Op, Text, TupleResult
@@ -132,11 +139,13 @@ class _File(Document):
         signatures = []
         grads, rules = (self._for_each_signature(op, fields.get(key)) for key in ("grad", "sbp"))
         fused = self._gradient(fields["fused_grad"]) if "fused_grad" in fields else None
-        for signature, grad, rule in zip(op.signatures, grads, rules, strict=True):
+        for signature, grad, rule in zip(mark_factories(op), grads, rules, strict=True):
             signature = with_gradient(signature, op, self._gradient(grad) if grad else None)
             signature = with_fused_gradient(signature, op, fused)
             signature = with_rule(signature, self.text(rule) if rule else None)
-            signatures.append(with_creation(signature, op.location) if op.creates else signature)
+            signatures.append(
+                with_creation(signature, op.location) if signature.creates else signature
+            )
         if fused and not any(signature.formulas for signature in signatures):
             raise CatalogError(
                 self.locate(fields["fused_grad"]), "'fused_grad' needs formulas in 'grad' too"

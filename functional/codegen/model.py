@@ -100,6 +100,10 @@ class Parameter:
         return self.is_differentiable or self.type.holder == "TensorIndex"
 
     @property
+    def is_generator(self) -> bool:
+        return self.type.holder == "Generator"
+
+    @property
     def alias(self) -> str | None:
         return KEYWORD_ALIASES.get(self.name)
 
@@ -130,11 +134,16 @@ class Signature:
     formulas: tuple[tuple[str, Formula], ...] = ()  # By parameter.
     sbp: str = "planned"  # Or passed, or refused: what becomes of global tensors.
     rule: Formula | None = None
+    creates: str | None = None  # The op's, if this overload is a factory.
 
     @property
     def own_parameters(self) -> tuple[Parameter, ...]:
         """Those of the functor."""
         return tuple(p for p in self.parameters if not p.is_entrys)
+
+    @property
+    def is_random(self) -> bool:
+        return any(p.is_generator for p in self.parameters)
 
     @property
     def gives_tensors(self) -> bool:

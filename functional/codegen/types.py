@@ -20,6 +20,7 @@ class Kind(enum.Flag):
     STRING = enum.auto()
     DTYPE = enum.auto()
     DEVICE = enum.auto()
+    GENERATOR = enum.auto()
     GROUP = enum.auto()
     PLACEMENT = enum.auto()
     SBP = enum.auto()
@@ -51,6 +52,7 @@ EXAMPLES = {
     Kind.STRING: "'cpu'",
     Kind.DTYPE: "float32",
     Kind.DEVICE: "device('cpu')",
+    Kind.GENERATOR: "Generator()",
     Kind.GROUP: "new_group([0])",
     Kind.PLACEMENT: "placement('cpu', [0])",
     Kind.SBP: "sbp.broadcast",
@@ -170,6 +172,14 @@ TYPES = {
         "_Device | str | builtins.int",
         "a device",
         Kind.DEVICE | Kind.STRING | Kind.INT,
+    ),
+    "Generator": Type(
+        "const Generator&",
+        "Generator",
+        "_Generator",
+        "a flow.Generator",
+        Kind.GENERATOR,
+        optional_cpp="const std::optional<Generator>&",
     ),
     "Group": Type("comm::Group", "comm::Group", "_Group", "a group from new_group", Kind.GROUP),
     "Placement": Type("Placement", "Placement", "_Placement", "a flow.placement", Kind.PLACEMENT),

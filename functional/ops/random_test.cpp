@@ -1,8 +1,12 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
+#include <optional>
 #include <set>
+#include <string>
 
 #include "functional/testing/functor_test.h"
+#include "oneflow/core/device/generator.h"
 
 namespace oneflow::functional {
 namespace {
@@ -197,6 +201,78 @@ TEST_P(RandomTest, RefusesToDrawIntoElementsThatShareMemory) {
   const Raises error(ErrorKind::kRuntime, "whose elements share memory");
   EXPECT_THAT(NormalInPlace(x), error.From({"CheckWritable"}).Blaming({"input"}));
   EXPECT_THAT(UniformInPlace(x), error.From({"CheckWritable"}).Blaming({"input"}));
+}
+
+TEST_P(RandomTest, AGeneratorRepeatsTheDrawsOfItsSeedAndLeavesTheDefaultAlone) {
+  EXPECT_THAT(ManualSeed(7), Succeeds());
+  const Generator generator;
+  generator.Seed(7);
+  const Values own = ValuesOf(UniformInPlace(Iota({8}), 0, 1, generator).value());
+  EXPECT_EQ(ValuesOf(UniformInPlace(Iota({8})).value()), own);
+}
+
+TEST_P(RandomTest, ACallThatFailsAfterDrawingGivesItsStreamBack) {
+  const Generator generator;
+  const std::string before = generator.SaveState();
+  EXPECT_FALSE(Randint(0, 2, {1}, {}, device(), {}, {}, /*requires_grad=*/true,
+                       /*pin_memory=*/false, generator)
+                   .IsOk());
+  EXPECT_EQ(generator.SaveState(), before);
+}
+
+TEST_P(RandomTest, NormalTakesNumbersOrTensors) {
+  EXPECT_THAT(ManualSeed(0), Succeeds());
+  const Tensor tens = Full({kRandomDraws}, 10.0, {}, device()).value();
+  ExpectRandomMoments(NormalOfMeans(tens, 3).value(), 10, 3);
+  ExpectRandomMoments(NormalOfDeviations(3, tens).value(), 3, 10);
+  ExpectRandomMoments(NormalOfTensors(Make({1}, {-2}), tens).value(), -2, 10);
+  ExpectRandomMoments(NormalOfSize(1, 2, {kRandomDraws}, {}, device()).value(), 1, 2);
+  EXPECT_THAT(NormalOfTensors(tens, Make({1}, {-1})),
+              Raises(ErrorKind::kRuntime, "std must be at least 0, but one is -1")
+                  .From({"CheckElementsUpTo", "ScaledNoise", "NormalOfTensors"})
+                  .Blaming({"std"}));
+}
+
+TEST_P(RandomTest, BernoulliIsCertainAtBothEnds) {
+  const Tensor ends = Make({2}, {0, 1});
+  EXPECT_THAT(Bernoulli(ends), Gives({2}, {0, 1}));
+  EXPECT_THAT(BernoulliLike(ends, 1), Gives({2}, {1, 1}));
+  EXPECT_THAT(BernoulliInPlace(Iota({2}), 0), Gives({2}, {0, 0}));
+  EXPECT_THAT(BernoulliOfTensorInPlace(Iota({2, 2}), ends), Gives({2, 2}, {0, 1, 0, 1}));
+  EXPECT_THAT(Bernoulli(Iota({3})), Raises(ErrorKind::kRuntime, "from 0 to 1, but one is 2")
+                                        .From({"CheckElementsUpTo", "FlipCoins", "Bernoulli"})
+                                        .Blaming({"input"}));
+}
+
+TEST_P(RandomTest, MultinomialNeverDrawsAWeightOfZero) {
+  EXPECT_THAT(ManualSeed(0), Succeeds());
+  const Tensor weights = Make({5}, {0, 1e-30, 0, 1e-30, 0});
+  ExpectRandomIntegers(Multinomial(weights, kRandomDraws, /*replacement=*/true).value(),
+                       DType::kInt64, {1, 3});
+  EXPECT_THAT(Multinomial(Make({3}, {1e-30, 0, 1}), 2), Gives({2}, {2, 0}, DType::kInt64));
+  EXPECT_THAT(Multinomial(weights, 3), Raises(ErrorKind::kRuntime, "has only 2 weights above 0")
+                                           .From({"DrawWithoutReplacement", "Multinomial"})
+                                           .Blaming({"input", "num_samples"}));
+}
+
+TEST_P(RandomTest, OtherDistributionsHaveTheirMoments) {
+  EXPECT_THAT(ManualSeed(0), Succeeds());
+  const Tensor x = Iota({kRandomDraws});
+  ExpectRandomMoments(ExponentialInPlace(x, 4).value(), 0.25, 0.25);
+  ExpectRandomMoments(Log(LogNormalInPlace(x, 1, 2).value()).value(), 1, 2);
+  ExpectRandomMoments(GeometricInPlace(x, 0.25).value(), 4, std::sqrt(12.0));
+  ExpectRandomMoments(Atan(CauchyInPlace(x).value()).value(), 0,
+                      std::numbers::pi / std::sqrt(12.0));
+}
+
+TEST_P(RandomTest, RandomIntegersDefaultToTheRangeOfTheDType) {
+  EXPECT_THAT(ManualSeed(0), Succeeds());
+  const Tensor bytes = Empty({kRandomDraws}, DType::kInt8, device()).value();
+  ExpectRandomIntegers(RandomInPlace(EmptyLike(bytes, DType::kBool).value()).value(), DType::kBool,
+                       {0, 1});
+  ExpectRandomIntegers(RandomBelowInPlace(bytes, 3).value(), DType::kInt8, {0, 1, 2});
+  ExpectRandomIntegers(RandomBetweenInPlace(bytes, 126, std::nullopt).value(), DType::kInt8,
+                       {126, 127});
 }
 
 }  // namespace

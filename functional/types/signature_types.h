@@ -21,6 +21,7 @@
 #include "oneflow/core/common/scalar.h"
 #include "oneflow/core/common/shape.h"
 #include "oneflow/core/device/device.h"
+#include "oneflow/core/device/generator.h"
 #include "oneflow/core/global/layout.h"
 #include "oneflow/core/tensor/tensor.h"
 

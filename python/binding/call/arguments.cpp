@@ -38,6 +38,7 @@ Kinds KindOfArray(PyObject* array) {
 Kinds KindOfUncommonObject(PyObject* object) {
   if (PyFloat_Check(object)) return kind::kFloat;
   if (PyComplex_Check(object)) return kind::kComplex;
+  if (IsGenerator(object)) return kind::kGenerator;
   if (IsPlacement(object)) return kind::kPlacement;
   if (IsSbp(object)) return kind::kSbp;
   if (const NumpyTypes* const numpy = FindNumpyTypes()) {

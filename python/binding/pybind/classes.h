@@ -8,6 +8,7 @@
 namespace oneflow::python {
 
 void BindEvent(pybind11::module_& module);
+void BindGenerator(pybind11::module_& module);
 void BindGroup(pybind11::module_& module);
 void BindNode(pybind11::module_& module);
 void BindPlacement(pybind11::module_& module);

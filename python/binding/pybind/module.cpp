@@ -32,6 +32,7 @@ void DefineModule(py::module_& module) {
   if (std::exchange(is_loaded, true)) throw py::import_error(kLoadOnce);
   ValueOrRaise(AddExceptionTypes(module.ptr()));
   ValueOrRaise(AddOpsAndTensorTypes(module.ptr()));
+  BindGenerator(module);
   BindGroup(module);
   BindPlacement(module);
   BindSbp(module);

@@ -23,11 +23,24 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 
 DTYPES = ["float64", "float32", "bfloat16", "complex128", "int64", "uint8", "bool"]
 TOLERANCES = {"float16": 4e-3, "bfloat16": 3e-2, "float32": 2e-5, "complex64": 2e-5}
-HAS_ARBITRARY_VALUES = "empty|^rand"
+HAS_ARBITRARY_VALUES = (
+    "empty|^rand|^(bernoulli|cauchy|exponential|geometric|(log_)?normal|multinomial|uniform)$"
+)
+# These entries stand for methods that work in place.
+METHODS = {
+    "cauchy": "cauchy_",
+    "exponential": "exponential_",
+    "geometric": "geometric_",
+    "log_normal": "log_normal_",
+    "normal.in_place": "normal_",
+    "uniform": "uniform_",
+}
 SAMPLES_IN_A_SLICE = 6
 
 
 def ours_for(info):
+    if info.full_name in METHODS:
+        return getattr(flow.Tensor, METHODS[info.full_name])
     for owner in (flow, flow.Tensor):
         try:
             found = operator.attrgetter(info.name)(owner)
@@ -66,7 +79,7 @@ def call_ours(info, sample, device, leaves):
         first, rest = rest[0], [first]
     if info.name == "zero_":
         first = first.clone()
-    if info.name in ("where", "nn.functional.embedding"):
+    if info.full_name in ("where", "nn.functional.embedding", "normal.number_mean"):
         first, rest = rest[0], [first, *rest[1:]]
     return ours_for(info)(first, *rest, **keywords)
 

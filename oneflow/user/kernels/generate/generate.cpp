@@ -1,9 +1,8 @@
 #include "oneflow/user/kernels/generate/generate.h"
 
-#include <pthread.h>
-
-#include <atomic>
-#include <random>
+#include <algorithm>
+#include <cmath>
+#include <cstring>
 
 #include "oneflow/core/common/config.h"
 #include "oneflow/core/common/integer_math.h"
@@ -51,20 +50,36 @@ void StoreRandom(const S& sequence, int64_t begin, int64_t end, T* data, int64_t
   }
 }
 
-uint64_t FreshSeed() {
-  std::random_device entropy;
-  return uint64_t{entropy()} << 32 | entropy();
+// The same values as above. With a loop for each step, the calls to the math library do not wait
+// for each other, and the arithmetic around them is vectorized.
+template <typename T>
+void StoreRandom(const Normal& normal, int64_t begin, int64_t end, T* data, int64_t count) {
+  using Real = detail::RealFor<T>;
+  constexpr int kPairs = DrawnBlock::kSize;
+  for (; begin < end; begin += kPairs) {
+    const DrawnBlock block(normal.stream, begin);
+    const auto pairs = static_cast<int>(std::min<int64_t>(kPairs, end - begin));
+    Real logs[kPairs];
+    Real cosines[kPairs];
+    Real sines[kPairs];
+    RunVectorized([&] {
+      for (int i = 0; i < kPairs; ++i) {
+        logs[i] = Normal::Unit<Real>(block.halves[0][i]);
+        sines[i] = Normal::Angle<Real>(block.halves[1][i]);
+      }
+    });
+    for (int i = 0; i < pairs; ++i) logs[i] = std::log(logs[i]);
+    for (int i = 0; i < pairs; ++i) {
+      const Real angle = sines[i];
+      cosines[i] = std::cos(angle);
+      sines[i] = std::sin(angle);
+    }
+    Pair<T> values[kPairs];
+    for (int i = 0; i < pairs; ++i) values[i] = normal.Combine<T>(logs[i], cosines[i], sines[i]);
+    std::memcpy(data + 2 * begin, values,
+                std::min<int64_t>(2 * pairs, count - 2 * begin) * sizeof(T));
+  }
 }
-
-// Until it is set, each process has a seed of its own, even one that was forked.
-std::atomic<bool> is_seeded{false};
-std::atomic<uint64_t> seed_in_use = [] {
-  pthread_atfork(nullptr, nullptr, [] {
-    if (!is_seeded) seed_in_use = FreshSeed();
-  });
-  return FreshSeed();
-}();
-std::atomic<uint64_t> random_calls{0};
 
 }  // namespace
 
@@ -95,14 +110,6 @@ Maybe<void> Fill(const Scalar& value, const Tensor& output) {
   const Tensor element = JUST(Tensor::Empty({}, output.dtype(), output.device()));
   JUST(Generate(constant, element));
   return Copy(element, output);
-}
-
-RandomStream NextRandomStream() { return {seed_in_use, random_calls++}; }
-
-void SetSeed(uint64_t seed) {
-  is_seeded = true;
-  seed_in_use = seed;
-  random_calls = 0;
 }
 
 }  // namespace oneflow::kernels

@@ -1,6 +1,8 @@
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/core/device/cuda/kernel.cuh"
+#include "oneflow/user/kernels/generate/categories.h"
 #include "oneflow/user/kernels/generate/generate.h"
+#include "oneflow/user/kernels/iteration/positions.cuh"
 
 namespace oneflow::kernels {
 namespace {
@@ -23,5 +25,7 @@ Maybe<void> detail::GenerateOnCuda(const Sequence& sequence, const Tensor& outpu
                         data, output.numel());
   });
 }
+
+OF_INSTANTIATE_ON_CUDA(DrawCategories);
 
 }  // namespace oneflow::kernels

@@ -19,10 +19,6 @@ Maybe<void> Generate(const Sequence& sequence, const Tensor& output);
 // Writes `value` to every element of `output`, whatever its strides.
 Maybe<void> Fill(const Scalar& value, const Tensor& output);
 
-// Returns the random stream for the next random op. The same seed gives the same series of streams.
-RandomStream NextRandomStream();
-void SetSeed(uint64_t seed);
-
 namespace detail {
 
 Maybe<void> GenerateOnCuda(const Sequence& sequence, const Tensor& output);

@@ -6,10 +6,13 @@
 
 #include <array>
 #include <cmath>
+#include <concepts>
 #include <cstdint>
 #include <numbers>
+#include <type_traits>
 #include <variant>
 
+#include "oneflow/core/common/dtype.h"
 #include "oneflow/core/common/element.h"
 #include "oneflow/user/kernels/generate/philox.h"
 
@@ -120,12 +123,25 @@ using Draws = std::array<Pair<uint64_t>, kDraws>;
 
 namespace detail {
 
+// The type in which a random T is computed.
+template <typename T>
+using RealFor = std::conditional_t<std::same_as<T, double>, double, float>;
+
 // Maps random bits to [0, 1), on a grid that T represents exactly, so rounding cannot reach 1.
 template <typename T>
 OF_HOST_DEVICE T ToUnitInterval(uint64_t bits) {
-  using Real = std::conditional_t<std::same_as<T, double>, double, float>;
+  using Real = RealFor<T>;
   return ElementCast<T>(static_cast<Real>(static_cast<int64_t>(bits >> (64 - kDigits<T>))) /
                         static_cast<Real>(uint64_t{1} << kDigits<T>));
+}
+
+// Maps random bits to (0, 1). Small values keep their full precision, so a logarithm has a long
+// tail.
+template <typename Real>
+OF_HOST_DEVICE Real ToOpenUnitInterval(uint64_t bits) {
+  constexpr Real kBelowOne = 1 - Real{1} / static_cast<Real>(uint64_t{1} << kDigits<Real>);
+  const Real unit = static_cast<Real>(static_cast<int64_t>(bits >> 1 | 1)) * Real{0x1p-63};
+  return unit < kBelowOne ? unit : kBelowOne;
 }
 
 }  // namespace detail
@@ -153,22 +169,34 @@ struct Uniform {
   double high = 1;
 };
 
-// Normally distributed values. The output must have a real floating-point dtype.
+// Normally distributed values, by the Box-Muller transform. The output must have a real
+// floating-point dtype.
 struct Normal {
   static constexpr int kDraws = 1;
 
   template <typename T>
   OF_HOST_DEVICE Pair<T> From(const Draws<1>& draws) const {
-    using Real = std::conditional_t<std::same_as<T, double>, double, float>;
-    const auto& bits = draws[0];
-    // Small values keep full precision, so the tails exceed 9 sigma even in float32.
-    const Real uniform = static_cast<Real>(static_cast<int64_t>(bits[0] >> 1 | 1)) * Real{0x1p-63};
-    const Real radius = static_cast<Real>(deviation) * std::sqrt(-2 * std::log(uniform));
-    const Real angle =
-        static_cast<Real>(2 * std::numbers::pi) * detail::ToUnitInterval<Real>(bits[1]);
+    using Real = detail::RealFor<T>;
+    const Real angle = Angle<Real>(draws[0][1]);
+    return Combine<T>(std::log(Unit<Real>(draws[0][0])), std::cos(angle), std::sin(angle));
+  }
+
+  // Small values keep full precision, so the tails exceed 9 sigma even in float32.
+  template <typename Real>
+  OF_HOST_DEVICE static Real Unit(uint64_t bits) {
+    return static_cast<Real>(static_cast<int64_t>(bits >> 1 | 1)) * Real{0x1p-63};
+  }
+
+  template <typename Real>
+  OF_HOST_DEVICE static Real Angle(uint64_t bits) {
+    return static_cast<Real>(2 * std::numbers::pi) * detail::ToUnitInterval<Real>(bits);
+  }
+
+  template <typename T, typename Real>
+  OF_HOST_DEVICE Pair<T> Combine(Real log_of_unit, Real cosine, Real sine) const {
+    const Real radius = static_cast<Real>(deviation) * std::sqrt(-2 * log_of_unit);
     const auto center = static_cast<Real>(mean);
-    return {ElementCast<T>(center + radius * std::cos(angle)),
-            ElementCast<T>(center + radius * std::sin(angle))};
+    return {ElementCast<T>(center + radius * cosine), ElementCast<T>(center + radius * sine)};
   }
 
   RandomStream stream;
@@ -176,7 +204,83 @@ struct Normal {
   double mean = 0;
 };
 
-// Uniform integers in [low, low + range). Each uses 128 random bits, so the bias is negligible.
+// The exponentials of normally distributed values.
+struct LogNormal {
+  static constexpr int kDraws = 1;
+
+  template <typename T>
+  OF_HOST_DEVICE Pair<T> From(const Draws<1>& draws) const {
+    using Real = detail::RealFor<T>;
+    const Pair<Real> logs = Normal{stream, deviation, mean}.From<Real>(draws);
+    return {ElementCast<T>(std::exp(logs[0])), ElementCast<T>(std::exp(logs[1]))};
+  }
+
+  RandomStream stream;
+  double deviation;
+  double mean;
+};
+
+// A distribution in which each value is a function of 64 random bits, `Law::Term<T>(bits)`.
+template <typename Law>
+struct Sampled {
+  static constexpr int kDraws = 1;
+
+  template <typename T>
+  OF_HOST_DEVICE Pair<T> From(const Draws<1>& draws) const {
+    return {law.template Term<T>(draws[0][0]), law.template Term<T>(draws[0][1])};
+  }
+
+  RandomStream stream;
+  Law law;
+};
+
+struct Exponential {
+  template <typename T>
+  OF_HOST_DEVICE T Term(uint64_t bits) const {
+    using Real = detail::RealFor<T>;
+    return ElementCast<T>(static_cast<Real>(-mean) *
+                          std::log(detail::ToOpenUnitInterval<Real>(bits)));
+  }
+
+  double mean;
+};
+
+// It is computed in float64, because the tangent is steep near its poles.
+struct Cauchy {
+  template <typename T>
+  OF_HOST_DEVICE T Term(uint64_t bits) const {
+    const double angle = std::numbers::pi * (detail::ToOpenUnitInterval<double>(bits) - 0.5);
+    return ElementCast<T>(median + scale * std::tan(angle));
+  }
+
+  double median;
+  double scale;
+};
+
+// The number of trials up to the first success, but at most `most`. The output must be float64.
+struct Geometric {
+  template <typename T>
+  OF_HOST_DEVICE T Term(uint64_t bits) const {
+    const double trials = std::ceil(std::log(detail::ToOpenUnitInterval<T>(bits)) / log_of_failure);
+    return trials < most ? trials : most;
+  }
+
+  double log_of_failure;  // log(1 - p)
+  double most;
+};
+
+// True with probability threshold / 2^63. The output must be bool.
+struct Bernoulli {
+  template <typename T>
+  OF_HOST_DEVICE T Term(uint64_t bits) const {
+    return ElementCast<T>(bits >> 1 < threshold);
+  }
+
+  uint64_t threshold;
+};
+
+// Uniform integers in [low, low + range), where a range of 0 stands for 2^64. Each uses 128 random
+// bits, so the bias is negligible.
 struct UniformInteger {
   static constexpr int kDraws = 2;
 
@@ -186,6 +290,7 @@ struct UniformInteger {
   }
 
   OF_HOST_DEVICE int64_t Term(const Pair<uint64_t>& bits) const {
+    if (range == 0) return static_cast<int64_t>(bits[0]);
     __extension__ using Wide = unsigned __int128;
     const Wide scaled = Wide{bits[0]} * range + (Wide{bits[1]} * range >> 64);
     return static_cast<int64_t>(static_cast<uint64_t>(low) + static_cast<uint64_t>(scaled >> 64));
@@ -196,17 +301,21 @@ struct UniformInteger {
   uint64_t range;
 };
 
-using Sequence = std::variant<Constant, Progression<int64_t>, Progression<double>, EvenSteps,
-                              EvenIntegerSteps, Uniform, Normal, UniformInteger>;
-
-// Whether a sequence of kind S can fill a tensor of T.
-template <typename S, typename T>
-concept Makes = (std::same_as<S, EvenIntegerSteps>
-                     ? std::integral<T>
-                     : FloatElement<T> || !(std::same_as<S, Uniform> || std::same_as<S, Normal>));
+using Sequence =
+    std::variant<Constant, Progression<int64_t>, Progression<double>, EvenSteps, EvenIntegerSteps,
+                 Uniform, Normal, UniformInteger, LogNormal, Sampled<Exponential>, Sampled<Cauchy>,
+                 Sampled<Geometric>, Sampled<Bernoulli>>;
 
 template <typename S>
 concept IsRandom = S::kDraws > 0;
+
+// Whether a sequence of kind S can fill a tensor of T.
+template <typename S, typename T>
+concept Makes = (std::same_as<S, EvenIntegerSteps>     ? std::integral<T>
+                 : std::same_as<S, Sampled<Geometric>> ? std::same_as<T, double>
+                 : std::same_as<S, Sampled<Bernoulli>>
+                     ? kDTypeOf<T> == DType::kBool
+                     : FloatElement<T> || !IsRandom<S> || std::same_as<S, UniformInteger>);
 
 template <typename T, typename S>
 OF_HOST_DEVICE Pair<T> PairAt(const S& sequence, int64_t pair) {
