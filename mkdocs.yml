@@ -16,6 +16,7 @@ nav:
       - Handling errors: guides/errors.md
       - Computing gradients: guides/autograd.md
       - Getting the same sum everywhere: guides/exact-sums.md
+      - Drawing random numbers: guides/random.md
       - Using a GPU: guides/cuda.md
       - Running on several processes: guides/distributed.md
       - Using global tensors: guides/global-tensors.md
@@ -27,6 +28,7 @@ nav:
       - Exceptions: reference/exceptions.md
       - Distributed jobs: reference/distributed.md
       - Differences from PyTorch and OneFlow: reference/differences.md
+      - Missing names: reference/missing.md
       - Reliability and limits: reference/reliability.md
       - Stored formats: reference/formats.md
       - Op YAML: reference/op-yaml.md

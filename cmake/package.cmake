@@ -66,6 +66,9 @@ add_custom_target(oneflow_build_id ALL
   BYPRODUCTS ${PACKAGE_DIR}/_build_id
   VERBATIM)
 
-link_into_package(${PROJECT_SOURCE_DIR}/docs/reference/differences.md differences.md)
-install(FILES ${PACKAGE_DIR}/_build_id docs/reference/differences.md DESTINATION oneflow)
+foreach(page differences.md missing.md)
+  link_into_package(${PROJECT_SOURCE_DIR}/docs/reference/${page} ${page})
+  install(FILES docs/reference/${page} DESTINATION oneflow)
+endforeach()
+install(FILES ${PACKAGE_DIR}/_build_id DESTINATION oneflow)
 install(TARGETS oneflow LIBRARY DESTINATION oneflow)

@@ -22,6 +22,10 @@ Maybe<void> CheckFloatOrComplex(DType dtype, ErrorKind kind) {
 }
 
 Maybe<void> CheckSameDevice(const Tensor& input, const Tensor& other, std::string_view name) {
+  CHECK_EQ_OR_RETURN(input.is_global(), other.is_global())
+      << "an op cannot mix global and local tensors, but " << Named(name) << " is " << other
+      << About(other) << ", beside " << input
+      << "; call to_global(placement, sbp) on the local one, or to_local() on the global one";
   CHECK_OR_RETURN(input.device() == other.device())
       << "Expected all tensors to be on the same device, but " << Named(name) << " is on "
       << Given(other.device()) << " and not on " << input.device();

@@ -29,7 +29,7 @@ Maybe<Tensor> SaturatedToInt64(const Tensor& integers) {
 }
 
 Maybe<Tensor> AsIndex(const Tensor& input, const Tensor& index) {
-  JUST(CheckIndexDType(index, "index"));
+  if (index.numel() > 0) JUST(CheckIndexDType(index, "index"));
   JUST(CheckSameDevice(input, index, "index"));
   return SaturatedToInt64(index);
 }

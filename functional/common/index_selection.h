@@ -17,7 +17,8 @@ Maybe<void> CheckIndexDType(const Tensor& index, const char* name);
 // wrapping to a negative index.
 Maybe<Tensor> SaturatedToInt64(const Tensor& integers);
 
-// Converts `index` to int64. Fails unless it holds integers and is on the input's device.
+// Converts `index` to int64. Fails unless it is on the input's device, and is empty or holds
+// integers.
 Maybe<Tensor> AsIndex(const Tensor& input, const Tensor& index);
 
 // Returns the selection of gather and scatter: it has the shape of `index`, and takes each

@@ -13,6 +13,7 @@ from oneflow import cuda as cuda
 from oneflow import env as env
 from oneflow import linalg as linalg
 from oneflow import nn as nn
+from oneflow import random as random
 from oneflow import return_types as return_types
 from oneflow import sbp as sbp
 from oneflow import special as special
@@ -27,6 +28,11 @@ from oneflow.autograd import enable_grad as enable_grad
 from oneflow.autograd import inference_mode as inference_mode
 from oneflow.autograd import no_grad as no_grad
 from oneflow.autograd import set_grad_enabled as set_grad_enabled
+from oneflow.random import get_rng_state as get_rng_state
+from oneflow.random import initial_seed as initial_seed
+from oneflow.random import manual_seed as manual_seed
+from oneflow.random import seed as seed
+from oneflow.random import set_rng_state as set_rng_state
 
 __version__ = "0.1.0"
 
@@ -38,6 +44,18 @@ newaxis = None
 
 _tensor.add_methods()
 _missing.explain_missing_names(
-    _sys.modules[__name__], autograd, comm, cuda, env, linalg, nn, nn.functional, return_types, sbp
+    _sys.modules[__name__],
+    autograd,
+    comm,
+    cuda,
+    env,
+    linalg,
+    nn,
+    nn.functional,
+    random,
+    return_types,
+    sbp,
+    special,
 )
 _missing.explain_missing_methods()
+_missing.explain_missing_modules()

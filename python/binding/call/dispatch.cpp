@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "oneflow/core/comm/control/skip_guard.h"
+#include "oneflow/core/device/generator.h"
 #include "python/binding/call/result_options.h"
 #include "python/binding/cpython/host_language.h"
 #include "python/binding/errors/argument_errors.h"
@@ -244,8 +245,12 @@ PyObject* Dispatch(const Function& function, PyObject* self, PyObject* const* ar
     const RunningOp running(function.label());
     std::optional<comm::SkipGuard> skip_guard;
     if (!function.waiting_ranks.empty()) skip_guard.emplace();
+    // An option can fail after a random op has succeeded.
+    std::optional<DrawTransaction> draws;
+    if (options.out != nullptr || options.memory_format != nullptr) draws.emplace();
     Maybe<PyRef> result = matcher.Run();
     if (keyword_count > 0 && result.IsOk()) result = options.Apply(std::move(result).value());
+    if (result.IsOk() && draws.has_value()) draws->Commit();
     if (result.IsOk()) return result;
     if (const auto waiting = skip_guard.has_value() ? matcher.FindWaitingRanks() : std::nullopt)
       skip_guard->NotifySkipped(*waiting, function.label(), result.error());

@@ -8,6 +8,7 @@
 
 #include "oneflow/core/autograd/node.h"
 #include "oneflow/core/comm/group.h"
+#include "oneflow/core/device/generator.h"
 #include "oneflow/core/global/layout.h"
 #include "python/binding/cpython/py_ref.h"
 
@@ -18,6 +19,7 @@ template <typename T>
 inline PyTypeObject* bound_type = nullptr;
 
 // These classes cannot be subclassed, so each check is one pointer comparison.
+inline bool IsGenerator(PyObject* object) { return Py_IS_TYPE(object, bound_type<Generator>); }
 inline bool IsGroup(PyObject* object) { return Py_IS_TYPE(object, bound_type<comm::Group>); }
 inline bool IsPlacement(PyObject* object) { return Py_IS_TYPE(object, bound_type<Placement>); }
 inline bool IsSbp(PyObject* object) { return Py_IS_TYPE(object, bound_type<Sbp>); }

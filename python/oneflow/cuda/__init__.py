@@ -29,6 +29,14 @@ def is_available() -> bool:
     return device_count() > 0
 
 
+def manual_seed(seed: int) -> None:
+    """Calls `flow.manual_seed`: the CPU and the GPUs share one default generator."""
+    _C.default_generator.manual_seed(seed)
+
+
+manual_seed_all = manual_seed
+
+
 def synchronize(device: _Device = None) -> None:
     """Waits for all work on the device, and raises the fault of any deferred check."""
     _C._cuda_synchronize(device)

@@ -14,11 +14,14 @@ STEP = 1e-6
 NARROWING = {"ToFloat16", "ToBFloat16", "ToFloat32", "ToComplex64"}
 # They cut the graph on purpose, so finite differences do not apply.
 DETACHING = {"Detach", "DetachInPlace"}
+# As in PyTorch, their gradients are 0, although a draw moves with its mean and its deviation.
+NOT_REPARAMETERIZED = {"NormalOfTensors", "NormalOfMeans", "NormalOfDeviations"}
 OPS = {op.prefix + op.name: op for op in catalog()}
 SAMPLES = [
     s
     for s in samples()
     if s.op.mutates or (s.signature.grad != "none" and s.signature.gives_tensors)
+    if s.signature.functor not in NOT_REPARAMETERIZED
 ]
 
 

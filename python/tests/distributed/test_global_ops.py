@@ -50,7 +50,7 @@ def compare_every_op(ranks, most_layouts):
     count = 0
     for sample in samples.samples():
         arrays, name = sample.arrays(), sample.op.name
-        has_values = "empty" not in name and name not in ("rand_like", "randn_like")
+        has_values = "empty" not in name
         expected = run(sample, [flow.tensor(array, device=device) for array in arrays])
         choices = [
             [flow.sbp.broadcast, flow.sbp.partial_sum, *map(flow.sbp.split, range(array.ndim))]

@@ -55,7 +55,9 @@ def translated(value, device, leaves):
     """Our counterpart of an argument. `leaves` collects the pairs that require a gradient."""
     if isinstance(value, torch.Tensor):
         plain = value.detach().resolve_conj().resolve_neg()
-        tensor = flow.from_dlpack(plain).to(device, copy=True)
+        storage = plain.new_empty(0).set_(plain.untyped_storage())
+        layout = plain.shape, plain.stride(), plain.storage_offset()
+        tensor = flow.from_dlpack(storage).to(device, copy=True).as_strided(*layout).detach()
         if value.requires_grad:
             leaves.append((tensor.requires_grad_(), value))
         return tensor
@@ -79,7 +81,10 @@ def call_ours(info, sample, device, leaves):
         first, rest = rest[0], [first]
     if info.name == "zero_":
         first = first.clone()
-    if info.full_name in ("where", "nn.functional.embedding", "normal.number_mean"):
+    if (
+        info.full_name in ("where", "nn.functional.embedding", "normal.number_mean")
+        or "polygamma" in info.name
+    ):
         first, rest = rest[0], [first, *rest[1:]]
     return ours_for(info)(first, *rest, **keywords)
 

@@ -64,6 +64,7 @@ VALUES = {
     ],
     "DTYPE": [*DTYPES, "bool", "complex"],
     "DEVICE": ["flow.device('cpu')", "flow.device(device)", "flow.device('cuda:7')"],
+    "GENERATOR": ["flow.Generator()", "flow.Generator('cuda:7')"],
     "GROUP": ["group"],
     "PLACEMENT": ["placement", "flow.placement('cpu', [0])"],
     "SBP": [*SBPS, "flow.sbp.split(63)"],

@@ -2,22 +2,24 @@
 
 DIFFERENCES = [
     # Missing features.
-    r"^scatter .*keyword argument 'reduce'",
-    r"^nn.functional.embedding .*keyword argument '(max_norm|scale_grad_by_freq|sparse)'",
+    r"^normal.number_mean .*keyword argument 'layout'",
     r"^norm.nuc ",
-    r"^logaddexp complex128: this op is not defined",
+    r"^(logaddexp|sinc) complex128: this op is not defined",
     # A number in place of a tensor.
     r" error: no error, .*(input=2,|args=\(2\))",
     # A fraction for an integer result, or a number that the dtype cannot hold.
-    r"^(arange|linspace)\S* u?int\d+: .*(\d\.\d|Tensor\[)",
-    r"^(addmv|baddbmm) u?int\d+: beta must be an integer",
-    r"^(arange|full_like) uint8: value -\d+ cannot be converted",
+    r"^(arange|linspace|logspace)\S* u?int\d+: .*(\d\.\d|Tensor\[)",
+    r"^(addmv|addbmm|baddbmm) u?int\d+: beta must be an integer",
+    r"^(arange|full_like|scalar_tensor) uint8: value -\d+ cannot be converted",
     r"^(einsum|sum_to_size) (uint8|bool): dtype",
     r"^(div.trunc_rounding|fmod|remainder) bfloat16: Tensor-likes",
     r"^roll error: no error, where PyTorch says 'Dimension specified as 0'",
-    r"^gather .*must hold signed integers",
+    # PyTorch is wrong.
+    r"^(trapz|trapezoid|cumulative_trapezoid) uint8: .* not close",
+    r"^as_strided_scatter \w+: gradient",
     # An `out` that overlaps an input, or has a wider dtype.
-    r" error: no error, .*(unsupported operation|single memory location|out tensor to have).*'out'",
+    r" error: no error, .*(unsupported operation|single memory location).*'out'",
+    r" error: no error, .*(out tensor to have|type Complex).*'out'",
     # Our sorts are stable, where PyTorch may give equal elements in any order.
     r"^(topk|sort|argsort) (bfloat16|u?int\d+|bool): Tensor-likes are not equal",
 ]

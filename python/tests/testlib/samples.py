@@ -216,6 +216,12 @@ _CALLS = {
     "RandintLike": [{"high": 3}],
     "NormalInPlace": [{"std": 0}],
     "UniformInPlace": [{"a": 1}],
+    "NormalOfTensors NormalOfDeviations": [{"std": positive(5)}],
+    "Bernoulli": [{"input": positive(*SHAPE)}],
+    "BernoulliOfTensorInPlace": [{"p": positive(5)}],
+    "Multinomial": [{"input": positive(*SHAPE)}, {"input": positive(5), "replacement": True}],
+    "GeometricInPlace": [{"p": 0.5}],
+    "RandomBetweenInPlace": [{"to": 9}],
     "Linear": [{"weight": real(3, 5), "bias": real(3)}, {"input": CUBE, "weight": real(3, 2)}],
     "Embedding": [{"input": index(4, 3, 2)}],
     "Gelu": [{}, {"approximate": "tanh"}],
@@ -310,6 +316,8 @@ class Sample:
     def call(self, tensors):
         """The results, as a tuple. An op that writes does so to a copy, and gives that."""
         positional, keywords = self.bind(tensors)
+        if self.signature.is_random:
+            keywords["generator"] = flow.Generator()
         if self.op.mutates:
             positional[0] = positional[0].clone()
         result = self.function()(*positional, **keywords)
