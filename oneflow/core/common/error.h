@@ -39,6 +39,7 @@ enum class ErrorKind {
   kPeer,      // Another rank has failed.
   kTimeout,
   kForeign,  // A Python exception that is passing through C++, held in Error::cause().
+  kLinAlg,   // A matrix is singular, or is otherwise unfit for a decomposition.
 };
 
 std::string_view Name(ErrorKind kind);

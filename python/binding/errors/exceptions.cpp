@@ -14,6 +14,7 @@ namespace {
 PyObject* out_of_memory_error = nullptr;
 PyObject* division_by_zero_error = nullptr;
 PyObject* kernel_assertion_error = nullptr;
+PyObject* linalg_error = nullptr;
 PyObject* mismatch_error = nullptr;
 PyObject* peer_error = nullptr;
 PyObject* timeout_error = nullptr;
@@ -29,6 +30,7 @@ PyObject* ClassOf(ErrorKind kind) {
     case ErrorKind::kOutOfMemory: return out_of_memory_error;
     case ErrorKind::kDivisionByZero: return division_by_zero_error;
     case ErrorKind::kKernelAssertion: return kernel_assertion_error;
+    case ErrorKind::kLinAlg: return linalg_error;
     case ErrorKind::kRecursion: return PyExc_RecursionError;
     case ErrorKind::kMismatch: return mismatch_error;
     case ErrorKind::kPeer: return peer_error;
@@ -99,6 +101,8 @@ Maybe<void> AddExceptionTypes(PyObject* module) {
       add("oneflow.DivisionByZeroError", PyExc_ZeroDivisionError, "An integer was divided by 0."));
   kernel_assertion_error =
       JUST(add("oneflow.KernelAssertionError", nullptr, "An OF_KERNEL_ASSERT failed."));
+  linalg_error = JUST(add("oneflow.linalg.LinAlgError", PyExc_ValueError,
+                          "A matrix is singular, or is otherwise unfit for a decomposition."));
   mismatch_error =
       JUST(add("oneflow.comm.MismatchError", nullptr,
                "The ranks made calls that do not go together. No tensor has changed."));
