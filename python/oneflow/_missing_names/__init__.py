@@ -4,76 +4,71 @@ PYTORCH_RELEASE = "2.10"
 NAMES = {
     "oneflow": """
         abs_ accelerator AcceleratorError acos_ acosh_ adaptive_avg_pool1d adaptive_max_pool1d
-        addbmm addmv_ addr affine_grid_generator AggregationType alias_copy AliasDb align_tensors
-        alpha_dropout alpha_dropout_ amp AnyType ao arccos_ arccosh_ arcsin_ arcsinh_ arctan_
-        arctanh_ are_deterministic_algorithms_enabled Argument ArgumentSpec as_strided as_strided_
-        as_strided_copy as_strided_scatter asarray asin_ asinh_ atan_ atanh_ autocast
-        autocast_decrement_nesting autocast_increment_nesting AVG avg_pool1d AwaitType backends
-        bartlett_window batch_norm batch_norm_backward_elemt batch_norm_backward_reduce
-        batch_norm_elemt batch_norm_gather_stats batch_norm_gather_stats_with_counts
-        batch_norm_stats batch_norm_update_stats BenchmarkConfig BenchmarkExecutionStats
-        BFloat16Storage BFloat16Tensor bilinear binary_cross_entropy_with_logits binomial bit bits16
-        bits1x8 bits2x4 bits4x2 bits8 blackman_window Block block_diag BoolStorage BoolTensor
-        BoolType broadcast_shapes bucketize BufferDict ByteStorage ByteTensor CallStack can_cast
-        Capsule cartesian_prod ccol_indices_copy cdist ceil_ celu celu_ chain_matmul chalf
-        channel_shuffle CharStorage CharTensor cholesky cholesky_inverse cholesky_solve
+        addmv_ affine_grid_generator AggregationType AliasDb align_tensors alpha_dropout
+        alpha_dropout_ amp AnyType ao arccos_ arccosh_ arcsin_ arcsinh_ arctan_ arctanh_
+        are_deterministic_algorithms_enabled Argument ArgumentSpec as_strided_ asarray asin_ asinh_
+        atan_ atanh_ autocast autocast_decrement_nesting autocast_increment_nesting AVG avg_pool1d
+        AwaitType backends bartlett_window batch_norm batch_norm_backward_elemt
+        batch_norm_backward_reduce batch_norm_elemt batch_norm_gather_stats
+        batch_norm_gather_stats_with_counts batch_norm_stats batch_norm_update_stats BenchmarkConfig
+        BenchmarkExecutionStats BFloat16Storage bilinear binary_cross_entropy_with_logits binomial
+        bit bits16 bits1x8 bits2x4 bits4x2 bits8 blackman_window Block BoolStorage BoolType
+        BufferDict ByteStorage CallStack can_cast Capsule ccol_indices_copy cdist ceil_ celu celu_
+        chain_matmul chalf channel_shuffle CharStorage cholesky cholesky_inverse cholesky_solve
         choose_qparams_optimized clamp_ clamp_max_ clamp_min_ classes classproperty ClassType
-        clear_autocast_cache clip_ Code col_indices_copy combinations CompilationUnit compile
-        compiled_with_cxx11_abi compiler CompleteArgumentSpec complex complex32 ComplexDoubleStorage
+        clear_autocast_cache clip_ Code col_indices_copy CompilationUnit compile
+        compiled_with_cxx11_abi compiler CompleteArgumentSpec complex32 ComplexDoubleStorage
         ComplexFloatStorage ComplexType ConcreteModuleType ConcreteModuleTypeBuilder cond
-        conj_physical conj_physical_ constant_pad_nd contrib conv1d conv2d conv3d conv_tbc
-        conv_transpose1d conv_transpose2d conv_transpose3d convolution corrcoef cos_ cosh_
-        cosine_embedding_loss cosine_similarity cov cpp cpu cross crow_indices_copy ctc_loss
-        cudnn_affine_grid_generator cudnn_batch_norm cudnn_convolution cudnn_convolution_add_relu
-        cudnn_convolution_relu cudnn_convolution_transpose cudnn_grid_sampler cudnn_is_acceptable
-        cummax cummin cumulative_trapezoid DeepCopyMemoTable deg2rad_ dequantize
-        DeserializationStorageContext det detach_ detach_copy DeviceObjType diagonal_copy DictType
-        digamma DisableTorchFunction DisableTorchFunctionSubclass DispatchKey DispatchKeySet dist
-        distributions DoubleStorage DoubleTensor dropout dropout_ dsmm eig embedding embedding_bag
-        embedding_renorm_ empty_permuted empty_quantized empty_strided EnumType erf_ erfc_ erfinv
-        ErrorReport Event ExcludeDispatchKeyGuard ExecutionPlan exp2_ exp_ expand_copy expm1_ export
+        conj_physical_ contrib conv1d conv2d conv3d conv_tbc conv_transpose1d conv_transpose2d
+        conv_transpose3d convolution corrcoef cos_ cosh_ cosine_embedding_loss cosine_similarity cov
+        cpp cpu crow_indices_copy ctc_loss cudnn_affine_grid_generator cudnn_batch_norm
+        cudnn_convolution cudnn_convolution_add_relu cudnn_convolution_relu
+        cudnn_convolution_transpose cudnn_grid_sampler cudnn_is_acceptable cummax cummin
+        DeepCopyMemoTable deg2rad_ dequantize DeserializationStorageContext det detach_ detach_copy
+        DeviceObjType DictType DisableTorchFunction DisableTorchFunctionSubclass DispatchKey
+        DispatchKeySet distributions DoubleStorage dropout dropout_ dsmm eig embedding embedding_bag
+        embedding_renorm_ empty_quantized EnumType erf_ erfc_ ErrorReport Event
+        ExcludeDispatchKeyGuard ExecutionPlan exp2_ exp_ expm1_ export
         fake_quantize_per_channel_affine fake_quantize_per_tensor_affine FatalError
         fbgemm_linear_fp16_weight fbgemm_linear_fp16_weight_fp32_activation
         fbgemm_linear_int8_weight fbgemm_linear_int8_weight_fp32_activation
         fbgemm_linear_quantize_weight fbgemm_pack_gemm_matrix_fp16 fbgemm_pack_quantized_matrix
         feature_alpha_dropout feature_alpha_dropout_ feature_dropout feature_dropout_ fft FileCheck
-        fill fill_ fix fix_ float4_e2m1fn_x2 float8_e4m3fn float8_e4m3fnuz float8_e5m2
-        float8_e5m2fnuz float8_e8m0fnu float_power FloatStorage FloatTensor FloatType floor_ fork
-        frac_ frexp frobenius_norm from_file frombuffer func functional FunctionSchema
-        fused_moving_avg_obs_fake_quant Future futures FutureType fx gcd_ geqrf
-        get_autocast_cpu_dtype get_autocast_dtype get_autocast_gpu_dtype get_autocast_ipu_dtype
-        get_autocast_xla_dtype get_default_device get_default_dtype get_deterministic_debug_mode
-        get_device get_device_module get_file_path get_float32_matmul_precision
-        get_num_interop_threads Gradient gradient GradScaler Graph GraphExecutorState grid_sampler
-        grid_sampler_2d grid_sampler_3d group_norm gru gru_cell HalfStorage HalfTensor
-        hamming_window hann_window hardshrink has_lapack has_mkl has_openmp has_spectral hash_tensor
-        heaviside hinge_embedding_loss histc histogram histogramdd hsmm hspmm hub i0 i0_ igamma
-        igammac import_ir_module import_ir_module_from_buffer index_put_ index_reduce indices_copy
+        fill_ fix fix_ float4_e2m1fn_x2 float8_e4m3fn float8_e4m3fnuz float8_e5m2 float8_e5m2fnuz
+        float8_e8m0fnu FloatStorage FloatType floor_ fork frac_ frobenius_norm from_file frombuffer
+        func functional FunctionSchema fused_moving_avg_obs_fake_quant Future futures FutureType fx
+        gcd_ geqrf get_autocast_cpu_dtype get_autocast_dtype get_autocast_gpu_dtype
+        get_autocast_ipu_dtype get_autocast_xla_dtype get_default_device
+        get_deterministic_debug_mode get_device_module get_file_path get_float32_matmul_precision
+        get_num_interop_threads Gradient GradScaler Graph GraphExecutorState grid_sampler
+        grid_sampler_2d grid_sampler_3d group_norm gru gru_cell HalfStorage hamming_window
+        hann_window hardshrink has_lapack has_mkl has_openmp has_spectral hash_tensor
+        hinge_embedding_loss histc histogram histogramdd hsmm hspmm hub i0_ igamma igammac
+        import_ir_module import_ir_module_from_buffer index_put_ index_reduce indices_copy
         InferredType init_num_threads instance_norm int1 int2 int3 int4 int5 int6 int7 int_repr
-        InterfaceType IntStorage IntTensor IntType inverse IODescriptor is_anomaly_check_nan_enabled
+        InterfaceType IntStorage IntType inverse IODescriptor is_anomaly_check_nan_enabled
         is_anomaly_enabled is_autocast_cache_enabled is_autocast_cpu_enabled is_autocast_enabled
         is_autocast_ipu_enabled is_autocast_xla_enabled is_conj
         is_deterministic_algorithms_warn_only_enabled is_distributed is_inference is_neg is_nonzero
-        is_same_size is_signed is_storage is_vulkan_available is_warn_always_enabled isin istft
-        jagged jit JITException kaiser_window kl_div kthvalue layer_norm layout lcm_ ldexp ldexp_
-        legacy_contiguous_format lgamma library ListType LiteScriptModule load lobpcg LockingLogger
-        log10_ log1p_ log2_ log_ logcumsumexp logdet LoggerBase logit logit_ logspace LongStorage
-        LongTensor lstm lstm_cell lstsq lu lu_solve lu_unpack margin_ranking_loss masked matrix_exp
-        matrix_power matrix_rank max_pool1d max_pool1d_with_indices max_pool2d max_pool3d median
-        merge_type_from_type_comment miopen_batch_norm miopen_convolution
-        miopen_convolution_add_relu miopen_convolution_relu miopen_convolution_transpose
-        miopen_depthwise_convolution miopen_rnn mkldnn_adaptive_avg_pool2d mkldnn_convolution
-        mkldnn_linear_backward_weights mkldnn_max_pool2d mkldnn_max_pool3d mkldnn_rnn_layer mode
-        ModuleDict monitor mps msort mtia multiprocessing mvlgamma nan_to_num_ nanmedian nanquantile
-        narrow_copy native_batch_norm native_channel_shuffle native_dropout native_group_norm
-        native_layer_norm native_norm nativert neg_ negative_ nested nextafter Node NoneType
-        nonzero_static NoopLogger norm_except_dim nuclear_norm numa NumberType onnx OperatorInfo ops
-        optim OptionalType orgqr ormqr overrides package pairwise_distance ParameterDict parse_ir
-        parse_schema parse_type_comment pca_lowrank pdist per_channel_affine
+        is_same_size is_signed is_storage is_vulkan_available is_warn_always_enabled istft jagged
+        jit JITException kaiser_window kl_div kthvalue layer_norm layout lcm_ ldexp_
+        legacy_contiguous_format library ListType LiteScriptModule load lobpcg LockingLogger log10_
+        log1p_ log2_ log_ logcumsumexp logdet LoggerBase logit_ LongStorage lstm lstm_cell lstsq lu
+        lu_solve lu_unpack margin_ranking_loss masked matrix_exp matrix_power matrix_rank max_pool1d
+        max_pool1d_with_indices max_pool2d max_pool3d median merge_type_from_type_comment
+        miopen_batch_norm miopen_convolution miopen_convolution_add_relu miopen_convolution_relu
+        miopen_convolution_transpose miopen_depthwise_convolution miopen_rnn
+        mkldnn_adaptive_avg_pool2d mkldnn_convolution mkldnn_linear_backward_weights
+        mkldnn_max_pool2d mkldnn_max_pool3d mkldnn_rnn_layer mode ModuleDict monitor mps mtia
+        multiprocessing nan_to_num_ nanmedian nanquantile native_batch_norm native_channel_shuffle
+        native_dropout native_group_norm native_layer_norm native_norm nativert neg_ negative_
+        nested Node NoneType NoopLogger norm_except_dim nuclear_norm numa NumberType onnx
+        OperatorInfo ops optim OptionalType orgqr ormqr overrides package pairwise_distance
+        ParameterDict parse_ir parse_schema parse_type_comment pca_lowrank pdist per_channel_affine
         per_channel_affine_float_qparams per_channel_symmetric per_tensor_affine
-        per_tensor_symmetric permute_copy pinverse pixel_shuffle pixel_unshuffle poisson
-        poisson_nll_loss polar polygamma positive prelu prepare_multiprocessing_environment profiler
-        profiler_allow_cudagraph_cupti_lazy_reinit_cuda12 promote_types put PyObjectType
+        per_tensor_symmetric pinverse pixel_shuffle pixel_unshuffle poisson poisson_nll_loss prelu
+        prepare_multiprocessing_environment profiler
+        profiler_allow_cudagraph_cupti_lazy_reinit_cuda12 promote_types PyObjectType
         PyTorchFileReader PyTorchFileWriter q_per_channel_axis q_per_channel_scales
         q_per_channel_zero_points q_scale q_zero_point qint32 QInt32Storage qint8 QInt8Storage qr
         qscheme quantile quantization quantize_per_channel quantize_per_tensor
@@ -81,92 +76,80 @@ NAMES = {
         quantized_lstm quantized_lstm_cell quantized_max_pool1d quantized_max_pool2d
         quantized_max_pool3d quantized_rnn_relu_cell quantized_rnn_tanh_cell quasirandom quint2x4
         QUInt2x4Storage quint4x2 QUInt4x2Storage quint8 QUInt8Storage rad2deg_ range read_vitals
-        reciprocal_ relu_ renorm resize_as_ resize_as_sparse_ resolve_conj resolve_neg result_type
-        rms_norm rnn_relu rnn_relu_cell rnn_tanh rnn_tanh_cell round_ row_indices_copy RRefType
-        rrelu rrelu_ rsqrt_ saddmm save scalar_tensor scatter_reduce ScriptClass ScriptClassFunction
-        ScriptDict ScriptDictIterator ScriptDictKeyIterator ScriptFunction ScriptList
-        ScriptListIterator ScriptMethod ScriptModule ScriptModuleSerializer ScriptObject
-        ScriptObjectProperty searchsorted segment_reduce select_copy selu selu_ serialization
-        SerializationStorageContext set_anomaly_enabled set_autocast_cache_enabled
-        set_autocast_cpu_dtype set_autocast_cpu_enabled set_autocast_dtype set_autocast_enabled
-        set_autocast_gpu_dtype set_autocast_ipu_dtype set_autocast_ipu_enabled
-        set_autocast_xla_dtype set_autocast_xla_enabled set_default_device set_default_dtype
+        reciprocal_ relu_ resize_as_ resize_as_sparse_ result_type rms_norm rnn_relu rnn_relu_cell
+        rnn_tanh rnn_tanh_cell round_ row_indices_copy RRefType rrelu rrelu_ rsqrt_ saddmm save
+        scatter_reduce ScriptClass ScriptClassFunction ScriptDict ScriptDictIterator
+        ScriptDictKeyIterator ScriptFunction ScriptList ScriptListIterator ScriptMethod ScriptModule
+        ScriptModuleSerializer ScriptObject ScriptObjectProperty segment_reduce select_copy selu
+        selu_ serialization SerializationStorageContext set_anomaly_enabled
+        set_autocast_cache_enabled set_autocast_cpu_dtype set_autocast_cpu_enabled
+        set_autocast_dtype set_autocast_enabled set_autocast_gpu_dtype set_autocast_ipu_dtype
+        set_autocast_ipu_enabled set_autocast_xla_dtype set_autocast_xla_enabled set_default_device
         set_default_tensor_type set_deterministic_debug_mode set_float32_matmul_precision
         set_flush_denormal set_num_interop_threads set_printoptions set_vital set_warn_always
-        ShortStorage ShortTensor sigmoid_ signal sin_ sinc sinc_ sinh_ slice_copy slice_inverse
-        slogdet smm solve sparse sparse_bsc sparse_bsc_tensor sparse_bsr sparse_bsr_tensor
-        sparse_compressed_tensor sparse_coo sparse_coo_tensor sparse_csc sparse_csc_tensor
-        sparse_csr sparse_csr_tensor special split_copy split_with_sizes_copy spmm sqrt_ square_
-        squeeze_copy sspaddmm StaticModule stft Storage storage StorageBase Stream StreamObjType
-        strided StringType SUM svd svd_lowrank sym_constrain_range sym_constrain_range_for_size
-        sym_float sym_fresh_size sym_int sym_ite sym_max sym_min sym_not sym_sqrt sym_sum SymBool
-        SymBoolType symeig SymFloat SymInt SymIntType t_copy Tag tan_ tanh_ tensordot TensorType
-        testing threshold threshold_ ThroughputBenchmark to_dlpack torch_version TracingState
-        transpose_copy trapezoid trapz triangular_solve tril_indices triplet_margin_loss
-        triu_indices trunc_ TupleType Type TypedStorage typename types uint1 uint16 uint2 uint3
-        uint32 uint4 uint5 uint6 uint64 uint7 unbind_copy unfold_copy unify_type_list UnionType
-        unique unique_consecutive unravel_index unsafe_chunk unsafe_split unsafe_split_with_sizes
-        unsqueeze_copy UntypedStorage Use use_deterministic_algorithms utils Value values_copy
-        vander version view_as_complex view_as_complex_copy view_as_real view_as_real_copy view_copy
-        vitals_enabled vmap wait while_loop xlogy_ xpu zero_
+        ShortStorage sigmoid_ signal sin_ sinc_ sinh_ slice_copy slice_inverse slogdet smm solve
+        sparse sparse_bsc sparse_bsc_tensor sparse_bsr sparse_bsr_tensor sparse_compressed_tensor
+        sparse_coo sparse_coo_tensor sparse_csc sparse_csc_tensor sparse_csr sparse_csr_tensor
+        split_copy spmm sqrt_ square_ sspaddmm StaticModule stft Storage storage StorageBase Stream
+        StreamObjType strided StringType SUM svd svd_lowrank sym_constrain_range
+        sym_constrain_range_for_size sym_float sym_fresh_size sym_int sym_ite sym_max sym_min
+        sym_not sym_sqrt sym_sum SymBool SymBoolType symeig SymFloat SymInt SymIntType Tag tan_
+        tanh_ TensorType testing threshold threshold_ ThroughputBenchmark to_dlpack torch_version
+        TracingState triangular_solve triplet_margin_loss trunc_ TupleType Type TypedStorage
+        typename types uint1 uint2 uint3 uint4 uint5 uint6 uint7 unify_type_list UnionType
+        unsafe_chunk unsafe_split unsafe_split_with_sizes UntypedStorage Use
+        use_deterministic_algorithms utils Value values_copy vander version view_as_complex_copy
+        view_as_real_copy vitals_enabled vmap wait while_loop xlogy_ xpu zero_
     """,
     "oneflow.Tensor": """
-        addbmm addbmm_ addr addr_ align_as align_to apply_ as_strided as_strided_ as_strided_scatter
-        as_subclass ccol_indices chalf cholesky cholesky_inverse cholesky_solve coalesce col_indices
-        conj_physical conj_physical_ corrcoef cov cross crow_indices cummax cummin cumprod_ cumsum_
-        dense_dim dequantize det digamma digamma_ dim_order dist eig erfinv erfinv_ fill_diagonal_
-        fix fix_ float_power float_power_ frexp geqrf get_device grad_dtype hardshrink has_names
-        hash_tensor heaviside heaviside_ histc histogram i0 i0_ igamma igamma_ igammac igammac_
-        index index_reduce index_reduce_ indices int_repr inverse ipu is_coalesced is_conj is_cpu
+        align_as align_to apply_ as_strided_ ccol_indices chalf cholesky cholesky_inverse
+        cholesky_solve coalesce col_indices conj_physical_ corrcoef cov crow_indices cummax cummin
+        cumprod_ cumsum_ dense_dim dequantize det dim_order eig fix fix_ float_power_ geqrf
+        grad_dtype hardshrink has_names hash_tensor histc histogram igamma igamma_ igammac igammac_
+        index index_reduce index_reduce_ indices int_repr inverse ipu is_coalesced is_conj
         is_distributed is_inference is_ipu is_maia is_meta is_mkldnn is_mps is_mtia is_neg is_nested
-        is_nonzero is_quantized is_same_size is_set_to is_shared is_signed is_sparse is_sparse_csr
-        is_vulkan is_xla is_xpu istft itemsize kthvalue layout ldexp ldexp_ lgamma lgamma_
-        logcumsumexp logdet logit logit_ lstsq lu lu_solve map2_ map_ matrix_exp matrix_power median
-        mode module_load msort mtia mvlgamma mvlgamma_ name names nanmedian nanquantile narrow_copy
-        nbytes new new_empty_strided nextafter nextafter_ nonzero_static orgqr ormqr output_nr
-        pinverse polygamma polygamma_ positive prelu put put_ q_per_channel_axis
+        is_nonzero is_quantized is_same_size is_set_to is_shared is_signed is_sparse_csr is_vulkan
+        is_xla is_xpu istft kthvalue layout logcumsumexp logdet lstsq lu lu_solve map2_ map_
+        matrix_exp matrix_power median mode module_load mtia mvlgamma_ name names nanmedian
+        nanquantile orgqr ormqr output_nr pinverse polygamma_ prelu q_per_channel_axis
         q_per_channel_scales q_per_channel_zero_points q_scale q_zero_point qr qscheme quantile
-        refine_names register_post_accumulate_grad_hook reinforce rename rename_ renorm renorm_
-        resize resize_ resize_as resize_as_ resize_as_sparse_ resolve_conj resolve_neg row_indices
-        scatter_reduce scatter_reduce_ set_ sgn_ share_memory_ sinc sinc_ slice_inverse slogdet smm
-        solve sparse_dim sparse_mask sparse_resize_ sparse_resize_and_clear_ squeeze_ sspaddmm stft
-        storage storage_offset storage_type svd swapaxes_ swapdims_ symeig t_ to_dense to_mkldnn
+        refine_names register_post_accumulate_grad_hook reinforce rename rename_ resize resize_as
+        resize_as_sparse_ row_indices scatter_reduce scatter_reduce_ sgn_ share_memory_
+        slice_inverse slogdet smm solve sparse_dim sparse_mask sparse_resize_
+        sparse_resize_and_clear_ sspaddmm stft storage storage_type svd symeig to_dense to_mkldnn
         to_padded_tensor to_sparse to_sparse_bsc to_sparse_bsr to_sparse_coo to_sparse_csc
-        to_sparse_csr transpose_ triangular_solve type unique unique_consecutive unsafe_chunk
-        unsafe_split unsafe_split_with_sizes unsqueeze_ untyped_storage values volatile xpu
+        to_sparse_csr triangular_solve unsafe_chunk unsafe_split unsafe_split_with_sizes
+        untyped_storage values volatile xpu
     """,
     "oneflow.amp": """
         autocast autocast_mode custom_bwd custom_fwd grad_scaler GradScaler is_autocast_available
     """,
     "oneflow.autograd": """
-        anomaly_mode detect_anomaly DeviceType forward_ad function functional grad_mode gradcheck
-        gradgradcheck graph handle_torch_function has_torch_function is_multithreading_enabled
-        is_tensor_like is_view_replay_enabled kineto_available NestedIOFunction profiler
-        profiler_legacy profiler_util ProfilerActivity ProfilerConfig ProfilerEvent ProfilerState
-        SavedTensor set_detect_anomaly set_multithreading_enabled Variable variable
+        anomaly_mode detect_anomaly DeviceType forward_ad function functional grad_mode graph
+        handle_torch_function has_torch_function is_multithreading_enabled is_tensor_like
+        is_view_replay_enabled kineto_available NestedIOFunction profiler profiler_legacy
+        profiler_util ProfilerActivity ProfilerConfig ProfilerEvent ProfilerState SavedTensor
+        set_detect_anomaly set_multithreading_enabled Variable variable
     """,
     "oneflow.cuda": """
-        amp BFloat16Storage BFloat16Tensor BoolStorage BoolTensor ByteStorage ByteTensor
-        caching_allocator_alloc caching_allocator_delete caching_allocator_enable
-        can_device_access_peer change_current_allocator CharStorage CharTensor check_error
-        classproperty clock_rate comm ComplexDoubleStorage ComplexFloatStorage CudaError CUDAGraph
-        CUDAPluggableAllocator cudart cudaStatus current_blas_handle default_generators
-        DeferredCudaCallError device_memory_used device_of DoubleStorage DoubleTensor FloatStorage
-        FloatTensor gds get_allocator_backend get_arch_list get_device_capability get_device_name
+        amp BFloat16Storage BoolStorage ByteStorage caching_allocator_alloc caching_allocator_delete
+        caching_allocator_enable can_device_access_peer change_current_allocator CharStorage
+        check_error classproperty clock_rate comm ComplexDoubleStorage ComplexFloatStorage CudaError
+        CUDAGraph CUDAPluggableAllocator cudart cudaStatus current_blas_handle default_generators
+        DeferredCudaCallError device_memory_used device_of DoubleStorage FloatStorage gds
+        get_allocator_backend get_arch_list get_device_capability get_device_name
         get_device_properties get_gencode_flags get_per_process_memory_fraction get_rng_state
         get_rng_state_all get_stream_from_external get_sync_debug_mode graph graph_pool_handle
-        graphs green_contexts GreenContext HalfStorage HalfTensor has_half has_magma
-        host_memory_stats host_memory_stats_as_nested_dict init initial_seed IntStorage IntTensor
-        ipc_collect is_bf16_supported is_current_stream_capturing is_initialized is_tf32_supported
-        jiterator list_gpu_processes LongStorage LongTensor make_graphed_callables manual_seed
-        manual_seed_all max_memory_cached max_memory_reserved mem_get_info memory memory_cached
-        memory_reserved memory_snapshot memory_stats memory_stats_as_nested_dict memory_summary
-        memory_usage MemPool nccl nvtx power_draw profiler random
+        graphs green_contexts GreenContext HalfStorage has_half has_magma host_memory_stats
+        host_memory_stats_as_nested_dict init initial_seed IntStorage ipc_collect is_bf16_supported
+        is_current_stream_capturing is_initialized is_tf32_supported jiterator list_gpu_processes
+        LongStorage make_graphed_callables max_memory_cached max_memory_reserved mem_get_info memory
+        memory_cached memory_reserved memory_snapshot memory_stats memory_stats_as_nested_dict
+        memory_summary memory_usage MemPool nccl nvtx power_draw profiler random
         reset_accumulated_host_memory_stats reset_accumulated_memory_stats
         reset_max_memory_allocated reset_max_memory_cached reset_peak_host_memory_stats seed
         seed_all set_per_process_memory_fraction set_rng_state set_rng_state_all set_sync_debug_mode
-        ShortStorage ShortTensor sparse StreamContext streams temperature tunable use_mem_pool
-        utilization
+        ShortStorage sparse StreamContext streams temperature tunable use_mem_pool utilization
     """,
     "oneflow.distributed": """
         algorithms all_gather all_gather_coalesced all_gather_into_tensor all_gather_object
@@ -219,8 +202,8 @@ NAMES = {
         linearize replace_all_batch_norm_modules_ stack_module_state vjp vmap
     """,
     "oneflow.linalg": """
-        cholesky cholesky_ex cond cross det diagonal eig eigh eigvals eigvalsh householder_product
-        inv inv_ex ldl_factor ldl_factor_ex ldl_solve LinAlgError lstsq lu lu_factor lu_factor_ex
+        cholesky cholesky_ex cond det diagonal eig eigh eigvals eigvalsh householder_product inv
+        inv_ex ldl_factor ldl_factor_ex ldl_solve LinAlgError lstsq lu lu_factor lu_factor_ex
         lu_solve matmul matrix_exp matrix_norm matrix_power matrix_rank multi_dot norm pinv qr
         slogdet solve solve_ex solve_triangular svd svdvals tensorinv tensorsolve vander vecdot
     """,
@@ -292,8 +275,8 @@ NAMES = {
         fork_rng
     """,
     "oneflow.return_types": """
-        all_return_types aminmax_out cummax cummax_out cummin cummin_out frexp frexp_out geqrf
-        geqrf_out histogram histogram_out histogramdd kthvalue kthvalue_out linalg_cholesky_ex
+        all_return_types aminmax_out cummax cummax_out cummin cummin_out frexp_out geqrf geqrf_out
+        histogram histogram_out histogramdd kthvalue kthvalue_out linalg_cholesky_ex
         linalg_cholesky_ex_out linalg_eig linalg_eig_out linalg_eigh linalg_eigh_out linalg_inv_ex
         linalg_inv_ex_out linalg_ldl_factor linalg_ldl_factor_ex linalg_ldl_factor_ex_out
         linalg_ldl_factor_out linalg_lstsq linalg_lstsq_out linalg_lu linalg_lu_factor
@@ -306,14 +289,12 @@ NAMES = {
     """,
     "oneflow.special": """
         airy_ai bessel_j0 bessel_j1 bessel_y0 bessel_y1 chebyshev_polynomial_t
-        chebyshev_polynomial_u chebyshev_polynomial_v chebyshev_polynomial_w digamma entr erf erfc
-        erfcx erfinv exp2 expit expm1 gammainc gammaincc gammaln hermite_polynomial_h
-        hermite_polynomial_he i0 i0e i1 i1e laguerre_polynomial_l legendre_polynomial_p log1p
-        log_ndtr log_softmax logit logsumexp modified_bessel_i0 modified_bessel_i1
-        modified_bessel_k0 modified_bessel_k1 multigammaln ndtr ndtri polygamma psi round
+        chebyshev_polynomial_u chebyshev_polynomial_v chebyshev_polynomial_w gammainc gammaincc
+        hermite_polynomial_h hermite_polynomial_he laguerre_polynomial_l legendre_polynomial_p
+        modified_bessel_i0 modified_bessel_i1 modified_bessel_k0 modified_bessel_k1
         scaled_modified_bessel_k0 scaled_modified_bessel_k1 shifted_chebyshev_polynomial_t
         shifted_chebyshev_polynomial_u shifted_chebyshev_polynomial_v shifted_chebyshev_polynomial_w
-        sinc softmax spherical_bessel_j0 xlog1py xlogy zeta
+        spherical_bessel_j0 zeta
     """,
     "oneflow.utils.data": """
         argument_validation backward_compatibility BatchSampler ChainDataset ConcatDataset DataChunk
