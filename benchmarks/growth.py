@@ -60,8 +60,11 @@ def arrays_of(sample: Any) -> list[Any]:
     rng, arrays = np.random.default_rng(0), []
 
     def make(array: Any) -> None:
-        if array.kind in ("index", "mask"):
+        if array.kind in ("index", "mask", "offsets"):
             arrays.append(array.make(rng))
+            return
+        if array.kind in ("sorted", "regular", "definite"):
+            arrays.append(array.make(rng).astype(np.float32))
             return
         values = np.asarray(rng.random(array.shape, np.float32) - np.float32(0.5))
         signs = {"positive": 1, "large": 3}.get(array.kind) or np.sign(values)

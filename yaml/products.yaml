@@ -247,3 +247,21 @@
   example: |
     >>> flow.linalg.cross(flow.tensor([1, 0, 0]), flow.tensor([0, 1, 0]))
     tensor([0, 0, 1])
+
+- name: vecdot
+  module: linalg
+  signature: "Tensor (Tensor x, Tensor y, *, Int32 dim=-1) => VecDot"
+  grad: composite
+  doc: |
+    Returns the dot products of the vectors along `dim`, with those of `x` conjugated.
+  parameters:
+    x: The first vectors.
+    y: The second vectors, with the dtype of `x`. The two tensors broadcast.
+    dim: The dimension of the vectors, in the shape that both broadcast to.
+  returns: A tensor with that shape, without `dim`.
+  raises:
+    IndexError: "`dim` is out of range."
+    RuntimeError: The shapes or the dtypes do not match.
+  example: |
+    >>> flow.linalg.vecdot(flow.tensor([[1.0, 2.0], [3.0, 4.0]]), flow.tensor([1.0, 1.0]))
+    tensor([3., 7.])

@@ -83,3 +83,38 @@
   example: |
     >>> flow.gradient(flow.tensor([0.0, 1.0, 4.0, 9.0]))
     (tensor([1., 2., 4., 5.]),)
+
+- name: histogram
+  signature:
+    - "(Tensor hist, Tensor bin_edges) (Tensor input, Int64 bins=100, *, Object range=None, Tensor weight=None, Bool density=False) => HistogramOfEqualBins"
+    - "(Tensor hist, Tensor bin_edges) (Tensor input, Tensor bins, *, Tensor weight=None, Bool density=False) => HistogramOfGivenBins"
+  method: true
+  binding: true
+  grad: manual
+  doc: |
+    Returns a histogram of the elements of `input`, and the edges of its bins.
+
+    Each bin includes its lower edge, and the last includes its upper edge too. Elements outside the
+    edges, and NaNs, are not counted.
+  parameters:
+    input: A floating-point tensor.
+    bins: >-
+      The number of bins of equal width, or a vector of increasing edges with the dtype of `input`.
+    range: >-
+      A pair of numbers, the first and the last edge. By default they are the smallest and the
+      largest element.
+    weight: >-
+      What each element adds to its bin in place of 1. It has the shape and the dtype of `input`.
+    density: >-
+      Whether to divide each count by the total and by its bin's width, so that the histogram
+      integrates to 1.
+  returns: A named tuple `(hist, bin_edges)` of vectors with the dtype of `input`.
+  raises:
+    RuntimeError: >-
+      The number of bins is not in [1, 2^30], the edges decrease, the range is not finite or is
+      reversed, or `weight` does not match `input`.
+    TypeError: "`range` is not a pair of numbers."
+    NotImplementedError: "`input` is not floating-point."
+  example: |
+    >>> flow.histogram(flow.tensor([1.0, 2.0, 1.0]), bins=2, range=(0, 4)).hist
+    tensor([2., 1.])

@@ -224,12 +224,7 @@
   signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => ReduceNanMax"
   method: true
   grad:
-    input: >-
-      Where(
-        input == Unreduced(result, input.ndim, dim, keepdim),
-        Unreduced(grad, input.ndim, dim, keepdim) / ClampMin(
-          CountNonzero(input == Unreduced(result, input.ndim, dim, keepdim), dim, True), 1),
-        0)
+    input: NanExtremumGrad(grad, input, result, dim, keepdim)
   sbp: reduce
   doc: |
     Returns the largest value of `input` over the given dimensions, ignoring NaNs.
@@ -241,6 +236,24 @@
   raises: *extremum_errors
   example: |
     >>> flow.nanmax(flow.tensor([[1.0, np.nan], [np.nan, np.nan]]), dim=1)
+    tensor([1., nan])
+
+- name: nanmin
+  signature: "Tensor (Tensor input, Int32List[1] dim=None, Bool keepdim=False) => ReduceNanMin"
+  method: true
+  grad:
+    input: NanExtremumGrad(grad, input, result, dim, keepdim)
+  sbp: reduce
+  doc: |
+    Returns the smallest value of `input` over the given dimensions, ignoring NaNs.
+
+    The result is NaN only if all the reduced elements are NaN, as in NumPy's `nanmin`. Elements
+    that tie for the smallest value share the gradient equally, and a NaN gets none.
+  parameters: *extremum_parameters
+  returns: *extremum_result
+  raises: *extremum_errors
+  example: |
+    >>> flow.nanmin(flow.tensor([[1.0, np.nan], [np.nan, np.nan]]), dim=1)
     tensor([1., nan])
 
 - name: aminmax

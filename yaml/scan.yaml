@@ -45,3 +45,68 @@
   example: |
     >>> flow.cumprod(flow.tensor([1, 2, 3, 4]), dim=0)
     tensor([ 1,  2,  6, 24])
+
+- name: cummax
+  signature: "(Tensor values, Tensor indices) (Tensor input, Int32 dim) => CumMax"
+  method: true
+  grad:
+    input: ScatterAdd(NewZeros(grad[0], input.shape), dim, result[1], grad[0])
+  sbp: along(dim)
+  doc: |
+    Returns the largest element so far along `dim`, and its index.
+
+    A NaN wins over any number, and the later of two equal elements wins.
+  parameters:
+    input: The input tensor.
+    dim: The dimension to scan along.
+  returns: >-
+    A named tuple `(values, indices)` of tensors with the shape of `input`. The indices are int64.
+  raises:
+    IndexError: "`dim` is out of range."
+    NotImplementedError: "`input` is complex."
+  example: |
+    >>> flow.cummax(flow.tensor([2, 1, 3]), 0).values
+    tensor([2, 2, 3])
+
+- name: cummin
+  signature: "(Tensor values, Tensor indices) (Tensor input, Int32 dim) => CumMin"
+  method: true
+  grad:
+    input: ScatterAdd(NewZeros(grad[0], input.shape), dim, result[1], grad[0])
+  sbp: along(dim)
+  doc: |
+    Returns the smallest element so far along `dim`, and its index.
+
+    A NaN wins over any number, and the later of two equal elements wins.
+  parameters:
+    input: The input tensor.
+    dim: The dimension to scan along.
+  returns: >-
+    A named tuple `(values, indices)` of tensors with the shape of `input`. The indices are int64.
+  raises:
+    IndexError: "`dim` is out of range."
+    NotImplementedError: "`input` is complex."
+  example: |
+    >>> flow.cummin(flow.tensor([2, 1, 3]), 0).values
+    tensor([2, 1, 1])
+
+- name: logcumsumexp
+  signature: "Tensor (Tensor input, Int32 dim) => LogCumSumExp"
+  method: true
+  grad:
+    input: LogCumSumExpGrad(grad, input, dim)
+  sbp: along(dim)
+  doc: |
+    Returns `log(cumsum(exp(input), dim))`, without overflow on the way.
+
+    It computes in float64, and rounds each result once.
+  parameters:
+    input: A floating-point tensor.
+    dim: The dimension to scan along.
+  returns: A tensor like `input`.
+  raises:
+    IndexError: "`dim` is out of range."
+    NotImplementedError: "`input` holds integers or is complex."
+  example: |
+    >>> flow.logcumsumexp(flow.tensor([1000.0, 1000.0]), 0)
+    tensor([1000.0000, 1000.6932])

@@ -210,7 +210,7 @@
     p: >-
       The order of the norm. None (the default) and 'fro' both mean 2, the Euclidean norm. Order 0
       counts the nonzero elements, order `inf` gives the largest absolute value, and order `-inf`
-      gives the smallest.
+      gives the smallest. 'nuc' gives the sum of a matrix's singular values.
     dim: *dim
     keepdim: *keepdim
     dtype: &norm_dtype >-
@@ -227,7 +227,6 @@
       the input, or a dimension appears more than once in `dim`. It is also raised if a reduced
       dimension has size 0 and the order is negative or infinite.
     ValueError: "`p` is NaN."
-    NotImplementedError: "`p` is 'nuc'. The nuclear norm is not supported."
   example: |
     >>> flow.norm(flow.tensor([3.0, -4.0]), p=1)
     tensor(7.)

@@ -210,6 +210,11 @@ class Op:
         """What comes between `flow.` and its name."""
         return f"{self.module}." if self.module else ""
 
+    @property
+    def flat_name(self) -> str:
+        """Its name with its module's, as one identifier such as `linalg_svd`."""
+        return (self.prefix + self.name).replace(".", "_")
+
 
 @dataclass(frozen=True)
 class Family:

@@ -10,7 +10,10 @@ from .model import CatalogError, Location, Parameter, Signature, TupleResult
 from .types import RESULT_TYPES, TENSORS, TYPES, ResultType
 
 _SIGNATURE = re.compile(r"(\w+|\([^()]*\)) ?\(([^()]*)\) ?=> ?([A-Z]\w*)", re.ASCII)
-_PARAMETER = re.compile(r"(\w+(?:\[\w*\])?)(\.\.\.)?(\?)? ([a-z]\w*)(?: ?= ?(.+))?", re.ASCII)
+# Other names that start with a capital could hide a C++ type or be a macro. PyTorch's linear
+# algebra needs these.
+_NAME = r"[a-z]\w*|[A-Z]|UPLO"
+_PARAMETER = re.compile(rf"(\w+(?:\[\w*\])?)(\.\.\.)?(\?)? ({_NAME})(?: ?= ?(.+))?", re.ASCII)
 _STRING = re.compile(r""" '(?:[^'\\]|\\.)*' | "(?:[^"\\]|\\.)*" """, re.VERBOSE)
 _SPELLINGS = {"true": "True", "false": "False"}
 _MAX_LENGTH = 2000
@@ -69,7 +72,7 @@ def _parse_result(text: str, location: Location) -> ResultType | TupleResult:
         return RESULT_TYPES[text]
     if not text.startswith("("):
         raise CatalogError.unknown(location, "result type", text, RESULT_TYPES)
-    fields = [re.fullmatch(r"Tensor(?: ([a-z]\w*))?", f.strip()) for f in text[1:-1].split(",")]
+    fields = [re.fullmatch(r"Tensor(?: ([A-Za-z]\w*))?", f.strip()) for f in text[1:-1].split(",")]
     names = tuple(field[1] for field in fields if field and field[1])
     if not all(fields) or len(fields) < 2 or len(set(names)) not in (0, len(fields)):
         raise CatalogError(

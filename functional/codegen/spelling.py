@@ -180,7 +180,9 @@ def kept_values(signature: Signature) -> list[KeptValue]:
     for name in dict.fromkeys(value for _, f in signature.formulas for value in f.values):
         users = tuple(user for user, formula in signature.formulas if name in formula.values)
         if p := parameters.get(name):
-            kept.append(KeptValue(name, cpp_holder(p), name, p.holds_tensors, False, users))
+            # The backward pass runs after the caller's text is gone.
+            holder = cpp_holder(p).replace("std::string_view", "std::string")
+            kept.append(KeptValue(name, holder, name, p.holds_tensors, False, users))
         elif index := name.partition("_")[2]:
             kept.append(KeptValue(name, "Tensor", f"outcome.value()[{index}]", True, True, users))
         else:
@@ -295,7 +297,7 @@ def _annotation(op: Op, signature: Signature) -> str:
     if not isinstance(result, TupleResult):
         return result.annotation
     return (
-        f"_{camel(op.name)}Result"
+        f"_{camel(op.flat_name)}Result"
         if result.names
         else f"tuple[{', '.join(['Tensor'] * result.size)}]"
     )

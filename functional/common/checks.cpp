@@ -1,5 +1,9 @@
 #include "functional/common/checks.h"
 
+#include <cmath>
+
+#include "absl/strings/str_join.h"
+
 namespace oneflow::functional {
 
 Maybe<void> CheckOrdered(DType dtype) {
@@ -71,6 +75,18 @@ Maybe<int> RankOfMemoryFormat(std::string_view format) {
       << " must be contiguous_format, channels_last or channels_last_3d, but got '" << format
       << "'";
   return 0;
+}
+
+Maybe<void> CheckNotNan(double value, const char* name) {
+  CHECK_OR_RETURN(!std::isnan(value))
+      << Error::ValueError() << Named(name) << " must be a number, but got nan";
+  return Ok();
+}
+
+std::string IndexText(int64_t position, const Shape& shape) {
+  Shape index = shape;
+  for (size_t d = shape.size(); d-- > 0; position /= shape[d]) index[d] = position % shape[d];
+  return absl::StrCat("[", absl::StrJoin(index, ", "), "]");
 }
 
 Maybe<void> CheckBroadcastsTo(const Shape& shape, const Shape& target) {

@@ -2,6 +2,7 @@
 #ifndef FUNCTIONAL_COMMON_CHECKS_H_
 #define FUNCTIONAL_COMMON_CHECKS_H_
 
+#include <string>
 #include <string_view>
 
 #include "functional/types/signature_types.h"
@@ -28,6 +29,11 @@ Maybe<void> CheckRank(const Tensor& tensor, const char* name, int least, int mos
 
 // Returns the number of dimensions that a channels-last format is for, or 0 for row-major order.
 Maybe<int> RankOfMemoryFormat(std::string_view format);
+
+Maybe<void> CheckNotNan(double value, const char* name);
+
+// Returns the coordinates, such as "[1, 0]", of the element at a row-major position.
+std::string IndexText(int64_t position, const Shape& shape);
 
 // Fails unless `shape` broadcasts to `target`.
 Maybe<void> CheckBroadcastsTo(const Shape& shape, const Shape& target);

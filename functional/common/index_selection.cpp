@@ -29,9 +29,34 @@ Maybe<Tensor> SaturatedToInt64(const Tensor& integers) {
 }
 
 Maybe<Tensor> AsIndex(const Tensor& input, const Tensor& index) {
-  if (index.numel() > 0) JUST(CheckIndexDType(index, "index"));
+  JUST(CheckIndexDType(index, "index"));
   JUST(CheckSameDevice(input, index, "index"));
   return SaturatedToInt64(index);
+}
+
+Maybe<Tensor> AsIndexOrEmpty(const Tensor& input, const Tensor& index) {
+  return AsIndex(input, index.numel() > 0 ? index : JUST(ToInt64(index)));
+}
+
+// CheckSameDType blames every argument of the wrong dtype, which here could include the index.
+Maybe<void> CheckSource(const Tensor& input, const Tensor& source, std::string_view name) {
+  CHECK_OR_RETURN(input.dtype() == source.dtype())
+      << Named(name) << " must have the input's dtype, " << input.dtype() << ", but got "
+      << source.dtype();
+  return CheckSameDevice(input, source, name);
+}
+
+Maybe<void> CheckWithin(const Tensor& index, const Tensor& other, std::string_view name,
+                        int except) {
+  CHECK_EQ_OR_RETURN(index.ndim(), other.ndim())
+      << Named("index") << " must have as many dimensions as " << Named(name) << ", but got shapes "
+      << ToString(index.shape()) << " and " << ToString(other.shape());
+  for (int d = 0; d < index.ndim(); ++d) {
+    CHECK_OR_RETURN(d == except || index.shape()[d] <= other.shape()[d])
+        << Named("index") << " of shape " << ToString(index.shape()) << " is longer than "
+        << Named(name) << " of shape " << ToString(other.shape()) << " in dimension " << d;
+  }
+  return Ok();
 }
 
 kernels::Selection AlongDim(const Tensor& index, int dim) {

@@ -17,9 +17,17 @@ Maybe<void> CheckIndexDType(const Tensor& index, const char* name);
 // wrapping to a negative index.
 Maybe<Tensor> SaturatedToInt64(const Tensor& integers);
 
-// Converts `index` to int64. Fails unless it is on the input's device, and is empty or holds
-// integers.
+// Converts `index` to int64. Fails unless it holds integers, and is on the input's device.
 Maybe<Tensor> AsIndex(const Tensor& input, const Tensor& index);
+// The same, but as in PyTorch's gather and scatter, an empty index may have any dtype.
+Maybe<Tensor> AsIndexOrEmpty(const Tensor& input, const Tensor& index);
+
+// Fails unless `source`, whose parameter is `name`, has the input's dtype and device.
+Maybe<void> CheckSource(const Tensor& input, const Tensor& source, std::string_view name);
+
+// Fails unless `index` has the dimensions of `other`, and is no longer in any but `except`.
+Maybe<void> CheckWithin(const Tensor& index, const Tensor& other, std::string_view name,
+                        int except);
 
 // Returns the selection of gather and scatter: it has the shape of `index`, and takes each
 // element's coordinate along `dim` from `index`.

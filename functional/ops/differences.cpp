@@ -43,6 +43,7 @@ struct Trapezoids {
                       points.shape()[points.ndim() + from_end] == y.shape()[d])
           << Named("x") << " must have a point for each of the " << y.shape()[d]
           << " values along dim, but has shape " << ToString(x->shape());
+      JUST_MSG(BroadcastShapes(y.shape(), points.shape()), Named("x") << " does not fit y");
       widths = JUST(functional::Diff(JUST(InDoubles(points)), 1, from_end));
       dtype = PromoteTypes(y.dtype(), x->dtype());
     }

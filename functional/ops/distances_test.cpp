@@ -15,5 +15,10 @@ TEST_P(DistancesTest, RenormShrinksOnlyTheLongSlices) {
               Raises(ErrorKind::kRuntime, "positive").Blaming({"p"}));
 }
 
+TEST_P(DistancesTest, CDistPairsTheRows) {
+  EXPECT_THAT(CDist(Make({1, 2}, {0, 0}), Make({2, 2}, {3, 4, 0, 1})), Gives({1, 2}, {5, 1}));
+  EXPECT_THAT(CDist(Iota({1, 2}), Iota({1, 3})), Raises(ErrorKind::kRuntime, "rows of one length"));
+}
+
 }  // namespace
 }  // namespace oneflow::functional

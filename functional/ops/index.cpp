@@ -24,28 +24,6 @@ Maybe<T> BlamingIndex(std::string_view name, Maybe<T> result) {
   return std::move(result).error() << Named(name, "");
 }
 
-// CheckSameDType blames every argument of the wrong dtype, which here could include the index.
-Maybe<void> CheckSource(const Tensor& input, const Tensor& source, std::string_view name) {
-  CHECK_OR_RETURN(input.dtype() == source.dtype())
-      << Named(name) << " must have the input's dtype, " << input.dtype() << ", but got "
-      << source.dtype();
-  return CheckSameDevice(input, source, name);
-}
-
-// Along each dimension but `except`, `index` must be no longer than `other`.
-Maybe<void> CheckWithin(const Tensor& index, const Tensor& other, std::string_view name,
-                        int except) {
-  CHECK_EQ_OR_RETURN(index.ndim(), other.ndim())
-      << Named("index") << " must have as many dimensions as " << Named(name) << ", but got shapes "
-      << ToString(index.shape()) << " and " << ToString(other.shape());
-  for (int d = 0; d < index.ndim(); ++d) {
-    CHECK_OR_RETURN(d == except || index.shape()[d] <= other.shape()[d])
-        << Named("index") << " of shape " << ToString(index.shape()) << " is longer than "
-        << Named(name) << " of shape " << ToString(other.shape()) << " in dimension " << d;
-  }
-  return Ok();
-}
-
 // The slices of `input` along `dim` at each element of a vector.
 Maybe<Selection> Slices(const Tensor& input, int dim, const Tensor& index) {
   CHECK_LE_OR_RETURN(index.ndim(), 1)
@@ -64,7 +42,7 @@ Maybe<Selection> Slices(const Tensor& input, int dim, const Tensor& index) {
 Maybe<Tensor> ScatterAlong(const Tensor& input, int32_t dim, const Tensor& index,
                            const Operand& src, PutMode mode, Destination destination) {
   const int d = JUST(WrapDim(dim, input.ndim()));
-  const Tensor indices = JUST(AtLeast1D(JUST(AsIndex(input, index))));
+  const Tensor indices = JUST(AtLeast1D(JUST(AsIndexOrEmpty(input, index))));
   Tensor values = src.tensor() != nullptr
                       ? *src.tensor()
                       : JUST(functional::Full({}, *src.number(), input.dtype(), input.device()));
@@ -110,7 +88,7 @@ Maybe<Tensor> ScatteredProducts(const Tensor& ones, int32_t dim, const Tensor& i
 Maybe<Tensor> Gather(const Tensor& input, int32_t dim, const Tensor& index) {
   const int d = JUST(WrapDim(dim, input.ndim()));
   const Tensor source = JUST(AtLeast1D(input));
-  const Tensor indices = JUST(AtLeast1D(JUST(AsIndex(input, index))));
+  const Tensor indices = JUST(AtLeast1D(JUST(AsIndexOrEmpty(input, index))));
   if (index.numel() == 0) return JUST(Tensor::Empty(index.shape(), input.dtype(), input.device()));
   JUST(CheckWithin(indices, source, "input", d));
   const Tensor output = JUST(BlamingIndex("index", kernels::Take(source, AlongDim(indices, d))));

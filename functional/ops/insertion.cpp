@@ -103,6 +103,7 @@ Maybe<Tensor> SliceScatter(const Tensor& input, const Tensor& src, int32_t dim,
 
 Maybe<Tensor> DiagonalScatter(const Tensor& input, const Tensor& src, int64_t offset, int32_t dim1,
                               int32_t dim2) {
+  JUST(CheckRank(input, "input", 2));
   JUST(CheckFillsPart(src, JUST(functional::Diagonal(input, offset, dim1, dim2))));
   Tensor output = JUST(functional::Clone(input));
   JUST(functional::CopyInPlace(JUST(functional::Diagonal(output, offset, dim1, dim2)), src));

@@ -199,7 +199,8 @@ Maybe<Tensor> ConstantPad(const Tensor& input, Int64List pad, Scalar value) {
       << Named("pad") << " must hold a pair for each of up to " << input.ndim()
       << " dimensions, but got " << ToString(pad);
   Shape shape = input.shape();
-  TensorIndex source(input.ndim(), Slice());
+  TensorIndex source;
+  for (int d = 0; d < input.ndim(); ++d) source.emplace_back(Slice());
   TensorIndex target = source;
   for (size_t i = 0; i < pad.size(); i += 2) {
     const size_t d = shape.size() - 1 - i / 2;

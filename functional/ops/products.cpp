@@ -229,4 +229,13 @@ Maybe<Tensor> Cross(const Tensor& input, const Tensor& other, std::optional<int3
   return JUST(functional::VectorCross(input, other, dim.value_or(first - input.shape().begin())));
 }
 
+Maybe<Tensor> VecDot(const Tensor& x, const Tensor& y, int32_t dim) {
+  JUST(CheckSameDType(x, y, "y"));
+  const Tensor terms = JUST(functional::Mul(
+      JUST(functional::Conj(
+          SizeOf(x.dtype()) == 2 && IsFloat(x.dtype()) ? JUST(functional::ToFloat32(x)) : x)),
+      y));
+  return JUST(functional::ToDType(JUST(functional::ReduceSum(terms, {dim})), x.dtype()));
+}
+
 }  // namespace oneflow::functional::impl

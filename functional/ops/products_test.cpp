@@ -58,5 +58,9 @@ TEST_P(ProductsTest, CrossIsRightHanded) {
   EXPECT_THAT(VectorCross(Iota({2}), Iota({2})), Raises(ErrorKind::kRuntime, "size 3"));
 }
 
+TEST_P(ProductsTest, VecDotBroadcasts) {
+  EXPECT_THAT(VecDot(Iota({2, 2}), Make({2}, {1, 2})), Gives({2}, {2, 8}));
+}
+
 }  // namespace
 }  // namespace oneflow::functional

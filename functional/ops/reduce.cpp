@@ -80,6 +80,12 @@ Maybe<Tensor> ReduceNanMax(const Tensor& input, OptionalInt32List dim, bool keep
   return JUST(builder.First(kind, input.dtype()));
 }
 
+Maybe<Tensor> ReduceNanMin(const Tensor& input, OptionalInt32List dim, bool keepdim) {
+  const ReductionBuilder builder = JUST(ExtremumBuilder(input, dim, keepdim));
+  const Reduction kind = IsFloat(input.dtype()) ? Reduction::kNanMin : Reduction::kMin;
+  return JUST(builder.First(kind, input.dtype()));
+}
+
 Maybe<std::array<Tensor, 2>> ReduceMinAndMax(const Tensor& input, OptionalInt32List dim,
                                              bool keepdim) {
   const ReductionBuilder builder = JUST(ExtremumBuilder(input, dim, keepdim));

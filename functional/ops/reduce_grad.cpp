@@ -1,6 +1,7 @@
 #include "functional/ops/reduce_grad.h"
 
 #include <cmath>
+#include <limits>
 
 #include "functional/autograd/formula_helpers.h"
 #include "functional/functional.h"
@@ -125,6 +126,19 @@ Maybe<Tensor> ExtremumGrad(const Tensor& grad, const Tensor& input, const Tensor
                0);
 }
 
+Maybe<Tensor> NanExtremumGrad(const Tensor& grad, const Tensor& input, const Tensor& result,
+                              OptionalInt32List dim, bool keepdim) {
+  const Tensor ties = JUST(Equal(input, JUST(Unreduced(result, input.ndim(), dim, keepdim))));
+  const Tensor share = JUST(Div(grad, JUST(ClampMin(JUST(CountNonzero(ties, dim, keepdim)), 1))));
+  return Where(ties, JUST(Unreduced(share, input.ndim(), dim, keepdim)), 0);
+}
+
+Maybe<Tensor> TiedElementsGrad(const Tensor& grad, const Tensor& input, const Tensor& result) {
+  const Tensor ties =
+      JUST(Where(JUST(IsNan(result)), JUST(IsNan(input)), JUST(Equal(input, result))));
+  return Where(ties, JUST(Div(grad, JUST(CountNonzero(ties)))), 0);
+}
+
 Maybe<Tensor> PickedGrad(const Tensor& grad, const Shape& shape, const Tensor& indices,
                          OptionalInt32List dim, bool keepdim) {
   if (grad.numel() == 0) return NewZeros(grad, shape);
@@ -160,6 +174,24 @@ Maybe<Tensor> StdGrad(const Tensor& grad, const Tensor& input, const Tensor& res
                : StdCorrected(JUST(InDoubles(input)), dim, correction, /*keepdim=*/true));
   const Tensor slope = JUST(DivOrZero(JUST(ScaledDistances(input, dim, correction)), deviation));
   return Mul(JUST(Unreduced(grad, input.ndim(), dim, keepdim)), slope);
+}
+
+Maybe<Tensor> NanVarGrad(const Tensor& grad, const Tensor& input, OptionalInt32List dim,
+                         std::optional<double> correction, bool keepdim, bool is_root) {
+  const Tensor is_present = JUST(Equal(input, input));
+  const Tensor count = JUST(ToFloat64(JUST(CountNonzero(is_present, dim, /*keepdim=*/true))));
+  Tensor distances = JUST(Where(is_present, JUST(InDoubles(input)), 0));
+  for (int pass = 0; pass < 2; ++pass) {
+    const Tensor mean = JUST(DivOrZero(JUST(ReduceSum(distances, dim, /*keepdim=*/true)), count));
+    distances = JUST(Where(is_present, JUST(Sub(distances, mean)), 0));
+  }
+  const Tensor freedom = JUST(ClampMin(JUST(Sub(count, correction.value_or(1))), 0));
+  const Tensor divisor =
+      is_root
+          ? JUST(Mul(JUST(VectorNorm(distances, 2, dim, /*keepdim=*/true)), JUST(Sqrt(freedom))))
+          : JUST(Div(freedom, 2));
+  const Tensor factor = JUST(DivOrZero(JUST(Unreduced(grad, input.ndim(), dim, keepdim)), divisor));
+  return Where(is_present, JUST(Mul(distances, factor)), 0);
 }
 
 Maybe<Tensor> NormGrad(const Tensor& grad, const Tensor& input, const Tensor& result, double order,
@@ -226,6 +258,24 @@ Maybe<Tensor> CumProdGrad(const Tensor& grad, const Tensor& input, int32_t dim) 
     factors = JUST(MulWhereZeroWins(factors, JUST(shifted(factors, reach))));
   }
   return MulWhereZeroWins(JUST(ProductsBefore(x, dim)), sums);
+}
+
+// It is the sum of grad[j] * exp(x[i] - result[j]) over j >= i. The positive and the negative terms
+// are each summed as logarithms, so that nothing overflows.
+Maybe<Tensor> LogCumSumExpGrad(const Tensor& grad, const Tensor& input, int32_t dim) {
+  constexpr double kLowest = std::numeric_limits<double>::lowest();
+  const Tensor wide = JUST(InDoubles(input));
+  const Tensor x = JUST(ClampMin(wide, kLowest));
+  const Tensor result = JUST(LogCumSumExp(x, dim));
+  const Tensor logs = JUST(Sub(
+      JUST(Log(JUST(Abs(JUST(Where(JUST(Equal(grad, 0)), 1, JUST(InDoubles(grad)))))))), result));
+  const auto sum_unless = [&](const Tensor& is_left_out) -> Maybe<Tensor> {
+    const Tensor terms = JUST(Flip(JUST(Where(is_left_out, kLowest, logs)), {dim}));
+    return Exp(JUST(Add(JUST(Flip(JUST(LogCumSumExp(terms, dim)), {dim})), x)));
+  };
+  const Tensor sums = JUST(Sub(JUST(sum_unless(JUST(LessEqual(grad, 0)))),
+                               JUST(sum_unless(JUST(GreaterEqual(grad, 0))))));
+  return Where(JUST(IsNegInf(wide)), 0, sums);
 }
 
 }  // namespace oneflow::functional

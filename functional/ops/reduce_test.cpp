@@ -189,5 +189,9 @@ TEST_P(ReduceTest, AnyAllAndCountNonzeroTakeEveryNonzeroAsTrue) {
   EXPECT_THAT(CountNonzero(Make({2}, {NAN, -0.0})), Gives({}, {1}, DType::kInt64));
 }
 
+TEST_P(ReduceTest, NanMinIgnoresNans) {
+  EXPECT_THAT(ReduceNanMin(Make({2, 2}, {NAN, 3, 2, 1}), {1}), Gives({2}, {3, 1}));
+}
+
 }  // namespace
 }  // namespace oneflow::functional

@@ -40,5 +40,15 @@ TEST_P(ScanTest, RejectsTheFirstDimensionPastEitherEnd) {
   }
 }
 
+TEST_P(ScanTest, RunningExtremaPreferTheLaterOfEqualElements) {
+  const Tensor x = Make({4}, {2, 2, 1, 3});
+  EXPECT_THAT(CumMax(x, 0).value()[1], Gives({4}, {0, 1, 1, 3}, DType::kInt64));
+  EXPECT_THAT(CumMin(x, 0).value()[0], Gives({4}, {2, 2, 1, 1}));
+}
+
+TEST_P(ScanTest, LogCumSumExpDoesNotOverflow) {
+  EXPECT_THAT(LogCumSumExp(Make({2}, {1000, 1000}), 0), GivesNear({2}, {1000, 1000.693147}));
+}
+
 }  // namespace
 }  // namespace oneflow::functional

@@ -3,6 +3,7 @@
 #include "functional/common/checks.h"
 #include "functional/common/exact_reductions.h"
 #include "functional/common/reduction_builder.h"
+#include "functional/matrix_norms.yaml.h"
 #include "functional/statistics.yaml.h"
 
 namespace oneflow::functional::impl {
@@ -21,8 +22,7 @@ Maybe<Tensor> Mean(Reduction kind, const Tensor& input, OptionalInt32List dim, b
 
 Maybe<DimSet> VarianceDims(const Tensor& input, OptionalInt32List dim, double correction) {
   JUST(CheckFloatOrComplex(input.dtype()));
-  CHECK_OR_RETURN(!std::isnan(correction))
-      << Error::ValueError() << Named("correction") << " must be a number, but got nan";
+  JUST(CheckNotNan(correction, "correction"));
   return JUST(WrapDims(dim, input.ndim()));
 }
 
@@ -130,9 +130,13 @@ Maybe<Tensor> Norm(const Tensor& input, std::optional<double> p, OptionalInt32Li
 
 Maybe<Tensor> NamedNorm(const Tensor& input, std::string_view p, OptionalInt32List dim,
                         bool keepdim, std::optional<DType> dtype) {
-  CHECK_EQ_OR_RETURN(p, "fro") << (p == "nuc" ? Error::NotImplementedError()
-                                              : Error::RuntimeError())
-                               << Named("p") << " must be a number or 'fro', but got '" << p << "'";
+  if (p == "nuc") {
+    if (!dim.has_value()) JUST(CheckRank(input, "input", 2, 2));
+    return JUST_MSG(functional::NamedMatrixNorm(input, p, dim, keepdim, dtype),
+                    AboutParameter("input"));
+  }
+  CHECK_EQ_OR_RETURN(p, "fro") << Named("p") << " must be a number, 'fro' or 'nuc', but got '" << p
+                               << "'";
   return JUST(functional::VectorNorm(input, 2, dim, keepdim, dtype));
 }
 

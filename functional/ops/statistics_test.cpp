@@ -83,7 +83,7 @@ TEST_P(StatisticsTest, VarianceAndNormsRefuseIntegers) {
 TEST_P(StatisticsTest, TheCorrectionMustNotBeNan) {
   EXPECT_THAT(StdCorrected(Iota({2}), {0}, NAN),
               Raises(ErrorKind::kValue, "correction must be a number, but got nan")
-                  .From({"VarianceDims", "Dispersion", "StdCorrected"})
+                  .From({"CheckNotNan", "VarianceDims", "Dispersion", "StdCorrected"})
                   .Blaming({"correction"}));
 }
 
@@ -140,15 +140,13 @@ TEST_P(StatisticsTest, ANegativeOrInfiniteOrderNeedsElements) {
   }
 }
 
-TEST_P(StatisticsTest, TheOnlyNamedNormIsFrobenius) {
+TEST_P(StatisticsTest, TheNamedNormsAreFrobeniusAndNuclear) {
   const Tensor x = Make({2, 2}, {1, 2, 2, 4});
   EXPECT_THAT(NamedNorm(x, "fro"), GivesNear({}, {5}));
-  EXPECT_THAT(NamedNorm(x, "nuc"), Raises(ErrorKind::kNotImplemented, "or 'fro', but got 'nuc'")
-                                       .From({"NamedNorm"})
-                                       .Blaming({"p"}));
+  EXPECT_THAT(NamedNorm(x, "nuc"), GivesNear({}, {5}));
   EXPECT_THAT(
       NamedNorm(x, "max"),
-      Raises(ErrorKind::kRuntime, "or 'fro', but got 'max'").From({"NamedNorm"}).Blaming({"p"}));
+      Raises(ErrorKind::kRuntime, "or 'nuc', but got 'max'").From({"NamedNorm"}).Blaming({"p"}));
 }
 
 }  // namespace

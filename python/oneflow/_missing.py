@@ -22,6 +22,8 @@ def explain_missing_names(*modules: object) -> None:
 
 def _hook_for(module: str) -> object:
     def __getattr__(name: str) -> object:
+        if (module, name) == ("oneflow", "array_api"):  # It imports NumPy, so it loads on demand.
+            return __import__("oneflow.array_api", fromlist=["Array"])
         advice = _LISTED if _is_listed(module, name) else _UNLISTED
         raise AttributeError(
             f"module {module!r} has no attribute {name!r}; {advice}",

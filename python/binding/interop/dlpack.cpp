@@ -10,6 +10,7 @@
 #include "python/binding/errors/exceptions.h"
 #include "python/binding/interop/arrays.h"
 #include "python/binding/interop/dlpack_abi.h"
+#include "python/binding/types/tensor_object.h"
 
 namespace oneflow::python {
 namespace {
@@ -82,7 +83,7 @@ Maybe<PyRef> RequestCapsule(PyObject* object, bool must_share) {
       << Describe(object);
   JUST(CheckNotMasked(object));
   // PyTorch exports a lazily negated tensor without its sign.
-  if (JUST(HasAttribute(object, "is_neg"))) {
+  if (!IsTensor(object) && JUST(HasAttribute(object, "is_neg"))) {
     const PyRef is_negated = JUST(Own(PyObject_CallMethod(object, "is_neg", nullptr)));
     CHECK_OR_RETURN(is_negated.get() != Py_True)
         << Error::BufferError() << "the tensor's negative bit is set; call resolve_neg() first";

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "functional/differences.yaml.h"
+#include "functional/histograms.yaml.h"
 #include "functional/products.yaml.h"
 #include "functional/search.yaml.h"
 #include "oneflow/core/common/dims.h"
@@ -105,6 +106,30 @@ Maybe<TensorTuple> EstimateGradient(const Tensor& input, PyObject* spacing, Opti
   for (size_t i = 0; i < dims.size(); ++i)
     slopes.push_back(JUST(functional::Slopes(input, steps[i], dims[i], edge_order)));
   return slopes;
+}
+
+Maybe<std::array<Tensor, 2>> HistogramOfEqualBins(const Tensor& input, int64_t bins,
+                                                  PyObject* range,
+                                                  const std::optional<Tensor>& weight,
+                                                  bool density) {
+  std::optional<double> ends[2];
+  if (range != Py_None) {
+    const PyRef tuple = JUST(AsItems(range));
+    const auto items = ItemsOf(tuple);
+    CHECK_EQ_OR_RETURN(items.size(), 2)
+        << Error::TypeError() << Named("range") << " must be a pair of numbers, but got "
+        << Describe(range);
+    for (const int side : {0, 1})
+      ends[side] =
+          JUST_MSG(FromPython<double>(items[side]), Named("range") << " could not be read");
+  }
+  return JUST(functional::HistogramOfRange(input, bins, ends[0], ends[1], weight, density));
+}
+
+Maybe<std::array<Tensor, 2>> HistogramOfGivenBins(const Tensor& input, const Tensor& bins,
+                                                  const std::optional<Tensor>& weight,
+                                                  bool density) {
+  return JUST(functional::HistogramAtEdges(input, bins, weight, density));
 }
 
 }  // namespace oneflow::python::impl

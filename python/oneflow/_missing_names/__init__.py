@@ -13,18 +13,17 @@ NAMES = {
         batch_norm_gather_stats_with_counts batch_norm_stats batch_norm_update_stats BenchmarkConfig
         BenchmarkExecutionStats BFloat16Storage bilinear binary_cross_entropy_with_logits binomial
         bit bits16 bits1x8 bits2x4 bits4x2 bits8 blackman_window Block BoolStorage BoolType
-        BufferDict ByteStorage CallStack can_cast Capsule ccol_indices_copy cdist ceil_ celu celu_
-        chain_matmul chalf channel_shuffle CharStorage cholesky cholesky_inverse cholesky_solve
-        choose_qparams_optimized clamp_ clamp_max_ clamp_min_ classes classproperty ClassType
-        clear_autocast_cache clip_ Code col_indices_copy CompilationUnit compile
-        compiled_with_cxx11_abi compiler CompleteArgumentSpec complex32 ComplexDoubleStorage
-        ComplexFloatStorage ComplexType ConcreteModuleType ConcreteModuleTypeBuilder cond
-        conj_physical_ contrib conv1d conv2d conv3d conv_tbc conv_transpose1d conv_transpose2d
-        conv_transpose3d convolution corrcoef cos_ cosh_ cosine_embedding_loss cosine_similarity cov
-        cpp cpu crow_indices_copy ctc_loss cudnn_affine_grid_generator cudnn_batch_norm
-        cudnn_convolution cudnn_convolution_add_relu cudnn_convolution_relu
-        cudnn_convolution_transpose cudnn_grid_sampler cudnn_is_acceptable cummax cummin
-        DeepCopyMemoTable deg2rad_ dequantize DeserializationStorageContext det detach_ detach_copy
+        BufferDict ByteStorage CallStack can_cast Capsule ccol_indices_copy ceil_ celu celu_
+        chain_matmul chalf channel_shuffle CharStorage cholesky choose_qparams_optimized clamp_
+        clamp_max_ clamp_min_ classes classproperty ClassType clear_autocast_cache clip_ Code
+        col_indices_copy CompilationUnit compile compiled_with_cxx11_abi compiler
+        CompleteArgumentSpec complex32 ComplexDoubleStorage ComplexFloatStorage ComplexType
+        ConcreteModuleType ConcreteModuleTypeBuilder cond conj_physical_ contrib conv1d conv2d
+        conv3d conv_tbc conv_transpose1d conv_transpose2d conv_transpose3d convolution cos_ cosh_
+        cosine_embedding_loss cosine_similarity cpp cpu crow_indices_copy ctc_loss
+        cudnn_affine_grid_generator cudnn_batch_norm cudnn_convolution cudnn_convolution_add_relu
+        cudnn_convolution_relu cudnn_convolution_transpose cudnn_grid_sampler cudnn_is_acceptable
+        DeepCopyMemoTable deg2rad_ dequantize DeserializationStorageContext detach_ detach_copy
         DeviceObjType DictType DisableTorchFunction DisableTorchFunctionSubclass DispatchKey
         DispatchKeySet distributions DoubleStorage dropout dropout_ dsmm eig embedding embedding_bag
         embedding_renorm_ empty_quantized EnumType erf_ erfc_ ErrorReport Event
@@ -43,55 +42,52 @@ NAMES = {
         get_num_interop_threads Gradient GradScaler Graph GraphExecutorState grid_sampler
         grid_sampler_2d grid_sampler_3d group_norm gru gru_cell HalfStorage hamming_window
         hann_window hardshrink has_lapack has_mkl has_openmp has_spectral hash_tensor
-        hinge_embedding_loss histc histogram histogramdd hsmm hspmm hub i0_ igamma igammac
-        import_ir_module import_ir_module_from_buffer index_put_ index_reduce indices_copy
-        InferredType init_num_threads instance_norm int1 int2 int3 int4 int5 int6 int7 int_repr
-        InterfaceType IntStorage IntType inverse IODescriptor is_anomaly_check_nan_enabled
-        is_anomaly_enabled is_autocast_cache_enabled is_autocast_cpu_enabled is_autocast_enabled
-        is_autocast_ipu_enabled is_autocast_xla_enabled is_conj
-        is_deterministic_algorithms_warn_only_enabled is_distributed is_inference is_neg is_nonzero
-        is_same_size is_signed is_storage is_vulkan_available is_warn_always_enabled istft jagged
-        jit JITException kaiser_window kl_div kthvalue layer_norm layout lcm_ ldexp_
+        hinge_embedding_loss histogramdd hsmm hspmm hub i0_ igamma igammac import_ir_module
+        import_ir_module_from_buffer index_put_ indices_copy InferredType init_num_threads
+        instance_norm int1 int2 int3 int4 int5 int6 int7 int_repr InterfaceType IntStorage IntType
+        IODescriptor is_anomaly_check_nan_enabled is_anomaly_enabled is_autocast_cache_enabled
+        is_autocast_cpu_enabled is_autocast_enabled is_autocast_ipu_enabled is_autocast_xla_enabled
+        is_conj is_deterministic_algorithms_warn_only_enabled is_distributed is_inference is_neg
+        is_nonzero is_same_size is_signed is_storage is_vulkan_available is_warn_always_enabled
+        istft jagged jit JITException kaiser_window kl_div layer_norm layout lcm_ ldexp_
         legacy_contiguous_format library ListType LiteScriptModule load lobpcg LockingLogger log10_
-        log1p_ log2_ log_ logcumsumexp logdet LoggerBase logit_ LongStorage lstm lstm_cell lstsq lu
-        lu_solve lu_unpack margin_ranking_loss masked matrix_exp matrix_power matrix_rank max_pool1d
-        max_pool1d_with_indices max_pool2d max_pool3d median merge_type_from_type_comment
-        miopen_batch_norm miopen_convolution miopen_convolution_add_relu miopen_convolution_relu
-        miopen_convolution_transpose miopen_depthwise_convolution miopen_rnn
-        mkldnn_adaptive_avg_pool2d mkldnn_convolution mkldnn_linear_backward_weights
-        mkldnn_max_pool2d mkldnn_max_pool3d mkldnn_rnn_layer mode ModuleDict monitor mps mtia
-        multiprocessing nan_to_num_ nanmedian nanquantile native_batch_norm native_channel_shuffle
-        native_dropout native_group_norm native_layer_norm native_norm nativert neg_ negative_
-        nested Node NoneType NoopLogger norm_except_dim nuclear_norm numa NumberType onnx
-        OperatorInfo ops optim OptionalType orgqr ormqr overrides package pairwise_distance
-        ParameterDict parse_ir parse_schema parse_type_comment pca_lowrank pdist per_channel_affine
-        per_channel_affine_float_qparams per_channel_symmetric per_tensor_affine
-        per_tensor_symmetric pinverse pixel_shuffle pixel_unshuffle poisson poisson_nll_loss prelu
+        log1p_ log2_ log_ LoggerBase logit_ LongStorage lstm lstm_cell lstsq lu lu_solve lu_unpack
+        margin_ranking_loss masked matrix_exp matrix_rank max_pool1d max_pool1d_with_indices
+        max_pool2d max_pool3d merge_type_from_type_comment miopen_batch_norm miopen_convolution
+        miopen_convolution_add_relu miopen_convolution_relu miopen_convolution_transpose
+        miopen_depthwise_convolution miopen_rnn mkldnn_adaptive_avg_pool2d mkldnn_convolution
+        mkldnn_linear_backward_weights mkldnn_max_pool2d mkldnn_max_pool3d mkldnn_rnn_layer
+        ModuleDict monitor mps mtia multiprocessing nan_to_num_ native_batch_norm
+        native_channel_shuffle native_dropout native_group_norm native_layer_norm native_norm
+        nativert neg_ negative_ nested Node NoneType NoopLogger norm_except_dim nuclear_norm numa
+        NumberType onnx OperatorInfo ops optim OptionalType orgqr ormqr overrides package
+        pairwise_distance ParameterDict parse_ir parse_schema parse_type_comment pca_lowrank pdist
+        per_channel_affine per_channel_affine_float_qparams per_channel_symmetric per_tensor_affine
+        per_tensor_symmetric pixel_shuffle pixel_unshuffle poisson poisson_nll_loss prelu
         prepare_multiprocessing_environment profiler
         profiler_allow_cudagraph_cupti_lazy_reinit_cuda12 promote_types PyObjectType
         PyTorchFileReader PyTorchFileWriter q_per_channel_axis q_per_channel_scales
         q_per_channel_zero_points q_scale q_zero_point qint32 QInt32Storage qint8 QInt8Storage qr
-        qscheme quantile quantization quantize_per_channel quantize_per_tensor
-        quantize_per_tensor_dynamic quantized_batch_norm quantized_gru quantized_gru_cell
-        quantized_lstm quantized_lstm_cell quantized_max_pool1d quantized_max_pool2d
-        quantized_max_pool3d quantized_rnn_relu_cell quantized_rnn_tanh_cell quasirandom quint2x4
-        QUInt2x4Storage quint4x2 QUInt4x2Storage quint8 QUInt8Storage rad2deg_ range read_vitals
-        reciprocal_ relu_ resize_as_ resize_as_sparse_ result_type rms_norm rnn_relu rnn_relu_cell
-        rnn_tanh rnn_tanh_cell round_ row_indices_copy RRefType rrelu rrelu_ rsqrt_ saddmm save
-        scatter_reduce ScriptClass ScriptClassFunction ScriptDict ScriptDictIterator
-        ScriptDictKeyIterator ScriptFunction ScriptList ScriptListIterator ScriptMethod ScriptModule
-        ScriptModuleSerializer ScriptObject ScriptObjectProperty segment_reduce select_copy selu
-        selu_ serialization SerializationStorageContext set_anomaly_enabled
+        qscheme quantization quantize_per_channel quantize_per_tensor quantize_per_tensor_dynamic
+        quantized_batch_norm quantized_gru quantized_gru_cell quantized_lstm quantized_lstm_cell
+        quantized_max_pool1d quantized_max_pool2d quantized_max_pool3d quantized_rnn_relu_cell
+        quantized_rnn_tanh_cell quasirandom quint2x4 QUInt2x4Storage quint4x2 QUInt4x2Storage quint8
+        QUInt8Storage rad2deg_ range read_vitals reciprocal_ relu_ resize_as_ resize_as_sparse_
+        result_type rms_norm rnn_relu rnn_relu_cell rnn_tanh rnn_tanh_cell round_ row_indices_copy
+        RRefType rrelu rrelu_ rsqrt_ saddmm save ScriptClass ScriptClassFunction ScriptDict
+        ScriptDictIterator ScriptDictKeyIterator ScriptFunction ScriptList ScriptListIterator
+        ScriptMethod ScriptModule ScriptModuleSerializer ScriptObject ScriptObjectProperty
+        select_copy selu selu_ serialization SerializationStorageContext set_anomaly_enabled
         set_autocast_cache_enabled set_autocast_cpu_dtype set_autocast_cpu_enabled
         set_autocast_dtype set_autocast_enabled set_autocast_gpu_dtype set_autocast_ipu_dtype
         set_autocast_ipu_enabled set_autocast_xla_dtype set_autocast_xla_enabled set_default_device
         set_default_tensor_type set_deterministic_debug_mode set_float32_matmul_precision
         set_flush_denormal set_num_interop_threads set_printoptions set_vital set_warn_always
-        ShortStorage sigmoid_ signal sin_ sinc_ sinh_ slice_copy slice_inverse slogdet smm solve
-        sparse sparse_bsc sparse_bsc_tensor sparse_bsr sparse_bsr_tensor sparse_compressed_tensor
+        ShortStorage sigmoid_ signal sin_ sinc_ sinh_ slice_copy slice_inverse smm solve sparse
+        sparse_bsc sparse_bsc_tensor sparse_bsr sparse_bsr_tensor sparse_compressed_tensor
         sparse_coo sparse_coo_tensor sparse_csc sparse_csc_tensor sparse_csr sparse_csr_tensor
         split_copy spmm sqrt_ square_ sspaddmm StaticModule stft Storage storage StorageBase Stream
-        StreamObjType strided StringType SUM svd svd_lowrank sym_constrain_range
+        StreamObjType strided StringType SUM svd_lowrank sym_constrain_range
         sym_constrain_range_for_size sym_float sym_fresh_size sym_int sym_ite sym_max sym_min
         sym_not sym_sqrt sym_sum SymBool SymBoolType symeig SymFloat SymInt SymIntType Tag tan_
         tanh_ TensorType testing threshold threshold_ ThroughputBenchmark to_dlpack torch_version
@@ -102,24 +98,21 @@ NAMES = {
         view_as_real_copy vitals_enabled vmap wait while_loop xlogy_ xpu zero_
     """,
     "oneflow.Tensor": """
-        align_as align_to apply_ as_strided_ ccol_indices chalf cholesky cholesky_inverse
-        cholesky_solve coalesce col_indices conj_physical_ corrcoef cov crow_indices cummax cummin
-        cumprod_ cumsum_ dense_dim dequantize det dim_order eig fix fix_ float_power_ geqrf
-        grad_dtype hardshrink has_names hash_tensor histc histogram igamma igamma_ igammac igammac_
-        index index_reduce index_reduce_ indices int_repr inverse ipu is_coalesced is_conj
-        is_distributed is_inference is_ipu is_maia is_meta is_mkldnn is_mps is_mtia is_neg is_nested
-        is_nonzero is_quantized is_same_size is_set_to is_shared is_signed is_sparse_csr is_vulkan
-        is_xla is_xpu istft kthvalue layout logcumsumexp logdet lstsq lu lu_solve map2_ map_
-        matrix_exp matrix_power median mode module_load mtia mvlgamma_ name names nanmedian
-        nanquantile orgqr ormqr output_nr pinverse polygamma_ prelu q_per_channel_axis
-        q_per_channel_scales q_per_channel_zero_points q_scale q_zero_point qr qscheme quantile
-        refine_names register_post_accumulate_grad_hook reinforce rename rename_ resize resize_as
-        resize_as_sparse_ row_indices scatter_reduce scatter_reduce_ sgn_ share_memory_
-        slice_inverse slogdet smm solve sparse_dim sparse_mask sparse_resize_
-        sparse_resize_and_clear_ sspaddmm stft storage storage_type svd symeig to_dense to_mkldnn
-        to_padded_tensor to_sparse to_sparse_bsc to_sparse_bsr to_sparse_coo to_sparse_csc
-        to_sparse_csr triangular_solve unsafe_chunk unsafe_split unsafe_split_with_sizes
-        untyped_storage values volatile xpu
+        align_as align_to apply_ as_strided_ ccol_indices chalf cholesky coalesce col_indices
+        conj_physical_ crow_indices cumprod_ cumsum_ dense_dim dequantize dim_order eig fix fix_
+        float_power_ geqrf grad_dtype hardshrink has_names hash_tensor igamma igamma_ igammac
+        igammac_ index indices int_repr ipu is_coalesced is_conj is_distributed is_inference is_ipu
+        is_maia is_meta is_mkldnn is_mps is_mtia is_neg is_nested is_nonzero is_quantized
+        is_same_size is_set_to is_shared is_signed is_sparse_csr is_vulkan is_xla is_xpu istft
+        layout lstsq lu lu_solve map2_ map_ matrix_exp module_load mtia mvlgamma_ name names orgqr
+        ormqr output_nr polygamma_ prelu q_per_channel_axis q_per_channel_scales
+        q_per_channel_zero_points q_scale q_zero_point qr qscheme refine_names
+        register_post_accumulate_grad_hook reinforce rename rename_ resize resize_as
+        resize_as_sparse_ row_indices sgn_ share_memory_ slice_inverse smm solve sparse_dim
+        sparse_mask sparse_resize_ sparse_resize_and_clear_ sspaddmm stft storage storage_type
+        symeig to_dense to_mkldnn to_padded_tensor to_sparse to_sparse_bsc to_sparse_bsr
+        to_sparse_coo to_sparse_csc to_sparse_csr triangular_solve unsafe_chunk unsafe_split
+        unsafe_split_with_sizes untyped_storage values volatile xpu
     """,
     "oneflow.amp": """
         autocast autocast_mode custom_bwd custom_fwd grad_scaler GradScaler is_autocast_available
@@ -202,10 +195,8 @@ NAMES = {
         linearize replace_all_batch_norm_modules_ stack_module_state vjp vmap
     """,
     "oneflow.linalg": """
-        cholesky cholesky_ex cond det diagonal eig eigh eigvals eigvalsh householder_product inv
-        inv_ex ldl_factor ldl_factor_ex ldl_solve LinAlgError lstsq lu lu_factor lu_factor_ex
-        lu_solve matmul matrix_exp matrix_norm matrix_power matrix_rank multi_dot norm pinv qr
-        slogdet solve solve_ex solve_triangular svd svdvals tensorinv tensorsolve vander vecdot
+        cholesky_ex diagonal householder_product inv_ex ldl_factor ldl_factor_ex ldl_solve lu
+        lu_factor lu_factor_ex lu_solve matrix_exp multi_dot solve_ex tensorinv tensorsolve vander
     """,
     "oneflow.nn": """
         AdaptiveAvgPool1d AdaptiveAvgPool2d AdaptiveAvgPool3d AdaptiveLogSoftmaxWithLoss
@@ -275,17 +266,15 @@ NAMES = {
         fork_rng
     """,
     "oneflow.return_types": """
-        all_return_types aminmax_out cummax cummax_out cummin cummin_out frexp_out geqrf geqrf_out
-        histogram histogram_out histogramdd kthvalue kthvalue_out linalg_cholesky_ex
-        linalg_cholesky_ex_out linalg_eig linalg_eig_out linalg_eigh linalg_eigh_out linalg_inv_ex
-        linalg_inv_ex_out linalg_ldl_factor linalg_ldl_factor_ex linalg_ldl_factor_ex_out
-        linalg_ldl_factor_out linalg_lstsq linalg_lstsq_out linalg_lu linalg_lu_factor
-        linalg_lu_factor_ex linalg_lu_factor_ex_out linalg_lu_factor_out linalg_lu_out linalg_qr
-        linalg_qr_out linalg_slogdet linalg_slogdet_out linalg_solve_ex linalg_solve_ex_out
-        linalg_svd linalg_svd_out lu_unpack lu_unpack_out max_out median median_out min_out mode
-        mode_out nanmedian nanmedian_out pytree_register_structseq qr qr_out register_pytree_node
-        SequenceKey slogdet slogdet_out sort_out svd svd_out topk_out triangular_solve
-        triangular_solve_out
+        all_return_types aminmax_out cummax_out cummin_out frexp_out geqrf geqrf_out histogram_out
+        histogramdd kthvalue_out linalg_cholesky_ex linalg_cholesky_ex_out linalg_eig_out
+        linalg_eigh_out linalg_inv_ex linalg_inv_ex_out linalg_ldl_factor linalg_ldl_factor_ex
+        linalg_ldl_factor_ex_out linalg_ldl_factor_out linalg_lstsq_out linalg_lu linalg_lu_factor
+        linalg_lu_factor_ex linalg_lu_factor_ex_out linalg_lu_factor_out linalg_lu_out linalg_qr_out
+        linalg_slogdet_out linalg_solve_ex linalg_solve_ex_out linalg_svd_out lu_unpack
+        lu_unpack_out max_out median_out min_out mode_out nanmedian_out pytree_register_structseq qr
+        qr_out register_pytree_node SequenceKey slogdet_out sort_out svd_out topk_out
+        triangular_solve triangular_solve_out
     """,
     "oneflow.special": """
         airy_ai bessel_j0 bessel_j1 bessel_y0 bessel_y1 chebyshev_polynomial_t

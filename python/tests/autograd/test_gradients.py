@@ -16,6 +16,10 @@ NARROWING = {"ToFloat16", "ToBFloat16", "ToFloat32", "ToComplex64"}
 DETACHING = {"Detach", "DetachInPlace"}
 # As in PyTorch, their gradients are 0, although a draw moves with its mean and its deviation.
 NOT_REPARAMETERIZED = {"NormalOfTensors", "NormalOfMeans", "NormalOfDeviations"}
+# They read one triangle, and their gradient is that with respect to a Hermitian matrix.
+HERMITIAN = {"Eigh", "HermitianEigenvalues", "Cholesky"}
+# The phases of their vectors are arbitrary.
+UP_TO_PHASE = {"Svd", "OlderSvd", "Eigh", "Eig"}
 OPS = {op.prefix + op.name: op for op in catalog()}
 SAMPLES = [
     s
@@ -85,7 +89,12 @@ def check(function, arrays):
 def test_derivatives_match_finite_differences(sample, is_complex, device):
     def first(arrays):
         tensors = [flow.tensor(a, device=device, requires_grad=is_inexact(a)) for a in arrays]
-        return project(sample.call(tensors), 1), [x for x in tensors if x.requires_grad]
+        functor = sample.signature.functor
+        results = sample.call(
+            [(x + x.mH) / 2 for x in tensors] if functor in HERMITIAN else tensors
+        )
+        results = [y.abs() for y in results] if functor in UP_TO_PHASE else results
+        return project(results, 1), [x for x in tensors if x.requires_grad]
 
     def second(arrays):
         value, leaves = first(arrays)
@@ -150,3 +159,10 @@ def test_no_op_with_a_manual_gradient_is_left_out():
         op.name for op in OPS.values() if not op.binding and op.signatures[0].grad == "manual"
     }
     assert manual - swept == need_a_peer
+
+
+def test_backward_outlives_a_text_argument(x):
+    expected = flow.autograd.grad(flow.nn.functional.gelu(x, "tanh").sum(), x)[0]
+    y = flow.nn.functional.gelu(x, "TANH".lower())
+    others = ["NONE".lower() for _ in range(100)]  # One of them takes the memory of the first.
+    assert flow.autograd.grad(y.sum(), x)[0].equal(expected), others

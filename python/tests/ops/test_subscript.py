@@ -141,7 +141,7 @@ BAD = [
     ([-(2**63)], IndexError, "index -9223372036854775808 is"),
     (2**64, IndexError, "out of range"),
     ([2**64], IndexError, "out of range"),
-    (np.uint64([2**64 - 1]), IndexError, "out of range"),
+    (np.uint64([2**64 - 1]), IndexError, "out of bounds"),
     ((0, 0, 0), IndexError, "too many indices"),
     ((..., ...), IndexError, "one ellipsis"),
     (([0, 1], [0, 1, 2]), IndexError, "shape mismatch"),

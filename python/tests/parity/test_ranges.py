@@ -29,6 +29,8 @@ PRODUCTS = {"matmul", "mm", "bmm", "dot", "linear", "inner", "mv", "vdot", "eins
 PRODUCTS |= {"addmm", "addmv", "baddbmm", "addbmm"}
 # Their terms cancel near a zero, so the error is relative to 1.
 CROSSING_ZERO = {("gelu", "gradient"), ("logaddexp", "result"), ("logaddexp2", "result")}
+# Their error depends on the matrix's condition number.
+LAPACK_FAMILIES = "decompositions", "solvers", "determinants", "matrix_norms"
 # By op: a pattern for the sample, the dtype, the scenario and the part that are not checked.
 EXEMPT = {
     **dict.fromkeys(PRODUCTS, r"(bfloat16|float32|float64) large(?! mean)"),
@@ -65,7 +67,7 @@ def is_swept(sample):
         and sample.signature.gives_tensors
         and sample.signature.grad != "manual"
         and not (op.creates or op.twin_of or op.name.startswith("_"))
-        and op.location.file.stem not in ("random", "convert")
+        and op.location.file.stem not in ("random", "convert", *LAPACK_FAMILIES)
         and sample.signature.functor != "ViewAsDType"
     )
 

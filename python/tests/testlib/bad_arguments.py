@@ -29,7 +29,7 @@ DOCUMENTED = {
     OverflowError, MemoryError,
     IndexError, TypeError, ValueError, NotImplementedError, BufferError, RuntimeError,
     flow.OutOfMemoryError, flow.DivisionByZeroError, flow.KernelAssertionError,
-    flow.comm.MismatchError,
+    flow.comm.MismatchError, flow.linalg.LinAlgError,
 }  # fmt: skip
 
 

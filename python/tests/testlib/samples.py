@@ -24,6 +24,8 @@ class Array:
     def make(self, rng, is_complex=False):
         if self.kind == "index":
             return np.asarray(rng.integers(0, self.limit, self.shape))
+        if self.kind == "offsets":
+            return np.sort(rng.integers(0, self.limit + 1, self.shape))
         if self.kind == "mask":
             return np.asarray(rng.random(self.shape) < 0.5)
         count = int(np.prod(self.shape))
@@ -32,7 +34,13 @@ class Array:
         values = sizes * signs
         if is_complex:
             values = values + 1j * rng.uniform(0.1, 0.5, count)
-        return np.asarray(values.reshape(self.shape))
+        values = np.asarray(values.reshape(self.shape))
+        if self.kind == "definite":
+            values = (values + values.conj().swapaxes(-1, -2)) / 2
+        if self.kind in ("regular", "definite"):  # A dominant diagonal, whose elements are apart.
+            rows, columns = self.shape[-2:]
+            values = values / columns + np.eye(rows, columns) * np.linspace(2, 4, columns)
+        return np.sort(values) if self.kind == "sorted" else values
 
 
 def real(*shape):
@@ -51,7 +59,12 @@ def mask(*shape):
     return Array(shape, "mask")
 
 
+def regular(*shape):
+    return Array(shape, "regular")
+
+
 X, CUBE = real(*SHAPE), real(3, 4, 2)
+DEFINITE = Array((5, 5), "definite")
 _BY_NAME = {"mask": mask(*SHAPE), "condition": mask(*SHAPE), "index": index(4, *SHAPE)}
 _BY_TYPE = {
     "Tensor": X, "Operand": X, "TensorTuple": [X, X], "int32_t": 1, "int64_t": 2, "Scalar": 1.5,
@@ -68,6 +81,12 @@ _SCATTERS = [
     {"dim": 0, "index": index(2, 3, 4)},
     {"input": real(), "dim": 0, "index": index(1), "src": real()},
 ]
+_GROUP_OPS = """
+    sum nanmean prod nanprod var nanstd amax nanmin argmax nanargmin logsumexp norm any all count
+    count_nonzero
+"""
+_SQUARES = [{"A": regular(5, 5)}, {"A": regular(2, 3, 3)}]
+_RECTANGLES = [{"A": regular(4, 5)}, {"A": regular(2, 4, 3)}]
 
 # By functor: the arguments that differ from the first guess, for each call.
 _CALLS = {
@@ -184,6 +203,60 @@ _CALLS = {
     "Slopes": [{"spacing": 2}, {"spacing": real(5), "edge_order": 1}],
     "Renorm": [{"p": 2, "maxnorm": 1.5}],
     "ScatterCombining ScatterCombiningValue": [{"reduce": "add"}, {"reduce": "multiply"}],
+    "Median NanMedian KthValue Mode": [{"dim": 0}, {"dim": -1, "keepdim": True}],
+    "Quantile NanQuantile": [
+        {"q": 0.3},
+        {"q": positive(3), "dim": 0},
+        {"q": 0.6, "dim": 1, "keepdim": True, "interpolation": "nearest"},
+    ],
+    "RankedValues RankedPositions": [{"ranks": index(5, 4, 2)}],
+    "HistC": [{"bins": 3}, {"min": -0.75, "max": 1.0}],
+    "HistogramOfRange": [{"low": None, "high": None, "weight": None}, {"low": 0.0, "weight": X}],
+    "HistogramAtEdges": [{"bins": Array((3,), "sorted"), "weight": X, "density": False}],
+    "Cov": [{}, {"fweights": Array((5,), "offsets", 9), "aweights": positive(5)}],
+    "CDist": [{"p": 1.5, "x2": real(3, 5)}, {}, {"x2": real(2, 27, 5)}],
+    "GroupReduce": [
+        {"input": real(4, 12), "labels": index(2, 12), "op": op} for op in _GROUP_OPS.split()
+    ] + [{"labels": index(3, 4), "op": "nansum", "dim": 0, "num_groups": 4}],
+    "ReduceGroups": [{"labels": index(3, *SHAPE), "op": "nansum"}],
+    "ScatterReduce": [
+        {"index": index(5, *SHAPE), "reduce": each} for each in ("sum", "prod", "mean", "amax")
+    ] + [
+        {"dim": 0, "index": index(2, 3, 4), "reduce": each, "include_self": False}
+        for each in ("mean", "amin")
+    ],
+    "IndexReduce": [{"index": index(5, 5), "reduce": each} for each in ("mean", "amin")],
+    "SegmentReduce": [
+        {"reduce": "sum", "offsets": Array((4,), "offsets", 4)},
+        {"reduce": "max", "offsets": Array((4, 3), "offsets", 5), "axis": 1, "initial": 0.1},
+    ],
+    "MovingReduce": [
+        {"window": 3, "op": op, "min_count": 1, "center": op in ("mean", "amin"), "correction": 0.0}
+        for op in ("sum", "mean", "var", "std", "amax", "amin", "count")
+    ],
+    "Svd": [{"A": regular(5, 5)}, *(each | {"full_matrices": False} for each in _RECTANGLES)],
+    "SingularValues Qr QrFactors PInv MatrixRank NamedMatrixNorm Cond": [
+        each | {"complete": False} for each in _RECTANGLES
+    ],
+    "PInvWithCutoff MatrixRankWithCutoff": [{"A": regular(4, 5), "rcond": 1e-5, "tol": 1e-5}],
+    "OlderSvd PInverse": [{"input": regular(4, 5)}],
+    "Eigh HermitianEigenvalues Cholesky": [
+        {"A": DEFINITE}, {"A": Array((2, 3, 3), "definite"), "UPLO": "U", "upper": True}
+    ],
+    "Eig Eigenvalues Inv Det SLogDet": _SQUARES,
+    "Inverse DetOf SLogDetOf LogDet CholeskyInverse MatrixPowerOf": [{"input": regular(5, 5)}],
+    "MatrixPower": [{"A": regular(5, 5), "n": n} for n in (0, 3, -2)],
+    "Solve": [{"A": regular(5, 5), "B": b} for b in (real(5), real(2, 5, 3))]
+    + [{"A": regular(2, 3, 3), "B": real(4, 3), "left": False}],
+    "SolveMatrices": [{"A": regular(5, 5), "B": real(5, 3)}],
+    "SolveTriangular": [
+        {"A": regular(5, 5), "B": real(5, 3)},
+        {"A": regular(5, 5), "upper": False, "left": False, "unitriangular": True},
+    ],
+    "CholeskySolve": [{"input": real(5, 3), "input2": regular(5, 5)}],
+    "LstSq": [{"A": regular(4, 3), "B": real(4, 2), "driver": "gelsd"}],
+    "MatrixNorm VectorOrMatrixNorm": [{"A": regular(4, 5), "ord": o} for o in (1, -2, np.inf)],
+    "NamedVectorOrMatrixNorm NamedCond": [{"A": regular(5, 5), "ord": "nuc", "p": "fro"}],
     "Repeat": [{}, {"repeats": [2, 1, 2]}],
     "Diag": [{"diagonal": 1}, {"input": real(4), "diagonal": -1}],
     "Diagonal": [{}, {"input": CUBE, "offset": 1, "dim1": 2, "dim2": 0}],

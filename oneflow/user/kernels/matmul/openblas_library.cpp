@@ -87,6 +87,7 @@ Maybe<OpenBlas> OpenBlas::Load() {
     JUST(library.Bind("scipy_openblas_set_num_threads", set_threads));
     set_threads(1);
   }
+  blas.library = library;
   HoldBackForksAndExit();
   MapFirstBuffer(blas);
   return blas;

@@ -3,6 +3,8 @@
 #ifndef ONEFLOW_USER_KERNELS_MATMUL_OPENBLAS_LIBRARY_H_
 #define ONEFLOW_USER_KERNELS_MATMUL_OPENBLAS_LIBRARY_H_
 
+#include <optional>
+
 #include "oneflow/core/common/element.h"
 #include "oneflow/core/common/shared_library.h"
 
@@ -36,6 +38,7 @@ struct OpenBlas : Routines<float>,
   static Maybe<OpenBlas> Load();
 
   bool has_own_threads;
+  std::optional<SharedLibrary> library;
 };
 
 // Admits the threads of one op. OpenBLAS maps a buffer for each caller that finds the others in

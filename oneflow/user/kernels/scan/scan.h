@@ -11,9 +11,9 @@ namespace oneflow::kernels {
 enum class ScanOp { kSum, kProduct };
 
 // Writes the inclusive scan along `dim` to `output`, which is contiguous and has the input's shape
-// and device. It accumulates in int64, float64 or complex128, according to the output's dtype. The
-// result is deterministic in the same sense as Reduce. Along a last dimension of stride 1, a row's
-// result depends only on that row.
+// and device, and may be the input. It accumulates in int64, float64 or complex128, according to
+// the output's dtype. The result is deterministic in the same sense as Reduce. Along a last
+// dimension of stride 1, a row's result depends only on that row.
 Maybe<void> Scan(ScanOp op, const Tensor& input, int dim, const Tensor& output);
 
 }  // namespace oneflow::kernels

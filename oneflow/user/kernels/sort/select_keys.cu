@@ -50,6 +50,8 @@ struct Selection {
   int64_t blocks;
   Key* chosen;
   int64_t* positions;
+  // If given, only the position of the key with this rank in each line is wanted.
+  const int64_t* ranks;
   // Used only with several segments. Indexed by line, byte and bin, and initially 0.
   Count* histograms = nullptr;
   Tally* tallies = nullptr;  // By block.
@@ -174,7 +176,9 @@ __device__ __forceinline__ void Gather(const Selection<Key>& selection, int64_t 
     const unsigned equal = __ballot_sync(kWholeWarp, is_equal);
     const unsigned lower_lanes = (1U << lane) - 1;
     const Tally at = before + Tally{__popc(below & lower_lanes), __popc(equal & lower_lanes)};
-    if (is_below || (is_equal && at.equal < threshold.wanted)) {
+    if (selection.ranks != nullptr) {
+      if (is_equal && at.equal + 1 == threshold.wanted) selection.positions[line] = first + lane;
+    } else if (is_below || (is_equal && at.equal < threshold.wanted)) {
       const int64_t slot = line * selection.count + at.below +
                            (at.equal < threshold.wanted ? at.equal : threshold.wanted);
       selection.chosen[slot] = key;
@@ -193,7 +197,8 @@ __global__ void __launch_bounds__(cuda::kBlockSize, 4)
     const int64_t begin = (block - line * selection.segments) * selection.segment_length;
     const int64_t left = selection.length - begin;
     const int64_t end = begin + (left < selection.segment_length ? left : selection.segment_length);
-    Threshold threshold{0, selection.count};
+    Threshold threshold{0,
+                        selection.ranks != nullptr ? selection.ranks[line] + 1 : selection.count};
     OF_DO_NOT_UNROLL
     for (int byte = 0; byte < kBytes && byte <= selection.stage; ++byte) {
       const int shift = 8 * (kBytes - 1 - byte);
@@ -214,16 +219,23 @@ __global__ void __launch_bounds__(cuda::kBlockSize, 4)
 }
 
 template <typename Key>
-Maybe<void> Select(const Tensor& keys, const Tensor& chosen, const Tensor& positions) {
+Maybe<void> Select(const Tensor& keys, std::byte* chosen, const Tensor& positions,
+                   const int64_t* ranks) {
   const Device device = keys.device();
   const int64_t length = keys.shape().back();
   const int64_t lines = keys.numel() / length;
   const int64_t segment_length = std::clamp(CeilDiv(length, CeilDiv(kWantedBlocks, lines)),
                                             kMinSegmentLength, kMaxSegmentLength);
   const int64_t segments = CeilDiv(length, segment_length);
-  Selection<Key> selection{
-      keys.data<Key>(), length,           chosen.shape().back(), segments,
-      segment_length,   lines * segments, chosen.data<Key>(),    positions.data<int64_t>()};
+  Selection<Key> selection{keys.data<Key>(),
+                           length,
+                           positions.shape().back(),
+                           segments,
+                           segment_length,
+                           lines * segments,
+                           reinterpret_cast<Key*>(chosen),
+                           positions.data<int64_t>(),
+                           ranks};
   if (segments == 1) return cuda::Launch(device.index(), SelectKernel<Key>, lines, selection);
 
   const Buffer histograms =
@@ -242,8 +254,15 @@ Maybe<void> Select(const Tensor& keys, const Tensor& chosen, const Tensor& posit
 
 Maybe<void> detail::SelectKeysOnCuda(const Tensor& keys, const Tensor& chosen,
                                      const Tensor& positions) {
-  return (keys.dtype() == DType::kInt64 ? Select<int64_t> : Select<int32_t>)(keys, chosen,
-                                                                             positions);
+  return (keys.dtype() == DType::kInt64 ? Select<int64_t> : Select<int32_t>)(keys, chosen.data(),
+                                                                             positions, nullptr);
+}
+
+Maybe<void> detail::SelectRankOnCuda(const Tensor& keys, const Tensor& ranks,
+                                     const Tensor& positions) {
+  return (keys.dtype() == DType::kInt64 ? Select<int64_t> : Select<int32_t>)(keys, nullptr,
+                                                                             positions,
+                                                                             ranks.data<int64_t>());
 }
 
 }  // namespace oneflow::kernels

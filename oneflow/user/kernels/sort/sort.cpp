@@ -12,15 +12,20 @@ namespace {
 // The CPU sorts the lines in batches of about this many elements, to bound the keys' memory.
 constexpr int64_t kKeysAtOnce = 1 << 19;
 
-Maybe<void> SortInto(const Tensor& input, bool descending, const Tensor& order) {
+Maybe<Tensor> KeysOf(const Tensor& input, bool descending) {
   const DType compute = SizeOf(input.dtype()) >= 4 || IsFloat(input.dtype())
                             ? ComputeDTypeOf(input.dtype())
                             : DType::kInt32;
   const DType key_dtype = SizeOf(compute) == 8 ? DType::kInt64 : DType::kInt32;
-  const Tensor keys = JUST(Tensor::Empty(input.shape(), key_dtype, input.device()));
+  Tensor keys = JUST(Tensor::Empty(input.shape(), key_dtype, input.device()));
   const Tensor flip = JUST(Tensor::Empty({}, key_dtype, Device::Cpu()));
   JUST(Fill(descending ? -1 : 0, flip));
   JUST(Map(map::kSortKey, compute, {&keys, &input, &flip}));
+  return keys;
+}
+
+Maybe<void> SortInto(const Tensor& input, bool descending, const Tensor& order) {
+  const Tensor keys = JUST(KeysOf(input, descending));
   if constexpr (kWithCuda) {
     if (input.device().is_cuda()) return detail::SortKeysOnCuda(keys, order);
   }
@@ -52,6 +57,17 @@ Maybe<Tensor> ArgSort(const Tensor& input, int64_t count, bool descending) {
   }
   JUST(std::move(interruption).Outcome());
   return order;
+}
+
+Maybe<Tensor> SelectRanksOnCuda(const Tensor& input, const Tensor& ranks) {
+  Tensor positions = JUST(Tensor::Empty(ranks.shape(), DType::kInt64, input.device()));
+  if constexpr (kWithCuda) {
+    const Tensor keys = JUST(KeysOf(input, /*descending=*/false));
+    for (int64_t k = 0; k < ranks.shape()[0]; ++k)
+      JUST(
+          detail::SelectRankOnCuda(keys, JUST(RowsOf(ranks, k, 1)), JUST(RowsOf(positions, k, 1))));
+  }
+  return positions;
 }
 
 }  // namespace oneflow::kernels

@@ -12,6 +12,10 @@ namespace oneflow::kernels {
 // elements in sorted order. The sort is stable, and a NaN is larger than any number.
 Maybe<Tensor> ArgSort(const Tensor& input, int64_t count, bool descending);
 
+// Returns the indices that ArgSort would give at `ranks`, by a radix select for each. `input` is on
+// a GPU and not empty. `ranks` is int64, contiguous and in range, and has shape [count, lines].
+Maybe<Tensor> SelectRanksOnCuda(const Tensor& input, const Tensor& ranks);
+
 namespace detail {
 // Writes the indices of each line's smallest keys to `order`, in sorted order. `keys` is int32 or
 // int64, and `order` is int64. Both must be contiguous and not empty.
@@ -21,6 +25,8 @@ Maybe<void> SortKeysOnCuda(const Tensor& keys, const Tensor& order);
 // Fills each line of `chosen` with the smallest keys of that line of `keys`, and `positions` with
 // their indices. The keys stay in their original order, and ties go to the lowest index.
 Maybe<void> SelectKeysOnCuda(const Tensor& keys, const Tensor& chosen, const Tensor& positions);
+// Writes the index of the key that has `ranks[line]` in each line.
+Maybe<void> SelectRankOnCuda(const Tensor& keys, const Tensor& ranks, const Tensor& positions);
 }  // namespace detail
 }  // namespace oneflow::kernels
 

@@ -1,0 +1,21 @@
+// The gradients of linear solves, pseudoinverses and determinants.
+#ifndef FUNCTIONAL_OPS_SOLVERS_GRAD_H_
+#define FUNCTIONAL_OPS_SOLVERS_GRAD_H_
+
+#include "functional/types/signature_types.h"
+
+namespace oneflow::functional {
+
+// The gradients of {A, B}, given the solution.
+Maybe<OptionalTensors> SolveGrads(const Tensor& grad, const Tensor& a, const Tensor& x,
+                                  std::string_view form);
+// It takes the rank as constant.
+Maybe<Tensor> PInvGrad(const Tensor& grad, const Tensor& a, const Tensor& inverse);
+// It is right for a singular matrix too.
+Maybe<Tensor> DetGrad(const Tensor& grad, const Tensor& a, const Tensor& determinant);
+Maybe<Tensor> SLogDetGrad(const Tensor& grad_sign, const Tensor& grad_log, const Tensor& a,
+                          const Tensor& sign);
+
+}  // namespace oneflow::functional
+
+#endif  // FUNCTIONAL_OPS_SOLVERS_GRAD_H_

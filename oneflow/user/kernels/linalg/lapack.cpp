@@ -1,0 +1,251 @@
+#include "oneflow/user/kernels/linalg/lapack.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "oneflow/core/device/blocking_region.h"
+#include "oneflow/core/device/cpu/thread_pool.h"
+#include "oneflow/user/kernels/matmul/openblas_library.h"
+
+namespace oneflow::kernels::lapack {
+namespace {
+
+// LAPACKE's constants.
+constexpr int kColumnMajor = 102;
+constexpr int kOutOfWorkMemory = -1010;
+// A call takes about as long as reading this many bytes, and this many more for each of m n k.
+constexpr int64_t kWorkPerCall = 16 << 10;
+constexpr int64_t kWorkPerStep = 4;
+
+template <typename T>
+struct RealTypeOf {
+  using Type = T;
+};
+template <typename T>
+struct RealTypeOf<Complex<T>> {
+  using Type = T;
+};
+
+// LAPACKE's routines for one dtype.
+template <typename T>
+struct Routines {
+  using Real = typename RealTypeOf<T>::Type;
+
+  static Maybe<Routines> Load() {
+    const detail::OpenBlas* const blas = JUST(LoadOnce<detail::OpenBlas>());
+    CHECK_OR_RETURN(!blas->has_own_threads)
+        << "linear algebra needs LAPACK, which `pip install scipy-openblas32` provides";
+    constexpr bool kIsComplex = ComplexElement<T>;
+    const std::string prefix =
+        std::string("scipy_LAPACKE_") + (kIsComplex ? "cz" : "sd")[sizeof(Real) == 8 ? 1 : 0];
+    const auto bind = [&](const char* name, auto& function) {
+      return blas->library->Bind(prefix + name, function);
+    };
+    Routines routines{};
+    JUST(bind("gesdd", routines.gesdd));
+    JUST(bind(kIsComplex ? "heevd" : "syevd", routines.syevd));
+    JUST(kIsComplex ? bind("geev", routines.complex_geev) : bind("geev", routines.real_geev));
+    JUST(bind("geqrf", routines.geqrf));
+    JUST(bind(kIsComplex ? "ungqr" : "orgqr", routines.orgqr));
+    JUST(bind("potrf", routines.potrf));
+    JUST(bind("getrf", routines.getrf));
+    JUST(bind("getrs_work", routines.getrs));
+    JUST(bind("trtrs_work", routines.trtrs));
+    return routines;
+  }
+
+  int (*gesdd)(int layout, char job, int m, int n, T* a, int lda, Real* s, T* u, int ldu, T* vt,
+               int ldvt);
+  int (*syevd)(int layout, char job, char uplo, int n, T* a, int lda, Real* w);
+  int (*real_geev)(int layout, char jobvl, char jobvr, int n, T* a, int lda, T* wr, T* wi, T* vl,
+                   int ldvl, T* vr, int ldvr);
+  int (*complex_geev)(int layout, char jobvl, char jobvr, int n, T* a, int lda, T* w, T* vl,
+                      int ldvl, T* vr, int ldvr);
+  int (*geqrf)(int layout, int m, int n, T* a, int lda, T* tau);
+  int (*orgqr)(int layout, int m, int n, int k, T* a, int lda, const T* tau);
+  int (*potrf)(int layout, char uplo, int n, T* a, int lda);
+  int (*getrf)(int layout, int m, int n, T* a, int lda, int* pivots);
+  int (*getrs)(int layout, char trans, int n, int nrhs, const T* a, int lda, const int* pivots,
+               T* b, int ldb);
+  int (*trtrs)(int layout, char uplo, char trans, char diag, int n, int nrhs, const T* a, int lda,
+               T* b, int ldb);
+};
+
+int RowsOf(const Tensor& a) { return static_cast<int>(a.shape().back()); }
+int ColumnsOf(const Tensor& a) { return static_cast<int>(a.shape()[a.ndim() - 2]); }
+
+// One matrix of a batch, and the calling thread's scratch memory.
+template <typename T>
+struct Matrix {
+  // Returns this matrix's part of another tensor of the batch.
+  template <typename U = T>
+  U* Of(const Tensor* tensor) const {
+    return tensor == nullptr ? nullptr : tensor->data<U>() + index * (tensor->numel() / count);
+  }
+
+  const Routines<T>& lapack;
+  T* a;
+  int64_t index;
+  int64_t count;
+  T* scratch;
+};
+
+// Calls `body(matrix)`, which returns LAPACK's `info`, for each matrix in parallel.
+template <typename T, typename Body>
+Outcome ForEachMatrixOf(const Tensor& a, int64_t scratch_elements, const Body& body) {
+  const Routines<T>* const lapack = JUST(LoadOnce<Routines<T>>());
+  const int64_t area = int64_t{RowsOf(a)} * ColumnsOf(a);
+  const int64_t count = a.numel() / area;
+  const int64_t work =
+      cpu::TotalWork(count, kWorkPerCall + kWorkPerStep * area * std::min(RowsOf(a), ColumnsOf(a)));
+  const detail::BlasAdmission admission(
+      static_cast<int>(std::min<int64_t>(cpu::ThreadsFor(work), count)));
+  const Tensor scratch =
+      JUST(Tensor::Empty({admission.threads(), scratch_elements}, a.dtype(), a.device()));
+  const Tensor infos = JUST(Tensor::Empty({count}, DType::kInt32, a.device()));
+  const BlockingRegion region(work >= cpu::kBlockingWork);
+  cpu::Interruption interruption;
+  cpu::ParallelForParts(
+      count, cpu::TasksFor(work, admission.threads()), admission.threads(),
+      [&](int64_t begin, int64_t end, int thread_index) {
+        const detail::BlasAdmission::Lock lock(admission);
+        for (int64_t i = begin; i < end; ++i) {
+          infos.data<int32_t>()[i] =
+              body(Matrix<T>{*lapack, a.data<T>() + i * area, i, count,
+                             scratch.data<T>() + thread_index * scratch_elements});
+        }
+      },
+      &interruption);
+  JUST(std::move(interruption).Outcome());
+  for (int64_t i = 0; i < count; ++i) {
+    const int info = infos.data<int32_t>()[i];
+    CHECK_NE_OR_RETURN(info, kOutOfWorkMemory)
+        << Error::OutOfMemoryError() << "out of host memory for LAPACK's workspace";
+    // A negative number means that an overflow on the way has left a NaN.
+    if (info != 0) return std::optional(i);
+  }
+  return std::optional<int64_t>();
+}
+
+template <typename Body>
+Outcome ForEachMatrix(const Tensor& a, int64_t scratch_elements, const Body& body) {
+  switch (a.dtype()) {
+    case DType::kFloat32: return ForEachMatrixOf<float>(a, scratch_elements, body);
+    case DType::kFloat64: return ForEachMatrixOf<double>(a, scratch_elements, body);
+    case DType::kComplex64: return ForEachMatrixOf<Complex<float>>(a, scratch_elements, body);
+    default: return ForEachMatrixOf<Complex<double>>(a, scratch_elements, body);
+  }
+}
+
+// For a real matrix, LAPACK packs each conjugate pair of eigenvectors into two real columns.
+template <typename T>
+void UnpackEigenvectors(int64_t n, const T* imaginary, const T* packed, Complex<T>* vectors) {
+  for (int64_t j = 0; j < n; ++j) {
+    const T* const column = packed + j * n;
+    for (int64_t i = 0; i < n; ++i) {
+      vectors[j * n + i] = imaginary[j] > 0   ? Complex<T>{column[i], column[i + n]}
+                           : imaginary[j] < 0 ? Complex<T>{column[i - n], -column[i]}
+                                              : Complex<T>{column[i], 0};
+    }
+  }
+}
+
+}  // namespace
+
+Outcome Svd(const Tensor& a, const Tensor& values, const Tensor* u, const Tensor* vh) {
+  const int m = RowsOf(a);
+  const int n = ColumnsOf(a);
+  const char job = u == nullptr ? 'N' : ColumnsOf(*u) == m && RowsOf(*vh) == n ? 'A' : 'S';
+  return ForEachMatrix(a, 0, [&]<typename T>(const Matrix<T>& x) {
+    return x.lapack.gesdd(kColumnMajor, job, m, n, x.a, m,
+                          x.template Of<typename Routines<T>::Real>(&values), x.Of(u), m, x.Of(vh),
+                          vh == nullptr ? 1 : RowsOf(*vh));
+  });
+}
+
+Outcome Eigh(const Tensor& a, bool upper, const Tensor& values, bool wants_vectors) {
+  const int n = RowsOf(a);
+  return ForEachMatrix(a, 0, [&]<typename T>(const Matrix<T>& x) {
+    return x.lapack.syevd(kColumnMajor, wants_vectors ? 'V' : 'N', upper ? 'U' : 'L', n, x.a, n,
+                          x.template Of<typename Routines<T>::Real>(&values));
+  });
+}
+
+Outcome Eig(const Tensor& a, const Tensor& values, const Tensor& vectors) {
+  const int n = RowsOf(a);
+  const int64_t scratch = IsComplex(a.dtype()) ? 0 : int64_t{n} * (n + 2);
+  return ForEachMatrix(a, scratch, [&]<typename T>(const Matrix<T>& x) {
+    if constexpr (ComplexElement<T>) {
+      return x.lapack.complex_geev(kColumnMajor, 'N', 'V', n, x.a, n, x.Of(&values), nullptr, 1,
+                                   x.Of(&vectors), n);
+    } else {
+      T* const real = x.scratch;
+      T* const imaginary = real + n;
+      T* const packed = imaginary + n;
+      const int info = x.lapack.real_geev(kColumnMajor, 'N', 'V', n, x.a, n, real, imaginary,
+                                          nullptr, 1, packed, n);
+      if (info != 0) return info;
+      for (int i = 0; i < n; ++i) x.template Of<Complex<T>>(&values)[i] = {real[i], imaginary[i]};
+      UnpackEigenvectors(n, imaginary, packed, x.template Of<Complex<T>>(&vectors));
+      return 0;
+    }
+  });
+}
+
+Outcome Qr(const Tensor& a, const Tensor& q) {
+  const int m = RowsOf(a);
+  const int k = std::min(m, ColumnsOf(a));
+  return ForEachMatrix(a, k, [&]<typename T>(const Matrix<T>& x) {
+    if (const int info = x.lapack.geqrf(kColumnMajor, m, ColumnsOf(a), x.a, m, x.scratch);
+        info != 0)
+      return info;
+    std::fill_n(std::copy_n(x.a, int64_t{m} * k, x.Of(&q)), int64_t{m} * (ColumnsOf(q) - k), T{});
+    return x.lapack.orgqr(kColumnMajor, m, ColumnsOf(q), k, x.Of(&q), m, x.scratch);
+  });
+}
+
+Outcome Cholesky(const Tensor& a) {
+  const int n = RowsOf(a);
+  return ForEachMatrix(a, 0,
+                       [&](const auto& x) { return x.lapack.potrf(kColumnMajor, 'L', n, x.a, n); });
+}
+
+Outcome Solve(const Tensor& a, const Tensor& b) {
+  const int n = RowsOf(a);
+  return ForEachMatrix(a, n, [&](const auto& x) {
+    int* const swaps = reinterpret_cast<int*>(x.scratch);
+    if (const int info = x.lapack.getrf(kColumnMajor, n, n, x.a, n, swaps); info != 0) return info;
+    return x.lapack.getrs(kColumnMajor, 'N', n, ColumnsOf(b), x.a, n, swaps, x.Of(&b), n);
+  });
+}
+
+Outcome SolveTriangular(const Tensor& a, const Tensor& b, bool upper, bool has_unit_diagonal) {
+  const int n = RowsOf(a);
+  return ForEachMatrix(a, 0, [&](const auto& x) {
+    return x.lapack.trtrs(kColumnMajor, upper ? 'U' : 'L', 'N', has_unit_diagonal ? 'U' : 'N', n,
+                          ColumnsOf(b), x.a, n, x.Of(&b), n);
+  });
+}
+
+Outcome SignedPivots(const Tensor& a, const Tensor& pivots) {
+  const int n = RowsOf(a);
+  return ForEachMatrix(a, n, [&]<typename T>(const Matrix<T>& x) {
+    int* const swaps = reinterpret_cast<int*>(x.scratch);
+    if (const int info = x.lapack.getrf(kColumnMajor, n, n, x.a, n, swaps); info < 0) return info;
+    for (int i = 0; i < n; ++i) {
+      T pivot = x.a[int64_t{i} * (n + 1)];
+      if (swaps[i] != i + 1) {
+        if constexpr (ComplexElement<T>) {
+          pivot = {-pivot.real, -pivot.imag};
+        } else {
+          pivot = -pivot;
+        }
+      }
+      x.Of(&pivots)[i] = pivot;
+    }
+    return 0;
+  });
+}
+
+}  // namespace oneflow::kernels::lapack

@@ -1,0 +1,44 @@
+// Decompositions of batches of matrices, by the LAPACK that comes with OpenBLAS.
+//
+// Every tensor is on the CPU, is contiguous and has the same leading batch dimensions. Each matrix
+// is in column-major order, so its last two dimensions are [columns, rows]. The dtype is float32,
+// float64, complex64 or complex128, and the elements are finite. `a` is overwritten. It has m rows
+// and n columns, it is not empty, and k is the smaller of the two.
+#ifndef ONEFLOW_USER_KERNELS_LINALG_LAPACK_H_
+#define ONEFLOW_USER_KERNELS_LINALG_LAPACK_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "oneflow/core/common/maybe.h"
+#include "oneflow/core/tensor/tensor.h"
+
+namespace oneflow::kernels::lapack {
+
+// LAPACK counts elements, and its workspace of up to 5 k^2, in 32 bits.
+inline constexpr int64_t kMaxElements = (int64_t{1} << 31) - 1;
+inline constexpr int64_t kMaxOrder = 20000;
+
+// It holds the index of the first matrix for which LAPACK has reported a failure, if there is one.
+using Outcome = Maybe<std::optional<int64_t>>;
+
+// `u` and `vh` are both null, or are m x k and k x n, or are m x m and n x n.
+Outcome Svd(const Tensor& a, const Tensor& values, const Tensor* u, const Tensor* vh);
+// Reads one triangle. With `wants_vectors`, it leaves them in `a`.
+Outcome Eigh(const Tensor& a, bool upper, const Tensor& values, bool wants_vectors);
+// `values` and `vectors` are complex.
+Outcome Eig(const Tensor& a, const Tensor& values, const Tensor& vectors);
+// Leaves R in the upper triangle of `a`. `q` is m x k or m x m.
+Outcome Qr(const Tensor& a, const Tensor& q);
+// Leaves the factor in the lower triangle of `a`.
+Outcome Cholesky(const Tensor& a);
+// These two overwrite `b`, which is not empty either, with the solution.
+Outcome Solve(const Tensor& a, const Tensor& b);
+Outcome SolveTriangular(const Tensor& a, const Tensor& b, bool upper, bool has_unit_diagonal);
+// Writes the pivots of an LU decomposition, negated for each swap of rows, so that their product is
+// the determinant. A singular matrix is no failure.
+Outcome SignedPivots(const Tensor& a, const Tensor& pivots);
+
+}  // namespace oneflow::kernels::lapack
+
+#endif  // ONEFLOW_USER_KERNELS_LINALG_LAPACK_H_
