@@ -16,6 +16,8 @@ nav:
       - Handling errors: guides/errors.md
       - Computing gradients: guides/autograd.md
       - Getting the same sum everywhere: guides/exact-sums.md
+      - Analyzing data with gaps: guides/statistics.md
+      - Using xarray, dask and scikit-learn: guides/array-api.md
       - Drawing random numbers: guides/random.md
       - Using a GPU: guides/cuda.md
       - Running on several processes: guides/distributed.md
@@ -25,6 +27,8 @@ nav:
   - Reference:
       - Ops: reference/ops/index.md
       - Semantics: reference/semantics.md
+      - The Tensor class: reference/tensor-class.md
+      - Linear algebra: reference/linalg.md
       - Exceptions: reference/exceptions.md
       - Distributed jobs: reference/distributed.md
       - Differences from PyTorch and OneFlow: reference/differences.md
@@ -37,6 +41,7 @@ nav:
       - Overview and method: performance/index.md
       - Reduction benchmarks: performance/reductions.md
       - Elementwise and indexing benchmarks: performance/other-ops.md
+      - Statistics benchmarks: performance/statistics.md
       - CUDA instruction counts: performance/cuda-instructions.md
   - Internals:
       - Architecture: architecture.md

@@ -99,7 +99,7 @@ def _describe_run(name: str, device: str, threads: int, peers: Sequence[str]) ->
     )
 
 
-def _parser(name: str) -> argparse.ArgumentParser:
+def _parser(name: str, devices: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog=f"python -m benchmarks.{name}",
         description=f"Times {name} beside their peers, and prints a table in Markdown.",
@@ -107,7 +107,7 @@ def _parser(name: str) -> argparse.ArgumentParser:
     parser.add_argument(
         "pattern", nargs="?", default="", help="runs the cases whose label has this regex"
     )
-    parser.add_argument("--device", choices=list(_EXPONENTS), default="cpu")
+    parser.add_argument("--device", choices=devices, default="cpu")
     parser.add_argument("--exponent", type=int, action="append", help="2^EXPONENT elements")
     parser.add_argument("--threads", type=int, default=flow.get_num_threads())
     parser.add_argument("--rounds", type=int, default=5)
@@ -124,9 +124,10 @@ def run_suite(
     default_peers: Mapping[str, Sequence[str]],
     has_limit: bool,
     introduction: str,
+    exponents: Mapping[str, Sequence[int]] = _EXPONENTS,
 ) -> None:
     """`introduction` is the Markdown that starts the page that --output writes."""
-    parser = _parser(name)
+    parser = _parser(name, list(exponents))
     arguments = parser.parse_args()
     if arguments.device == "cuda" and flow._C._cuda_is_emulated():
         if arguments.output or arguments.chart:
@@ -137,7 +138,7 @@ def run_suite(
     tables: list[str] = []
     libraries = ["oneflow", *peers, *["limit"] * has_limit]
     with start_workers(libraries, arguments.device, arguments.threads) as workers:
-        for exponent in arguments.exponent or _EXPONENTS[arguments.device]:
+        for exponent in arguments.exponent or exponents[arguments.device]:
             cases = [c for c in all_cases if re.search(arguments.pattern, c.label(exponent))]
             measurements = []
             for number, case in enumerate(cases, 1):

@@ -130,6 +130,11 @@ def _floor_divide(x1: flow.Tensor, x2: flow.Tensor) -> flow.Tensor:
     return flow.where(x1.isinf() | x2.isinf(), x1 / x2, x1 // x2)
 
 
+def _remainder(x1: flow.Tensor, x2: flow.Tensor) -> flow.Tensor:
+    rest = x1 % x2
+    return rest.copysign(x2) if rest.is_floating_point() else rest  # A zero has that sign too.
+
+
 acos = _unary("acos", flow.acos, inexact=True)
 acosh = _unary("acosh", flow.acosh, inexact=True)
 asin = _unary("asin", flow.asin, inexact=True)
@@ -187,7 +192,7 @@ logical_xor = _binary("logical_xor", flow.logical_xor)
 maximum = _binary("maximum", flow.maximum)
 minimum = _binary("minimum", flow.minimum)
 multiply = _binary("multiply", flow.mul)
-remainder = _binary("remainder", flow.remainder)
+remainder = _binary("remainder", _remainder)
 subtract = _binary("subtract", flow.sub)
 
 equal = _comparison("equal", flow.eq)

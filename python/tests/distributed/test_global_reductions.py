@@ -4,7 +4,7 @@ import numpy as np
 import oneflow as flow
 import pytest
 
-from rank_support import device, values
+from rank_support import check, device, values
 
 
 @pytest.fixture
@@ -119,3 +119,21 @@ def extremes():
 
 def test_merging_loses_no_range_or_precision(job):
     job.run(extremes, 3)
+
+
+def groups_within_memory():
+    import resource
+
+    layout = {"placement": flow.placement.all("cpu"), "sbp": flow.sbp.split(0)}
+    x = flow.ones(2**16, 1024, **layout)  # 128 MiB on each rank.
+    check(x.sum(), 2**26)
+    with open("/proc/self/statm") as sizes:
+        mapped = int(sizes.read().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (mapped + (50 << 20),) * 2)
+    for labels in (flow.arange(2**16) % 4, flow.arange(2**16, **layout) % 4):
+        for op, value in {"sum": 2**14, "nanmean": 1, "var": 0, "amax": 1}.items():
+            check(flow.group_reduce(x, labels, op, 0), np.full((4, 1024), value))
+
+
+def test_only_the_states_of_groups_move(plain_job):
+    plain_job.run(groups_within_memory, 2)

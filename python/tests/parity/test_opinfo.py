@@ -43,7 +43,7 @@ def ours_for(info):
         return getattr(flow.Tensor, METHODS[info.full_name])
     for owner in (flow, flow.Tensor):
         try:
-            found = operator.attrgetter(info.name)(owner)
+            found = operator.attrgetter(info.name.replace("_segment_", "segment_"))(owner)
         except AttributeError:
             continue
         if not isinstance(found, flow.dtype):

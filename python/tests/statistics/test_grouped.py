@@ -78,6 +78,14 @@ def test_large_inputs_give_the_same_bits_on_any_number_of_threads(shape, device,
         assert_same(flow.group_reduce(x, by, op, 0), values_of(alone))
 
 
+def test_runs_of_equal_labels_in_one_line(device):
+    array, labels = with_gaps(1000), np.arange(1000) // 23 % 4 - 1
+    x, by = flow.tensor(array, device=device), flow.tensor(labels, device=device)
+    for op in ("nanmean", "nanvar", "nanmax", "count"):
+        expected = by_group(REFERENCES[op], array, labels, 0)
+        assert_rounds(flow.group_reduce(x, by, op, 0).double(), expected)
+
+
 @pytest.mark.parametrize("length", [0, 2])
 def test_an_empty_group(length, device):
     x, labels = flow.ones(length, 4, device=device), flow.full([length], -1, device=device)

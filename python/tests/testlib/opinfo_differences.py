@@ -3,8 +3,7 @@
 DIFFERENCES = [
     # Missing features.
     r"^normal.number_mean .*keyword argument 'layout'",
-    r"^norm.nuc ",
-    r"^(logaddexp|sinc) complex128: this op is not defined",
+    r"^(logaddexp|logcumsumexp|sinc) complex128: this op is not defined",
     # A number in place of a tensor.
     r" error: no error, .*(input=2,|args=\(2\))",
     # A fraction for an integer result, or a number that the dtype cannot hold.

@@ -83,7 +83,7 @@ OF_HOST_DEVICE_CALL inline Z exp2(Z z) {
 OF_HOST_DEVICE_CALL inline Z expm1(Z z) {
   if (!(std::fabs(z.real) < 1)) return Minus(exp(z), Z{1, 0});
   const double half_sine = std::sin(z.imag / 2);
-  return {std::expm1(z.real) * std::cos(z.imag) - 2 * half_sine * half_sine,
+  return {std::expm1(z.real) * std::cos(z.imag) + (0 - 2 * half_sine * half_sine),  // Never -0.
           std::exp(z.real) * std::sin(z.imag)};
 }
 

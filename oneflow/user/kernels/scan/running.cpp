@@ -1,6 +1,6 @@
 #include "oneflow/user/kernels/scan/running.h"
 
-#include "oneflow/user/kernels/iteration/line_tiles.h"
+#include "oneflow/user/kernels/copy/line_tiles.h"
 #include "oneflow/user/kernels/iteration/positions.h"
 
 namespace oneflow::kernels {

@@ -7,6 +7,7 @@
 #endif
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 #include "oneflow/core/device/cpu/interruption.h"
@@ -22,12 +23,33 @@ struct WantedRank {
   T value;
 };
 
+// For the bits of each mask, the numbers of the lanes that it picks.
+template <typename Index, int kN>
+alignas(64) inline constexpr auto kPickedLanes = [] {
+  std::array<std::array<Index, kN>, 1 << kN> table{};
+  for (int bits = 0; bits < 1 << kN; ++bits) {
+    for (int lane = 0, count = 0; lane < kN; ++lane) {
+      if ((bits >> lane & 1) != 0) table[bits][count++] = lane;
+    }
+  }
+  return table;
+}();
+
 // Stores the lanes that `mask` picks, and returns their number. It writes a whole vector. Highway's
-// CompressStore uses an instruction that is very slow on some processors.
+// CompressStore uses an instruction that is very slow on some processors. Up to 8 lanes, its
+// Compress reads a table that GCC copies to the stack in every call, as of Highway 1.0.3.
 template <typename V, typename Mask>
 HWY_INLINE int64_t AppendLanes(V v, Mask mask, LaneOf<V>* to) {
+  using T = LaneOf<V>;
   const hn::DFromV<V> d;
-  hn::StoreU(hn::Compress(v, mask), d, to);
+  if constexpr (kLanes<T> > 8) {
+    hn::StoreU(hn::Compress(v, mask), d, to);
+  } else {
+    uint8_t bits[8];
+    hn::StoreMaskBits(d, mask, bits);
+    const auto& lanes = kPickedLanes<hwy::MakeSigned<T>, kLanes<T>>[bits[0]];
+    hn::StoreU(hn::TableLookupLanes(v, hn::SetTableIndices(d, lanes.data())), d, to);
+  }
   return static_cast<int64_t>(hn::CountTrue(d, mask));
 }
 

@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "oneflow/user/kernels/iteration/line_tiles.h"
+#include "oneflow/user/kernels/copy/line_tiles.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "oneflow/user/kernels/sort/ranks.cpp"

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <limits>
 
+#include "oneflow/user/kernels/copy/line_tiles.h"
 #include "oneflow/user/kernels/generate/generate.h"
 #include "oneflow/user/kernels/index/histogram.h"
-#include "oneflow/user/kernels/iteration/line_tiles.h"
 #include "oneflow/user/kernels/iteration/positions.h"
 #include "oneflow/user/kernels/simd/vectorized.h"
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "oneflow/user/kernels/copy/line_tiles.h"
 #include "oneflow/user/kernels/iteration/convert.cuh"
-#include "oneflow/user/kernels/iteration/line_tiles.h"
 #include "oneflow/user/kernels/iteration/positions.cuh"
 #include "oneflow/user/kernels/sort/sort.h"
 #include "oneflow/user/kernels/statistics/accumulators-inl.h"

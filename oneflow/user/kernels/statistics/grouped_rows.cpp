@@ -14,6 +14,20 @@ namespace oneflow::kernels::HWY_NAMESPACE {
 using detail::GroupRows;
 using detail::GroupTable;
 
+HWY_INLINE uint64_t LabelAt(const GroupRows& rows, int64_t i) {
+  return *reinterpret_cast<const uint64_t*>(rows.labels + i * rows.label_stride);
+}
+
+// The end of a run of equal labels costs a mispredicted branch, which only a long run repays.
+inline bool StartsWithLongRuns(const GroupRows& rows) {
+  constexpr int64_t kSampled = 128;
+  constexpr int64_t kLongRun = 6;
+  const int64_t count = std::min(rows.count, kSampled);
+  int64_t runs = 1;
+  for (int64_t i = 1; i < count; ++i) runs += LabelAt(rows, i) != LabelAt(rows, i - 1) ? 1 : 0;
+  return runs * kLongRun <= count;
+}
+
 // V is a vector of the accumulator's lanes, or one lane.
 template <typename A, typename V>
 class GroupLoops {
@@ -29,10 +43,28 @@ class GroupLoops {
   static void Fold(const Statistic& statistic, GroupTable table, GroupRows rows) {
     const A accumulator = Of(statistic);
     const int64_t width = OneLane<V> ? 1 : table.width;
+    const auto states_at = [&](int64_t i) HWY_ATTR {
+      return reinterpret_cast<Lane*>(table.data) +
+             std::min<uint64_t>(LabelAt(rows, i), table.groups) * A::kParts * width;
+    };
+    if constexpr (OneLane<V>) {
+      // The state stays in registers during a run. The arithmetic is the same as below.
+      if (StartsWithLongRuns(rows)) {
+        for (int64_t i = 0; i < rows.count;) {
+          const uint64_t label = LabelAt(rows, i);
+          Lane* const states = states_at(i);
+          auto state = LoadState<V, A::kParts>(states, 1);
+          do {
+            const V x = *reinterpret_cast<const T*>(rows.elements + i * rows.stride);
+            state = accumulator.Fold(state, x);
+          } while (++i < rows.count && LabelAt(rows, i) == label);
+          StoreState(state, states, 1);
+        }
+        return;
+      }
+    }
     for (int64_t i = 0; i < rows.count; ++i) {
-      const auto label = *reinterpret_cast<const uint64_t*>(rows.labels + i * rows.label_stride);
-      Lane* const states = reinterpret_cast<Lane*>(table.data) +
-                           std::min<uint64_t>(label, table.groups) * A::kParts * width;
+      Lane* const states = states_at(i);
       const auto* const row = reinterpret_cast<const T*>(rows.elements + i * rows.stride);
       for (int64_t j = 0; j < width; j += kN) {
         V x;

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <utility>
 
-#include "oneflow/user/kernels/iteration/line_tiles.h"
+#include "oneflow/user/kernels/copy/line_tiles.h"
 #include "oneflow/user/kernels/statistics/grouped.h"
 #include "oneflow/user/kernels/statistics/grouped_rows.h"
 

@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "oneflow/core/common/config.h"
-#include "oneflow/user/kernels/iteration/line_tiles.h"
+#include "oneflow/user/kernels/copy/line_tiles.h"
 #include "oneflow/user/kernels/statistics/moving_rows.h"
 
 namespace oneflow::kernels {

@@ -1,8 +1,8 @@
 // The CUDA engine. A thread takes one "chunk" of a block of one line. If a block has several
 // chunks, two earlier launches find the state of each, and then the states before and after each.
 
+#include "oneflow/user/kernels/copy/line_tiles.h"
 #include "oneflow/user/kernels/iteration/convert.cuh"
-#include "oneflow/user/kernels/iteration/line_tiles.h"
 #include "oneflow/user/kernels/iteration/positions.cuh"
 #include "oneflow/user/kernels/statistics/accumulators-inl.h"
 #include "oneflow/user/kernels/statistics/moving.h"

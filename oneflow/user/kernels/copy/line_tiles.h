@@ -1,7 +1,7 @@
 // Helpers for kernels that work on a "tile" of lines at a time, whatever the tensors' layout. A
 // line is a one-dimensional slice along `dim`.
-#ifndef ONEFLOW_USER_KERNELS_ITERATION_LINE_TILES_H_
-#define ONEFLOW_USER_KERNELS_ITERATION_LINE_TILES_H_
+#ifndef ONEFLOW_USER_KERNELS_COPY_LINE_TILES_H_
+#define ONEFLOW_USER_KERNELS_COPY_LINE_TILES_H_
 
 #include <algorithm>
 
@@ -69,4 +69,4 @@ inline Maybe<void> ForEachTile(
 
 }  // namespace oneflow::kernels
 
-#endif  // ONEFLOW_USER_KERNELS_ITERATION_LINE_TILES_H_
+#endif  // ONEFLOW_USER_KERNELS_COPY_LINE_TILES_H_
