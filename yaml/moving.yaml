@@ -33,6 +33,6 @@
   example: |
     >>> x = flow.tensor([1.0, 3.0, np.nan, 7.0])
     >>> flow.moving_reduce(x, 2, "mean", 0)
-    tensor([nan,  2., nan, nan])
+    tensor([nan, 2., nan, nan])
     >>> flow.moving_reduce(x, 2, "mean", 0, min_count=1)
     tensor([1., 2., 3., 7.])

@@ -101,9 +101,9 @@ Maybe<TensorTuple> ReductionBuilder::Across(const Tensor& whole, Kind kind, cons
 
   const bool is_shared_out = results > kMaxStatesMergedByAll / members;
   const auto exchange = [&](const Tensor& states) -> Maybe<Tensor> {
-    const Tensor all =
-        global::MakeTensor({members, results, states.shape()[1]},
-                           {{layout.placement, Sbp::Split(0)}, JUST(Unsqueeze(states, 0))});
+    const Tensor own = JUST(Unsqueeze(states, 0));
+    const Tensor all = global::MakeTensor({members, results, states.shape()[1]},
+                                          {{layout.placement, Sbp::Split(0)}, own});
     return Contiguous(JUST(Transpose(
         JUST(global::PieceAs(all, is_shared_out ? Sbp::Split(1) : Sbp::Broadcast(), purpose)), 0,
         1)));

@@ -264,9 +264,9 @@ Maybe<TensorTuple> Plan::ResultsFromDescription(std::string_view description) co
     } else if (const Tensor& input = inputs_[index].whole; is_input) {
       outputs.push_back(input);
     } else {
-      outputs.push_back(
-          MakeTensor(shape, {layout, JUST(input.global().piece.View({0}, {1}, dtype)), is_row_major,
-                             nullptr, input.global().contents, lineage}));
+      const Tensor piece = JUST(input.global().piece.View({0}, {1}, dtype));
+      outputs.push_back(MakeTensor(
+          shape, {layout, piece, is_row_major, nullptr, input.global().contents, lineage}));
       outputs.back().MarkViewOf(input);
     }
   }

@@ -1,17 +1,18 @@
 #include "functional/arithmetic.yaml.h"
 
 #include <cmath>
+
+#include "functional/bitwise.yaml.h"
 #include "functional/common/checks.h"
 #include "functional/common/elementwise.h"
 #include "functional/common/type_promotion.h"
 #include "functional/inspect.yaml.h"
 #include "functional/reduce.yaml.h"
+#include "functional/selection.yaml.h"
 #include "oneflow/core/device/kernel_checks.h"
 #include "oneflow/user/kernels/elementwise/divisor.h"
 #include "oneflow/user/kernels/elementwise/numbers.h"
 #include "oneflow/user/kernels/iteration/positions.h"
-#include "functional/bitwise.yaml.h"
-#include "functional/selection.yaml.h"
 
 namespace oneflow::functional::impl {
 namespace {

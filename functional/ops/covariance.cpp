@@ -9,13 +9,12 @@ namespace {
 
 DType CovarianceDType(DType input) { return IsIntegerOrBool(input) ? DefaultFloat() : input; }
 
-// Returns the rows to compute on. Integers that float32 cannot hold would lose their differences.
+// Returns the rows to compute on. In 64 bits, the products of narrower elements stay in range.
 Maybe<Tensor> VariablesOf(const Tensor& input) {
   JUST(CheckRank(input, "input", 0, 2));
   CHECK_NE_OR_RETURN(input.dtype(), DType::kBool)
       << Named("input") << " must hold numbers, but got bool";
-  return functional::AtLeast2d(
-      JUST(IsIntegerOrBool(input.dtype()) ? InDoubles(input) : Widened(input)));
+  return functional::AtLeast2d(JUST(InDoubles(input)));
 }
 
 // Returns them as float64.
@@ -55,9 +54,11 @@ Maybe<Tensor> ScatterMatrix(Tensor rows, const std::optional<Tensor>& shares) {
 Maybe<Tensor> Cov(const Tensor& input, int64_t correction, const std::optional<Tensor>& fweights,
                   const std::optional<Tensor>& aweights) {
   const Tensor rows = JUST(VariablesOf(input));
+  DType dtype = CovarianceDType(input.dtype());
+  if (aweights.has_value()) dtype = PromoteTypes(dtype, aweights->dtype());
   const auto finished = [&](const Tensor& scatter, const Operand& divisor) -> Maybe<Tensor> {
-    return functional::Squeeze(JUST(functional::ToDType(JUST(functional::Div(scatter, divisor)),
-                                                        CovarianceDType(input.dtype()))));
+    return functional::Squeeze(
+        JUST(functional::ToDType(JUST(functional::Div(scatter, divisor)), dtype)));
   };
   const auto count = static_cast<double>(rows.shape()[1]);
   if (!fweights.has_value() && !aweights.has_value())
@@ -81,9 +82,8 @@ Maybe<Tensor> Cov(const Tensor& input, int64_t correction, const std::optional<T
       JUST(functional::Mul(JUST(functional::ReduceSum(JUST(functional::Mul(shares, importance)))),
                            correction)),
       total));
-  return JUST(finished(
-      JUST(ScatterMatrix(rows, JUST(functional::ToDType(shares, RealDType(rows.dtype()))))),
-      JUST(functional::ClampMin(JUST(functional::Sub(1, lost)), 0))));
+  return JUST(finished(JUST(ScatterMatrix(rows, shares)),
+                       JUST(functional::ClampMin(JUST(functional::Sub(1, lost)), 0))));
 }
 
 Maybe<Tensor> CorrCoef(const Tensor& input) {

@@ -65,8 +65,9 @@ Maybe<Tensor> RunGroupKernel(const Statistic& statistic, DType lane, const Tenso
 // Returns the smallest and the largest element of a tensor that is not empty.
 Maybe<std::array<int64_t, 2>> RangeOf(const Tensor& integers) {
   const auto [least, most] = JUST(functional::ReduceMinAndMax(integers));
-  return std::array{JUST(functional::Item(least)).As<int64_t>(),
-                    JUST(functional::Item(most)).As<int64_t>()};
+  const Scalar low = JUST(functional::Item(least));
+  const Scalar high = JUST(functional::Item(most));
+  return std::array{low.As<int64_t>(), high.As<int64_t>()};
 }
 
 // Fails if a group's count is 0.
@@ -152,13 +153,16 @@ Maybe<Tensor> ScatterReduced(const Tensor& input, int dim, const Tensor& index, 
         JUST(functional::AddInPlace(JUST(GroupSizes(labels, dim, length)), include_self ? 1 : 0)),
         1));
     if (!IsIntegerOrBool(input.dtype()))
-      return functional::DivInPlace(JUST(sums(JUST(Widened(input)), JUST(Widened(src)))), counts);
+      return functional::DivInPlace(JUST(sums(JUST(InDoubles(input)), JUST(InDoubles(src)))),
+                                    counts);
     const DType total = TotalDType(input.dtype(), std::nullopt);
     return functional::FloorDivide(
         JUST(sums(JUST(functional::ToDType(input, total)), JUST(functional::ToDType(src, total)))),
         JUST(functional::ToDType(counts, total)));
   }
-  Tensor combined = JUST(functional::ReduceGroups(src, labels, reduce, dim, length));
+  // A product is rounded only once its last factor is in.
+  const Tensor terms = reduce == "prod" && IsFloat(src.dtype()) ? JUST(InDoubles(src)) : src;
+  Tensor combined = JUST(functional::ReduceGroups(terms, labels, reduce, dim, length));
   if (include_self) {
     combined = reduce == "prod"   ? JUST(functional::MulInPlace(combined, input))
                : reduce == "amax" ? JUST(functional::Maximum(input, combined))

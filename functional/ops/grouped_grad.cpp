@@ -121,7 +121,8 @@ Maybe<Tensor> WithLeadingCorner(const Tensor& tensor, const Tensor& corner) {
 Maybe<Tensor> GroupGrad(const Tensor& grad, const Tensor& input, const Tensor& labels,
                         std::string_view op, int32_t dim, double correction) {
   const Statistic statistic = *StatisticNamed(op, correction);
-  const Grouping grouping{labels, dim, JUST(SizeAlong(grad, dim))};
+  const int64_t groups = JUST(SizeAlong(grad, dim));
+  const Grouping grouping{labels, dim, groups};
   Tensor counts =
       JUST(LogicalAnd(JUST(GreaterEqual(labels, 0)), JUST(Less(labels, grouping.groups))));
   if (statistic.skips_nans) counts = JUST(LogicalAnd(counts, JUST(Equal(input, input))));
@@ -131,7 +132,10 @@ Maybe<Tensor> GroupGrad(const Tensor& grad, const Tensor& input, const Tensor& l
 Maybe<OptionalTensors> ScatterReduceGrads(const Tensor& grad, const Tensor& input, int32_t dim,
                                           const Tensor& index, const Tensor& src,
                                           std::string_view reduce, bool include_self) {
-  if (index.numel() == 0) return OptionalTensors{grad, JUST(ZerosLike(src))};
+  if (index.numel() == 0) {
+    const Tensor zeros = JUST(ZerosLike(src));
+    return OptionalTensors{grad, zeros};
+  }
   const int d = JUST(WrapDim(dim, input.ndim()));
   const Tensor labels = JUST(AtLeast1d(JUST(SaturatedToInt64(index))));
   const Tensor whole = JUST(AtLeast1d(grad));
@@ -141,8 +145,8 @@ Maybe<OptionalTensors> ScatterReduceGrads(const Tensor& grad, const Tensor& inpu
                             const Tensor& of_src) -> Maybe<OptionalTensors> {
     const Tensor first = JUST(Reshape(JUST(WithLeadingCorner(whole, of_input)), input.shape()));
     const Tensor zeros = JUST(Expand(JUST(NewZeros(of_src, {})), sources.shape()));
-    return OptionalTensors{first,
-                           JUST(Reshape(JUST(WithLeadingCorner(zeros, of_src)), src.shape()))};
+    const Tensor second = JUST(Reshape(JUST(WithLeadingCorner(zeros, of_src)), src.shape()));
+    return OptionalTensors{first, second};
   };
   const int64_t length = whole.shape()[d];
   if (reduce == "sum" || reduce == "mean") {

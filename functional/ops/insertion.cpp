@@ -154,8 +154,9 @@ Maybe<Tensor> FillDiagonalInPlace(const Tensor& input, Scalar fill_value, bool w
     // The diagonal starts again after one row that is left out.
     const Tensor across = JUST(functional::Remainder(rows, columns + 1));
     const Tensor is_inside = JUST(functional::Less(across, columns));
-    index = {JUST(functional::MaskedSelect(rows, is_inside)),
-             JUST(functional::MaskedSelect(across, is_inside))};
+    const Tensor kept_rows = JUST(functional::MaskedSelect(rows, is_inside));
+    const Tensor kept_columns = JUST(functional::MaskedSelect(across, is_inside));
+    index = {kept_rows, kept_columns};
   }
   JUST(functional::SetItem(input, index, fill_value));
   return input;

@@ -147,9 +147,9 @@ Maybe<Tensor> RepeatEach(const Tensor& input, const Tensor& repeats, std::option
 
 Maybe<Tensor> DiagEmbed(const Tensor& input, int64_t offset, int32_t dim1, int32_t dim2) {
   JUST(CheckRank(input, "input", 1));
-  const auto [early, late] =
-      std::minmax({JUST_MSG(WrapDim(dim1, input.ndim() + 1), AboutParameter("dim1")),
-                   JUST_MSG(WrapDim(dim2, input.ndim() + 1), AboutParameter("dim2"))});
+  const int first = JUST_MSG(WrapDim(dim1, input.ndim() + 1), AboutParameter("dim1"));
+  const int second = JUST_MSG(WrapDim(dim2, input.ndim() + 1), AboutParameter("dim2"));
+  const auto [early, late] = std::minmax({first, second});
   CHECK_NE_OR_RETURN(early, late) << Named("dim1") << " and " << Named("dim2")
                                   << " must be different dimensions, but got " << dim1 << " and "
                                   << dim2;

@@ -186,7 +186,8 @@ Maybe<Tensor> TensorDot(const Tensor& a, const Tensor& b, Int32List dims_a, Int3
     const Tensor moved = JUST(functional::MoveDim(factors[side], dims[side], leading));
     const Int64List kept = Int64List(moved.shape()).subspan(leading.size());
     shape.insert(shape.end(), kept.begin(), kept.end());
-    factors[side] = JUST(functional::Reshape(moved, {inner, JUST(CountElements(kept))}));
+    const int64_t outer = JUST(CountElements(kept));
+    factors[side] = JUST(functional::Reshape(moved, {inner, outer}));
   }
   const Tensor product =
       JUST(functional::MatMul(JUST(functional::ReverseDims(factors[0])), factors[1]));

@@ -160,8 +160,8 @@ Maybe<TensorTuple> DistinctSlices(const Tensor& input, std::optional<int32_t> di
   Tensor starts_run = JUST(functional::NewOnes(input, {std::min<int64_t>(count, 1)}, DType::kBool));
   if (count > 1) {
     const Tensor differs = JUST(functional::ReduceAny(JUST(DiffersFromPrevious(keys)), {1}));
-    starts_run =
-        JUST(functional::Cat({starts_run, JUST(functional::Narrow(differs, 0, 1, count - 1))}));
+    const Tensor after_first = JUST(functional::Narrow(differs, 0, 1, count - 1));
+    starts_run = JUST(functional::Cat({starts_run, after_first}));
   }
   const Tensor starts = JUST(functional::Flatten(JUST(functional::Nonzero(starts_run))));
   const Tensor firsts =

@@ -1,7 +1,7 @@
 """PyTorch's own samples of each op (its OpInfo database): values, dtypes, gradients and errors.
 
 CI runs a seeded slice. With ONEFLOW_TEST_ALL_OPINFO=1 it runs every sample, and
-`python test_opinfo.py` prints how many of them pass.
+`python test_opinfo.py` prints how many of them pass. `--all` lists the documented failures too.
 """
 
 import collections
@@ -9,6 +9,8 @@ import operator
 import os
 import random
 import re
+import sys
+import types
 import warnings
 
 import numpy as np
@@ -35,6 +37,10 @@ METHODS = {
     "normal.in_place": "normal_",
     "uniform": "uniform_",
 }
+# A singular vector or an eigenvector may have any sign. The samples say how to take that out.
+HAS_ARBITRARY_SIGNS = {"svd", "linalg.svd", "linalg.eig", "linalg.eigh"}
+# These give values and their indices, where PyTorch may pick any of equal elements.
+HAS_ARBITRARY_TIES = {"kthvalue", "mode", "sort", "topk"}
 SAMPLES_IN_A_SLICE = 6
 
 
@@ -86,6 +92,8 @@ def call_ours(info, sample, device, leaves):
         or "polygamma" in info.name
     ):
         first, rest = rest[0], [first, *rest[1:]]
+    if info.full_name in ("linalg.lstsq.grad_oriented", "linalg.pinv.singular"):
+        return types.FunctionType(info.op.__code__, {"torch": flow})(first, *rest, **keywords)
     return ours_for(info)(first, *rest, **keywords)
 
 
@@ -109,16 +117,35 @@ def assert_same(ours, theirs, has_values=True):
     return None
 
 
+def check_ties(info, sample, actual, expected):
+    """Our indices must lead to PyTorch's values."""
+    assert_same(actual[1], expected[1], has_values=False)
+    x = sample.input
+    position = 1 if info.name in ("kthvalue", "topk") else 0
+    dim = (*sample.args[position:], sample.kwargs.get("dim", -1))[0]
+    indices = torch.from_dlpack(actual[1].cpu().contiguous())
+    found = x.gather(dim, indices if indices.ndim == x.ndim else indices.unsqueeze(dim))
+    assert torch.equal(found.reshape(indices.shape), expected[0]), "an index is wrong"
+
+
 def check_sample(info, sample, device):
     leaves = []
     expected = as_list(info(sample.input, *sample.args, **sample.kwargs))
     actual = as_list(call_ours(info, sample, device, leaves))
+    if info.name in HAS_ARBITRARY_SIGNS:
+        for ours, theirs in zip(actual, expected, strict=True):
+            assert_same(ours, theirs, has_values=False)
+        without_signs = sample.output_process_fn_grad
+        actual, expected = (as_list(without_signs(tuple(each))) for each in (actual, expected))
+    if info.name in HAS_ARBITRARY_TIES:
+        check_ties(info, sample, actual, expected)
+        actual, expected = actual[:1], expected[:1]
     for ours, theirs in zip(actual, expected, strict=True):
         assert_same(ours, theirs, not re.search(HAS_ARBITRARY_VALUES, info.name))
     pairs = [
         (ours, theirs)
         for ours, theirs in zip(actual, expected, strict=True)
-        if getattr(theirs, "requires_grad", False)
+        if getattr(theirs, "requires_grad", False) and (theirs.numel() > 0 or len(expected) == 1)
     ]
     if not pairs or not leaves or not info.supports_autograd:
         return
@@ -193,7 +220,7 @@ def main():
         counts["samples"] += len(cases)
         for failure in failures_of(info, cases, "cpu"):
             counts["documented" if is_documented(failure) else "unexplained"] += 1
-            if not is_documented(failure):
+            if not is_documented(failure) or "--all" in sys.argv:
                 print(failure)
     share = 1 - (counts["documented"] + counts["unexplained"]) / counts["samples"]
     print(f"{len(INFOS)} of {len(op_db)} entries, {dict(counts)}; {share:.2%} pass.")

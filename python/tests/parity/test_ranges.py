@@ -48,7 +48,7 @@ EXEMPT = {
     **dict.fromkeys(["digamma", "erfcx", "log_ndtr", "i0e", "i1e"], "large.* gradient$"),
     "sinc": " large|small.* gradient$",
     "polygamma": "negative infinity",
-    "clamp": "large mean gradient",
+    **dict.fromkeys(["clamp", "kthvalue"], "large mean gradient"),
     "pow": "negative infinity gradient",
 }
 
@@ -174,7 +174,12 @@ def faults_of(sample, dtype, device):
 
         if "infinity" in scenario and not has_reference(sample, "float32"):
             continue
-        exact = reference(sample, arrays, dtype, upstream)
+        try:
+            exact = reference(sample, arrays, dtype, upstream)
+        except RuntimeError:  # Such as for a quantile above 1.
+            with pytest.raises(RuntimeError):
+                run(flow, sample, arrays, dtype, upstream, device)
+            continue
         actual = run(flow, sample, arrays, dtype, upstream, device)
         for part, ours, theirs in zip(("result", "gradient"), actual, exact, strict=True):
             if name in EXEMPT and re.search(EXEMPT[name], f"{sample} {dtype} {scenario} {part}"):

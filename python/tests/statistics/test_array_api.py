@@ -46,9 +46,9 @@ def test_a_mask_is_never_dropped():
         "nanpercentile(x, 30)",
         "histogram(x, 7, (-4, 4))[0]",
         "digitize(x, [3, 0, -3])",
-        "cov(nan_to_num(x[0]), rowvar=False)",
-        "corrcoef(nan_to_num(x[0]))",
-        "signbit(remainder(nan_to_num(x), -0.25))",
+        "cov(fmax(x[0], -9), rowvar=False)",
+        "corrcoef(fmax(x[0], -9))",
+        "signbit(remainder(fmax(x, -9), -0.25))",
     ],
 )
 def test_numpys_names_give_numpys_results(call, device):

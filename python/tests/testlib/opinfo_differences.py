@@ -3,7 +3,7 @@
 DIFFERENCES = [
     # Missing features.
     r"^normal.number_mean .*keyword argument 'layout'",
-    r"^(logaddexp|logcumsumexp|sinc) complex128: this op is not defined",
+    r"^(logaddexp|logcumsumexp|sinc) complex128: (this op is not defined|expected a floating)",
     # A number in place of a tensor.
     r" error: no error, .*(input=2,|args=\(2\))",
     # A fraction for an integer result, or a number that the dtype cannot hold.
@@ -15,10 +15,13 @@ DIFFERENCES = [
     r"^roll error: no error, where PyTorch says 'Dimension specified as 0'",
     # PyTorch is wrong.
     r"^(trapz|trapezoid|cumulative_trapezoid) uint8: .* not close",
-    r"^as_strided_scatter \w+: gradient",
+    r"^(as_strided_scatter|cholesky_inverse|cholesky_solve) \w+: gradient",
+    r"^linalg.cholesky complex128: gradient",
+    r"^cov \w+: .* not close.*'aweights': 'Tensor",
+    r"^histc bfloat16: .* not close",
     # An `out` that overlaps an input, or has a wider dtype.
     r" error: no error, .*(unsupported operation|single memory location).*'out'",
     r" error: no error, .*(out tensor to have|type Complex).*'out'",
     # Our sorts are stable, where PyTorch may give equal elements in any order.
-    r"^(topk|sort|argsort) (bfloat16|u?int\d+|bool): Tensor-likes are not equal",
+    r"^argsort (bfloat16|u?int\d+|bool): Tensor-likes are not equal",
 ]

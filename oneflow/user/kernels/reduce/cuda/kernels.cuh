@@ -11,10 +11,11 @@
 
 namespace oneflow::kernels::cuda_reduce {
 
-// Whether a batch of 32 elements fits in a thread's 64 registers. For int16 it does not.
+// Whether a batch of 32 elements fits in a thread's 64 registers. For 16-bit integers it does not.
 template <typename R>
 inline constexpr bool kTakesLongPacks =
-    kMergesCheaply<R> && R::kParts == 1 && !std::same_as<typename R::Input, int16_t>;
+    kMergesCheaply<R> && R::kParts == 1 &&
+    !(std::integral<typename R::Input> && sizeof(typename R::Input) == 2);
 
 // The number of elements in the widest load whose batch fits in registers. An input that must be
 // converted is read one element at a time.
