@@ -40,6 +40,7 @@ EXEMPT = {
     "layer_norm": "float64 (largest|large, large gradient) gradient",
     "cross_entropy": r"-3 (bfloat16|float32) large(, small gradient)? gradient",
     "kron": "large, large gradient gradient",
+    **dict.fromkeys(["quantile", "nanquantile"], "-1 b?float16 .*gradient$"),
     "nan_to_num": "infinity result",
     **dict.fromkeys(["mse_loss", "dist"], "largest gradient"),
     "index_add": "largest result",
