@@ -46,7 +46,7 @@ class Case:
     def make_input(self, exponent: int) -> tuple[Any, int]:
         """The array, and its axis of time."""
         rng = np.random.default_rng(0)
-        flat = rng.random(2**exponent, self.dtype) / 4 + 0.875  # Products stay in range.
+        flat = (rng.random(2**exponent) / 4 + 0.875).astype(self.dtype)  # Products stay in range.
         flat[rng.random(flat.size, np.float32) < 0.05] = np.nan
         if self.layout == "time first":
             return flat.reshape(_DAYS, 128, -1), 0

@@ -244,6 +244,7 @@
 - name: nonzero
   signature: "Object (Tensor input, *, Bool as_tuple=False) => NonzeroInEitherForm"
   method: true
+  out: true
   binding: true
   grad: manual
   doc: |

@@ -155,9 +155,13 @@
   signature:
     - "Tensor (Tensor input, Int64 repeats, Int32 dim=None, *, Int64 output_size=None) => RepeatEvenly"
     - "Tensor (Tensor input, Tensor repeats, Int32 dim=None, *, Int64 output_size=None) => RepeatEach"
+    - "Tensor (Tensor repeats, *, Int64 output_size=None) => RepeatIndices"
   method: true
   grad: composite
-  doc: Repeats each slice of `input` along a dimension, with the copies next to each other.
+  doc: |
+    Repeats each slice of `input` along a dimension, with the copies next to each other.
+
+    Without `input`, it repeats the int64 numbers 0, 1, 2 and so on.
   parameters:
     input: The input tensor.
     repeats: "The number of copies: one for all the slices, or an integer vector with one for each."

@@ -47,6 +47,7 @@
 
 - name: tensordot
   signature: "Tensor (Tensor a, Tensor b, Object dims=None) => TensorDotOver"
+  out: true
   binding: true
   grad: manual
   doc: Multiplies two tensors, and sums over pairs of their dimensions.
@@ -89,6 +90,7 @@
     - "(Tensor hist, Tensor bin_edges) (Tensor input, Int64 bins=100, *, Object range=None, Tensor weight=None, Bool density=False) => HistogramOfEqualBins"
     - "(Tensor hist, Tensor bin_edges) (Tensor input, Tensor bins, *, Tensor weight=None, Bool density=False) => HistogramOfGivenBins"
   method: true
+  out: true
   binding: true
   grad: manual
   doc: |

@@ -415,6 +415,7 @@
     tensor([-1.,  2.,  2.])
 
 - name: trunc
+  aliases: [fix]
   signature: "Tensor (Tensor input) => Trunc"
   unary: rounding
   method: true

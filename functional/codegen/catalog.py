@@ -32,6 +32,7 @@ _FLAGS = {
     "binding": False,
     "in_place": False,
     "memory_format": False,
+    "out": False,
 }
 _NAMES = ("views", "mutates", "collective", "creates")
 _KEYS = (
@@ -110,6 +111,7 @@ class _File(Document):
             binding=flags["binding"],
             in_place=flags["in_place"],
             memory_format=flags["memory_format"],
+            out=flags["out"],
             unary=self.text(fields["unary"]) if "unary" in fields else None,
         )
         _check_op(op)

@@ -190,10 +190,13 @@ class Op:
     creates: str | None = None
     unary: Text | None = None  # The dtype rule of an op whose functor is generated.
     memory_format: bool = False
+    out: bool = False
 
     @property
     def takes_out(self) -> bool:
         """Whether its function has the keyword `out`, which the binding sees to."""
+        if self.out:
+            return True
         is_special = self.views or self.mutates or self.collective or self.binding
         return not is_special and all(
             s.gives_tensors and s.grad != "manual" and all(p.name != "out" for p in s.parameters)

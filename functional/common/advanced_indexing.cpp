@@ -119,8 +119,7 @@ class Resolver {
         << "an index must be on the CPU or on the indexed tensor's device, " << input_.device()
         << ", but is on " << index.device() << About(index);
     if (index.dtype() == DType::kBool) return AddMask(index);
-    if (index.ndim() == 0)
-      return (*this)(JUST(functional::Item(JUST(SaturatedToInt64(index)))).As<int64_t>());
+    if (index.ndim() == 0) return (*this)(JUST(SaturatedItem(index)));
     JUST(LookUpNext(index));
     Keep(1);
     return Ok();

@@ -6,6 +6,7 @@
 #include "functional/common/checks.h"
 #include "functional/common/memory_overlap.h"
 #include "functional/convert.yaml.h"
+#include "functional/inspect.yaml.h"
 #include "functional/selection.yaml.h"
 
 namespace oneflow::functional {
@@ -26,6 +27,10 @@ Maybe<void> CheckIndexDType(const Tensor& index, const char* name) {
 Maybe<Tensor> SaturatedToInt64(const Tensor& integers) {
   if (integers.dtype() != DType::kUInt64) return functional::ToInt64(integers);
   return functional::ToInt64(JUST(functional::Minimum(integers, INT64_MAX)));
+}
+
+Maybe<int64_t> SaturatedItem(const Tensor& integer) {
+  return JUST(functional::Item(JUST(SaturatedToInt64(integer)))).As<int64_t>();
 }
 
 Maybe<Tensor> AsIndex(const Tensor& input, const Tensor& index) {

@@ -16,6 +16,8 @@ Maybe<void> CheckIndexDType(const Tensor& index, const char* name);
 // Converts positions or counts to int64. A uint64 that is too large stays out of bounds, instead of
 // wrapping to a negative index.
 Maybe<Tensor> SaturatedToInt64(const Tensor& integers);
+// The same for a tensor of one element.
+Maybe<int64_t> SaturatedItem(const Tensor& integer);
 
 // Converts `index` to int64. Fails unless it holds integers, and is on the input's device.
 Maybe<Tensor> AsIndex(const Tensor& input, const Tensor& index);

@@ -7,6 +7,7 @@
 #include "functional/common/checks.h"
 #include "functional/common/elementwise.h"
 #include "functional/common/index_selection.h"
+#include "functional/common/line_batches.h"
 #include "functional/common/ordering.h"
 #include "functional/common/reduction_builder.h"
 #include "functional/common/statistic_names.h"
@@ -282,20 +283,27 @@ Maybe<Tensor> GroupReduce(const Tensor& input, const Tensor& labels, std::string
   along[d] = length;
   by = JUST(functional::Reshape(by, along));
 
-  if (op == "count_nonzero")
-    return JUST(functional::ReduceGroups(JUST(functional::ToBool(input)), by, "sum", d, groups));
-  if (op == "any")
-    return JUST(functional::ToBool(
-        JUST(functional::ReduceGroups(JUST(functional::ToBool(input)), by, "sum", d, groups))));
-  if (op == "all")
-    return JUST(functional::LogicalNot(
-        JUST(functional::ReduceGroups(JUST(functional::LogicalNot(input)), by, "sum", d, groups))));
-  if (op == "norm") return JUST(NormsOfGroups(input, by, d, groups));
+  if (op == "count_nonzero" || op == "any" || op == "all") {
+    const Tensor counts = JUST(InBatchesOfLines(
+        JUST(functional::Detach(input)), d, [&](const Tensor& lines) -> Maybe<Tensor> {
+          const Tensor counted =
+              JUST(op == "all" ? functional::LogicalNot(lines) : functional::ToBool(lines));
+          return functional::ReduceGroups(counted, by, "sum", d, groups);
+        }));
+    if (op == "count_nonzero") return counts;
+    return JUST(op == "all" ? functional::LogicalNot(counts) : functional::ToBool(counts));
+  }
+  if (op == "norm")
+    return JUST(InBatchesOfLines(
+        input, d, [&](const Tensor& lines) { return NormsOfGroups(lines, by, d, groups); }));
   constexpr std::string_view kPositions[][2] = {
       {"argmax", "amax"}, {"argmin", "amin"}, {"nanargmax", "nanmax"}, {"nanargmin", "nanmin"}};
-  for (const auto& [position, extremum] : kPositions) {
-    if (op == position)
-      return JUST(PositionsInGroups(JUST(functional::Detach(input)), by, op, extremum, d, groups));
+  for (const auto& names : kPositions) {
+    const std::string_view extremum = names[1];
+    if (op == names[0])
+      return JUST(InBatchesOfLines(JUST(functional::Detach(input)), d, [&](const Tensor& lines) {
+        return PositionsInGroups(lines, by, op, extremum, d, groups);
+      }));
     if (op == extremum && IsIntegerOrBool(input.dtype()))
       JUST(CheckGroupsHaveElements(JUST(GroupSizes(by, d, groups)), d, op));
   }

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "functional/common/checks.h"
+#include "functional/common/line_batches.h"
 #include "functional/functional.h"
 #include "oneflow/user/kernels/index/histogram.h"
 #include "oneflow/user/kernels/statistics/bins.h"
@@ -58,14 +59,22 @@ Maybe<void> CheckWeight(const Tensor& input, const std::optional<Tensor>& weight
   return Ok();
 }
 
-// `found` has each element's bin, or `count` for one that is in none.
-Maybe<Tensor> TotalsInBins(const Tensor& found, int64_t count,
-                           const std::optional<Tensor>& weight) {
+// `find` gives the bin of each element of a vector, or `count` for one that is in none.
+Maybe<Tensor> TotalsInBins(const Tensor& input, int64_t count, const std::optional<Tensor>& weight,
+                           absl::FunctionRef<Maybe<Tensor>(const Tensor&)> find) {
   const Tensor totals = JUST(functional::NewZeros(
-      found, {count + 1}, weight.has_value() ? DType::kFloat64 : DType::kInt64));
-  std::optional<Tensor> terms;
-  if (weight.has_value()) terms = JUST(functional::Reshape(*weight, {-1}));
-  JUST(kernels::AddToBins(found, terms, totals));
+      input, {count + 1}, weight.has_value() ? DType::kFloat64 : DType::kInt64));
+  const Tensor elements = JUST(functional::Reshape(input, {input.numel()}));
+  const Tensor weights =
+      weight.has_value() ? JUST(functional::Reshape(*weight, {input.numel()})) : elements;
+  const int64_t step = input.device().is_cpu() ? std::max(kBatchElements, count) : input.numel();
+  for (int64_t start = 0; start < input.numel(); start += step) {
+    const int64_t size = std::min(step, input.numel() - start);
+    std::optional<Tensor> terms;
+    if (weight.has_value()) terms = JUST(functional::Narrow(weights, 0, start, size));
+    JUST(kernels::AddToBins(JUST(find(JUST(functional::Narrow(elements, 0, start, size)))), terms,
+                            totals));
+  }
   return functional::Narrow(totals, 0, 0, count);
 }
 
@@ -100,9 +109,9 @@ Maybe<std::array<Tensor, 2>> HistogramOfRange(const Tensor& input, int64_t bins,
   const Tensor edges =
       JUST(functional::Linspace(equal.low, equal.high, bins + 1, input.dtype(), input.device()));
   equal.edges = JUST(functional::ToDType(edges, equal.dtype));
-  const Tensor totals =
-      JUST(weight.has_value() ? TotalsInBins(JUST(kernels::FindBins(input, equal)), bins, weight)
-                              : kernels::CountInBins(input, equal));
+  const auto find = [&](const Tensor& elements) { return kernels::FindBins(elements, equal); };
+  const Tensor totals = JUST(weight.has_value() ? TotalsInBins(input, bins, weight, find)
+                                                : kernels::CountInBins(input, equal));
   return JUST(FinishedHistogram(totals, edges, density));
 }
 
@@ -121,14 +130,15 @@ Maybe<std::array<Tensor, 2>> HistogramAtEdges(const Tensor& input, const Tensor&
                            lower, JUST(functional::Narrow(bins, 0, 1, count))))))))
                       .As<int64_t>() != 0)
       << Named("bins") << " must be in increasing order, without NaNs";
-  const Tensor elements = JUST(functional::Reshape(input, {-1}));
-  const Tensor found = JUST(functional::SubInPlace(
-      JUST(functional::Bucketize(elements, lower, /*out_int32=*/false, /*right=*/true)), 1));
-  const Tensor is_inside = JUST(functional::LogicalAnd(
-      JUST(functional::GreaterEqual(found, 0)),
-      JUST(functional::LessEqual(elements, JUST(functional::Select(bins, 0, count))))));
-  JUST(functional::MaskedFillInPlace(found, JUST(functional::LogicalNot(is_inside)), count));
-  return JUST(FinishedHistogram(JUST(TotalsInBins(found, count, weight)),
+  const auto find = [&](const Tensor& elements) -> Maybe<Tensor> {
+    const Tensor found = JUST(functional::SubInPlace(
+        JUST(functional::Bucketize(elements, lower, /*out_int32=*/false, /*right=*/true)), 1));
+    const Tensor is_inside = JUST(functional::LogicalAnd(
+        JUST(functional::GreaterEqual(found, 0)),
+        JUST(functional::LessEqual(elements, JUST(functional::Select(bins, 0, count))))));
+    return functional::MaskedFillInPlace(found, JUST(functional::LogicalNot(is_inside)), count);
+  };
+  return JUST(FinishedHistogram(JUST(TotalsInBins(input, count, weight, find)),
                                 JUST(functional::Clone(bins)), density));
 }
 

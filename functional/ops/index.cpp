@@ -204,12 +204,12 @@ Maybe<Tensor> BinCount(const Tensor& input, const std::optional<Tensor>& weights
   int64_t bins = minlength;
   if (input.numel() > 0) {
     const auto extremes = JUST(functional::ReduceMinAndMax(input));
-    const auto least = JUST(functional::Item(extremes[0])).As<int64_t>();
-    const auto most = JUST(functional::Item(extremes[1])).As<int64_t>();
+    const int64_t least = JUST(SaturatedItem(extremes[0]));
+    const int64_t most = JUST(SaturatedItem(extremes[1]));
     CHECK_GE_OR_RETURN(least, 0) << Named("input") << " must hold no negative number, but has "
                                  << least;
     CHECK_LT_OR_RETURN(most, std::numeric_limits<int64_t>::max())
-        << Named("input") << " asks for too many bins, since it has " << most;
+        << Named("input") << " asks for too many bins, since it has a number of at least " << most;
     bins = std::max(bins, most + 1);
   }
   Tensor output = JUST(functional::Zeros(

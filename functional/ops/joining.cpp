@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <array>
 
+#include "functional/autograd/formula_helpers.h"
 #include "functional/common/checks.h"
+#include "functional/common/index_selection.h"
 #include "functional/functional.h"
 
 namespace oneflow::functional::impl {
@@ -132,8 +134,7 @@ Maybe<Tensor> RepeatEach(const Tensor& input, const Tensor& repeats, std::option
   CHECK_OR_RETURN(CategoryOf(repeats.dtype()) == DTypeCategory::kInteger)
       << Named("repeats") << " must hold integers, but got " << repeats.dtype();
   if (repeats.numel() == 1)
-    return JUST(functional::RepeatEvenly(input, JUST(functional::Item(repeats)).As<int64_t>(), dim,
-                                         output_size));
+    return JUST(functional::RepeatEvenly(input, JUST(SaturatedItem(repeats)), dim, output_size));
   JUST(CheckSameDevice(input, repeats, "repeats"));
   const Tensor slices =
       JUST(dim.has_value() ? functional::AtLeast1d(input) : functional::Flatten(input));
@@ -141,8 +142,14 @@ Maybe<Tensor> RepeatEach(const Tensor& input, const Tensor& repeats, std::option
   CHECK_EQ_OR_RETURN(repeats.numel(), slices.shape()[d])
       << Named("repeats") << " must have one element, or one for each of the " << slices.shape()[d]
       << " slices, but has " << repeats.numel();
-  const Tensor positions = JUST(RepeatedPositions(JUST(functional::ToInt64(repeats))));
+  const Tensor positions = JUST(RepeatedPositions(JUST(SaturatedToInt64(repeats))));
   return JUST(WithOutputSize(JUST(functional::IndexSelect(slices, d, positions)), d, output_size));
+}
+
+Maybe<Tensor> RepeatIndices(const Tensor& repeats, std::optional<int64_t> output_size) {
+  JUST(CheckRank(repeats, "repeats", 1, 1));
+  const Tensor positions = JUST(Positions(repeats.shape(), repeats));
+  return JUST(functional::RepeatEach(positions, repeats, 0, output_size));
 }
 
 Maybe<Tensor> DiagEmbed(const Tensor& input, int64_t offset, int32_t dim1, int32_t dim2) {

@@ -122,7 +122,7 @@ Maybe<Tensor> OneHot(const Tensor& tensor, int64_t num_classes) {
       << Named("num_classes") << " must be at least 0, or -1, but got " << num_classes;
   if (num_classes == -1) {
     CHECK_GT_OR_RETURN(tensor.numel(), 0) << "an empty tensor needs " << Named("num_classes");
-    const auto largest = JUST(functional::Item(JUST(functional::ReduceMax(tensor)))).As<int64_t>();
+    const int64_t largest = JUST(SaturatedItem(JUST(functional::ReduceMax(tensor))));
     num_classes = std::clamp<int64_t>(largest, 0, std::numeric_limits<int64_t>::max() - 1) + 1;
   }
   Shape shape = tensor.shape();

@@ -3,6 +3,7 @@
 
 #include "functional/autograd/formula_helpers.h"
 #include "functional/common/checks.h"
+#include "functional/common/line_batches.h"
 #include "functional/common/reduction_builder.h"
 #include "functional/functional.h"
 #include "oneflow/user/kernels/sort/ranks.h"
@@ -17,8 +18,6 @@ using ValuesAndIndices = std::array<Tensor, 2>;
 constexpr int64_t kMaxSelectedPositions = 16;
 // A radix select gives each line a whole block of threads, which a shorter line cannot use.
 constexpr int64_t kMinRadixSelectLength = 1024;
-// `mode` sorts about this many elements at a time.
-constexpr int64_t kModeElementsAtOnce = 1 << 17;
 
 // Returns `dim`, wrapped. The slices along it must not be empty.
 Maybe<int> DimToRank(const Tensor& input, int32_t dim) {
@@ -226,23 +225,11 @@ Maybe<Tensor> RankedPositions(const Tensor& input, const Tensor& ranks, int32_t 
 Maybe<Tensor> ModePositions(const Tensor& input, int32_t dim) {
   JUST(CheckRank(input, "input", 1));
   const int d = JUST(DimToRank(input, dim));
-  Shape shape = input.shape();
-  shape[d] = 1;
-  Tensor output = JUST(functional::NewEmpty(input, shape, DType::kInt64));
-  if (output.numel() == 0) return output;
-  const Tensor rows = JUST(functional::AtLeast2d(JUST(functional::MoveDim(input, {d}, {-1}))));
-  const Tensor found = JUST(functional::AtLeast2d(JUST(functional::MoveDim(output, {d}, {-1}))));
-  const int64_t count = rows.shape()[0];
-  const int64_t batch = input.device().is_cpu()
-                            ? std::max<int64_t>(1, kModeElementsAtOnce / (rows.numel() / count))
-                            : count;
-  for (int64_t start = 0; start < count; start += batch) {
-    const int64_t size = std::min(batch, count - start);
-    JUST(functional::CopyInPlace(
-        JUST(functional::Narrow(found, 0, start, size)),
-        JUST(ModePositionsOfRows(JUST(functional::Narrow(rows, 0, start, size))))));
-  }
-  return output;
+  return JUST(InBatchesOfLines(
+      JUST(functional::Detach(input)), d, [d](const Tensor& lines) -> Maybe<Tensor> {
+        const Tensor found = JUST(ModePositionsOfRows(JUST(functional::MoveDim(lines, {d}, {-1}))));
+        return functional::Contiguous(JUST(functional::MoveDim(found, {-1}, {d})));
+      }));
 }
 
 Maybe<Tensor> MedianOfAll(const Tensor& input) {

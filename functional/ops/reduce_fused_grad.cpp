@@ -59,8 +59,10 @@ Maybe<Tensor> DispersionGrad(const Tensor& grad, const Tensor& input, const Tens
     return OF_FUSED_MAP(ScaledDeviation, x, 0, JUST(InfiniteIfZero(norm)),
                         JUST(Div(factor, std::sqrt(count))));
   }
+  // A GPU's reducer of moments cannot convert as it reads.
+  const Tensor read = x.device().is_cuda() ? JUST(InDoubles(x)) : x;
   const auto [deviation, mean] =
-      JUST(ReductionBuilder(x, JUST(WrapDims(dim, x.ndim())), /*keepdim=*/true)
+      JUST(ReductionBuilder(read, JUST(WrapDims(dim, x.ndim())), /*keepdim=*/true)
                .ReadAs(DType::kFloat64)
                .With(correction.value_or(1))
                .Both(kernels::Reduction::kDeviation, DType::kFloat64, DType::kFloat64));

@@ -3,6 +3,7 @@
 
 #include "functional/common/checks.h"
 #include "functional/common/elementwise.h"
+#include "functional/common/index_selection.h"
 #include "functional/common/type_promotion.h"
 #include "functional/functional.h"
 #include "oneflow/core/common/dims.h"
@@ -29,6 +30,18 @@ Maybe<Tensor> Locate(const Tensor& lines, const Operand& values, bool right, boo
   JUST(CommonDevice({&sequence, &values}));
   CHECK_OR_RETURN(!out_int32 || std::in_range<int32_t>(lines.shape().back()))
       << Named("out_int32") << " cannot hold the positions in " << lines;
+  // uint64 and a signed dtype promote to float64, which holds neither exactly.
+  if (IsFloat(types.common) && values.tensor() != nullptr && IsIntegerOrBool(lines.dtype()) &&
+      IsIntegerOrBool(values.dtype())) {
+    const Tensor& given = *values.tensor();
+    const bool are_signed = lines.dtype() == DType::kUInt64;
+    const Tensor nearest =
+        JUST(are_signed ? functional::ClampMin(given, 0) : SaturatedToInt64(given));
+    const Tensor keys = are_signed ? JUST(functional::ToDType(nearest, DType::kUInt64)) : nearest;
+    return functional::Where(JUST(functional::Equal(nearest, given)),
+                             JUST(Locate(lines, keys, right, out_int32)),
+                             are_signed ? 0 : lines.shape().back());
+  }
   // A narrower float would round integers.
   if (IsFloat(types.common) && (IsIntegerOrBool(lines.dtype()) ||
                                 (values.tensor() != nullptr && IsIntegerOrBool(values.dtype()))))

@@ -217,6 +217,29 @@ const Overload& BestOverload(const Function& function, const PythonCall& call) {
   return *best;
 }
 
+// Adds the `dtype` and the `device` that `out` implies, unless the call gives them. The result owns
+// the new arguments.
+Maybe<std::vector<PyRef>> AddImpliedArguments(const Function& function, const Overload& overload,
+                                              const ResultOptions& options, PythonCall& call) {
+  std::vector<PyRef> added;
+  const Matcher matcher(function, overload, call);
+  if (!matcher.matches()) return added;
+  const std::vector<std::string_view> given = matcher.GivenParameters();
+  const auto found = std::ranges::find_if(call.values, IsTensor);
+  PyObject* const input = found != call.values.end() ? *found : nullptr;
+  for (const Parameter& parameter : overload.parameters) {
+    const std::string_view name = parameter.name;
+    if ((name != "dtype" && name != "device") || std::ranges::count(given, name) > 0) continue;
+    PyObject* const value = added.emplace_back(JUST(options.Implied(name, input))).get();
+    if (value == nullptr) continue;
+    call.keywords.push_back(name);
+    call.kinds.push_back(KindOf(value));
+    call.own_values.push_back(value);
+    call.values = call.own_values;
+  }
+  return added;
+}
+
 }  // namespace
 
 PyObject* Dispatch(const Function& function, PyObject* self, PyObject* const* arguments,
@@ -241,7 +264,11 @@ PyObject* Dispatch(const Function& function, PyObject* self, PyObject* const* ar
     }
     for (PyObject* const value : call.values) call.kinds.push_back(KindOf(value));
 
-    const Matcher matcher(function, BestOverload(function, call), call);
+    const Overload& overload = BestOverload(function, call);
+    std::vector<PyRef> implied;
+    if (options.out != nullptr)
+      implied = JUST(AddImpliedArguments(function, overload, options, call));
+    const Matcher matcher(function, overload, call);
     const RunningOp running(function.label());
     std::optional<comm::SkipGuard> skip_guard;
     if (!function.waiting_ranks.empty()) skip_guard.emplace();

@@ -5,6 +5,8 @@
 #include "functional/functional.h"
 #include "oneflow/core/autograd/mode.h"
 #include "python/binding/call/results.h"
+#include "python/binding/types/device_object.h"
+#include "python/binding/types/dtype_object.h"
 #include "python/binding/types/tensor_object.h"
 
 namespace oneflow::python {
@@ -38,6 +40,14 @@ Maybe<void> CheckOut(const Tensor& result, const Tensor& out) {
                   (out.numel() == 0 && !out.is_global() && !autograd::RequiresGrad(out)))
       << Named("out") << " must have the result's shape, " << ToString(result.shape())
       << ", or no elements, but has shape " << ToString(out.shape());
+  // Such a result often holds indices or counts, which must not wrap around.
+  if (result.dtype() == DType::kInt64 && CategoryOf(out.dtype()) == DTypeCategory::kInteger &&
+      out.dtype() != DType::kInt64) {
+    const Tensor narrow = JUST(functional::ToDType(result, out.dtype()));
+    CHECK_OR_RETURN(JUST(functional::AllEqual(narrow, result)))
+        << "the result has a number that does not fit in " << Named("out") << ", which has dtype "
+        << out.dtype();
+  }
   if (!out.is_global()) JUST_MSG(out.CheckWritable(), Named("out"));
   return Ok();
 }
@@ -78,6 +88,19 @@ bool ResultOptions::Take(const Function& function, bool is_method, std::string_v
                                 : nullptr;
   if (option != nullptr && value != Py_None) *option = value;
   return option != nullptr;
+}
+
+Maybe<PyRef> ResultOptions::Implied(std::string_view parameter, PyObject* input) const {
+  if (!IsTensor(out)) return PyRef();
+  const Tensor& target = TensorOf(out);
+  if (parameter == "device")
+    return input == nullptr && !target.is_global() ? WrapDevice(target.device()) : PyRef();
+  if (input == nullptr) return WrapDType(target.dtype());
+  // An input is only ever widened.
+  const DType given = TensorOf(input).dtype();
+  const bool is_wider =
+      IsFloat(given) && IsFloat(target.dtype()) && SizeOf(given) < SizeOf(target.dtype());
+  return is_wider ? WrapDType(target.dtype()) : PyRef();
 }
 
 Maybe<PyRef> ResultOptions::Apply(PyRef result) const {

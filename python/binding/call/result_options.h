@@ -12,6 +12,10 @@ struct ResultOptions {
   // Returns whether the keyword is one of the function's options, and if so keeps its value.
   bool Take(const Function& function, bool is_method, std::string_view keyword, PyObject* value);
 
+  // Returns the value that `out` implies for the parameter "dtype" or "device", or null. `input` is
+  // the call's first tensor, or null if it has none.
+  Maybe<PyRef> Implied(std::string_view parameter, PyObject* input) const;
+
   // Returns what the call returns, given what the op has returned.
   Maybe<PyRef> Apply(PyRef result) const;
 

@@ -33,7 +33,7 @@ NAMES = {
         fbgemm_linear_int8_weight fbgemm_linear_int8_weight_fp32_activation
         fbgemm_linear_quantize_weight fbgemm_pack_gemm_matrix_fp16 fbgemm_pack_quantized_matrix
         feature_alpha_dropout feature_alpha_dropout_ feature_dropout feature_dropout_ fft FileCheck
-        fill_ fix fix_ float4_e2m1fn_x2 float8_e4m3fn float8_e4m3fnuz float8_e5m2 float8_e5m2fnuz
+        fill_ fix_ float4_e2m1fn_x2 float8_e4m3fn float8_e4m3fnuz float8_e5m2 float8_e5m2fnuz
         float8_e8m0fnu FloatStorage FloatType floor_ fork frac_ frobenius_norm from_file frombuffer
         func functional FunctionSchema fused_moving_avg_obs_fake_quant Future futures FutureType fx
         gcd_ geqrf get_autocast_cpu_dtype get_autocast_dtype get_autocast_gpu_dtype
@@ -99,20 +99,19 @@ NAMES = {
     """,
     "oneflow.Tensor": """
         align_as align_to apply_ as_strided_ ccol_indices chalf cholesky coalesce col_indices
-        conj_physical_ crow_indices cumprod_ cumsum_ dense_dim dequantize dim_order eig fix fix_
-        float_power_ geqrf grad_dtype hardshrink has_names hash_tensor igamma igamma_ igammac
-        igammac_ index indices int_repr ipu is_coalesced is_conj is_distributed is_inference is_ipu
-        is_maia is_meta is_mkldnn is_mps is_mtia is_neg is_nested is_nonzero is_quantized
-        is_same_size is_set_to is_shared is_signed is_sparse_csr is_vulkan is_xla is_xpu istft
-        layout lstsq lu lu_solve map2_ map_ matrix_exp module_load mtia mvlgamma_ name names orgqr
-        ormqr output_nr polygamma_ prelu q_per_channel_axis q_per_channel_scales
-        q_per_channel_zero_points q_scale q_zero_point qr qscheme refine_names
-        register_post_accumulate_grad_hook reinforce rename rename_ resize resize_as
-        resize_as_sparse_ row_indices sgn_ share_memory_ slice_inverse smm solve sparse_dim
-        sparse_mask sparse_resize_ sparse_resize_and_clear_ sspaddmm stft storage storage_type
-        symeig to_dense to_mkldnn to_padded_tensor to_sparse to_sparse_bsc to_sparse_bsr
-        to_sparse_coo to_sparse_csc to_sparse_csr triangular_solve unsafe_chunk unsafe_split
-        unsafe_split_with_sizes untyped_storage values volatile xpu
+        conj_physical_ crow_indices cumprod_ cumsum_ dense_dim dequantize dim_order eig float_power_
+        geqrf grad_dtype hardshrink has_names hash_tensor igamma igamma_ igammac igammac_ index
+        indices int_repr ipu is_coalesced is_conj is_distributed is_inference is_ipu is_maia is_meta
+        is_mkldnn is_mps is_mtia is_neg is_nested is_nonzero is_quantized is_same_size is_set_to
+        is_shared is_signed is_sparse_csr is_vulkan is_xla is_xpu istft layout lstsq lu lu_solve
+        map2_ map_ matrix_exp module_load mtia mvlgamma_ name names orgqr ormqr output_nr polygamma_
+        prelu q_per_channel_axis q_per_channel_scales q_per_channel_zero_points q_scale q_zero_point
+        qr qscheme refine_names register_post_accumulate_grad_hook reinforce rename rename_ resize
+        resize_as resize_as_sparse_ row_indices sgn_ share_memory_ slice_inverse smm solve
+        sparse_dim sparse_mask sparse_resize_ sparse_resize_and_clear_ sspaddmm stft storage
+        storage_type symeig to_dense to_mkldnn to_padded_tensor to_sparse to_sparse_bsc
+        to_sparse_bsr to_sparse_coo to_sparse_csc to_sparse_csr triangular_solve unsafe_chunk
+        unsafe_split unsafe_split_with_sizes untyped_storage values volatile xpu
     """,
     "oneflow.amp": """
         autocast autocast_mode custom_bwd custom_fwd grad_scaler GradScaler is_autocast_available

@@ -69,6 +69,13 @@ def _index_of(key: Any, device: flow.device) -> tuple[Any, ...]:
     return tuple(items)
 
 
+def _to_index(tensor: flow.Tensor, key: Any) -> flow.Tensor:
+    """In the standard, a mask's dimension of size 0 matches a dimension of any size."""
+    if isinstance(key, Array) and key.size == 0 and key.dtype == bool and key.ndim <= tensor.ndim:
+        return tensor[tuple(slice(None if size else 0) for size in key.shape)]
+    return tensor
+
+
 def _method(name: str) -> Callable[..., Any]:
     def method(self: "Array", /, *args: Any, **kwargs: Any) -> Any:
         if kwargs.get("out") is None:
@@ -203,12 +210,12 @@ class Array:
         return self.copy()
 
     def __getitem__(self, key: Any, /) -> "Array":
-        return Array(self.tensor[_index_of(key, self.device)])
+        return Array(_to_index(self.tensor, key)[_index_of(key, self.device)])
 
     def __setitem__(self, key: Any, value: Any, /) -> None:
         with np.errstate(over="ignore"):
             values = tensor_of(value, self.dtype, self.device)
-        self.tensor[_index_of(key, self.device)] = values
+        _to_index(self.tensor, key)[_index_of(key, self.device)] = values
 
     def __len__(self) -> int:
         return len(self.tensor)

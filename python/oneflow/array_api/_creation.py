@@ -139,7 +139,8 @@ def eye(
 ) -> Array:
     """Returns a matrix with ones on the diagonal that is `k` above the main one."""
     matrix = zeros((n_rows, n_rows if n_cols is None else n_cols), dtype, device=device)
-    matrix.tensor.diagonal(k).fill_(1)
+    if -matrix.shape[0] < k < matrix.shape[1]:
+        matrix.tensor.diagonal(k).fill_(1)
     return matrix
 
 

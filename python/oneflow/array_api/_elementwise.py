@@ -135,6 +135,14 @@ def _remainder(x1: flow.Tensor, x2: flow.Tensor) -> flow.Tensor:
     return rest.copysign(x2) if rest.is_floating_point() else rest  # A zero has that sign too.
 
 
+def _tanh(x: flow.Tensor) -> flow.Tensor:
+    y = x.tanh()
+    if not x.is_complex():
+        return y
+    # At an infinity, the standard gives the zero another sign than C does.
+    return flow.complex(y.real, flow.where(x.real.isinf(), y.imag.copysign(x.imag), y.imag))
+
+
 acos = _unary("acos", flow.acos, inexact=True)
 acosh = _unary("acosh", flow.acosh, inexact=True)
 asin = _unary("asin", flow.asin, inexact=True)
@@ -154,7 +162,7 @@ sin = _unary("sin", flow.sin, inexact=True)
 sinh = _unary("sinh", flow.sinh, inexact=True)
 sqrt = _unary("sqrt", flow.sqrt, inexact=True)
 tan = _unary("tan", flow.tan, inexact=True)
-tanh = _unary("tanh", flow.tanh, inexact=True)
+tanh = _unary("tanh", _tanh, inexact=True)
 abs = _unary("abs", flow.abs)
 bitwise_invert = _unary("bitwise_invert", flow.bitwise_not)
 ceil = _unary("ceil", flow.ceil)
@@ -230,17 +238,16 @@ def round(x: Any, /, decimals: int = 0) -> Array:
 
 
 def clip(x: Any, /, min: Any = None, max: Any = None) -> Array:
-    """Limits the elements to [min, max]. Integers become floats if a limit is one."""
+    """Limits the elements to [min, max]. Integers are promoted to hold the limits."""
     values = tensor_of(x)
     for limit, op in ((min, flow.maximum), (max, flow.minimum)):
         if limit is None:
             continue
-        if type(limit) is int and not values.is_floating_point():
+        if type(limit) is int and Array(values).dtype.kind in "iu":
             span = flow.iinfo(values.dtype)
             limit = sorted([span.min, limit, span.max])[1]
         limited = op(*promoted(values, limit))
-        is_same_kind = limited.is_floating_point() == values.is_floating_point()
-        values = limited.to(values.dtype) if is_same_kind else limited
+        values = limited.to(values.dtype) if values.is_floating_point() else limited
     return Array(values.clone() if min is None and max is None else values)
 
 

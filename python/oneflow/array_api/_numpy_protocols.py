@@ -1,6 +1,6 @@
 """Answers NumPy's functions when they are given our arrays, as dask gives them.
 
-A call that this namespace has runs here. Any other runs in NumPy, on views of the same memory.
+A call that this namespace takes runs here. Any other runs in NumPy, on views of the same memory.
 """
 
 import functools
@@ -28,6 +28,7 @@ _REDUCTIONS = {
     "fmax": "nanmax",
     "fmin": "nanmin",
 }
+_NOT_GIVEN = vars(np)["_NoValue"]
 _signature = functools.cache(inspect.signature)
 
 
@@ -63,12 +64,34 @@ def _own(module: Any, name: str, args: Any, kwargs: Any) -> Callable[[], Any] | 
     function = None if name in _LEFT_TO_NUMPY else getattr(module, _NAMES.get(name, name), None)
     if function is None:
         return None
-    given = {key: value for key, value in kwargs.items() if not (key == "out" and value is None)}
+    given = {
+        key: value
+        for key, value in kwargs.items()
+        if value is not _NOT_GIVEN and not (key == "out" and value is None)
+    }
     try:
         _signature(function).bind(*args, **given)
     except TypeError:
         return None
     return functools.partial(function, *args, **given)
+
+
+def _fits_numpy(args: Any, kwargs: Any) -> bool:
+    leaves: list[Any] = []
+    _mapped(leaves.append, [[*args], kwargs])
+    tensors = [each.tensor for each in leaves if isinstance(each, Array)]
+    return not any(each.is_cuda or each.requires_grad for each in tensors)
+
+
+def _run(own: Callable[[], Any] | None, function: Any, args: Any, kwargs: Any) -> Any:
+    if own is not None:
+        try:
+            return own()
+        except (NotImplementedError, OverflowError, TypeError, ValueError):
+            # NumPy may take these values. If not, the caller expects its error.
+            if not _fits_numpy(args, kwargs):
+                raise
+    return _in_numpy(function, args, kwargs)
 
 
 def call_function(function: Any, types: Any, args: Any, kwargs: Any) -> Any:
@@ -80,7 +103,7 @@ def call_function(function: Any, types: Any, args: Any, kwargs: Any) -> Any:
         "numpy.lib.stride_tricks": namespace().lib.stride_tricks,
     }
     own = _own(modules.get(function.__module__), function.__name__, args, kwargs)
-    return own() if own else _in_numpy(function, args, kwargs)
+    return _run(own, function, args, kwargs)
 
 
 def call_ufunc(ufunc: Any, method: str, inputs: Any, kwargs: Any) -> Any:

@@ -5,12 +5,13 @@ from typing import Any
 
 import oneflow as flow
 from oneflow.array_api._array import Array, promoted, tensor_of
-from oneflow.array_api._axes import line_of, reduced
+from oneflow.array_api._axes import axes_of, line_of, reduced
 from oneflow.array_api._dtypes import tensor_dtype
 
 __all__ = [
     "all", "amax", "amin", "any", "argmax", "argmin", "count_nonzero", "cumprod", "cumsum",
-    "cumulative_prod", "cumulative_sum", "diff", "max", "mean", "min", "nanargmax", "nanargmin",
+    "cumulative_prod", "cumulative_sum", "diff", "gradient", "max", "mean", "min", "nanargmax",
+    "nanargmin",
     "nancumprod", "nancumsum", "nanmax", "nanmean", "nanmin", "nanprod", "nanstd", "nansum",
     "nanvar", "prod", "std", "sum", "var",
 ]  # fmt: skip
@@ -33,8 +34,24 @@ def _mean_dtype(x: Array, dtype: Any) -> flow.dtype | None:
 def _dispersion(
     op: _Op, x: Array, axis: Any, dtype: Any, keepdims: bool, correction: float
 ) -> Array:
-    (values,) = promoted(tensor_of(x, dtype), inexact=True)
-    return reduced(op, values, axis, keepdims, correction=float(correction))
+    given = tensor_of(x)
+    (values,) = promoted(given if given.is_complex() else tensor_of(given, dtype), inexact=True)
+    spread = reduced(op, values, axis, keepdims, correction=float(correction))
+    return Array(tensor_of(spread, dtype))
+
+
+def _extremum(op: _Op, x: Array, axis: Any, keepdims: bool) -> Array:
+    values = tensor_of(x)
+    if 0 in (values.shape[each] for each in axes_of(axis, values.ndim)):
+        # dask recognizes this error by NumPy's words.
+        raise ValueError(f"zero-size array to reduction operation {op.__name__}, along axis {axis}")
+    return reduced(op, values, axis, keepdims)
+
+
+def _truth(op: _Op, x: Array, axis: Any, keepdims: bool, out: object) -> Array:
+    if out is not None:  # xarray passes it.
+        raise TypeError("out must be None")
+    return Array(reduced(op, tensor_of(x), axis, keepdims).tensor.bool())
 
 
 def _cumulative(op: _Op, x: Array, axis: Any, dtype: Any, initial: int | None = None) -> Array:
@@ -133,12 +150,12 @@ def nanstd(
 
 def max(x: Array, /, axis: Any = None, *, keepdims: bool = False) -> Array:
     """Returns the largest element. A NaN wins."""
-    return reduced(flow.amax, tensor_of(x), axis, keepdims)
+    return _extremum(flow.amax, x, axis, keepdims)
 
 
 def min(x: Array, /, axis: Any = None, *, keepdims: bool = False) -> Array:
     """Returns the smallest element. A NaN wins."""
-    return reduced(flow.amin, tensor_of(x), axis, keepdims)
+    return _extremum(flow.amin, x, axis, keepdims)
 
 
 amax, amin = max, min
@@ -146,12 +163,12 @@ amax, amin = max, min
 
 def nanmax(x: Array, /, axis: Any = None, *, keepdims: bool = False) -> Array:
     """Like `max`, but ignores NaNs."""
-    return reduced(flow.nanmax, tensor_of(x), axis, keepdims)
+    return _extremum(flow.nanmax, x, axis, keepdims)
 
 
 def nanmin(x: Array, /, axis: Any = None, *, keepdims: bool = False) -> Array:
     """Like `min`, but ignores NaNs."""
-    return reduced(flow.nanmin, tensor_of(x), axis, keepdims)
+    return _extremum(flow.nanmin, x, axis, keepdims)
 
 
 def argmax(x: Array, /, axis: Any = None, *, keepdims: bool = False) -> Array:
@@ -179,14 +196,14 @@ def count_nonzero(x: Array, /, axis: Any = None, *, keepdims: bool = False) -> A
     return reduced(flow.count_nonzero, tensor_of(x), axis, keepdims)
 
 
-def all(x: Array, /, axis: Any = None, *, keepdims: bool = False) -> Array:
+def all(x: Array, /, axis: Any = None, *, keepdims: bool = False, out: None = None) -> Array:
     """Returns whether no element is 0."""
-    return Array(reduced(flow.all, tensor_of(x), axis, keepdims).tensor.bool())
+    return _truth(flow.all, x, axis, keepdims, out)
 
 
-def any(x: Array, /, axis: Any = None, *, keepdims: bool = False) -> Array:
+def any(x: Array, /, axis: Any = None, *, keepdims: bool = False, out: None = None) -> Array:
     """Returns whether some element is not 0."""
-    return Array(reduced(flow.any, tensor_of(x), axis, keepdims).tensor.bool())
+    return _truth(flow.any, x, axis, keepdims, out)
 
 
 def cumulative_sum(
@@ -231,7 +248,9 @@ def nancumprod(x: Array, /, axis: int | None = None, dtype: Any = None) -> Array
 def diff(x: Array, /, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Array:
     """Returns the differences of neighbors along `axis`, taken `n` times."""
     values, dim = line_of(tensor_of(x), axis)
-    parts = promoted(*(each for each in (prepend, values, append) if each is not None))
+    given = (prepend, values, append) if n != 0 else (values,)
+    # As in NumPy, a number counts as an array of 64 bits.
+    parts = promoted(*(tensor_of(each, None, values.device) for each in given if each is not None))
     edge = [1 if each == dim else size for each, size in enumerate(values.shape)]
     joined = (
         flow.cat([each.expand(edge) if each.ndim == 0 else each for each in parts], dim)
@@ -239,3 +258,20 @@ def diff(x: Array, /, n: int = 1, axis: int = -1, prepend: Any = None, append: A
         else values
     )
     return Array(joined.diff(n, dim))
+
+
+def gradient(x: Array, /, *spacing: Any, axis: Any = None, edge_order: int = 1) -> Any:
+    """Estimates the derivative along each axis. `spacing` holds their steps, or coordinates."""
+    (values,) = promoted(x, inexact=True)
+    axes = axes_of(axis, values.ndim)
+    steps = [tensor_of(each, "float64", values.device) for each in spacing or [1]]
+    if len(steps) == 1 and steps[0].ndim == 0:
+        steps *= len(axes)
+    slopes = [
+        flow.gradient(
+            values, spacing=[step if step.ndim else step.item()], dim=dim, edge_order=edge_order
+        )
+        for dim, step in zip(axes, steps, strict=True)
+    ]
+    arrays = tuple(Array(slope.to(values.dtype)) for (slope,) in slopes)
+    return arrays[0] if len(arrays) == 1 else arrays

@@ -14,11 +14,18 @@ __all__ = [
     "nanmedian", "nanpercentile", "nanquantile", "percentile", "quantile",
 ]  # fmt: skip
 
+# These give one of the elements, so integers stay exact.
+_PICKING_METHODS = "lower", "higher", "nearest"
+# A histogram converts this many elements to float64 at a time.
+_ELEMENTS_AT_ONCE = 1 << 20
+
 
 def _quantiles(
     op: Callable[..., flow.Tensor], x: Array, q: Any, axis: Any, method: str, keepdims: bool
 ) -> Array:
-    (values,) = promoted(x, inexact=True)
+    if method not in ("linear", "midpoint", *_PICKING_METHODS):
+        raise ValueError(f"method must be 'linear', 'midpoint' or one of {_PICKING_METHODS}")
+    (values,) = promoted(x, inexact=method not in _PICKING_METHODS or tensor_of(x).numel() == 0)
     fractions = tensor_of(q, "float64", values.device)
     if not ((fractions >= 0) & (fractions <= 1)).all():
         raise ValueError("q must be in [0, 1] for a quantile, and in [0, 100] for a percentile")
@@ -36,6 +43,10 @@ def _quantiles(
         if axes
         else values[None]
     )
+    if not lines.is_floating_point():
+        places = flow.arange(len(lines), dtype=flow.float64, device=lines.device)
+        ranks = op(places, fractions.reshape(-1), interpolation=method).long()
+        return Array(lines.sort(0).values[ranks].reshape(shape))
     return Array(op(lines, fractions.reshape(-1), 0, interpolation=method).reshape(shape))
 
 
@@ -81,22 +92,26 @@ def histogram(
     x: Array, /, bins: Any = 10, range: Any = None, density: bool = False, weights: Any = None
 ) -> tuple[Array, Array]:
     """Returns the counts, or the sums of the weights, and the edges of the bins."""
-    (values,) = promoted(x, inexact=True)
-    if isinstance(bins, str):
-        bins = np.histogram_bin_edges(values.numpy(force=True), bins, range)
-    # A narrower dtype would round large counts, the weights or the given edges.
-    is_count = isinstance(bins, int | np.integer)
-    if not is_count or weights is not None or values.numel() * flow.finfo(values.dtype).eps > 1:
-        values = values.double()
-    weight = None if weights is None else tensor_of(weights, "float64", values.device)
-    if is_count:
-        totals, edges = flow.histogram(
-            values, int(bins), range=range, weight=weight, density=bool(density)
-        )
-    else:
-        given = tensor_of(bins, "float64", values.device)
-        totals, edges = flow.histogram(values, given, weight=weight, density=bool(density))
-    return Array(totals if density or weights is not None else totals.long()), Array(edges)
+    values = tensor_of(x)
+    # NumPy rounds the edges, so that an element on an edge gets the same bin as there.
+    needs_all = isinstance(bins, str) or values.numel() == 0
+    sample = values if needs_all else flow.stack(values.aminmax())
+    given = bins.tensor.numpy(force=True) if isinstance(bins, Array) else bins
+    edges = tensor_of(np.histogram_bin_edges(sample.numpy(force=True), given, range))
+    edges = edges.to(values.device)
+    pieces = values.reshape(-1).split(_ELEMENTS_AT_ONCE)
+    shares: Any = [None] * len(pieces)
+    if weights is not None:
+        weight = tensor_of(weights, None, values.device)
+        if weight.shape != values.shape:
+            raise ValueError(f"weights must have the shape of x, but got {tuple(weight.shape)}")
+        shares = (each.double() for each in weight.reshape(-1).split(_ELEMENTS_AT_ONCE))
+    totals = edges.new_zeros(len(edges) - 1, dtype=flow.float64)
+    for piece, share in zip(pieces, shares, strict=True):
+        totals += flow.histogram(piece.double(), edges.double(), weight=share).hist
+    if density:
+        return Array(totals / edges.diff().double() / totals.sum()), Array(edges)
+    return Array(totals if weights is not None else totals.long()), Array(edges)
 
 
 def digitize(x: Array, /, bins: Any, right: bool = False) -> Array:
@@ -150,8 +165,8 @@ def group_reduce(
     num_groups: int | None = None,
     correction: float = 1,
 ) -> Array:
-    """The same as `flow.group_reduce`."""
-    values = tensor_of(x)
+    """The same as `flow.group_reduce`, but it takes the mean or the variance of integers too."""
+    (values,) = promoted(x, inexact=op.removeprefix("nan") in ("mean", "var", "std", "norm"))
     by = tensor_of(labels, None, values.device)
     return Array(
         flow.group_reduce(values, by, op, axis, num_groups=num_groups, correction=correction)

@@ -89,6 +89,8 @@ def matrix_norm(x: Array, /, *, keepdims: bool = False, ord: Any = "fro") -> Arr
 
 def qr(x: Array, /, *, mode: str = "reduced") -> QRResult:
     """Returns the QR decomposition."""
+    if mode not in ("reduced", "complete"):
+        raise ValueError(f"mode must be 'reduced' or 'complete', but got {mode!r}")
     return QRResult(*map(Array, flow.linalg.qr(_inexact(x), mode)))
 
 

@@ -60,3 +60,35 @@ def test_a_list_of_tensors_may_be_spread():
     assert flow.atleast_1d(a) is a and flow.meshgrid(a)[0].shape == (2,)
     with pytest.raises(TypeError, match="tensors"):
         flow.broadcast_tensors(a, 1)
+
+
+def test_a_new_tensor_takes_its_dtype_and_device_from_out(device):
+    def empty(dtype):
+        return flow.empty(0, dtype=dtype, device=device)
+
+    assert flow.rand(20_000, out=empty(flow.bfloat16)).max() < 1
+    assert flow.randn(2, out=empty(flow.complex64)).imag.all()
+    assert flow.arange(2.0**24, 2.0**24 + 2, out=empty(flow.float64)).tolist() == [2**24, 2**24 + 1]
+    assert flow.eye(2, out=empty(flow.int64)).tolist() == [[1, 0], [0, 1]]
+    assert flow.full([1], 0.1, dtype=flow.float16, out=empty(flow.float64)) == 1638 / 2**14
+
+
+def test_out_widens_a_reduction_and_never_narrows_it(device):
+    halves = flow.tensor([6e4, 6e4], device=device).half()
+    assert flow.sum(halves, 0, out=flow.empty((), device=device)) == 12e4
+    cancelling = flow.tensor([1e6, 1, -1e6], device=device)
+    assert flow.sum(cancelling, 0, out=halves[0]) == 1
+
+
+def test_an_index_does_not_wrap_around_in_out():
+    out = flow.zeros((), dtype=flow.uint8)
+    with pytest.raises(RuntimeError, match="does not fit in out"):
+        flow.argmax(flow.arange(257), 0, out=out)
+    assert (out.item(), flow.argmax(flow.arange(256), 0, out=out).item()) == (0, 255)
+
+
+def test_ops_of_the_binding_take_out():
+    x = flow.tensor([0.0, 2.0])
+    assert flow.tensordot(x, x, 1, out=flow.empty(())).item() == 4
+    assert flow.nonzero(x, out=flow.empty(0, dtype=flow.int64)).tolist() == [[1]]
+    assert flow.histogram(x, 2, out=(flow.empty(0), flow.empty(0))).hist.tolist() == [1, 1]

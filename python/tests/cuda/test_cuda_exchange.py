@@ -249,7 +249,7 @@ HOST = np.ones(4, np.float32)
         ({"data": (0, False)}, ValueError),
         ({"data": None}, TypeError),
         ({"typestr": ">f4"}, TypeError),
-        ({"typestr": "<u4"}, TypeError),
+        ({"typestr": "<U4"}, TypeError),
         ({"typestr": ""}, TypeError),
         ({"shape": 4}, TypeError),
         ({"shape": ("4",)}, TypeError),

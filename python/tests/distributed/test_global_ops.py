@@ -1,4 +1,9 @@
-"""Every op on global tensors of every SBP, against the same op on one process."""
+"""Every op on global tensors of every SBP, against the same op on one process.
+
+CI runs a seeded slice of the SBPs. ONEFLOW_TEST_ALL_LAYOUTS=1 runs up to 64 for each sample.
+"""
+
+import os
 
 import numpy as np
 import oneflow as flow
@@ -9,7 +14,12 @@ from rank_support import device, rank
 pytest.importorskip("yaml")
 
 
-def compare_every_op(ranks, most_layouts):
+IS_FULL = bool(os.environ.get("ONEFLOW_TEST_ALL_LAYOUTS"))
+# The samples are dealt out to this many jobs, so that each ends well within its time limit.
+PARTS = 4
+
+
+def compare_every_op(ranks, most_layouts, part, parts):
     import itertools
     import random
 
@@ -48,7 +58,7 @@ def compare_every_op(ranks, most_layouts):
             np.testing.assert_allclose(values, wanted, rtol=tolerance, atol=tolerance)
 
     count = 0
-    for sample in samples.samples():
+    for sample in [*samples.samples()][part::parts]:
         arrays, name = sample.arrays(), sample.op.name
         has_values = "empty" not in name
         expected = run(sample, [flow.tensor(array, device=device) for array in arrays])
@@ -69,13 +79,16 @@ def compare_every_op(ranks, most_layouts):
                 error.add_note(f"in {sample} with {layout}")
                 raise
             count += 1
-    assert count > 1000
+    assert count > 100
 
 
-def test_on_three_ranks(plain_job, device):
+@pytest.mark.parametrize("part", range(PARTS))
+def test_on_three_ranks(part, plain_job, device):
     plain_job.device = device
-    plain_job.run(compare_every_op, 3, [0, 1, 2], 64 if device == "cpu" else 4)
+    layouts = 64 if IS_FULL else 8 if device == "cpu" else 2
+    plain_job.run(compare_every_op, 3, [0, 1, 2], layouts, part, PARTS)
 
 
-def test_on_two_of_three_ranks(plain_job):
-    plain_job.run(compare_every_op, 3, [0, 2], 4)
+@pytest.mark.parametrize("part", range(PARTS))
+def test_on_two_of_three_ranks(part, plain_job):
+    plain_job.run(compare_every_op, 3, [0, 2], 4 if IS_FULL else 1, part, PARTS)

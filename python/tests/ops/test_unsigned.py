@@ -1,5 +1,6 @@
 """uint16, uint32 and uint64, against NumPy, over their whole ranges."""
 
+import bisect
 import itertools
 import operator
 import pickle
@@ -164,3 +165,32 @@ def test_every_op_on_small_numbers_gives_what_it_does_for_int64(dtype, device):
                 np.testing.assert_array_equal(
                     ours.numpy(force=True), wanted.to(ours.dtype).numpy(force=True), str(sample)
                 )
+
+
+@pytest.mark.parametrize("dtype", WIDE)
+def test_division_of_each_extreme_alone(dtype, device):
+    """Beside a number from the middle of the range, it would miss the path for small numbers."""
+    top = int(np.iinfo(dtype).max)
+    for a, b in itertools.product([5, 10, top - 2**15, top], repeat=2):
+        x, y = (flow.tensor([n], dtype=getattr(flow, dtype), device=device) for n in (a, b))
+        assert [(x // y).item(), (x % y).item(), x.fmod(y).item()] == [a // b, a % b, a % b]
+
+
+@pytest.mark.parametrize("right", [False, True])
+def test_a_search_between_uint64_and_int64_is_exact(right, device):
+    shared = [0, 2**53, 2**53 + 1, 2**63 - 1]
+    lists = {flow.uint64: [*shared, 2**63, 2**64 - 1], flow.int64: [-(2**63), -1, *shared]}
+    search = bisect.bisect_right if right else bisect.bisect_left
+    for pair in itertools.permutations(lists):
+        edges, values = (flow.tensor(lists[dtype], dtype=dtype, device=device) for dtype in pair)
+        expected = [search(edges.tolist(), value) for value in values.tolist()]
+        assert flow.searchsorted(edges, values, right=right).tolist() == expected
+
+
+@pytest.mark.parametrize("numbers", [[2**64 - 1], [2**64 - 1, 3], [2**63 + 1, 1]])
+def test_a_count_past_int64_is_refused(numbers, device):
+    x = flow.tensor(numbers, dtype=flow.uint64, device=device)
+    with pytest.raises(RuntimeError, match="too many bins"):
+        x.bincount()
+    with pytest.raises(RuntimeError, match="overflow|too large|allocate"):
+        x.repeat_interleave(x)

@@ -74,3 +74,37 @@ def test_a_function_that_only_numpy_has_keeps_the_array_type():
 def test_a_stored_array_loads():
     x = pickle.loads((Path(__file__).parents[1] / "data/array_v1.pickle").read_bytes())
     assert (type(x), x.dtype, x.tolist()) == (xp.Array, np.float32, [[0, 1, 2], [3, 4, 5]])
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "np.clip(a(np.int8([5])), np.array([200]), None)",
+        "np.clip(a([True, False]), 0, 1)",
+        "np.diff(a(np.uint8([200, 100])), prepend=0)",
+        "np.diff(a([1, 2]), n=0, prepend=1)",
+        "np.var(a([1 + 2j, 3 - 1j]), dtype='f8')",
+        "np.histogram(a(np.arange(101) / 100), 10)[0]",
+        "np.histogram(a([1, 2, 2]), 2, np.array([0, 4]), True, a([1, 2, 4]))[0]",
+        "np.quantile(a([2**53 + 1, 3, 2**60]), 0.6, method='lower')",
+        "np.quantile(a([1.0, 5, 2]), 0.3, method='hazen')",
+        "abs(np.linalg.qr(a([[3.0, 0], [4, 5]]), mode='r'))",
+        "np.sum(a([[1, 2]]), keepdims=np._NoValue)",
+        "np.pad(a([1.0, 2]), 1, 'mean')",
+        "np.round(a([15, 26]), -1)",
+        "np.isin(a(np.uint8([3])), 259)",
+        "np.gradient(a([1, 4, 16]), a([1, 2, 4]), edge_order=2)",
+    ],
+)
+def test_numpys_functions_answer_as_for_its_own_arrays(call):
+    ours, expected = (eval(call, {"np": np, "a": each}) for each in (xp.asarray, np.asarray))
+    assert (type(ours), ours.dtype, ours.shape) == (xp.Array, expected.dtype, expected.shape)
+    if expected.dtype.kind == "f":
+        np.testing.assert_allclose(ours, expected, rtol=1e-14)
+    else:
+        assert ours.tolist() == expected.tolist()
+
+
+def test_numpys_functions_raise_numpys_errors():
+    with pytest.raises(np.linalg.LinAlgError):
+        np.linalg.inv(xp.zeros((2, 2)))

@@ -113,3 +113,14 @@ def test_what_is_left_out_gets_no_gradient(op, device):
     flow.group_reduce(x, flow.tensor([0, 0, -1, 0, 0], device=device), op, 0).sum().backward()
     getattr(y, op)().backward()
     np.testing.assert_allclose(values_of(x.grad), np.insert(values_of(y.grad), 1, [0, 0]), 1e-6)
+
+
+def test_the_composite_ops_on_many_lines(device):
+    array = with_gaps((2, 300, 40 if device != "cpu" else 700), share=0)
+    labels = labels_for(300)
+    x, by = flow.tensor(array, device=device), flow.tensor(labels, device=device)
+    for op in ("norm", "count_nonzero", "all"):
+        expected = by_group(REFERENCES[op], array, labels, 1)
+        assert_rounds(flow.group_reduce(x, by, op, 1).double(), expected.astype(float))
+    largest = x.gather(1, flow.group_reduce(x, by, "argmax", 1))
+    assert_same(largest, by_group(np.max, array, labels, 1))

@@ -54,3 +54,10 @@ def test_close_rows_keep_their_distance(p, scale, device):
     exact = np.linalg.norm(widened(a)[:, :, None] - b, p, -1)
     ours = flow.cdist(flow.tensor(a, device=device), flow.tensor(b, device=device), p)
     np.testing.assert_allclose(values_of(ours), exact, rtol=5e-6)
+
+
+def test_the_totals_of_a_long_input_add_up():
+    array = np.random.default_rng(0).random(300_001)
+    x, edges = flow.from_numpy(array), np.array([0.1, 0.2, 0.7])
+    found = x.histogram(flow.from_numpy(edges), weight=x).hist
+    np.testing.assert_allclose(found, np.histogram(array, edges, weights=array)[0], 1e-10)

@@ -21,7 +21,12 @@ SMALL_RESULTS = [
     "x.nanquantile(0.3, dim)",
     "x.kthvalue(9, dim)",
     "x.histc(20)",
-    *(f"flow.group_reduce(x, labels, {op!r}, dim)" for op in ("nanmean", "nanvar", "amax")),
+    "x.histogram(flow.arange(5.0), weight=x)",
+    "x[None, :, :32].mode(dim + 1)",
+    *(
+        f"flow.group_reduce(x, labels, {op!r}, dim)"
+        for op in ("nanmean", "nanvar", "amax", "argmax", "all", "norm")
+    ),
 ]
 WHOLE_RESULTS = ["x.nancumsum(dim)", "flow.moving_reduce(x, 30, 'std', dim)"]
 

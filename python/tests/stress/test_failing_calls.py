@@ -59,16 +59,16 @@ def collectives_that_fail():
 
     fail_call, before, failures = emulator().EmulatorFailCall, flow.cuda.memory_allocated(), 0
     for turn in itertools.count():
-        group, has_failed = comm.new_group([0, 1]), False
+        group, failure = comm.new_group([0, 1]), None
         fail_call(turn if rank == 0 else -1)
         try:
             work(group)
         except RuntimeError as error:
             assert not isinstance(error, comm.TimeoutError), turn
-            has_failed = True
+            failure = repr(error)
         has_struck = fail_call(-1) < 0 and rank == 0
         # The other rank may wait in the group's next call, until this shows that none will come.
-        outcome = flow.tensor([has_struck, has_failed])
+        outcome = flow.tensor([has_struck, failure is not None])
         while True:
             with contextlib.suppress(comm.MismatchError):
                 comm.all_reduce(outcome)
@@ -78,7 +78,7 @@ def collectives_that_fail():
         assert flow.cuda.memory_allocated() == before, turn
         failures += outcome[1].item()
         if not outcome[0]:
-            assert not outcome[1] and failures > 30, (turn, failures)
+            assert not outcome[1] and failures > 30, (turn, failures, failure)
             return
 
 

@@ -2,12 +2,14 @@
 
 The op must raise or give its result, leak nothing, and work the next time. It is tried on local
 tensors, with a backward pass, and on global tensors. test_failing_calls.py starts this script.
+Of a long call it tries a seeded slice of the turns, unless ONEFLOW_TEST_ALL_TURNS=1.
 """
 
 import ctypes
 import functools
 import gc
-import itertools
+import os
+import random
 import sys
 import warnings
 from dataclasses import replace
@@ -81,6 +83,14 @@ def check_written(scope, expected, faults):
         assert "failed after it had written" in str(error), f"after a write, {error!r}"
 
 
+def turns_of(call):
+    """Ever further apart, since the time of all of them grows with the square of their number."""
+    rng, turn = random.Random(str(call)), 0
+    while True:
+        yield turn
+        turn += 1 if os.environ.get("ONEFLOW_TEST_ALL_TURNS") else rng.randint(1, 1 + turn // 2)
+
+
 def try_each_turn(call, names, faults):
     """Returns how many turns ended in an error."""
 
@@ -104,7 +114,7 @@ def try_each_turn(call, names, faults):
     if error is not None:
         return 0  # The op does not take this flavor.
     failures = 0
-    for turn in itertools.count():
+    for turn in turns_of(call):
         struck = []
 
         def wrap(function, turn=turn, struck=struck):

@@ -152,6 +152,7 @@ _CALLS = {
     "Tile": [{"dims": [2]}],
     "Roll": [{"shifts": [3]}, {"shifts": [-1, 7], "dims": [0, 1]}],
     "RepeatEvenly": [{}, {"dim": 0}],
+    "RepeatIndices": [{"repeats": index(3, 4)}],
     "RepeatEach": [{"repeats": index(3, 4), "dim": 0}],
     "DiagEmbed": [{"input": real(4, 3), "offset": 1}],
     "DiagFlat": [{"input": real(5)}],

@@ -95,7 +95,9 @@ struct FromDivision {
   // double represents these quotients accurately enough.
   template <Integer T>
   OF_HOST_DEVICE static bool IsQuick(T a, T b) {
-    const auto is_small = [](Wrapped<T> value) { return value + (1U << 30) < (1U << 31); };
+    const auto is_small = [](Wrapped<T> value) {
+      return std::is_signed_v<T> ? value + (1U << 30) < (1U << 31) : value < (1U << 30);
+    };
     return is_small(a) & is_small(b) & (b != 0);
   }
 
