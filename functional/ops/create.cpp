@@ -1,8 +1,6 @@
 #include <cmath>
 
-#include "functional/assign.yaml.h"
 #include "functional/create.yaml.h"
-#include "functional/view.yaml.h"
 #include "oneflow/user/kernels/generate/generate.h"
 
 namespace oneflow::functional::impl {

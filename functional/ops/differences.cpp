@@ -143,17 +143,26 @@ Maybe<Tensor> Slopes(const Tensor& input, const Operand& spacing, int32_t dim, i
                : functional::Mul(JUST(functional::NewOnes(input, {size - 1}, DType::kFloat64)),
                                  spacing)),
       d, input.ndim()));
-  const Tensor chords =
-      JUST(functional::Div(JUST(functional::Diff(JUST(InDoubles(input)), 1, d)), gaps));
+  const Tensor wide = JUST(InDoubles(input));
+  const Tensor chords = JUST(functional::Div(JUST(functional::Diff(wide, 1, d)), gaps));
   Tensor first = JUST(functional::Narrow(chords, d, 0, 1));
   Tensor last = JUST(functional::Narrow(chords, d, -1, 1));
   // The parabola through three points has at each of them a slope that mixes those of its chords.
-  const Tensor before = JUST(Trimmed(gaps, d, 0, 1));
-  const Tensor share =
-      JUST(functional::Div(before, JUST(functional::Add(before, JUST(Trimmed(gaps, d, 1, 0))))));
-  const Tensor left =
-      JUST(functional::Mul(JUST(Trimmed(chords, d, 0, 1)), JUST(functional::Sub(1, share))));
-  const Tensor inner = JUST(functional::AddCMul(left, JUST(Trimmed(chords, d, 1, 0)), share));
+  const auto mixed = [&]() -> Maybe<Tensor> {
+    const Tensor before = JUST(Trimmed(gaps, d, 0, 1));
+    const Tensor share =
+        JUST(functional::Div(before, JUST(functional::Add(before, JUST(Trimmed(gaps, d, 1, 0))))));
+    const Tensor left =
+        JUST(functional::Mul(JUST(Trimmed(chords, d, 0, 1)), JUST(functional::Sub(1, share))));
+    return functional::AddCMul(left, JUST(Trimmed(chords, d, 1, 0)), share);
+  };
+  // With even steps the middle element cancels, so a NaN there must not reach the slope.
+  const auto central = [&]() -> Maybe<Tensor> {
+    const Tensor rise =
+        JUST(functional::Sub(JUST(Trimmed(wide, d, 2, 0)), JUST(Trimmed(wide, d, 0, 2))));
+    return functional::Div(rise, JUST(functional::Mul(JUST(Trimmed(gaps, d, 0, 1)), 2)));
+  };
+  const Tensor inner = JUST(points != nullptr && points->ndim() == 1 ? mixed() : central());
   if (edge_order == 2) {
     first = JUST(
         functional::Sub(JUST(functional::Mul(first, 2)), JUST(functional::Narrow(inner, d, 0, 1))));

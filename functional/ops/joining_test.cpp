@@ -16,7 +16,8 @@ TEST_P(JoiningTest, EachStackHasItsOwnDimension) {
 TEST_P(JoiningTest, CopiesAreTiledOrInterleaved) {
   EXPECT_THAT(Tile(Iota({1, 2}), {2}), Gives({1, 4}, {0, 1, 0, 1}));
   EXPECT_THAT(RepeatEvenly(Iota({1, 2}), 2), Gives({4}, {0, 0, 1, 1}));
-  EXPECT_THAT(RepeatIndices(Make({3}, {1, 0, 2}, DType::kInt64)), Gives({3}, {0, 2, 2}));
+  EXPECT_THAT(RepeatIndices(Make({3}, {1, 0, 2}, DType::kInt64)),
+              Gives({3}, {0, 2, 2}, DType::kInt64));
   EXPECT_THAT(RepeatEach(Iota({4}), Make({4}, {0, 2, 0, 1}, DType::kInt32)), Gives({3}, {1, 1, 3}));
 }
 

@@ -87,8 +87,9 @@ def _run(own: Callable[[], Any] | None, function: Any, args: Any, kwargs: Any) -
     if own is not None:
         try:
             return own()
-        except (NotImplementedError, OverflowError, TypeError, ValueError):
-            # NumPy may take these values. If not, the caller expects its error.
+        except (NotImplementedError, OverflowError, ValueError):
+            # NumPy may take these values. If not, the caller expects its error. A TypeError passes,
+            # since dask learns from one that there are no structured dtypes.
             if not _fits_numpy(args, kwargs):
                 raise
     return _in_numpy(function, args, kwargs)

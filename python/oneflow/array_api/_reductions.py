@@ -50,7 +50,7 @@ def _extremum(op: _Op, x: Array, axis: Any, keepdims: bool) -> Array:
 
 def _truth(op: _Op, x: Array, axis: Any, keepdims: bool, out: object) -> Array:
     if out is not None:  # xarray passes it.
-        raise TypeError("out must be None")
+        raise ValueError("out must be None")
     return Array(reduced(op, tensor_of(x), axis, keepdims).tensor.bool())
 
 
@@ -267,6 +267,8 @@ def gradient(x: Array, /, *spacing: Any, axis: Any = None, edge_order: int = 1) 
     steps = [tensor_of(each, "float64", values.device) for each in spacing or [1]]
     if len(steps) == 1 and steps[0].ndim == 0:
         steps *= len(axes)
+    # With even steps, a central difference leaves out the middle element, which may be NaN.
+    steps = [s[1] - s[0] if s.ndim == 1 and len(s.diff().unique()) == 1 else s for s in steps]
     slopes = [
         flow.gradient(
             values, spacing=[step if step.ndim else step.item()], dim=dim, edge_order=edge_order

@@ -83,7 +83,6 @@ def test_a_stored_array_loads():
         "np.clip(a([True, False]), 0, 1)",
         "np.diff(a(np.uint8([200, 100])), prepend=0)",
         "np.diff(a([1, 2]), n=0, prepend=1)",
-        "np.var(a([1 + 2j, 3 - 1j]), dtype='f8')",
         "np.histogram(a(np.arange(101) / 100), 10)[0]",
         "np.histogram(a([1, 2, 2]), 2, np.array([0, 4]), True, a([1, 2, 4]))[0]",
         "np.quantile(a([2**53 + 1, 3, 2**60]), 0.6, method='lower')",
@@ -93,6 +92,7 @@ def test_a_stored_array_loads():
         "np.pad(a([1.0, 2]), 1, 'mean')",
         "np.round(a([15, 26]), -1)",
         "np.isin(a(np.uint8([3])), 259)",
+        "np.gradient(a([1, np.nan, 4, 8, np.inf, 2]), 2)",
         "np.gradient(a([1, 4, 16]), a([1, 2, 4]), edge_order=2)",
     ],
 )
@@ -108,3 +108,7 @@ def test_numpys_functions_answer_as_for_its_own_arrays(call):
 def test_numpys_functions_raise_numpys_errors():
     with pytest.raises(np.linalg.LinAlgError):
         np.linalg.inv(xp.zeros((2, 2)))
+
+
+def test_a_real_dtype_drops_nothing_from_a_complex_variance():
+    assert xp.var(xp.asarray([1 + 2j, 3 - 1j]), dtype=xp.float64).item() == 1**2 + 1.5**2
