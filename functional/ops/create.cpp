@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "functional/create.yaml.h"
+#include "functional/functional.h"
 #include "oneflow/user/kernels/generate/generate.h"
 
 namespace oneflow::functional::impl {
