@@ -237,6 +237,16 @@
   signature: "Bool (Bool mode) => SwapGradMode"
   doc: Sets whether the calling thread records ops, and returns the previous setting.
 
+- name: _swap_nan_detection
+  signature: "Int64 (Int64 level) => SwapNanDetection"
+  doc: |
+    Sets what this thread detects, and returns the previous setting: 0 for nothing, 1 for NaNs, and 2
+    for infinities too.
+
+- name: _set_module_path
+  signature: "Void (String path) => SetModulePath"
+  doc: Makes this thread's new graph nodes remember the path of a module, or none if it is empty.
+
 - name: _swap_inference_mode
   signature: "Bool (Bool mode) => SwapInferenceMode"
   doc: Sets whether the calling thread is in inference mode, and returns the previous setting.

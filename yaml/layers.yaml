@@ -145,6 +145,54 @@
     tensor([[-1.4142,  0.7071,  0.7071],
             [-0.7071, -0.7071,  1.4142]])
 
+- name: rms_norm
+  module: nn.functional
+  signature: "Tensor (Tensor input, Shape[1] normalized_shape, Tensor weight=None, Double eps=None) => RmsNorm"
+  grad:
+    input, weight: RmsNormGrads(grad, input, normalized_shape, weight, eps, needs, False)
+  fused_grad:
+    input, weight: RmsNormGrads(grad, input, normalized_shape, weight, eps, needs, True)
+  sbp: manual
+  doc: |
+    Divides the last dimensions of `input` by their root mean square.
+
+    The result is `input / sqrt(mean(input ** 2) + eps) * weight`, rounded once.
+  parameters:
+    input: A floating-point tensor whose shape ends with `normalized_shape`.
+    normalized_shape: The sizes of the last dimensions, which are normalized together.
+    weight: The scale, of shape `normalized_shape`. The default, None, applies no scale.
+    eps: >-
+      A small number that is added to the mean square. The default, None, means the epsilon of
+      float32, or of float64 for that dtype.
+  returns: *same_result
+  raises:
+    RuntimeError: >-
+      `normalized_shape` is empty or is not the end of the shape of `input`, `weight` does not have
+      that shape, or the tensors are on different devices.
+    NotImplementedError: *not_float
+  example: |
+    >>> flow.nn.functional.rms_norm(flow.tensor([1.0, -7.0]), 2)
+    tensor([ 0.2000, -1.4000])
+
+- name: dropout
+  module: nn.functional
+  signature: "Tensor (Tensor input, Double p=0.5, Bool training=True, Bool inplace=False, *, Generator generator=None) => Dropout"
+  grad: composite
+  doc: Sets each element to 0 with probability `p`, and divides the others by `1 - p`.
+  parameters:
+    input: A floating-point or complex tensor.
+    p: The probability that an element is dropped, from 0 to 1.
+    training: If it is false, the result is `input` itself.
+    inplace: Whether to write the result into `input`.
+    generator: The generator to draw from. The default, None, means the default generator.
+  returns: A tensor with the shape and dtype of `input`. It is `input` itself if nothing can be dropped.
+  raises:
+    ValueError: "`p` is not from 0 to 1."
+    RuntimeError: "`input` holds integers or bools, or `inplace` is true and it cannot be written."
+  example: |
+    >>> flow.nn.functional.dropout(flow.ones(1000), 0.75).unique()
+    tensor([0., 4.])
+
 - name: one_hot
   module: nn.functional
   signature: "Tensor (Tensor tensor, Int64 num_classes=-1) => OneHot"

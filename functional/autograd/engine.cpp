@@ -9,6 +9,7 @@
 
 #include "functional/autograd/accumulation.h"
 #include "functional/autograd/history.h"
+#include "functional/autograd/nan_detection.h"
 #include "functional/autograd/step.h"
 #include "oneflow/core/autograd/mode.h"
 #include "oneflow/core/common/catch_exceptions.h"
@@ -173,7 +174,8 @@ class Engine {
     }
     absl::InlinedVector<bool, 8> needs;
     for (const Edge& edge : node.edges) needs.push_back(Find(edge) != nullptr);
-    Step::Gradients results = JUST(Apply(task, needs));
+    Step::Gradients results =
+        JUST(ThreadMode().detects_nans ? ApplyDetectingNans(task, needs) : Apply(task, needs));
     if (!pass_.retains_graph) node.ReleaseSaved();
     for (size_t i = 0; i < results.size(); ++i) {
       if (results[i].has_value()) JUST(Send(node.edges[i], *std::move(results[i])));
@@ -188,6 +190,19 @@ class Engine {
     if (Maybe<void> outcome = task.node->backward(step); !outcome.IsOk())
       return std::move(outcome).error();
     return std::move(step).TakeResults();
+  }
+
+  static Maybe<Step::Gradients> ApplyDetectingNans(Task& task, absl::Span<const bool> needs) {
+    std::vector<LabeledOperand> inputs;
+    for (const std::optional<Tensor>& grad : task.grads) {
+      if (grad.has_value()) inputs.push_back({"the result's gradient", *grad});
+    }
+    for (const Saved& saved : task.node->saved) inputs.push_back({saved.name, saved.alias});
+    Step::Gradients results = JUST(Apply(task, needs));
+    TensorTuple made;
+    functional::ForEachTensor(results, [&](const Tensor& grad) { made.push_back(grad); });
+    JUST(CheckMadeNoNan("it", inputs, made));
+    return results;
   }
 
   // Runs the hooks on a fully accumulated gradient, and then stores it for `inputs` or for `grad`.

@@ -238,6 +238,24 @@ void Matmul(Plan& plan, const Tensor& left, const Tensor& right) {
   Choose(plan, labels, size);
 }
 
+void Batched(Plan& plan) {
+  Labels labels;
+  for (const Plan::Input& input : plan.inputs())
+    labels.emplace_back(input.whole.ndim(), kUnsplittable);
+  if (!labels[0].empty()) labels[0][0] = 0;
+  Choose(plan, labels);
+}
+
+void SummedOverBatch(Plan& plan) {
+  Labels labels;
+  for (const Plan::Input& input : plan.inputs()) {
+    if (input.whole.ndim() == 0 || input.whole.shape()[0] != plan.inputs()[0].whole.shape()[0])
+      return;
+    labels.emplace_back(input.whole.ndim(), kUnsplittable)[0] = kSummed;
+  }
+  Choose(plan, labels);
+}
+
 void Random(Plan& plan) { plan.results().are_random = true; }
 
 void RandomFill(Plan& plan) {

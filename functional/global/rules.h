@@ -41,6 +41,11 @@ void Lookup(Plan& plan, const Operand& values, const Tensor& table);
 
 void IndexSelect(Plan& plan, const Tensor& input, int32_t dim, const Tensor& index);
 void Matmul(Plan& plan, const Tensor& left, const Tensor& right);
+// For ops whose results keep the first dimension of the first input, and that need all of the
+// others.
+void Batched(Plan& plan);
+// For ops that sum over the first dimension, which all their inputs share.
+void SummedOverBatch(Plan& plan);
 void Random(Plan& plan);
 void RandomFill(Plan& plan);
 

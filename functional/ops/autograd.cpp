@@ -1,3 +1,6 @@
+#include <mutex>
+#include <set>
+
 #include "functional/autograd.yaml.h"
 #include "functional/autograd/engine.h"
 #include "functional/autograd/history.h"
@@ -105,6 +108,20 @@ Maybe<bool> SwapGradMode(bool mode) {
 }
 Maybe<bool> SwapInferenceMode(bool mode) {
   return std::exchange(autograd::ThreadMode().is_inference, mode);
+}
+
+Maybe<int64_t> SwapNanDetection(int64_t level) {
+  autograd::Mode& mode = autograd::ThreadMode();
+  const bool detected_nans = std::exchange(mode.detects_nans, level > 0);
+  return std::exchange(mode.detects_infinities, level > 1) ? 2 : int64_t{detected_nans};
+}
+
+Maybe<void> SetModulePath(std::string_view path) {
+  static auto& mutex = *new std::mutex;
+  static auto& paths = *new std::set<std::string>;
+  const std::lock_guard lock(mutex);
+  autograd::ThreadMode().module_path = path.empty() ? nullptr : paths.emplace(path).first->c_str();
+  return Ok();
 }
 
 }  // namespace oneflow::functional::impl

@@ -215,5 +215,16 @@ TEST_P(AutogradTest, NothingIsRecordedInInferenceMode) {
   EXPECT_FALSE(IsInferenceModeEnabled().value());
 }
 
+TEST_P(AutogradTest, AGradientThatMakesANanNamesItsModule) {
+  const Tensor x = SetRequiresGrad(Make({2}, {1, 0})).value();
+  EXPECT_EQ(SwapNanDetection(1).value(), 0);
+  ASSERT_TRUE(SetModulePath("Net.head").IsOk());
+  const Tensor y = Sqrt(x).value();
+  ASSERT_TRUE(SetModulePath("").IsOk());
+  EXPECT_THAT(Backward(y, Make({2}, {0, 0})),
+              Raises(ErrorKind::kFloatingPoint, "in module Net.head"));
+  EXPECT_EQ(SwapNanDetection(0).value(), 1);
+}
+
 }  // namespace
 }  // namespace oneflow::functional

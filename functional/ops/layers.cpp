@@ -18,7 +18,7 @@ Maybe<void> CheckMatrix(const Tensor& weight) {
   return Ok();
 }
 
-// For the weight and the bias of layer_norm.
+// For the weight and the bias of layer_norm and rms_norm.
 Maybe<void> CheckAffine(const std::optional<Tensor>& tensor, const char* name, const Tensor& input,
                         Int64List shape) {
   if (!tensor.has_value()) return Ok();
@@ -28,6 +28,40 @@ Maybe<void> CheckAffine(const std::optional<Tensor>& tensor, const char* name, c
   CHECK_OR_RETURN(!IsComplex(tensor->dtype()))
       << Named(name) << " must be real, but got " << tensor->dtype();
   return CheckSameDevice(input, *tensor, name);
+}
+
+// layer_norm, or unless it `centers`, rms_norm.
+Maybe<Tensor> NormalizeRows(const Tensor& input, Int64List normalized_shape,
+                            const std::optional<Tensor>& weight, const std::optional<Tensor>& bias,
+                            double eps, bool centers) {
+  JUST(CheckFloat(input.dtype()));
+  CHECK_OR_RETURN(!normalized_shape.empty() && std::ssize(normalized_shape) <= input.ndim() &&
+                  Int64List(input.shape()).last(normalized_shape.size()) == normalized_shape)
+      << Named("normalized_shape") << " must be the last sizes of the input's shape, "
+      << ToString(input.shape()) << ", but got " << ToString(normalized_shape);
+  JUST(CheckAffine(weight, "weight", input, normalized_shape));
+  JUST(CheckAffine(bias, "bias", input, normalized_shape));
+  const auto ndim = static_cast<int>(normalized_shape.size());
+  if (IsSplitWithinRows(input, ndim)) {
+    Tensor output = JUST(Standardized(input, ndim, eps, centers))[0];
+    if (weight.has_value()) output = JUST(functional::Mul(output, *weight));
+    if (bias.has_value()) output = JUST(functional::Add(output, *bias));
+    return JUST(functional::ToDType(output, input.dtype()));
+  }
+  TensorTuple inputs = {input};
+  if (weight.has_value() || bias.has_value()) {
+    inputs.push_back(weight.has_value() ? *weight : JUST(functional::NewOnes(input, {})));
+    inputs.push_back(bias.has_value() ? *bias : JUST(functional::NewZeros(input, {})));
+  }
+  const auto rule = [ndim](global::Plan& plan) { global::rules::Rowwise(plan, ndim); };
+  return JUST(global::RunWithRule(
+      centers ? "layer_norm" : "rms_norm", global::FingerprintOf("", ndim, eps), inputs, rule,
+      [&](const TensorTuple& pieces) -> Maybe<TensorTuple> {
+        TensorTuple outputs = {JUST(functional::NewEmpty(pieces[0], pieces[0].shape()))};
+        JUST(
+            kernels::LayerNorm({.inputs = pieces, .outputs = outputs, .ndim = ndim}, eps, centers));
+        return outputs;
+      }))[0];
 }
 
 }  // namespace
@@ -86,33 +120,26 @@ Maybe<Tensor> Gelu(const Tensor& input, std::string_view approximate) {
 Maybe<Tensor> LayerNorm(const Tensor& input, Int64List normalized_shape,
                         const std::optional<Tensor>& weight, const std::optional<Tensor>& bias,
                         double eps) {
-  JUST(CheckFloat(input.dtype()));
-  CHECK_OR_RETURN(!normalized_shape.empty() && std::ssize(normalized_shape) <= input.ndim() &&
-                  Int64List(input.shape()).last(normalized_shape.size()) == normalized_shape)
-      << Named("normalized_shape") << " must be the last sizes of the input's shape, "
-      << ToString(input.shape()) << ", but got " << ToString(normalized_shape);
-  JUST(CheckAffine(weight, "weight", input, normalized_shape));
-  JUST(CheckAffine(bias, "bias", input, normalized_shape));
-  const auto ndim = static_cast<int>(normalized_shape.size());
-  if (IsSplitWithinRows(input, ndim)) {
-    Tensor output = JUST(Standardized(input, ndim, eps))[0];
-    if (weight.has_value()) output = JUST(functional::Mul(output, *weight));
-    if (bias.has_value()) output = JUST(functional::Add(output, *bias));
-    return JUST(functional::ToDType(output, input.dtype()));
-  }
-  TensorTuple inputs = {input};
-  if (weight.has_value() || bias.has_value()) {
-    inputs.push_back(weight.has_value() ? *weight : JUST(functional::NewOnes(input, {})));
-    inputs.push_back(bias.has_value() ? *bias : JUST(functional::NewZeros(input, {})));
-  }
-  const auto rule = [ndim](global::Plan& plan) { global::rules::Rowwise(plan, ndim); };
-  return JUST(global::RunWithRule(
-      "layer_norm", global::FingerprintOf("", ndim, eps), inputs, rule,
-      [&](const TensorTuple& pieces) -> Maybe<TensorTuple> {
-        TensorTuple outputs = {JUST(functional::NewEmpty(pieces[0], pieces[0].shape()))};
-        JUST(kernels::LayerNorm({.inputs = pieces, .outputs = outputs, .ndim = ndim}, eps));
-        return outputs;
-      }))[0];
+  return JUST(NormalizeRows(input, normalized_shape, weight, bias, eps, /*centers=*/true));
+}
+
+Maybe<Tensor> RmsNorm(const Tensor& input, Int64List normalized_shape,
+                      const std::optional<Tensor>& weight, std::optional<double> eps) {
+  return JUST(NormalizeRows(input, normalized_shape, weight, std::nullopt,
+                            RmsEpsilon(eps, input.dtype()), /*centers=*/false));
+}
+
+Maybe<Tensor> Dropout(const Tensor& input, double p, bool training, bool inplace,
+                      const std::optional<Generator>& generator) {
+  CHECK_OR_RETURN(0 <= p && p <= 1)
+      << Error::ValueError() << Named("p") << " must be a probability from 0 to 1, but got " << p;
+  if (!training || p == 0) return input;
+  JUST(CheckFloatOrComplex(input.dtype()));
+  const Tensor keeps = JUST(functional::BernoulliInPlace(
+      JUST(functional::NewEmpty(input, input.shape(), DType::kBool)), 1 - p, generator));
+  const Tensor output =
+      JUST(functional::Where(keeps, JUST(functional::Mul(input, p < 1 ? 1 / (1 - p) : 0.0)), 0));
+  return inplace ? JUST(functional::CopyInPlace(input, output)) : output;
 }
 
 Maybe<Tensor> OneHot(const Tensor& tensor, int64_t num_classes) {

@@ -53,11 +53,11 @@ bool IsSplitWithinRows(const Tensor& tensor, int ndim) {
          tensor.global().layout.sbp.dim() >= tensor.ndim() - ndim;
 }
 
-Maybe<std::array<Tensor, 2>> Standardized(const Tensor& input, int ndim, double eps) {
+Maybe<std::array<Tensor, 2>> Standardized(const Tensor& input, int ndim, double eps, bool centers) {
   const PerDim<int32_t> dims = LastDims(ndim);
   Tensor distances = JUST(InDoubles(input));
   // The second pass takes out the error that rounding the mean has left.
-  for (int pass = 0; pass < 2; ++pass)
+  for (int pass = 0; centers && pass < 2; ++pass)
     distances = JUST(Sub(distances, JUST(ReduceMean(distances, dims, /*keepdim=*/true))));
   const Tensor gain = JUST(
       Rsqrt(JUST(Add(JUST(ReduceMean(JUST(Square(distances)), dims, /*keepdim=*/true)), eps))));
@@ -65,13 +65,18 @@ Maybe<std::array<Tensor, 2>> Standardized(const Tensor& input, int ndim, double 
   return std::array{standardized, gain};
 }
 
+double RmsEpsilon(std::optional<double> eps, DType dtype) {
+  return eps.value_or(dtype == DType::kFloat64 ? 0x1p-52 : 0x1p-23);
+}
+
+namespace {
+
 // The engine sums the last two over the rows.
-Maybe<OptionalTensors> LayerNormGrads(const Tensor& grad, const Tensor& input,
-                                      Int64List normalized_shape,
-                                      const std::optional<Tensor>& weight, double eps,
-                                      std::array<bool, 3> needs) {
+Maybe<OptionalTensors> RowNormGrads(const Tensor& grad, const Tensor& input,
+                                    Int64List normalized_shape, const std::optional<Tensor>& weight,
+                                    double eps, std::array<bool, 3> needs, bool centers) {
   const auto ndim = static_cast<int>(normalized_shape.size());
-  const auto [standardized, gain] = JUST(Standardized(input, ndim, eps));
+  const auto [standardized, gain] = JUST(Standardized(input, ndim, eps, centers));
   const Tensor wide = JUST(InDoubles(grad));
   OptionalTensors grads = {std::nullopt, std::nullopt, wide};
   if (needs[1]) grads[1] = JUST(Mul(wide, standardized));
@@ -81,32 +86,58 @@ Maybe<OptionalTensors> LayerNormGrads(const Tensor& grad, const Tensor& input,
   };
   const Tensor weighted = weight.has_value() ? JUST(Mul(wide, *weight)) : wide;
   const Tensor along = JUST(Mul(standardized, JUST(mean(JUST(Mul(weighted, standardized))))));
-  grads[0] = JUST(Mul(JUST(Sub(JUST(Sub(weighted, JUST(mean(weighted)))), along)), gain));
+  const Tensor centered = centers ? JUST(Sub(weighted, JUST(mean(weighted)))) : weighted;
+  grads[0] = JUST(Mul(JUST(Sub(centered, along)), gain));
   return grads;
+}
+
+Maybe<OptionalTensors> FusedRowNormGrads(const Tensor& grad, const Tensor& input,
+                                         Int64List normalized_shape,
+                                         const std::optional<Tensor>& weight, double eps,
+                                         std::array<bool, 3> needs, bool centers) {
+  const auto ndim = static_cast<int>(normalized_shape.size());
+  if (IsSplitWithinRows(input, ndim) || JUST(kernels::SumsExactly(input.dtype())))
+    return RowNormGrads(grad, input, normalized_shape, weight, eps, needs, centers);
+  const bool has_sums = needs[1] || needs[2];
+  const Tensor factors = weight.has_value() ? *weight : JUST(NewOnes(input, {}));
+  const auto rule = [ndim](global::Plan& plan) { global::rules::Rowwise(plan, ndim); };
+  const TensorTuple grads = JUST(global::RunWithRule(
+      centers ? "layer_norm" : "rms_norm", global::FingerprintOf("grad", ndim, eps, has_sums),
+      {input, grad, factors}, rule, [&](const TensorTuple& pieces) -> Maybe<TensorTuple> {
+        kernels::RowCall call{.inputs = pieces, .ndim = ndim};
+        call.outputs.push_back(JUST(NewEmpty(pieces[0], pieces[0].shape())));
+        while (has_sums && call.column_sums.size() < 2)
+          call.column_sums.push_back(JUST(NewEmpty(pieces[0], normalized_shape, DType::kFloat64)));
+        JUST(kernels::LayerNormBackward(call, eps, centers));
+        call.outputs.insert(call.outputs.end(), call.column_sums.begin(), call.column_sums.end());
+        return call.outputs;
+      }));
+  return OptionalTensors(grads.begin(), grads.end());
+}
+
+}  // namespace
+
+Maybe<OptionalTensors> LayerNormGrads(const Tensor& grad, const Tensor& input,
+                                      Int64List normalized_shape,
+                                      const std::optional<Tensor>& weight, double eps,
+                                      std::array<bool, 3> needs) {
+  return RowNormGrads(grad, input, normalized_shape, weight, eps, needs, /*centers=*/true);
 }
 
 Maybe<OptionalTensors> FusedLayerNormGrads(const Tensor& grad, const Tensor& input,
                                            Int64List normalized_shape,
                                            const std::optional<Tensor>& weight, double eps,
                                            std::array<bool, 3> needs) {
-  const auto ndim = static_cast<int>(normalized_shape.size());
-  if (IsSplitWithinRows(input, ndim) || JUST(kernels::SumsExactly(input.dtype())))
-    return LayerNormGrads(grad, input, normalized_shape, weight, eps, needs);
-  const bool has_sums = needs[1] || needs[2];
-  const Tensor factors = weight.has_value() ? *weight : JUST(NewOnes(input, {}));
-  const auto rule = [ndim](global::Plan& plan) { global::rules::Rowwise(plan, ndim); };
-  const TensorTuple grads = JUST(global::RunWithRule(
-      "layer_norm", global::FingerprintOf("grad", ndim, eps, has_sums), {input, grad, factors},
-      rule, [&](const TensorTuple& pieces) -> Maybe<TensorTuple> {
-        kernels::RowCall call{.inputs = pieces, .ndim = ndim};
-        call.outputs.push_back(JUST(NewEmpty(pieces[0], pieces[0].shape())));
-        while (has_sums && call.column_sums.size() < 2)
-          call.column_sums.push_back(JUST(NewEmpty(pieces[0], normalized_shape, DType::kFloat64)));
-        JUST(kernels::LayerNormBackward(call, eps));
-        call.outputs.insert(call.outputs.end(), call.column_sums.begin(), call.column_sums.end());
-        return call.outputs;
-      }));
-  return OptionalTensors(grads.begin(), grads.end());
+  return FusedRowNormGrads(grad, input, normalized_shape, weight, eps, needs, /*centers=*/true);
+}
+
+Maybe<OptionalTensors> RmsNormGrads(const Tensor& grad, const Tensor& input,
+                                    Int64List normalized_shape, const std::optional<Tensor>& weight,
+                                    std::optional<double> eps, std::array<bool, 2> needs,
+                                    bool is_fused) {
+  return (is_fused ? FusedRowNormGrads : RowNormGrads)(
+      grad, input, normalized_shape, weight, RmsEpsilon(eps, input.dtype()),
+      {needs[0], needs[1], false}, /*centers=*/false);
 }
 
 }  // namespace oneflow::functional

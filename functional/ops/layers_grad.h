@@ -12,8 +12,10 @@ Maybe<Tensor> FusedGeluGrad(const Tensor& grad, const Tensor& input, std::string
 // Returns whether the ranks each hold a part of every row, where the last `ndim` dimensions are a
 // row.
 bool IsSplitWithinRows(const Tensor& tensor, int ndim);
-// Returns the rows with a mean of 0 and a variance of 1, and the factor that did that, in float64.
-Maybe<std::array<Tensor, 2>> Standardized(const Tensor& input, int ndim, double eps);
+// Returns the rows with a mean square of 1, and the factor that did that, in float64. If it
+// `centers`, their means are taken out first.
+Maybe<std::array<Tensor, 2>> Standardized(const Tensor& input, int ndim, double eps, bool centers);
+double RmsEpsilon(std::optional<double> eps, DType dtype);
 
 // The gradients of {input, weight, bias}.
 Maybe<OptionalTensors> LayerNormGrads(const Tensor& grad, const Tensor& input,
@@ -24,6 +26,11 @@ Maybe<OptionalTensors> FusedLayerNormGrads(const Tensor& grad, const Tensor& inp
                                            Int64List normalized_shape,
                                            const std::optional<Tensor>& weight, double eps,
                                            std::array<bool, 3> needs);
+// The gradients of {input, weight}.
+Maybe<OptionalTensors> RmsNormGrads(const Tensor& grad, const Tensor& input,
+                                    Int64List normalized_shape, const std::optional<Tensor>& weight,
+                                    std::optional<double> eps, std::array<bool, 2> needs,
+                                    bool is_fused);
 
 }  // namespace oneflow::functional
 

@@ -114,7 +114,7 @@ TEST_P(LayersTest, GeluAndLayerNormNeedFloats) {
   const Raises error =
       Raises(ErrorKind::kNotImplemented, "floating-point dtype, but got int32").Blaming({"input"});
   EXPECT_THAT(Gelu(x), error.From({"CheckFloat", "Gelu"}));
-  EXPECT_THAT(LayerNorm(x, {1}), error.From({"CheckFloat", "LayerNorm"}));
+  EXPECT_THAT(LayerNorm(x, {1}), error.From({"CheckFloat", "NormalizeRows", "LayerNorm"}));
 }
 
 TEST_P(LayersTest, LayerNormStandardizesTheLastDimensions) {
@@ -134,7 +134,7 @@ TEST_P(LayersTest, TheNormalizedShapeMustEndTheInputsShape) {
   for (const Shape& shape : {Shape{}, Shape{2}, Shape{1, 2, 3}}) {
     EXPECT_THAT(LayerNorm(Iota({2, 3}), shape),
                 Raises(ErrorKind::kRuntime, "must be the last sizes of the input's shape, [2, 3]")
-                    .From({"LayerNorm"})
+                    .From({"NormalizeRows", "LayerNorm"})
                     .Blaming({"normalized_shape"}));
   }
 }
@@ -142,7 +142,7 @@ TEST_P(LayersTest, TheNormalizedShapeMustEndTheInputsShape) {
 TEST_P(LayersTest, LayerNormNeedsAWeightAndBiasOfTheNormalizedShape) {
   const Tensor x = Iota({2});
   const Raises error = Raises(ErrorKind::kRuntime, "normalized_shape, [2], but got [1]")
-                           .From({"CheckAffine", "LayerNorm"});
+                           .From({"CheckAffine", "NormalizeRows", "LayerNorm"});
   EXPECT_THAT(LayerNorm(x, {2}, Iota({1}), x), error.Blaming({"weight"}));
   EXPECT_THAT(LayerNorm(x, {2}, x, Iota({1})), error.Blaming({"bias"}));
 }
@@ -151,7 +151,7 @@ TEST_P(LayersTest, LayerNormRefusesAComplexWeightOrBias) {
   const Tensor x = Iota({1});
   const Tensor z = Make({1}, {1, 2}, DType::kComplex64);
   const Raises error = Raises(ErrorKind::kRuntime, "must be real, but got complex64")
-                           .From({"CheckAffine", "LayerNorm"});
+                           .From({"CheckAffine", "NormalizeRows", "LayerNorm"});
   EXPECT_THAT(LayerNorm(x, {1}, z, x), error.Blaming({"weight"}));
   EXPECT_THAT(LayerNorm(x, {1}, x, z), error.Blaming({"bias"}));
 }
@@ -198,8 +198,19 @@ TEST_P(LayersTest, AWeightMustBeOnTheInputsDevice) {
         Linear(Iota({2}), oneflow::Iota({3, 2})),
         error.From({"CheckSameDevice", "MultiplyLocal", "MatMul", "Linear"}).Blaming({"weight"}));
     EXPECT_THAT(LayerNorm(Iota({2}), {2}, oneflow::Iota({2})),
-                error.From({"CheckSameDevice", "LayerNorm"}).Blaming({"weight"}));
+                error.From({"CheckSameDevice", "NormalizeRows", "LayerNorm"}).Blaming({"weight"}));
   }
+}
+
+TEST_P(LayersTest, RmsNormLeavesTheMeanIn) {
+  EXPECT_THAT(RmsNorm(Make({2}, {1, -7}), {2}, Make({2}, {5, 5}), 0.0), Gives({2}, {1, -7}));
+}
+
+TEST_P(LayersTest, DropoutTakesEveryProbability) {
+  const Tensor x = Make({2}, {1, 2});
+  EXPECT_THAT(Dropout(x, 0), Gives({2}, {1, 2}));
+  EXPECT_THAT(Dropout(x, 1), Gives({2}, {0, 0}));
+  EXPECT_THAT(Dropout(x, 1.5), Raises(ErrorKind::kValue, "got 1.5").Blaming({"p"}));
 }
 
 }  // namespace

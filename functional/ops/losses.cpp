@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "functional/autograd/formula_helpers.h"
 #include "functional/autograd/history.h"
 #include "functional/common/checks.h"
@@ -143,9 +145,9 @@ Maybe<Tensor> MseLoss(const Tensor& input, const Tensor& target, std::string_vie
       << ToString(input.shape()) << ", but got " << ToString(target.shape());
   const DType dtype = PromoteTypes(input.dtype(), target.dtype());
   JUST_MSG(CheckFloat(dtype), About(IsComplex(target.dtype()) ? target : input));
-  const Tensor errors = JUST(functional::Sub(JUST(Widened(input)), target));
-  return JUST(
-      functional::ToDType(JUST(Reduced(JUST(functional::Square(errors)), reduction)), dtype));
+  const Tensor wide = JUST(functional::ToDType(input, PromoteTypes(dtype, DType::kFloat32)));
+  const Tensor halves = JUST(Reduced(JUST(functional::Huber(wide, target, HUGE_VAL)), reduction));
+  return JUST(functional::ToDType(JUST(functional::Mul(halves, 2)), dtype));
 }
 
 }  // namespace oneflow::functional::impl

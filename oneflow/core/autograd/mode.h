@@ -9,6 +9,12 @@ namespace oneflow::autograd {
 struct Mode {
   bool is_enabled = true;
   bool is_inference = false;  // Inference mode: nothing is recorded, even if is_enabled is set.
+  // Whether an op that makes the first NaN fails, and whether one that makes the first infinity
+  // does.
+  bool detects_nans = false;
+  bool detects_infinities = false;
+  // While NaNs are detected, the path of the running nn.Module, or null. It has static lifetime.
+  const char* module_path = nullptr;
 };
 
 Mode& ThreadMode();

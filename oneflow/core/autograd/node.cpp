@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "absl/strings/ascii.h"
+#include "oneflow/core/autograd/mode.h"
 #include "oneflow/core/common/host_language.h"
 #include "oneflow/core/device/cuda/streams.h"
 
@@ -36,6 +37,7 @@ std::shared_ptr<Node> Node::Make(const char* op) {
   if (op != nullptr) {
     node->outer_op = Host().running_op();
     node->site = Host().calling_site();
+    node->module_path = ThreadMode().module_path;
   }
   return node;
 }
@@ -81,6 +83,7 @@ Error Node::Blame(Error error) const {
   Error context = Error::RuntimeError() << "in the gradient of " << op;
   if (outer_op != nullptr && std::string_view(outer_op).find(op) == std::string_view::npos)
     context = std::move(context) << " in " << outer_op;
+  if (module_path != nullptr) context = std::move(context) << " in module " << module_path;
   if (site == nullptr) return std::move(error).Within(context);
   return std::move(error)
       .Within(std::move(context) << ", called at " << site->file << ":" << site->line)

@@ -89,6 +89,7 @@ struct Node {
   const char* op = nullptr;  // Null for a leaf.
   const char* outer_op = nullptr;
   const StackFrame* site = nullptr;
+  const char* module_path = nullptr;  // See Mode.
   uint64_t number = 0;
   absl::InlinedVector<Edge, 2> edges;
   absl::InlinedVector<Output, 1> outputs;

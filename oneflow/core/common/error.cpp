@@ -30,6 +30,7 @@ std::string_view Name(ErrorKind kind) {
     case ErrorKind::kOutOfMemory: return "OutOfMemoryError";
     case ErrorKind::kDivisionByZero: return "DivisionByZeroError";
     case ErrorKind::kLinAlg: return "LinAlgError";
+    case ErrorKind::kFloatingPoint: return "FloatingPointError";
     case ErrorKind::kKernelAssertion: return "KernelAssertionError";
     case ErrorKind::kMismatch: return "MismatchError";
     case ErrorKind::kPeer: return "PeerError";

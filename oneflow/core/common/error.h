@@ -38,8 +38,9 @@ enum class ErrorKind {
   kMismatch,  // The ranks of a group made different calls.
   kPeer,      // Another rank has failed.
   kTimeout,
-  kForeign,  // A Python exception that is passing through C++, held in Error::cause().
-  kLinAlg,   // A matrix is singular, or is otherwise unfit for a decomposition.
+  kForeign,        // A Python exception that is passing through C++, held in Error::cause().
+  kLinAlg,         // A matrix is singular, or is otherwise unfit for a decomposition.
+  kFloatingPoint,  // An op has made a NaN or an infinity, and the thread detects those.
 };
 
 std::string_view Name(ErrorKind kind);

@@ -6,6 +6,7 @@
 
 #include "oneflow/core/comm/control/skip_guard.h"
 #include "oneflow/core/device/generator.h"
+#include "python/binding/call/nan_watch.h"
 #include "python/binding/call/result_options.h"
 #include "python/binding/cpython/host_language.h"
 #include "python/binding/errors/argument_errors.h"
@@ -275,7 +276,7 @@ PyObject* Dispatch(const Function& function, PyObject* self, PyObject* const* ar
     // An option can fail after a random op has succeeded.
     std::optional<DrawTransaction> draws;
     if (options.out != nullptr || options.memory_format != nullptr) draws.emplace();
-    Maybe<PyRef> result = matcher.Run();
+    Maybe<PyRef> result = RunWatched(function.label(), call.values, [&] { return matcher.Run(); });
     if (keyword_count > 0 && result.IsOk()) result = options.Apply(std::move(result).value());
     if (result.IsOk() && draws.has_value()) draws->Commit();
     if (result.IsOk()) return result;

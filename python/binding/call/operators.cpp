@@ -5,6 +5,7 @@
 #include "functional/global/redistribute.h"
 #include "functional/types/for_each_tensor.h"
 #include "python/binding/call/arguments.h"
+#include "python/binding/call/nan_watch.h"
 #include "python/binding/call/results.h"
 #include "python/binding/cpython/host_language.h"
 #include "python/binding/cpython/type_spec.h"
@@ -28,7 +29,7 @@ template <typename Body>
 PyObject* Run(const char* name, std::initializer_list<PyObject*> arguments, const Body& body) {
   return ReturnToPython([&]() -> Maybe<PyRef> {
     const RunningOp running(name);
-    Maybe<PyRef> result = body();
+    Maybe<PyRef> result = RunWatched(name, arguments, body);
     if (result.IsOk()) return result;
     std::string shown;
     for (PyObject* const argument : arguments)

@@ -31,6 +31,7 @@ PyObject* ClassOf(ErrorKind kind) {
     case ErrorKind::kDivisionByZero: return division_by_zero_error;
     case ErrorKind::kKernelAssertion: return kernel_assertion_error;
     case ErrorKind::kLinAlg: return linalg_error;
+    case ErrorKind::kFloatingPoint: return PyExc_FloatingPointError;
     case ErrorKind::kRecursion: return PyExc_RecursionError;
     case ErrorKind::kMismatch: return mismatch_error;
     case ErrorKind::kPeer: return peer_error;

@@ -15,6 +15,9 @@ namespace {
 constexpr int64_t kMaxCpuGroups = 64;
 constexpr int64_t kMaxGpuGroups = 1024;
 constexpr int64_t kMinRowsPerGroup = 16;
+// On the CPU, once there are this many groups, each gets this many rows before there are more.
+constexpr int64_t kFewCpuGroups = 8;
+constexpr int64_t kAmpleRowsPerGroup = 128;
 // An element, and the start of a row, take about as long as reading this many bytes.
 constexpr int64_t kRowElementWork = 32;
 constexpr int64_t kRowStartWork = 1024;
@@ -129,9 +132,11 @@ Maybe<void> RunRowPlan(const RowCall& call, absl::FunctionRef<Maybe<void>(const 
   plan.groups = plan.rows;
   if (call.column_sums.empty()) return run(plan);
 
+  const int64_t most_groups =
+      device.is_cpu() ? std::clamp(plan.rows / kAmpleRowsPerGroup, kFewCpuGroups, kMaxCpuGroups)
+                      : kMaxGpuGroups;
   plan.rows_per_group =
-      CeilDiv(plan.rows, std::clamp<int64_t>(plan.rows / kMinRowsPerGroup, 2,
-                                             device.is_cpu() ? kMaxCpuGroups : kMaxGpuGroups));
+      CeilDiv(plan.rows, std::clamp<int64_t>(plan.rows / kMinRowsPerGroup, 2, most_groups));
   plan.groups = CeilDiv(plan.rows, plan.rows_per_group);
   plan.sum_count = static_cast<int>(call.column_sums.size());
   const Tensor sums =

@@ -1,5 +1,6 @@
 #include "oneflow/user/kernels/layers/layers.h"
 
+#include "oneflow/user/kernels/layers/channel_bodies.h"
 #include "oneflow/user/kernels/layers/row_bodies.h"
 
 namespace oneflow::kernels {
@@ -16,14 +17,32 @@ Maybe<void> ForEachRowOfFloats(const RowCall& call, Fields... fields) {
 
 }  // namespace
 
-Maybe<void> LayerNorm(const RowCall& call, double eps) {
+Maybe<void> LayerNorm(const RowCall& call, double eps, bool centers) {
   if (call.inputs[0].numel() == 0) return Ok();
-  return ForEachRowOfFloats<detail::LayerNormRow>(call, eps, call.inputs.size() > 1);
+  return ForEachRowOfFloats<detail::LayerNormRow>(call, eps, centers, call.inputs.size() > 1);
 }
 
-Maybe<void> LayerNormBackward(const RowCall& call, double eps) {
+Maybe<void> LayerNormBackward(const RowCall& call, double eps, bool centers) {
   if (std::ranges::count(Int64List(call.inputs[0].shape()).last(call.ndim), 0) > 0) return Ok();
-  return ForEachRowOfFloats<detail::LayerNormBackwardRow>(call, eps, !call.column_sums.empty());
+  return ForEachRowOfFloats<detail::LayerNormBackwardRow>(call, eps, centers,
+                                                          !call.column_sums.empty());
+}
+
+Maybe<void> CenteredSums(const RowCall& call, const Tensor& center,
+                         absl::Span<const Tensor> row_sums) {
+  const bool by_column = row_sums.empty();
+  return ForEachRowOfFloats<detail::CenteredSumsRow>(
+      call, center.data<const double>(), by_column ? nullptr : row_sums[0].data<double>(),
+      by_column ? nullptr : row_sums[1].data<double>(), by_column, call.inputs.size() > 1);
+}
+
+Maybe<void> CenteredAffine(const RowCall& call, absl::Span<const Tensor> coefficients,
+                           bool by_column) {
+  if (call.inputs[0].numel() == 0) return Ok();
+  const auto at = [&](size_t k) {
+    return k < coefficients.size() ? coefficients[k].data<const double>() : nullptr;
+  };
+  return ForEachRowOfFloats<detail::CenteredAffineRow>(call, at(0), at(1), at(2), at(3), by_column);
 }
 
 Maybe<void> SoftmaxBackward(const RowCall& call) {

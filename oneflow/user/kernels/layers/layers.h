@@ -9,11 +9,23 @@
 
 namespace oneflow::kernels {
 
-// Inputs: {x}, or {x, weight, bias}. Outputs: {y}.
-Maybe<void> LayerNorm(const RowCall& call, double eps);
+// Inputs: {x}, or {x, weight, bias}. Outputs: {y}. Unless it `centers`, this is rms_norm.
+Maybe<void> LayerNorm(const RowCall& call, double eps, bool centers);
 // Inputs: {x, grad, weight}. Outputs: {the gradient of x}. Column sums: none, or the gradients of
 // {weight, bias}.
-Maybe<void> LayerNormBackward(const RowCall& call, double eps);
+Maybe<void> LayerNormBackward(const RowCall& call, double eps, bool centers);
+
+// The two kernels of batch_norm and group_norm. Each coefficient and each sum is contiguous
+// float64, with an element for each row or for each column.
+//
+// Inputs: {x}, or {x, grad}. With d = x - center, it sums {d, d * d}, or {grad, grad * d}. The sums
+// are the two `row_sums`, or if there are none, the call's column sums.
+Maybe<void> CenteredSums(const RowCall& call, const Tensor& center,
+                         absl::Span<const Tensor> row_sums);
+// Inputs: {x}, or {x, grad}. Outputs: {(x - center) * scale + shift, plus grad * gain}.
+// `coefficients` has center, scale and shift, and if there is a grad, gain.
+Maybe<void> CenteredAffine(const RowCall& call, absl::Span<const Tensor> coefficients,
+                           bool by_column);
 
 // Inputs: {result, grad}. Outputs: {the gradient of the input}.
 Maybe<void> SoftmaxBackward(const RowCall& call);

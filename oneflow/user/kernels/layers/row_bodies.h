@@ -9,32 +9,33 @@
 
 namespace oneflow::kernels::detail {
 
-// Maps the elements of a row to a mean of 0 and a variance of 1.
+// Maps the elements of a row to a mean square of 1, and if it `centers`, to a mean of 0.
 template <typename T>
 class Standardizer {
  public:
   template <typename Row, typename Elements>
-  OF_HOST_DEVICE Standardizer(const Row& row, const Elements& x, double eps) {
+  OF_HOST_DEVICE Standardizer(const Row& row, const Elements& x, double eps, bool centers) {
     const auto count = static_cast<double>(row.length());
     if constexpr (sizeof(T) == 4) {
-      center_ = x[0];
+      center_ = centers ? x[0] : 0;
     } else {
       // float64 has no wider type, so it is centered on its mean and scaled by a power of two.
       const double high = row.Max([&](int64_t i) { return x[i]; }) / 2;
       const double low = -row.Max([&](int64_t i) { return -x[i]; }) / 2;
+      const double extent = centers ? high - low : std::fmax(high, -low);
       const double spread =
-          std::fmin(std::fmax(std::fmax(high - low, std::sqrt(eps)), 0x1p-1000), 0x1p1000);
-      center_ = high + low;
+          std::fmin(std::fmax(std::fmax(extent, std::sqrt(eps)), 0x1p-1000), 0x1p1000);
+      center_ = centers ? high + low : 0;
       scale_ = std::ldexp(1.0, -std::ilogb(spread));
       // An element of a wider row could be too far from the mean to subtract it.
-      if (spread < 0x1p1000)
+      if (centers && spread < 0x1p1000)
         center_ += row.Sum([&](int64_t i) { return Distance(x[i]); }) / count / scale_;
     }
     const auto sums = row.Sums([&](int64_t i) {
       const double distance = Distance(x[i]);
       return std::array{distance, distance * distance};
     });
-    shift_ = sums[0] / count;
+    shift_ = centers ? sums[0] / count : 0;
     const double variance = sums[1] / count - shift_ * shift_;
     gain_ = 1 / std::sqrt((variance < 0 ? 0 : variance) + eps * scale_ * scale_);
   }
@@ -64,7 +65,7 @@ struct LayerNormRow {
   OF_HOST_DEVICE void operator()(const Row& row) const {
     const auto x = row.input(0);
     const auto y = row.output(0);
-    const Standardizer<T> standard(row, x, eps);
+    const Standardizer<T> standard(row, x, eps, centers);
     if (!is_affine) return row.Each([&](int64_t i) { y.Store(i, standard(x[i])); });
     const auto weight = row.input(1);
     const auto bias = row.input(2);
@@ -72,6 +73,7 @@ struct LayerNormRow {
   }
 
   double eps;
+  bool centers;
   bool is_affine;
 };
 
@@ -85,11 +87,11 @@ struct LayerNormBackwardRow {
     const auto grad = row.input(1);
     const auto weight = row.input(2);
     const auto x_grad = row.output(0);
-    const Standardizer<T> standard(row, x, eps);
+    const Standardizer<T> standard(row, x, eps, centers);
     const auto weighted = [&](int64_t i) { return static_cast<double>(grad[i]) * weight[i]; };
     const auto sums =
         row.Sums([&](int64_t i) { return std::array{weighted(i), weighted(i) * standard(x[i])}; });
-    const double mean = sums[0] / static_cast<double>(row.length());
+    const double mean = centers ? sums[0] / static_cast<double>(row.length()) : 0;
     const double slope = sums[1] / static_cast<double>(row.length());
     const auto store = [&](int64_t i, double standardized) {
       x_grad.Store(i, standard.Scaled(weighted(i) - mean - standardized * slope));
@@ -107,6 +109,7 @@ struct LayerNormBackwardRow {
   }
 
   double eps;
+  bool centers;
   bool has_column_sums;
 };
 

@@ -17,6 +17,11 @@ using detail::Matrix;
 // An integer product with fewer columns cannot fill a vector, and is computed element by element.
 constexpr int64_t kMinIntegerColumns = 8;
 
+// A thin product with a smaller size cannot fill a vector. With a longer sum, it could not be
+// interrupted soon enough.
+constexpr int64_t kMinThinSize = 16;
+constexpr int64_t kMaxThinDepth = int64_t{1} << 20;
+
 // Returns std::nullopt if BLAS cannot take the tensor's strides.
 std::optional<Matrix> AsMatrix(const Tensor& tensor) {
   const int d = tensor.ndim() - 2;
@@ -83,6 +88,19 @@ Maybe<void> MultiplyByElements(const detail::MatMulPlan& plan, int64_t count) {
   return ForEachPosition(plan.device, count, body, {}, cpu::TotalWork(plan.k + 4, 2 * sizeof(T)));
 }
 
+// Returns whether one of our own kernels for floats can take `b`, in its own dtype.
+bool CanStream(const Tensor& b) {
+  const int64_t depth = b.shape()[b.ndim() - 2];
+  return b.device().is_cpu() && IsFloat(b.dtype()) && b.dtype() != DType::kFloat64 &&
+         std::min(depth, b.shape().back()) >= kMinThinSize && depth <= kMaxThinDepth;
+}
+
+bool SuitsBFloat16Dots(const Tensor& b) {
+  if (b.dtype() != DType::kBFloat16 || !detail::HasBFloat16Dots()) return false;
+  const std::optional<Matrix> matrix = AsMatrix(b);
+  return matrix.has_value() && matrix->is_transposed;
+}
+
 }  // namespace
 
 Maybe<void> MatMul(const Tensor& a, const Tensor& b, const Tensor& output) {
@@ -102,8 +120,13 @@ Maybe<void> MatMul(const Tensor& a, const Tensor& b, const Tensor& output) {
     compute = PromoteTypes(compute, DType::kFloat32);
   }
   const DType read_as = uses_blas && !is_cpu ? a.dtype() : compute;
-  const Tensor left = JUST(Prepare(a, read_as));
-  const Tensor right = JUST(Prepare(b, read_as, !uses_integer_tiles));
+  const bool streams = uses_blas && CanStream(b);
+  const bool uses_dots = streams && SuitsBFloat16Dots(b);
+  const bool reads_b_directly =
+      uses_dots || (streams && a.shape()[a.ndim() - 2] <= detail::kMaxThinRows);
+  const Tensor left = JUST(Prepare(a, uses_dots ? a.dtype() : read_as, !reads_b_directly));
+  const Tensor right =
+      JUST(Prepare(b, reads_b_directly ? b.dtype() : read_as, !uses_integer_tiles));
   const Tensor product = compute == output.dtype()
                              ? output
                              : JUST(Tensor::Empty(output.shape(), compute, output.device()));
@@ -111,6 +134,10 @@ Maybe<void> MatMul(const Tensor& a, const Tensor& b, const Tensor& output) {
 
   if (uses_integer_tiles) {
     JUST(detail::MultiplyIntegersOnCpu(plan));
+  } else if (uses_dots) {
+    JUST(detail::MultiplyWithBFloat16Dots(plan));
+  } else if (reads_b_directly) {
+    JUST(detail::MultiplyThinOnCpu(plan, b.dtype()));
   } else if (!uses_blas) {
     JUST((IsComplex(compute) ? MultiplyByElements<Complex<double>>
           : IsFloat(compute) ? MultiplyByElements<double>

@@ -49,6 +49,16 @@ struct MatMulPlan {
 Maybe<void> MultiplyWithOpenBlas(const MatMulPlan& plan);
 Maybe<void> MultiplyWithCublas(const MatMulPlan& plan);
 
+// For up to kMaxThinRows rows on the CPU. It reads each element of `b` once, in its own dtype:
+// float32, float16 or bfloat16. `a`, which is not transposed, and the output are float32.
+inline constexpr int64_t kMaxThinRows = 8;
+Maybe<void> MultiplyThinOnCpu(const MatMulPlan& plan, DType b_dtype);
+
+// For any number of rows of bfloat16, with the processor's own instruction for their dot products.
+// `b` is transposed and `a` is not, and the output is float32. Subnormal numbers count as 0.
+bool HasBFloat16Dots();
+Maybe<void> MultiplyWithBFloat16Dots(const MatMulPlan& plan);
+
 // Requires int32 or int64 on the CPU, and that `b` is not transposed.
 Maybe<void> MultiplyIntegersOnCpu(const MatMulPlan& plan);
 
