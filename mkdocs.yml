@@ -14,6 +14,7 @@ nav:
   - Tour: index.md
   - Guides:
       - Handling errors: guides/errors.md
+      - Porting a PyTorch training script: guides/models.md
       - Computing gradients: guides/autograd.md
       - Getting the same sum everywhere: guides/exact-sums.md
       - Analyzing data with gaps: guides/statistics.md
@@ -28,6 +29,7 @@ nav:
       - Ops: reference/ops/index.md
       - Semantics: reference/semantics.md
       - The Tensor class: reference/tensor-class.md
+      - Neural networks: reference/nn.md
       - Linear algebra: reference/linalg.md
       - Exceptions: reference/exceptions.md
       - Distributed jobs: reference/distributed.md
@@ -41,6 +43,7 @@ nav:
       - Overview and method: performance/index.md
       - Reduction benchmarks: performance/reductions.md
       - Elementwise and indexing benchmarks: performance/other-ops.md
+      - Layer benchmarks: performance/layers.md
       - Statistics benchmarks: performance/statistics.md
       - CUDA instruction counts: performance/cuda-instructions.md
   - Internals:

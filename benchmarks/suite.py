@@ -85,7 +85,7 @@ def measure(job: Job, workers: dict[str, Worker], rounds: int) -> Measurement:
     return Measurement(job.label, speeds)
 
 
-def _describe_run(name: str, device: str, threads: int, peers: Sequence[str]) -> str:
+def describe_run(name: str, device: str, threads: int, peers: Sequence[str]) -> str:
     models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     versions = ", ".join(f"{peer} {importlib.import_module(peer).__version__}" for peer in peers)
     processor = models[0] if models else platform.machine()
@@ -154,5 +154,5 @@ def run_suite(
     if not tables:
         parser.error(f"no case matches {arguments.pattern!r}")
     if arguments.output:
-        run = _describe_run(name, arguments.device, arguments.threads, peers)
+        run = describe_run(name, arguments.device, arguments.threads, peers)
         arguments.output.write_text("\n".join([introduction, f"{run}\n", *tables]))

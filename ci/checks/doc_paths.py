@@ -16,7 +16,7 @@ IN_SOURCE = re.compile(r"(?:See |see |# |// )(docs/[a-z/-]+\.md)")
 def main() -> None:
     faults = []
     for name in subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines():
-        if "/released/" in name or name.endswith(".pickle"):
+        if "/released/" in name or name.startswith("python/tests/data/"):
             continue
         pattern = IN_DOCS if name.endswith(".md") else IN_SOURCE
         for path in pattern.findall((ROOT / name).read_text()):

@@ -5,8 +5,8 @@ import sys as _sys
 
 # To a type checker, `name as name` makes an import public.
 from oneflow import _C as _C
+from oneflow import _imports, _missing, _tensor
 from oneflow import _libraries as _libraries
-from oneflow import _missing, _tensor
 from oneflow import autograd as autograd
 from oneflow import comm as comm
 from oneflow import cuda as cuda
@@ -24,6 +24,7 @@ from oneflow._size import Size as Size
 from oneflow._size import broadcast_shapes as broadcast_shapes
 from oneflow._tensor import is_tensor as is_tensor
 from oneflow._tensor.legacy_types import *
+from oneflow.autograd import detect_nans as detect_nans
 from oneflow.autograd import enable_grad as enable_grad
 from oneflow.autograd import inference_mode as inference_mode
 from oneflow.autograd import no_grad as no_grad
@@ -41,6 +42,24 @@ pi = 3.141592653589793
 inf = _builtins.float("inf")
 nan = _builtins.float("nan")
 newaxis = None
+
+TYPE_CHECKING = False  # Importing typing would double the time that `import oneflow` takes.
+if TYPE_CHECKING:
+    from oneflow import array_api as array_api
+    from oneflow import optim as optim
+    from oneflow import serialization as serialization
+    from oneflow import utils as utils
+    from oneflow.serialization import load as load
+    from oneflow.serialization import save as save
+del TYPE_CHECKING
+
+
+def _load_on_demand(name: str) -> None:
+    if name in ("array_api", "optim", "serialization", "utils"):
+        _imports.load(f"oneflow.{name}")
+    elif name in ("load", "save"):
+        globals()[name] = getattr(_imports.load("oneflow.serialization"), name)
+
 
 _tensor.add_methods()
 _missing.explain_missing_names(

@@ -15,15 +15,20 @@ def _is_listed(module: str, name: str) -> bool:
 
 
 def explain_missing_names(*modules: object) -> None:
-    """The hook is set from here, so that type checkers still report such a name."""
+    """The hook is set from here, so that type checkers still report such a name.
+
+    It first calls the module's `_load_on_demand(name)`, if there is one, which may define the name.
+    """
     for module in modules:
         vars(module)["__getattr__"] = _hook_for(vars(module)["__name__"])
 
 
 def _hook_for(module: str) -> object:
     def __getattr__(name: str) -> object:
-        if (module, name) == ("oneflow", "array_api"):  # It imports NumPy, so it loads on demand.
-            return __import__("oneflow.array_api", fromlist=["Array"])
+        names = vars(sys.modules[module])
+        names.get("_load_on_demand", bool)(name)
+        if name in names:
+            return names[name]
         advice = _LISTED if _is_listed(module, name) else _UNLISTED
         raise AttributeError(
             f"module {module!r} has no attribute {name!r}; {advice}",

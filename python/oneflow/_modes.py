@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 class ThreadMode:
     """One object may be entered again while it is in force, but by one thread at a time."""
 
-    def __new__(cls, mode: Any = None, *rest: object) -> Self:
-        if callable(mode) and not rest:  # As a decorator without parentheses.
+    def __new__(cls, mode: Any = None, *rest: object, **options: object) -> Self:
+        if callable(mode) and not rest and not options:  # As a decorator without parentheses.
             return cls()(mode)  # type: ignore[call-arg, no-any-return]
         return super().__new__(cls)
 

@@ -29,8 +29,8 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_ignore_collect(collection_path):
-    """The parity tests need PyTorch. `ci/peers` has it, and names their folder."""
-    return True if collection_path.name == "parity" else None
+    """These need PyTorch. `ci/peers` and `ci/parity/pretrained` have it, and name their folder."""
+    return True if collection_path.name in ("parity", "pretrained") else None
 
 
 @pytest.fixture(scope="session")

@@ -50,7 +50,7 @@ NAMES = {
         is_conj is_deterministic_algorithms_warn_only_enabled is_distributed is_inference is_neg
         is_nonzero is_same_size is_signed is_storage is_vulkan_available is_warn_always_enabled
         istft jagged jit JITException kaiser_window kl_div layer_norm layout lcm_ ldexp_
-        legacy_contiguous_format library ListType LiteScriptModule load lobpcg LockingLogger log10_
+        legacy_contiguous_format library ListType LiteScriptModule lobpcg LockingLogger log10_
         log1p_ log2_ log_ LoggerBase logit_ LongStorage lstm lstm_cell lstsq lu lu_solve lu_unpack
         margin_ranking_loss masked matrix_exp matrix_rank max_pool1d max_pool1d_with_indices
         max_pool2d max_pool3d merge_type_from_type_comment miopen_batch_norm miopen_convolution
@@ -60,7 +60,7 @@ NAMES = {
         ModuleDict monitor mps mtia multiprocessing nan_to_num_ native_batch_norm
         native_channel_shuffle native_dropout native_group_norm native_layer_norm native_norm
         nativert neg_ negative_ nested Node NoneType NoopLogger norm_except_dim nuclear_norm numa
-        NumberType onnx OperatorInfo ops optim OptionalType orgqr ormqr overrides package
+        NumberType onnx OperatorInfo ops OptionalType orgqr ormqr overrides package
         pairwise_distance ParameterDict parse_ir parse_schema parse_type_comment pca_lowrank pdist
         per_channel_affine per_channel_affine_float_qparams per_channel_symmetric per_tensor_affine
         per_tensor_symmetric pixel_shuffle pixel_unshuffle poisson poisson_nll_loss prelu
@@ -74,10 +74,10 @@ NAMES = {
         quantized_rnn_tanh_cell quasirandom quint2x4 QUInt2x4Storage quint4x2 QUInt4x2Storage quint8
         QUInt8Storage rad2deg_ range read_vitals reciprocal_ relu_ resize_as_ resize_as_sparse_
         result_type rms_norm rnn_relu rnn_relu_cell rnn_tanh rnn_tanh_cell round_ row_indices_copy
-        RRefType rrelu rrelu_ rsqrt_ saddmm save ScriptClass ScriptClassFunction ScriptDict
+        RRefType rrelu rrelu_ rsqrt_ saddmm ScriptClass ScriptClassFunction ScriptDict
         ScriptDictIterator ScriptDictKeyIterator ScriptFunction ScriptList ScriptListIterator
         ScriptMethod ScriptModule ScriptModuleSerializer ScriptObject ScriptObjectProperty
-        select_copy selu selu_ serialization SerializationStorageContext set_anomaly_enabled
+        select_copy selu selu_ SerializationStorageContext set_anomaly_enabled
         set_autocast_cache_enabled set_autocast_cpu_dtype set_autocast_cpu_enabled
         set_autocast_dtype set_autocast_enabled set_autocast_gpu_dtype set_autocast_ipu_dtype
         set_autocast_ipu_enabled set_autocast_xla_dtype set_autocast_xla_enabled set_default_device
@@ -94,7 +94,7 @@ NAMES = {
         TracingState triangular_solve triplet_margin_loss trunc_ TupleType Type TypedStorage
         typename types uint1 uint2 uint3 uint4 uint5 uint6 uint7 unify_type_list UnionType
         unsafe_chunk unsafe_split unsafe_split_with_sizes UntypedStorage Use
-        use_deterministic_algorithms utils Value values_copy vander version view_as_complex_copy
+        use_deterministic_algorithms Value values_copy vander version view_as_complex_copy
         view_as_real_copy vitals_enabled vmap wait while_loop xlogy_ xpu zero_
     """,
     "oneflow.Tensor": """
@@ -117,11 +117,11 @@ NAMES = {
         autocast autocast_mode custom_bwd custom_fwd grad_scaler GradScaler is_autocast_available
     """,
     "oneflow.autograd": """
-        anomaly_mode detect_anomaly DeviceType forward_ad function functional grad_mode graph
-        handle_torch_function has_torch_function is_multithreading_enabled is_tensor_like
-        is_view_replay_enabled kineto_available NestedIOFunction profiler profiler_legacy
-        profiler_util ProfilerActivity ProfilerConfig ProfilerEvent ProfilerState SavedTensor
-        set_detect_anomaly set_multithreading_enabled Variable variable
+        anomaly_mode DeviceType forward_ad function functional grad_mode graph handle_torch_function
+        has_torch_function is_multithreading_enabled is_tensor_like is_view_replay_enabled
+        kineto_available NestedIOFunction profiler profiler_legacy profiler_util ProfilerActivity
+        ProfilerConfig ProfilerEvent ProfilerState SavedTensor set_multithreading_enabled Variable
+        variable
     """,
     "oneflow.cuda": """
         amp BFloat16Storage BoolStorage ByteStorage caching_allocator_alloc caching_allocator_delete
@@ -198,68 +198,47 @@ NAMES = {
         lu_factor lu_factor_ex lu_solve matrix_exp multi_dot solve_ex tensorinv tensorsolve vander
     """,
     "oneflow.nn": """
-        AdaptiveAvgPool1d AdaptiveAvgPool2d AdaptiveAvgPool3d AdaptiveLogSoftmaxWithLoss
-        AdaptiveMaxPool1d AdaptiveMaxPool2d AdaptiveMaxPool3d AlphaDropout attention AvgPool1d
-        AvgPool2d AvgPool3d backends BatchNorm1d BatchNorm2d BatchNorm3d BCELoss BCEWithLogitsLoss
-        Bilinear Buffer CELU ChannelShuffle CircularPad1d CircularPad2d CircularPad3d common_types
-        ConstantPad1d ConstantPad2d ConstantPad3d Container Conv1d Conv2d Conv3d ConvTranspose1d
-        ConvTranspose2d ConvTranspose3d CosineEmbeddingLoss CosineSimilarity cpp CrossEntropyLoss
-        CrossMapLRN2d CTCLoss DataParallel Dropout Dropout1d Dropout2d Dropout3d ELU Embedding
-        EmbeddingBag factory_kwargs FeatureAlphaDropout Flatten Fold FractionalMaxPool2d
-        FractionalMaxPool3d GaussianNLLLoss GELU GLU grad GroupNorm GRU GRUCell Hardshrink
-        Hardsigmoid Hardswish Hardtanh HingeEmbeddingLoss HuberLoss Identity init InstanceNorm1d
-        InstanceNorm2d InstanceNorm3d intrinsic KLDivLoss L1Loss LayerNorm LazyBatchNorm1d
-        LazyBatchNorm2d LazyBatchNorm3d LazyConv1d LazyConv2d LazyConv3d LazyConvTranspose1d
-        LazyConvTranspose2d LazyConvTranspose3d LazyInstanceNorm1d LazyInstanceNorm2d
-        LazyInstanceNorm3d LazyLinear LeakyReLU Linear LocalResponseNorm LogSigmoid LogSoftmax
-        LPPool1d LPPool2d LPPool3d LSTM LSTMCell MarginRankingLoss MaxPool1d MaxPool2d MaxPool3d
-        MaxUnpool1d MaxUnpool2d MaxUnpool3d Mish Module ModuleDict ModuleList modules MSELoss
-        MultiheadAttention MultiLabelMarginLoss MultiLabelSoftMarginLoss MultiMarginLoss NLLLoss
-        NLLLoss2d PairwiseDistance parallel Parameter parameter ParameterDict ParameterList
-        PixelShuffle PixelUnshuffle PoissonNLLLoss PReLU qat quantizable quantized ReflectionPad1d
-        ReflectionPad2d ReflectionPad3d ReLU ReLU6 ReplicationPad1d ReplicationPad2d
-        ReplicationPad3d RMSNorm RNN RNNBase RNNCell RNNCellBase RReLU SELU Sequential Sigmoid SiLU
-        SmoothL1Loss SoftMarginLoss Softmax Softmax2d Softmin Softplus Softshrink Softsign
-        SyncBatchNorm Tanh Tanhshrink Threshold Transformer TransformerDecoder
-        TransformerDecoderLayer TransformerEncoder TransformerEncoderLayer TripletMarginLoss
-        TripletMarginWithDistanceLoss Unflatten Unfold UninitializedBuffer UninitializedParameter
-        Upsample UpsamplingBilinear2d UpsamplingNearest2d utils ZeroPad1d ZeroPad2d ZeroPad3d
+        AdaptiveAvgPool3d AdaptiveLogSoftmaxWithLoss AdaptiveMaxPool3d AlphaDropout attention
+        AvgPool3d backends Bilinear Buffer ChannelShuffle CircularPad3d common_types ConstantPad3d
+        Container Conv3d ConvTranspose3d CosineEmbeddingLoss cpp CrossMapLRN2d CTCLoss DataParallel
+        Dropout3d EmbeddingBag factory_kwargs FeatureAlphaDropout Fold FractionalMaxPool2d
+        FractionalMaxPool3d GaussianNLLLoss grad GRU GRUCell HingeEmbeddingLoss intrinsic
+        LazyBatchNorm1d LazyBatchNorm2d LazyBatchNorm3d LazyConv1d LazyConv2d LazyConv3d
+        LazyConvTranspose1d LazyConvTranspose2d LazyConvTranspose3d LazyInstanceNorm1d
+        LazyInstanceNorm2d LazyInstanceNorm3d LazyLinear LocalResponseNorm LPPool1d LPPool2d
+        LPPool3d LSTM LSTMCell MarginRankingLoss MaxPool3d MaxUnpool1d MaxUnpool2d MaxUnpool3d
+        MultiLabelMarginLoss MultiLabelSoftMarginLoss MultiMarginLoss NLLLoss2d PairwiseDistance
+        parallel PixelShuffle PixelUnshuffle PoissonNLLLoss qat quantizable quantized
+        ReflectionPad3d ReplicationPad3d RNN RNNBase RNNCell RNNCellBase RReLU SoftMarginLoss
+        Softmax2d SyncBatchNorm TripletMarginLoss TripletMarginWithDistanceLoss Unfold
+        UninitializedBuffer UninitializedParameter UpsamplingBilinear2d UpsamplingNearest2d
+        ZeroPad3d
     """,
     "oneflow.nn.functional": """
-        adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d adaptive_max_pool1d
-        adaptive_max_pool1d_with_indices adaptive_max_pool2d adaptive_max_pool2d_with_indices
+        adaptive_avg_pool3d adaptive_max_pool1d_with_indices adaptive_max_pool2d_with_indices
         adaptive_max_pool3d adaptive_max_pool3d_with_indices affine_grid alpha_dropout
-        assert_int_or_pair avg_pool1d avg_pool2d avg_pool3d batch_norm bilinear binary_cross_entropy
-        binary_cross_entropy_with_logits boolean_dispatch BroadcastingList1 BroadcastingList2
-        BroadcastingList3 celu celu_ channel_shuffle conv1d conv2d conv3d conv_tbc conv_transpose1d
-        conv_transpose2d conv_transpose3d cosine_embedding_loss cosine_similarity ctc_loss dropout
-        dropout1d dropout2d dropout3d elu elu_ embedding_bag feature_alpha_dropout fold
+        assert_int_or_pair avg_pool3d bilinear boolean_dispatch BroadcastingList1 BroadcastingList2
+        BroadcastingList3 celu_ channel_shuffle conv3d conv_tbc conv_transpose3d
+        cosine_embedding_loss ctc_loss dropout3d elu_ embedding_bag feature_alpha_dropout fold
         fractional_max_pool2d fractional_max_pool2d_with_indices fractional_max_pool3d
-        fractional_max_pool3d_with_indices gaussian_nll_loss glu grid_sample group_norm grouped_mm
-        gumbel_softmax handle_torch_function hardshrink hardsigmoid hardswish hardtanh hardtanh_
-        has_torch_function has_torch_function_unary has_torch_function_variadic hinge_embedding_loss
-        huber_loss instance_norm interpolate kl_div l1_loss leaky_relu leaky_relu_
-        local_response_norm logsigmoid lp_pool1d lp_pool2d lp_pool3d margin_ranking_loss max_pool1d
-        max_pool1d_with_indices max_pool2d max_pool2d_with_indices max_pool3d
-        max_pool3d_with_indices max_unpool1d max_unpool2d max_unpool3d mish
+        fractional_max_pool3d_with_indices gaussian_nll_loss grid_sample grouped_mm gumbel_softmax
+        handle_torch_function hardtanh_ has_torch_function has_torch_function_unary
+        has_torch_function_variadic hinge_embedding_loss leaky_relu_ local_response_norm lp_pool1d
+        lp_pool2d lp_pool3d margin_ranking_loss max_pool1d_with_indices max_pool2d_with_indices
+        max_pool3d max_pool3d_with_indices max_unpool1d max_unpool2d max_unpool3d
         multi_head_attention_forward multi_margin_loss multilabel_margin_loss
-        multilabel_soft_margin_loss native_channel_shuffle nll_loss normalize pad pairwise_distance
-        pdist pixel_shuffle pixel_unshuffle poisson_nll_loss prelu relu6 relu_ rms_norm rrelu rrelu_
-        scaled_dot_product_attention scaled_grouped_mm scaled_mm ScalingType selu selu_ sigmoid silu
-        smooth_l1_loss soft_margin_loss softmin softplus softshrink softsign SwizzleType tanh
-        tanhshrink threshold threshold_ triplet_margin_loss triplet_margin_with_distance_loss unfold
-        upsample upsample_bilinear upsample_nearest
+        multilabel_soft_margin_loss native_channel_shuffle pairwise_distance pdist pixel_shuffle
+        pixel_unshuffle poisson_nll_loss relu_ rrelu rrelu_ scaled_grouped_mm scaled_mm ScalingType
+        selu_ soft_margin_loss SwizzleType threshold_ triplet_margin_loss
+        triplet_margin_with_distance_loss unfold upsample upsample_bilinear upsample_nearest
     """,
     "oneflow.nn.init": """
-        calculate_gain constant constant_ dirac dirac_ eye eye_ kaiming_normal kaiming_normal_
-        kaiming_uniform kaiming_uniform_ normal normal_ ones_ orthogonal orthogonal_ sparse sparse_
-        trunc_normal_ uniform uniform_ xavier_normal xavier_normal_ xavier_uniform xavier_uniform_
-        zeros_
+        constant dirac dirac_ eye kaiming_normal kaiming_uniform normal orthogonal sparse sparse_
+        uniform xavier_normal xavier_uniform
     """,
     "oneflow.optim": """
-        Adadelta adadelta Adafactor Adagrad adagrad Adam adam Adamax adamax AdamW adamw ASGD asgd
-        LBFGS lbfgs lr_scheduler Muon NAdam nadam Optimizer optimizer RAdam radam RMSprop rmsprop
-        Rprop rprop SGD sgd sparse_adam SparseAdam swa_utils
+        Adadelta adadelta Adafactor Adagrad adagrad adam Adamax adamax adamw ASGD asgd LBFGS lbfgs
+        Muon NAdam nadam RAdam radam rmsprop Rprop rprop sgd sparse_adam SparseAdam swa_utils
     """,
     "oneflow.random": """
         fork_rng
@@ -285,12 +264,9 @@ NAMES = {
         spherical_bessel_j0 zeta
     """,
     "oneflow.utils.data": """
-        argument_validation backward_compatibility BatchSampler ChainDataset ConcatDataset DataChunk
-        DataLoader dataloader datapipes Dataset dataset default_collate default_convert
-        DFIterDataPipe distributed DistributedSampler functional_datapipe get_worker_info graph
-        graph_settings guaranteed_datapipes_determinism IterableDataset IterDataPipe MapDataPipe
-        non_deterministic random_split RandomSampler runtime_validation runtime_validation_disabled
-        Sampler sampler SequentialSampler StackDataset Subset SubsetRandomSampler TensorDataset
-        WeightedRandomSampler
+        argument_validation backward_compatibility DataChunk datapipes DFIterDataPipe distributed
+        DistributedSampler functional_datapipe graph graph_settings guaranteed_datapipes_determinism
+        IterDataPipe MapDataPipe non_deterministic runtime_validation runtime_validation_disabled
+        StackDataset
     """,
 }

@@ -7,6 +7,7 @@ from oneflow._C import Tensor
 from oneflow.autograd._function import Function, FunctionCtx
 from oneflow.autograd._gradcheck import GradcheckError, gradcheck, gradgradcheck
 from oneflow.autograd._modes import enable_grad, inference_mode, no_grad, set_grad_enabled
+from oneflow.autograd._nans import detect_anomaly, detect_nans, set_detect_anomaly
 
 TYPE_CHECKING = False  # Importing typing would double the time that `import oneflow` takes.
 if TYPE_CHECKING:
@@ -14,8 +15,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = [
-    "Function", "FunctionCtx", "GradcheckError", "Node", "backward", "enable_grad", "grad",
-    "gradcheck", "gradgradcheck", "inference_mode", "no_grad", "set_grad_enabled",
+    "Function", "FunctionCtx", "GradcheckError", "Node", "backward", "detect_anomaly",
+    "detect_nans", "enable_grad", "grad", "gradcheck", "gradgradcheck", "inference_mode", "no_grad",
+    "set_detect_anomaly", "set_grad_enabled",
 ]  # fmt: skip
 
 Node = _C._Node

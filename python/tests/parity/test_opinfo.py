@@ -130,8 +130,9 @@ def check_ties(info, sample, actual, expected):
 
 def check_sample(info, sample, device):
     leaves = []
-    expected = as_list(info(sample.input, *sample.args, **sample.kwargs))
+    # Ours comes first, since PyTorch's call may change the sample's running statistics.
     actual = as_list(call_ours(info, sample, device, leaves))
+    expected = as_list(info(sample.input, *sample.args, **sample.kwargs))
     if info.name in HAS_ARBITRARY_SIGNS:
         for ours, theirs in zip(actual, expected, strict=True):
             assert_same(ours, theirs, has_values=False)
@@ -140,14 +141,15 @@ def check_sample(info, sample, device):
     if info.name in HAS_ARBITRARY_TIES:
         check_ties(info, sample, actual, expected)
         actual, expected = actual[:1], expected[:1]
+    drops = "dropout" in info.name or sample.kwargs.get("dropout_p", 0) > 0
     for ours, theirs in zip(actual, expected, strict=True):
-        assert_same(ours, theirs, not re.search(HAS_ARBITRARY_VALUES, info.name))
+        assert_same(ours, theirs, not (drops or re.search(HAS_ARBITRARY_VALUES, info.name)))
     pairs = [
         (ours, theirs)
         for ours, theirs in zip(actual, expected, strict=True)
         if getattr(theirs, "requires_grad", False) and (theirs.numel() > 0 or len(expected) == 1)
     ]
-    if not pairs or not leaves or not info.supports_autograd:
+    if drops or not pairs or not leaves or not info.supports_autograd:
         return
     starts = [torch.rand_like(theirs) for _, theirs in pairs]
     (our_outputs, outputs), (our_inputs, inputs) = (

@@ -27,6 +27,7 @@ FROM_RESULT = {"exp", "sqrt", "rsqrt", "reciprocal", "tanh", "sigmoid", "softmax
 # They sum in float32 or in float64, so a partial sum may overflow or cancel.
 PRODUCTS = {"matmul", "mm", "bmm", "dot", "linear", "inner", "mv", "vdot", "einsum"}
 PRODUCTS |= {"addmm", "addmv", "baddbmm", "addbmm"}
+PRODUCTS |= {"conv1d", "conv2d", "conv_transpose1d", "conv_transpose2d"}
 # Their terms cancel near a zero, so the error is relative to 1.
 CROSSING_ZERO = {("gelu", "gradient"), ("logaddexp", "result"), ("logaddexp2", "result")}
 # Their error depends on the matrix's condition number.
@@ -67,7 +68,7 @@ def is_swept(sample):
         has_floats
         and sample.signature.gives_tensors
         and sample.signature.grad != "manual"
-        and not (op.creates or op.twin_of or op.name.startswith("_"))
+        and not (op.creates or op.twin_of or op.name.startswith("_") or sample.signature.is_random)
         and op.location.file.stem not in ("random", "convert", *LAPACK_FAMILIES)
         and sample.signature.functor != "ViewAsDType"
     )

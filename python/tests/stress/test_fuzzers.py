@@ -6,7 +6,10 @@ from ranks import clean_environment
 from support import run_python
 
 
-@pytest.mark.parametrize("name", ["catalog", "pickled", "dlpack", "rendezvous"])
+@pytest.mark.parametrize(
+    "name",
+    ["catalog", "pickled", "dlpack", "rendezvous", "checkpoint", "safetensors", "torch_file"],
+)
 def test_damaged_input_is_refused_cleanly(name, device):
     if device != "cpu":
         pytest.skip("no parser depends on the device")

@@ -16,7 +16,7 @@ from samples import Array, Sample, X, real
 LEFT_OUT = {
     "set_num_threads", "_set_simd_target", "set_timeout", "_swap_grad_mode", "_swap_inference_mode",
     "_begin_deferring_checks", "_end_deferring_checks", "_serve_rendezvous", "_report_exit",
-    "_cuda_choose_device",
+    "_cuda_choose_device", "_swap_nan_detection", "_set_module_path",
 }  # fmt: skip
 
 
@@ -34,6 +34,8 @@ _BY_FUNCTOR = {
     "GatherToRank": {"gather_list": [X]},
     "ScatterFromRank": {"scatter_list": [X]},
     "Randint": {"low": 0},
+    "AdamStep": {"state": [X, samples.positive(4, 5)], "beta1": 0.5, "beta2": 0.5},
+    "RmsPropStep": {"centered": False, "alpha": 0.0},
     "FromDlpack": {"x": real(5)},
 }
 _BY_NAME = {

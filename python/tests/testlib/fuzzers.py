@@ -6,6 +6,7 @@ python fuzzers.py catalog --seconds 600
 import argparse
 import contextlib
 import ctypes
+import functools
 import itertools
 import pickle
 import random
@@ -18,6 +19,8 @@ import zlib
 from pathlib import Path
 
 import oneflow as flow
+
+import checkpoints
 
 ROOT = Path(__file__).parents[3]
 PUNCTUATION = "( ) [ ] , * / = ? ... ' \" \\ { } : &a *a <<: ! % None 1e999 grad result"
@@ -171,6 +174,10 @@ def rendezvous(rng):
 
 
 FUZZERS = {fuzzer.__name__: fuzzer for fuzzer in (catalog, pickled, dlpack, rendezvous)}
+FUZZERS |= {
+    fuzzer.__name__: functools.partial(fuzzer, mutate=mutate)
+    for fuzzer in (checkpoints.checkpoint, checkpoints.safetensors, checkpoints.torch_file)
+}
 
 
 def fuzz(name, seed, is_done):

@@ -4,6 +4,11 @@ DIFFERENCES = [
     # Missing features.
     r"^normal.number_mean .*keyword argument 'layout'",
     r"^(logaddexp|logcumsumexp|sinc) complex128: (this op is not defined|expected a floating)",
+    r"^nn.functional.(conv|avg_pool)\w+ int64: .*floating-point",
+    r"^nn.functional.(rms_norm|silu.complex) complex128: expected a floating",
+    r"^nn.functional.batch_norm \w+: input must have at least 2 dimensions",
+    # PyTorch rounds after each dimension.
+    r"^nn.functional.interpolate.bi\w+ uint8: Tensor-likes are not equal",
     # A number in place of a tensor.
     r" error: no error, .*(input=2,|args=\(2\))",
     # A fraction for an integer result, or a number that the dtype cannot hold.

@@ -87,6 +87,8 @@ _GROUP_OPS = """
 """
 _SQUARES = [{"A": regular(5, 5)}, {"A": regular(2, 3, 3)}]
 _RECTANGLES = [{"A": regular(4, 5)}, {"A": regular(2, 4, 3)}]
+_IMAGES, _FILTERS, _CHANNELS = real(3, 2, 3, 3), real(3, 2, 2, 2), real(1, 2, 2, 1)
+_WINDOWS = {"size": [2, 3], "geometry": [2, 1, 1, 1, 0, 1], "groups": 1}
 
 # By functor: the arguments that differ from the first guess, for each call.
 _CALLS = {
@@ -303,6 +305,53 @@ _CALLS = {
         {"normalized_shape": [5], "weight": real(5), "bias": real(5)},
         {"input": CUBE, "normalized_shape": [4, 2]},
     ],
+    "RmsNorm": [{"normalized_shape": [5], "weight": real(5), "eps": 1e-5}],
+    "Softplus": [{"beta": 2.0, "threshold": 1.5}],
+    "HardTanh": [{"min_val": -0.75, "max_val": 0.75}],
+    "Huber": [{"delta": 0.75}],
+    "BatchNorm": [
+        {"running_mean": None, "running_var": None, "weight": real(5), "training": True},
+        {"running_mean": real(5), "running_var": positive(5), "bias": real(5)},
+    ],
+    "InstanceNorm": [{"input": real(2, 3, 4), "bias": real(3)}],
+    "GroupNorm": [{"input": CUBE, "weight": real(4), "bias": real(4)}],
+    "ChannelNorm": [
+        {"input": real(3, 2, 2, 2), "weight": _CHANNELS, "bias": _CHANNELS, "pools_batch": each}
+        for each in (False, True)
+    ],
+    "ChannelAffine": [
+        {"input": real(3, 2, 2, 2), "center": _CHANNELS, "scale": _CHANNELS, "shift": _CHANNELS}
+    ],
+    "Conv1d": [{"input": real(3, 2, 5), "weight": real(2, 1, 2), "groups": 2, "stride": [2]}],
+    "Conv1dByKeyword Conv1dByPosition": [
+        {"weight": real(1, 4, 2), "bias": None, "stride": [1], "padding": "same"}
+    ],
+    "ConvTranspose1d": [{"weight": real(4, 2, 2), "bias": real(2), "stride": [2], "padding": [1]}],
+    "Conv2d": [{"input": _IMAGES, "weight": _FILTERS, "bias": real(3), "padding": [1, 0]}],
+    "Conv2dByKeyword Conv2dByPosition": [
+        {"input": _IMAGES, "weight": _FILTERS, "bias": None, "stride": [1], "padding": "valid"}
+    ],
+    "ConvTranspose2d": [{"input": _IMAGES, "weight": real(2, 1, 2, 2), "dilation": [2]}],
+    "Convolution": [{"input": _IMAGES, "weight": _FILTERS, **_WINDOWS}],
+    "ConvolutionToInput": [{"output": real(3, 3, 2, 2), "weight": _FILTERS, **_WINDOWS}],
+    "ConvolutionToWeight": [{"input": _IMAGES, "output": real(3, 2, 2, 2), **_WINDOWS}],
+    "MaxPool": [{"input": _IMAGES, "taps": taps, **_WINDOWS} for taps in ([2, 2], [0, 0])],
+    "PadAlong": [
+        {"before": 1, "after": 1, "mode": mode, "transposed": mode == "replicate"}
+        for mode in ("reflect", "replicate", "circular")
+    ],
+    "Resample": [
+        {"size": 3, "filter": name, "window": [2, 2, 1], "step": 1.5, "transposed": name == "cubic"}
+        for name in ("mean", "cubic", "linear_antialiased")
+    ],
+    "ScaledDotProductAttention": [
+        {"query": _IMAGES, "key": real(1, 4, 3), "value": real(4, 2), "attn_mask": mask(3, 4)},
+        {"query": CUBE, "key": CUBE, "value": CUBE, "is_causal": True, "dropout_p": 0.25},
+    ],
+    "Attention": [
+        {"query": _IMAGES, "key": key, "value": key, "mask": added, "is_causal": added is None}
+        for key, added in [(real(3, 1, 2, 3), None), (_IMAGES, real(3, 2, 1, 3))]
+    ],
     "RowCrossEntropy": [
         {"target": index(5, 4, 1), "weight": None, "smoothing": 0.0},
         {"target": index(5, 4, 1), "weight": None, "smoothing": 0.2},
@@ -422,7 +471,7 @@ def samples_of(op, signature):
 
 
 def samples():
-    """For the ops that take tensors, except those that move them between ranks or devices."""
+    """For the ops that take tensors, except the optimizers' and those that move them elsewhere."""
     return [
         sample
         for op in catalog()
@@ -430,7 +479,7 @@ def samples():
         if any(p.holds_tensors for p in signature.parameters)
         and signature.sbp != "refused"
         and not op.binding
-        and op.location.file.stem != "global"
+        and op.location.file.stem not in ("global", "optimizers")
         and signature.functor not in ("ToCuda", "ToCpu", "CudaUseOnAnyStream")
         for sample in samples_of(op, signature)
     ]

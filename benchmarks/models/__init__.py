@@ -1,0 +1,1 @@
+"""Benchmarks of layers and of whole models, beside PyTorch's eager mode."""
