@@ -64,6 +64,13 @@ Maybe<void> CheckMadeNoNan(std::string_view subject, absl::Span<const LabeledOpe
                            TensorSpan results) {
   const GradMode paused(false);
   for (const Tensor& result : results) {
+    // A local tensor differs between the ranks, so they might not all go on to look at a global
+    // one. The ops that have both only move elements.
+    const auto is_unlike = [&](const LabeledOperand& input) {
+      return input.value.tensor() != nullptr &&
+             input.value.tensor()->is_global() != result.is_global();
+    };
+    if (std::ranges::any_of(inputs, is_unlike)) continue;
     const Finiteness made = JUST(FinitenessOf(Operand(result)));
     if (made < (ThreadMode().detects_infinities ? Finiteness::kHasInfinity : Finiteness::kHasNan))
       continue;

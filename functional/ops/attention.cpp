@@ -57,12 +57,10 @@ Maybe<std::array<Tensor, 2>> AdditiveMask(const Tensor& given, DType dtype) {
     if (mask.strides()[dim] == 0 && mask.shape()[dim] > 1)
       mask = JUST(functional::Narrow(mask, dim, 0, 1));
   }
-  const bool is_bool = mask.dtype() == DType::kBool;
-  const Tensor is_seen = is_bool ? mask : JUST(functional::NotEqual(mask, -HUGE_VAL));
-  const Tensor is_blind =
-      JUST(functional::LogicalNot(JUST(functional::ReduceAny(is_seen, {-1}, /*keepdim=*/true))));
-  const Tensor numbers = JUST(
-      functional::ToDType(is_bool ? JUST(functional::Where(mask, 0.0, -HUGE_VAL)) : mask, dtype));
+  const Tensor numbers = JUST(functional::ToDType(
+      mask.dtype() == DType::kBool ? JUST(functional::Where(mask, 0.0, -HUGE_VAL)) : mask, dtype));
+  const Tensor is_blind = JUST(
+      functional::ReduceAll(JUST(functional::Equal(numbers, -HUGE_VAL)), {-1}, /*keepdim=*/true));
   const Tensor added = JUST(functional::Where(is_blind, 0, numbers));
   return std::array{added, is_blind};
 }
@@ -117,7 +115,9 @@ Maybe<Tensor> ScaledDotProductAttention(const Tensor& query, const Tensor& key, 
     JUST_MSG(CheckBroadcastsTo(attn_mask->shape(), shape), Named("attn_mask")
                                                                << " does not fit the scores");
     const auto [added, blind] = JUST(AdditiveMask(*attn_mask, queries.dtype()));
-    call.mask = JUST(WithHeads(added, outer, heads));
+    // Joining the batch's dimensions may copy, so the heads are expanded after it.
+    call.mask = JUST(
+        functional::Expand(JUST(WithHeads(added, outer, HeadsOf(added))), {-1, heads, -1, -1}));
     is_blind = blind;
   }
   const auto with_dropout = [&]() -> Maybe<Tensor> {

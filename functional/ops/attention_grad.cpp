@@ -4,6 +4,7 @@
 
 #include "functional/functional.h"
 #include "functional/global/rules.h"
+#include "oneflow/core/device/cpu/interruption.h"
 #include "oneflow/user/kernels/layers/layers.h"
 
 namespace oneflow::functional {
@@ -104,9 +105,12 @@ Maybe<void> ForEachAttentionBlock(
                                  is_cpu && call.is_causal ? kMaxCausalQueries : shape[2]});
   const std::array<int64_t, 3> step = {std::max<int64_t>(room / rows / call.key.shape()[1], 1),
                                        std::max<int64_t>(room / rows, 1) * group, rows};
+  cpu::Interruption interruption;
   for (int64_t sample = 0; sample < shape[0]; sample += step[0]) {
     for (int64_t head = 0; head < shape[1]; head += step[1]) {
       for (int64_t row = 0; row < shape[2]; row += step[2]) {
+        if (sample + head + row > 0 && interruption.ShouldStop())
+          return std::move(interruption).Outcome();
         AttentionBlock block{{sample, head, row}, {}, group, keys};
         for (int dim = 0; dim < 3; ++dim)
           block.size[dim] = std::min(step[dim], shape[dim] - block.start[dim]);

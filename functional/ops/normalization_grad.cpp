@@ -14,7 +14,8 @@ Maybe<OptionalTensors> ChannelNormGrads(const Tensor& grad, const Tensor& mean_g
                                         std::array<bool, 3> needs, bool is_fused) {
   const auto [total, along] = JUST(CenteredSums(input, grad, mean, pools_batch, is_fused));
   const Tensor gain = JUST(Rsqrt(JUST(Add(variance, eps))));
-  OptionalTensors grads = {std::nullopt, JUST(Mul(along, gain)), total};
+  const Tensor weight_grad = JUST(Mul(along, gain));
+  OptionalTensors grads = {std::nullopt, weight_grad, total};
   if (!needs[0]) return grads;
   // The gradient reaches the input directly, through the mean, and through the variance.
   const Tensor direct = JUST(Mul(gain, weight));

@@ -46,6 +46,7 @@ newaxis = None
 TYPE_CHECKING = False  # Importing typing would double the time that `import oneflow` takes.
 if TYPE_CHECKING:
     from oneflow import array_api as array_api
+    from oneflow import backends as backends
     from oneflow import optim as optim
     from oneflow import serialization as serialization
     from oneflow import utils as utils
@@ -55,7 +56,7 @@ del TYPE_CHECKING
 
 
 def _load_on_demand(name: str) -> None:
-    if name in ("array_api", "optim", "serialization", "utils"):
+    if name in ("array_api", "backends", "optim", "serialization", "utils"):
         _imports.load(f"oneflow.{name}")
     elif name in ("load", "save"):
         globals()[name] = getattr(_imports.load("oneflow.serialization"), name)

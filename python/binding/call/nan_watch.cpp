@@ -31,6 +31,10 @@ bool CollectOperands(PyObject* object, const std::string& label,
     operands.push_back({label, TensorOf(object)});
   } else if (PyFloat_Check(object)) {
     operands.push_back({label, PyFloat_AS_DOUBLE(object)});
+  } else if (!is_nested && (KindOf(object) & (kind::kFloat | kind::kComplex)) != 0) {
+    // The op itself reports a number that cannot be read.
+    const Maybe<Scalar> number = FromPython<Scalar>(object);
+    if (number.IsOk()) operands.push_back({label, number.value()});
   } else if (PyList_Check(object) || PyTuple_Check(object)) {
     for (Py_ssize_t i = 0; i < PySequence_Fast_GET_SIZE(object); ++i) {
       if (is_nested || !CollectOperands(PySequence_Fast_GET_ITEM(object, i),
@@ -60,7 +64,10 @@ Maybe<PyRef> RunDetectingNans(const char* op, absl::Span<PyObject* const> argume
       !IsIntegerOrBool(inputs[0].value.dtype())) {
     const autograd::GradMode paused(false);
     results.push_back(*inputs[0].value.tensor());
-    inputs[0].value = JUST(functional::Clone(results[0]));
+    for (LabeledOperand& input : inputs) {
+      if (is_tensor(input) && input.value.tensor()->SharesStorageWith(results[0]))
+        input.value = JUST(functional::Clone(*input.value.tensor()));
+    }
   }
   Maybe<PyRef> outcome = call();
   if (!outcome.IsOk()) return outcome;

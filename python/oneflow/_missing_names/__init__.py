@@ -8,18 +8,18 @@ NAMES = {
         alpha_dropout_ amp AnyType ao arccos_ arccosh_ arcsin_ arcsinh_ arctan_ arctanh_
         are_deterministic_algorithms_enabled Argument ArgumentSpec as_strided_ asarray asin_ asinh_
         atan_ atanh_ autocast autocast_decrement_nesting autocast_increment_nesting AVG avg_pool1d
-        AwaitType backends bartlett_window batch_norm batch_norm_backward_elemt
-        batch_norm_backward_reduce batch_norm_elemt batch_norm_gather_stats
-        batch_norm_gather_stats_with_counts batch_norm_stats batch_norm_update_stats BenchmarkConfig
-        BenchmarkExecutionStats BFloat16Storage bilinear binary_cross_entropy_with_logits binomial
-        bit bits16 bits1x8 bits2x4 bits4x2 bits8 blackman_window Block BoolStorage BoolType
-        BufferDict ByteStorage CallStack can_cast Capsule ccol_indices_copy ceil_ celu celu_
-        chain_matmul chalf channel_shuffle CharStorage cholesky choose_qparams_optimized clamp_
-        clamp_max_ clamp_min_ classes classproperty ClassType clear_autocast_cache clip_ Code
-        col_indices_copy CompilationUnit compile compiled_with_cxx11_abi compiler
-        CompleteArgumentSpec complex32 ComplexDoubleStorage ComplexFloatStorage ComplexType
-        ConcreteModuleType ConcreteModuleTypeBuilder cond conj_physical_ contrib conv1d conv2d
-        conv3d conv_tbc conv_transpose1d conv_transpose2d conv_transpose3d convolution cos_ cosh_
+        AwaitType bartlett_window batch_norm batch_norm_backward_elemt batch_norm_backward_reduce
+        batch_norm_elemt batch_norm_gather_stats batch_norm_gather_stats_with_counts
+        batch_norm_stats batch_norm_update_stats BenchmarkConfig BenchmarkExecutionStats
+        BFloat16Storage bilinear binary_cross_entropy_with_logits binomial bit bits16 bits1x8
+        bits2x4 bits4x2 bits8 blackman_window Block BoolStorage BoolType BufferDict ByteStorage
+        CallStack can_cast Capsule ccol_indices_copy ceil_ celu celu_ chain_matmul chalf
+        channel_shuffle CharStorage cholesky choose_qparams_optimized clamp_ clamp_max_ clamp_min_
+        classes classproperty ClassType clear_autocast_cache clip_ Code col_indices_copy
+        CompilationUnit compile compiled_with_cxx11_abi compiler CompleteArgumentSpec complex32
+        ComplexDoubleStorage ComplexFloatStorage ComplexType ConcreteModuleType
+        ConcreteModuleTypeBuilder cond conj_physical_ contrib conv1d conv2d conv3d conv_tbc
+        conv_transpose1d conv_transpose2d conv_transpose3d convolution cos_ cosh_
         cosine_embedding_loss cosine_similarity cpp cpu crow_indices_copy ctc_loss
         cudnn_affine_grid_generator cudnn_batch_norm cudnn_convolution cudnn_convolution_add_relu
         cudnn_convolution_relu cudnn_convolution_transpose cudnn_grid_sampler cudnn_is_acceptable
@@ -237,8 +237,8 @@ NAMES = {
         uniform xavier_normal xavier_uniform
     """,
     "oneflow.optim": """
-        Adadelta adadelta Adafactor Adagrad adagrad adam Adamax adamax adamw ASGD asgd LBFGS lbfgs
-        Muon NAdam nadam RAdam radam rmsprop Rprop rprop sgd sparse_adam SparseAdam swa_utils
+        adadelta Adafactor Adagrad adagrad adam Adamax adamax adamw ASGD asgd LBFGS lbfgs Muon NAdam
+        nadam RAdam radam rmsprop Rprop rprop sgd sparse_adam SparseAdam swa_utils
     """,
     "oneflow.random": """
         fork_rng

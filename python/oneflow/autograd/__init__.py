@@ -65,11 +65,13 @@ def grad(
     retain_graph: bool | None = None,
     create_graph: bool = False,
     *,
+    only_inputs: bool = True,
     allow_unused: bool = False,
 ) -> tuple[Any, ...]:
     """The gradient of the outputs for each input. No `grad` changes.
 
     An input that the outputs do not depend on is an error, or with `allow_unused` gives None.
+    As in PyTorch, `only_inputs` has no effect.
     """
     starts, gradients = _starts(outputs, grad_outputs)
     wanted = _as_tuple(inputs, "inputs")

@@ -1,4 +1,4 @@
-"""SGD, Adam, AdamW and RMSprop. Each updates a parameter and its state in one kernel.
+"""The optimizers. All but Adadelta update a parameter and its state in one kernel.
 
 They have PyTorch's options. `foreach` and `fused` have no effect.
 """
@@ -26,11 +26,11 @@ def _is_beside(tensor: Tensor, param: Tensor) -> bool:
     return tensor.is_global == param.is_global and tensor.device == param.device
 
 
-class _FusedOptimizer(Optimizer):
+class _ElementwiseOptimizer(Optimizer):
     _counts_steps = True
 
     def _state_names(self, group: _Group) -> list[str]:
-        """The tensors that the kernel takes, in its order."""
+        """The tensors that `_update` gets, in its order."""
         raise NotImplementedError
 
     def _update(self, operands: _Operands, group: _Group, state: dict[str, Any]) -> None:
@@ -55,6 +55,11 @@ class _FusedOptimizer(Optimizer):
         tensor: Tensor | None = self.state[param].get(name)
         if tensor is None:
             return flow.zeros_like(param)
+        if tensor.shape != param.shape:
+            raise RuntimeError(
+                f"a parameter's shape has changed from {list(tensor.shape)} to "
+                f"{list(param.shape)}; make a new optimizer"
+            )
         return (tensor if _is_beside(tensor, param) else laid_out_like(tensor, param)).to(
             param.dtype
         )
@@ -83,20 +88,19 @@ class _FusedOptimizer(Optimizer):
             for group, param, tensors in updates:
                 state = self.state[param] if tensors else {}
                 written = _as_real(param), _as_real(param.grad), [*map(_as_real, tensors.values())]
-                options = float(group["lr"]), group["weight_decay"], group["maximize"]
+                options = float(group["lr"]), group["weight_decay"], bool(group["maximize"])
                 self._update((*written, *options), group, state)
                 if self._counts_steps:
-                    state["step"] = flow.full(
-                        (), float(state.get("step", 0)) + 1, dtype=flow.float32
-                    )
+                    state["step"] = flow.as_tensor(state.get("step", 0), dtype=flow.float32).add_(1)
                 state.update(tensors)
         return loss
 
 
-class SGD(_FusedOptimizer):
+class SGD(_ElementwiseOptimizer):
     """Stochastic gradient descent, with optional momentum."""
 
     _counts_steps = False
+    _defining_options = ("dampening",)
 
     def __init__(
         self,
@@ -128,12 +132,17 @@ class SGD(_FusedOptimizer):
         # The first gradient enters the buffer whole.
         dampening = 0 if state.get("momentum_buffer") is None else group["dampening"]
         _C._sgd_step_(
-            *operands, momentum=group["momentum"], dampening=dampening, nesterov=group["nesterov"]
+            *operands,
+            momentum=group["momentum"],
+            dampening=dampening,
+            nesterov=bool(group["nesterov"]),
         )
 
 
-class Adam(_FusedOptimizer):
+class Adam(_ElementwiseOptimizer):
     """Divides a running mean of the gradients by their running root mean square."""
+
+    _defining_options = ("betas",)
 
     def __init__(
         self,
@@ -177,7 +186,7 @@ class Adam(_FusedOptimizer):
             beta2=beta2,
             eps=group["eps"],
             step=step,
-            decouples_decay=group["decoupled_weight_decay"],
+            decouples_decay=bool(group["decoupled_weight_decay"]),
         )
 
 
@@ -208,9 +217,16 @@ class AdamW(Adam):
             decoupled_weight_decay=True,
         )
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        for group in self.param_groups:
+            group["decoupled_weight_decay"] = True
 
-class RMSprop(_FusedOptimizer):
+
+class RMSprop(_ElementwiseOptimizer):
     """Divides the gradient by its running root mean square, or if `centered`, by its deviation."""
+
+    _defining_options = ("centered",)
 
     def __init__(
         self,
@@ -236,5 +252,40 @@ class RMSprop(_FusedOptimizer):
 
     def _update(self, operands: _Operands, group: _Group, state: dict[str, Any]) -> None:
         _C._rmsprop_step_(
-            *operands, **{name: group[name] for name in ("alpha", "eps", "momentum", "centered")}
+            *operands, group["alpha"], group["eps"], group["momentum"], bool(group["centered"])
         )
+
+
+class Adadelta(_ElementwiseOptimizer):
+    """Scales the gradient by the running size of the steps over that of the gradients."""
+
+    _defining_options = ("rho",)
+
+    def __init__(
+        self,
+        params: Params,
+        lr: float = 1.0,
+        rho: float = 0.9,
+        eps: float = 1e-6,
+        weight_decay: float = 0,
+        foreach: bool | None = None,
+        *,
+        maximize: bool = False,
+    ) -> None:
+        if not 0 <= rho <= 1:
+            raise ValueError(f"rho must be from 0 to 1, but got {rho}")
+        options = {"rho": rho, "eps": eps}
+        super().__init__(
+            params, {"lr": lr, "weight_decay": weight_decay, "maximize": maximize} | options
+        )
+
+    def _state_names(self, group: _Group) -> list[str]:
+        return ["square_avg", "acc_delta"]
+
+    def _update(self, operands: _Operands, group: _Group, state: dict[str, Any]) -> None:
+        param, grad, (of_grads, of_steps), lr, weight_decay, maximize = operands
+        grad, share = (-grad if maximize else grad).add(param, alpha=weight_decay), 1 - group["rho"]
+        of_grads.lerp_(grad.square(), share)
+        step = ((of_steps + group["eps"]) / (of_grads + group["eps"])).sqrt_().mul_(grad)
+        of_steps.lerp_(step.square(), share)
+        param.sub_(step, alpha=lr)

@@ -28,6 +28,9 @@ class Optimizer:
     A group has "params", and any options that differ from `defaults`. A subclass defines `step`.
     """
 
+    # The options that tell this algorithm's state dict from another's.
+    _defining_options: tuple[str, ...] = ()
+
     def __init__(self, params: Params, defaults: dict[str, Any]) -> None:
         if isinstance(params, Tensor | set):
             raise TypeError(
@@ -67,7 +70,8 @@ class Optimizer:
                 raise ValueError(f"a parameter of shape {list(param.shape)} is given twice")
             known.add(id(param))
         self._check_options(group)
-        self.param_groups.append(group)
+        param_group.update(group)  # The caller may keep its dict, and change the options there.
+        self.param_groups.append(param_group)
 
     def zero_grad(self, set_to_none: bool = True) -> None:
         for group in self.param_groups:
@@ -104,6 +108,11 @@ class Optimizer:
         groups: list[dict[str, Any]] = []
         params: dict[int, Tensor] = {}
         for own, other in zip(self.param_groups, stored, strict=True):
+            if lacking := [name for name in self._defining_options if name not in other]:
+                raise ValueError(
+                    f"the state dict has no option {lacking[0]!r}, so it is not of a "
+                    f"{type(self).__name__}"
+                )
             groups.append(own | copy.deepcopy(other) | {"params": own["params"]})
             self._check_options(groups[-1])
             params.update(zip(other["params"], own["params"], strict=True))
@@ -116,7 +125,11 @@ class Optimizer:
             state[params[key]] = {
                 name: _restored(each, name, params[key]) for name, each in values.items()
             }
-        self.state, self.param_groups = state, groups
+        self.__setstate__({"state": state, "param_groups": groups})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A subclass may extend it, to fill in options that an older state dict lacks."""
+        vars(self).update(state)
 
     def __repr__(self) -> str:
         lines = [f"{type(self).__name__} ("]

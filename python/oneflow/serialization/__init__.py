@@ -52,7 +52,10 @@ def _placer(map_location: _MapLocation) -> Callable[[Tensor, str], Tensor]:
     def place(tensor: Tensor, location: str) -> Tensor:
         wanted: flow.device | str = location
         if callable(map_location):
-            moved = map_location(tensor, location)
+            try:
+                moved = map_location(tensor, location)
+            except _DAMAGE as error:
+                raise LoadError(f"the function map_location has raised {error!r}") from error
             if moved is not None:
                 return moved
         elif isinstance(map_location, Mapping):

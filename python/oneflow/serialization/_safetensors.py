@@ -94,7 +94,8 @@ class Reader:
             entry["data_offsets"], end = bounds, bounds[1]
         require(
             self._data_start + end == size,
-            f"it should have {self._data_start + end - start} bytes, but has {size - start}",
+            f"it should have {self._data_start + end - start} bytes, but has {size - start}"
+            + ("; a file holds one saved object" if size > self._data_start + end else ""),
         )
 
     def tensors(self, maps: bool) -> dict[str, Tensor]:

@@ -1,8 +1,10 @@
 """Nested containers as JSON, with names in place of their tensors."""
 
 import base64
+from argparse import Namespace
 from collections import Counter, OrderedDict
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -35,6 +37,7 @@ _VALUES: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
     "bytes": (bytes, lambda data: base64.b64encode(data).decode(), base64.b64decode),
     "dtype": (flow.dtype, _dtypes.name_of, _C._dtypes.__getitem__),
     "device": (flow.device, str, flow.device),
+    "Path": (Path, str, Path),
 }
 
 
@@ -71,6 +74,8 @@ class Encoder:
             tensor = flow.tensor(value)
             kind = "ndarray" if isinstance(value, np.ndarray) else "NumPy scalar"
             return [kind, self._store(tensor, path), _dtypes.name_of(tensor.dtype)]
+        if isinstance(value, Namespace):
+            return ["Namespace", self.encode(vars(value), path)]
         for kind, cls in _MAPPINGS.items():
             if isinstance(value, cls):
                 return [
@@ -129,6 +134,8 @@ class Decoder:
         if not isinstance(node, list):
             return node
         kind, *items = node
+        if kind == "Namespace":
+            return Namespace(**self.decode(*items))
         if kind in _MAPPINGS:
             return _MAPPINGS[kind]({self.decode(key): self.decode(item) for key, item in items})
         if kind in _COLLECTIONS:

@@ -7,8 +7,10 @@ import io
 import pickle
 import pickletools
 import zipfile
+from argparse import Namespace
 from collections import Counter, OrderedDict
 from collections.abc import Callable
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -27,8 +29,9 @@ _STORAGES = {
 _DTYPES = {f"torch.{name}": dtype for name, dtype in _C._dtypes.items()}
 _DTYPES |= {f"torch.{name}Storage": dtype for name, dtype in _STORAGES.items()}
 _DTYPES["torch.storage.UntypedStorage"] = flow.uint8
-# Hashing a tuple recurses in C, so the tuples inside one are limited.
-_MAX_NESTED_TUPLES = 5000
+# Hashing a tuple recurses in C.
+_MAX_TUPLE_DEPTH = 100
+_KEEP_THEIR_OPERAND = ("ADDITEMS", "APPEND", "APPENDS", "BUILD", "SETITEM", "SETITEMS")
 
 
 def _tensor(
@@ -81,12 +84,35 @@ class _NumPyType:
         self.dtype = self.dtype.newbyteorder(state[1])
 
 
+class _NumPyArray(np.ndarray[Any, Any]):
+    def __setstate__(self, state: Any) -> None:
+        _, shape, kind, is_fortran, data = state
+        is_whole = isinstance(kind, _NumPyType) and isinstance(data, bytes)
+        shape = np.frombuffer(data, kind.dtype).reshape(_listed(shape)).shape if is_whole else None
+        require(is_whole and self.base is None and self.size == 0, "a NumPy array is wrong")
+        super().__setstate__((1, shape, kind.dtype, bool(is_fortran), data))  # type: ignore[arg-type]
+
+
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "torch._utils._rebuild_tensor_v2": _tensor,
     "torch._utils._rebuild_tensor_v3": _untyped_tensor,
     "torch._utils._rebuild_parameter": lambda data, requires_grad, hooks: Parameter(
         data, requires_grad
     ),
+    # These two are for a tensor that has attributes, which are dropped.
+    "torch._utils._rebuild_parameter_with_state": lambda data, requires_grad, *_: Parameter(
+        data, requires_grad
+    ),
+    "torch._tensor._rebuild_from_type_v2": lambda rebuild, _, arguments, __: rebuild(
+        *_listed(arguments)
+    ),
+    "torch.torch_version.TorchVersion": str.__str__,
+    "argparse.Namespace": Namespace,
+    "pathlib.PosixPath": Path,
+    "collections.defaultdict": lambda *_: {},
+    # These appear only as arguments of the functions above and below.
+    **dict.fromkeys(["torch.Tensor", "numpy.ndarray"], lambda: None),
+    **{f"builtins.{name}": lambda: None for name in ("dict", "float", "int", "list", "long")},
     "torch.Size": lambda sizes: flow.Size(_listed(sizes)),
     "torch.device": flow.device,
     "collections.OrderedDict": lambda items=(): OrderedDict(map(_listed, _listed(items))),
@@ -95,8 +121,9 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "builtins.complex": complex,
     "builtins.bytes": lambda: b"",
     "_codecs.encode": lambda text, codec: str.encode(text, "latin-1"),
-    # A loss or an accuracy in a checkpoint is often a NumPy number.
+    # A checkpoint often has NumPy's numbers, or the state of its generator.
     "numpy.dtype": _NumPyType,
+    "numpy._core.multiarray._reconstruct": lambda *_: _NumPyArray(0),
     "numpy._core.multiarray.scalar": lambda kind, data: np.frombuffer(data, kind.dtype)[0],
 }
 _OLDER_MODULES = {"__builtin__": "builtins", "numpy.core.multiarray": "numpy._core.multiarray"}
@@ -105,10 +132,10 @@ _OLDER_MODULES = {"__builtin__": "builtins", "numpy.core.multiarray": "numpy._co
 def _check_opcodes(data: bytes) -> None:
     """Refuses what would make the unpickler itself take too much memory or stack.
 
-    It follows the pickle's stack, with the number of tuples inside each item.
+    It follows the pickle's stack, with the depth and the number of the tuples inside each item.
     """
-    frames: list[list[int]] = [[]]  # Each mark starts a new one.
-    memo: dict[Any, int] = {}
+    frames: list[list[tuple[int, int]]] = [[]]  # Each mark starts a new one.
+    memo: dict[Any, tuple[int, int]] = {}
     for opcode, argument, _ in pickletools.genops(data):
         name, before = opcode.name, opcode.stack_before
         require(not name.startswith("EXT"), "it uses the extension registry of pickle")
@@ -124,15 +151,14 @@ def _check_opcodes(data: bytes) -> None:
             taken = frames.pop() if has_mark else []
             count = before.index(pickletools.markobject) if has_mark else len(before)
             taken += [frames[-1].pop() for _ in range(count)]
-            tuples = (
-                sum(taken) + 1
-                if "TUPLE" in name
-                else taken[-1]
-                if name in ("BUILD", "APPEND", "APPENDS", "SETITEM", "SETITEMS", "ADDITEMS")
-                else 0
+            depth, tuples = taken[-1] if name in _KEEP_THEIR_OPERAND else (0, 0)
+            if "TUPLE" in name:
+                depth = 1 + max((each[0] for each in taken), default=0)
+                tuples = 1 + sum(each[1] for each in taken)
+            require(
+                depth <= _MAX_TUPLE_DEPTH and tuples <= len(data), "its tuples are nested too much"
             )
-            require(tuples <= _MAX_NESTED_TUPLES, "its tuples are nested too much")
-            frames[-1] += [tuples] * len(opcode.stack_after)
+            frames[-1] += [(depth, tuples)] * len(opcode.stack_after)
 
 
 class _Unpickler(pickle.Unpickler):
@@ -150,7 +176,7 @@ class _Unpickler(pickle.Unpickler):
                 "values, such as a model's state_dict()"
             )
         # The pickle can set attributes of what it gets, so that must be nothing shared.
-        return lambda *arguments: _FUNCTIONS[path](*arguments)
+        return type(name, (), {"__new__": lambda _, *arguments: _FUNCTIONS[path](*arguments)})
 
     def persistent_load(self, pid: Any) -> Tensor:
         _, dtype, key, location, count = _listed(pid)

@@ -65,6 +65,10 @@ def training(split_weights):
         spread(split(x)).sum().item()
     with raises(FloatingPointError, "log made"), flow.detect_nans():
         split(flow.tensor([1.0, 1.0, -1.0], device=device)).log()
+    gaps = split(flow.tensor([1.0, 1.0, flow.nan], device=device))
+    with flow.detect_nans():
+        gaps.to_local(copy=True)
+        assert gaps.nansum().item() == 2
 
 
 @pytest.mark.parametrize("split_weights", [False, True])

@@ -89,6 +89,15 @@ def test_a_workers_exception_arrives_in_its_turn():
         next(batches)
     assert "in sample 3 of the dataset" in caught.value.__notes__
     assert "worker 1" in caught.value.__notes__[-1] and "test_data.py" in caught.value.__notes__[-1]
+    del caught
+
+
+@pytest.mark.parametrize("workers", [0, 2])
+def test_the_epoch_goes_on_after_a_bad_sample(workers):
+    batches = iter(data.DataLoader(Samples(lambda i: 6 // i, 4), None, num_workers=workers))
+    with pytest.raises(ZeroDivisionError):
+        next(batches)
+    assert (len(batches), [*batches]) == (4, [6, 3, 2])
 
 
 def die_while_sending(index):

@@ -4,6 +4,7 @@ import re
 import sys
 import threading
 
+import numpy as np
 import oneflow as flow
 import pytest
 from oneflow import nn
@@ -82,3 +83,16 @@ def test_it_ends_with_its_block_and_stays_in_its_thread():
         with pytest.raises(FloatingPointError):
             flow.zeros(1) / 0
     assert results[0].isnan() and (flow.zeros(1) / 0).isnan()
+
+
+def test_an_operand_that_shares_the_targets_memory_keeps_its_old_values():
+    x = flow.zeros(2)
+    assert "div_ made" in message_of(lambda: x.div_(x[:]))
+
+
+def test_any_kind_of_number_is_an_input_and_a_saturated_loss_is_finite():
+    x = flow.tensor([1.0, 0.0], requires_grad=True)
+    with flow.detect_nans(infinities=True):
+        assert (x * complex(flow.nan, 0)).isnan().all()
+        assert x.masked_fill(x > 0, np.float32("nan")).isnan().any()
+        nn.functional.binary_cross_entropy(x, x.detach()).backward()

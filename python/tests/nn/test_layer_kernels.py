@@ -150,3 +150,16 @@ def test_dropout_drops_its_share_and_passes_gradients_only_there(device):
     assert (y == 0).double().mean().item() == pytest.approx(0.2, abs=0.02) and x.grad.equal(y)
     channels = F.dropout1d(x, 0.5)
     assert channels.unique().tolist() == [0, 2] and not channels.var(2).any()
+
+
+def test_a_mask_that_rounds_to_minus_infinity_hides_its_keys(device):
+    x, mask = (
+        flow.ones(2, 1, device=device),
+        flow.full((2,), -1e300, dtype=flow.float64, device=device),
+    )
+    assert F.scaled_dot_product_attention(x, x, x, mask).tolist() == [[0], [0]]
+
+
+def test_a_pooling_window_must_reach_the_input():
+    with pytest.raises(RuntimeError, match="does not fit"):
+        F.max_pool1d(flow.ones(1, 1), 2, np.array([1]), padding=1, dilation=2)

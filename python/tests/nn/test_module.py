@@ -169,3 +169,34 @@ def test_clipping_scales_all_gradients_together(x, w):
     with pytest.raises(RuntimeError, match="is inf"):
         nn.utils.clip_grad_norm_([x, w], 1, error_if_nonfinite=True)
     assert x.grad[0].item() == pytest.approx(0.6)
+
+
+def test_pytorchs_private_methods_can_be_extended():
+    class Scaled(nn.Linear):
+        extra = None
+
+        def _apply(self, fn):
+            self.cache = fn(self.cache)
+            return super()._apply(fn)
+
+        def _save_to_state_dict(self, destination, prefix, keep_vars):
+            super()._save_to_state_dict(destination, prefix, keep_vars)
+            destination[prefix + "gamma"] = destination.pop(prefix + "weight")
+
+        def _load_from_state_dict(self, state, prefix, *rest):
+            state[prefix + "weight"] = state.pop(prefix + "gamma")
+            super()._load_from_state_dict(state, prefix, *rest)
+            self.cache = self.weight.detach() * 2
+
+    source, model = (nn.Sequential(Scaled(1, 1)) for _ in range(2))
+    model.load_state_dict(source.state_dict())
+    assert model.double()[0].cache.equal(source[0].weight.double() * 2)
+    assert model[0].cache.dtype == flow.float64
+    model[0].extra = nn.ReLU()
+    assert [*model[0].children()] == [model[0].extra]
+
+
+@pytest.mark.parametrize("loss", [nn.BCELoss(), nn.BCEWithLogitsLoss()], ids=str)
+def test_binary_labels_never_broadcast(loss):
+    with pytest.raises(ValueError, match="input's shape"):
+        loss(flow.rand(3, 3), flow.ones(3))

@@ -58,3 +58,23 @@ def test_the_state_follows_a_module_that_is_converted(device):
 def test_wrong_parameters_are_refused(params, message, x):
     with pytest.raises(ValueError, match=message):
         optim.SGD(params(x))
+
+
+def test_a_state_dict_stays_consistent_and_fits_only_its_algorithm(x):
+    group, x.grad = {"params": [x]}, flow.ones_like(x)
+    adam, adamw = optim.Adam([group]), optim.AdamW([x])
+    adam.step()
+    state, before, group["lr"] = adam.state_dict(), x.tolist(), 0
+    adam.step()
+    assert (state["state"][0]["step"], x.tolist()) == (2, before)
+    adamw.load_state_dict(state)
+    assert adamw.param_groups[0]["decoupled_weight_decay"]
+    with pytest.raises(ValueError, match="not of a RMSprop"):
+        optim.RMSprop([x]).load_state_dict(state)
+
+
+def test_a_scheduler_can_jump_to_an_epoch(x):
+    scheduler = optim.lr_scheduler.StepLR(optim.SGD([x], 1), 2, 0.5)
+    for epoch, rate in (7, 0.125), (2, 0.5):
+        scheduler.step(epoch)
+        assert scheduler.get_last_lr() == [rate]

@@ -1,6 +1,9 @@
 """Optimizers and schedulers against PyTorch's, and the files that the two exchange."""
 
+import argparse
+import collections
 import io
+from pathlib import Path
 
 import numpy as np
 import oneflow as flow
@@ -17,6 +20,7 @@ OPTIMIZERS = """
     Adam(p,0.1,(0.5,0.6),1e-2,0.2,True) AdamW(p,0.1,weight_decay=0.3,maximize=True) RMSprop(p)
     RMSprop(p,momentum=0.5,weight_decay=0.1) RMSprop(p,centered=True)
     RMSprop(p,0.1,0.8,0.1,0,0.5,True)
+    Adadelta(p,0.5,0.7,weight_decay=0.1)
 """
 SCHEDULERS = """
     StepLR(o,3,0.5) MultiStepLR(o,[0,2,2,7]) ExponentialLR(o,0.9) ConstantLR(o,0.5,8)
@@ -118,3 +122,20 @@ def test_pytorchs_state_dict_loads_into_the_same_model():
     )
     with pytest.raises(flow.serialization.LoadError, match="Sequential.*state_dict"):
         flow.load(saved(torch, theirs))
+
+
+@pytest.mark.parametrize("library", [flow, torch], ids=["flow", "torch"])
+def test_the_usual_extras_of_a_checkpoint_load(library):
+    tensors = [library.ones(1), library.nn.Parameter(library.ones(1))]
+    for tensor in tensors:
+        tensor.note = "dropped"
+    extras = {
+        "version": torch.__version__,
+        "args": argparse.Namespace(rate=0.1, folder=Path("/data")),
+        "history": collections.defaultdict(list, loss=[1.0]),
+        "pairs": tuple((number, 0.5) for number in range(6000)),
+    }
+    arrays = [np.random.RandomState(0).get_state(), np.arange(6.0).reshape(2, 3).T]
+    loaded = flow.load(saved(library, [extras, arrays, tensors]))
+    assert loaded[0] == extras and [each.tolist() for each in loaded[2]] == [[1], [1]]
+    np.testing.assert_equal(loaded[1], arrays)

@@ -2,6 +2,7 @@
 // each element for each tap, so they are made one chunk of outputs at a time.
 #include "oneflow/user/kernels/windows/convolution.h"
 
+#include "oneflow/core/device/cpu/interruption.h"
 #include "oneflow/user/kernels/copy/copy.h"
 #include "oneflow/user/kernels/elementwise/registry.h"
 #include "oneflow/user/kernels/generate/generate.h"
@@ -57,11 +58,13 @@ class Convolver {
     const auto from = [](int64_t begin, int64_t step, int64_t end) {
       return IndexRange{begin, std::min(begin + step, end)};
     };
+    cpu::Interruption interruption;
     for (int64_t n = 0; n < batch_; n += images) {
       for (int64_t y = 0; y < height_; y += rows) {
         for (int64_t x = 0; x < width_; x += columns) {
           const Chunk chunk{from(n, images, batch_), from(y, rows, height_),
                             from(x, columns, width_)};
+          if (n + y + x > 0 && interruption.ShouldStop()) return std::move(interruption).Outcome();
           JUST(wanted == ConvolutionPart::kOutput  ? WriteOutputs(chunk)
                : wanted == ConvolutionPart::kInput ? AddToInput(chunk)
                                                    : AddToWeights(chunk, n + y + x == 0));
@@ -174,8 +177,9 @@ class Convolver {
 }  // namespace
 
 Maybe<void> Convolve(const Convolution& call, ConvolutionPart wanted) {
-  if (call.input.device().is_cpu() && call.input.shape()[1] == call.groups &&
-      call.output.shape()[1] == call.groups)
+  const bool is_depthwise =
+      call.input.shape()[1] == call.groups && call.output.shape()[1] == call.groups;
+  if (is_depthwise && call.input.device().is_cpu())
     return detail::ConvolveDepthwiseOnCpu(call, wanted);
   return call.input.dtype() == DType::kFloat32 ? Convolver<float>(call).Run(wanted)
                                                : Convolver<double>(call).Run(wanted);

@@ -13,6 +13,8 @@ namespace {
 // this many rows, the totals move to float64.
 constexpr int64_t kStripColumns = 128;
 constexpr int64_t kStripRows = 256;
+// In a plane of this many outputs, a tap takes long enough to check for an interrupt before each.
+constexpr int64_t kLargePlane = 1 << 14;
 
 template <typename T>
 struct Planes {
@@ -21,7 +23,7 @@ struct Planes {
   }
   T* OutputAt(int64_t plane) const { return call.output.data<T>() + plane * height * width; }
 
-  void Spread(int64_t plane, bool to_output) const {
+  void Spread(int64_t plane, bool to_output, cpu::Interruption& interruption) const {
     T* const input = InputAt(plane);
     T* const output = OutputAt(plane);
     std::fill(to_output ? output : input, to_output ? OutputAt(plane + 1) : InputAt(plane + 1),
@@ -29,6 +31,7 @@ struct Planes {
     const T* weights = call.weight.data<T>() + plane % call.groups * call.y.taps * call.x.taps;
     for (int64_t ky = 0; ky < call.y.taps; ++ky) {
       for (int64_t kx = 0; kx < call.x.taps; ++kx) {
+        if (height * width >= kLargePlane && interruption.ShouldStop()) return;
         const TapRuns runs(call.y, call.x, {0, height}, {0, width}, ky, kx, width);
         const T weight = *weights++;
         if (to_output) {
@@ -69,13 +72,15 @@ Maybe<void> ConvolvePlanes(const Convolution& call, ConvolutionPart wanted) {
   const int64_t taps = call.y.taps * call.x.taps;
   const int64_t work = cpu::TotalWork(planes.height * planes.width, 2 * sizeof(T));
   if (wanted != ConvolutionPart::kWeight) {
-    return cpu::InterruptibleFor(count, cpu::TotalWork(work, taps),
-                                 [&](int64_t begin, int64_t end) {
-                                   RunVectorized([&] {
-                                     for (int64_t plane = begin; plane < end; ++plane)
-                                       planes.Spread(plane, wanted == ConvolutionPart::kOutput);
-                                   });
-                                 });
+    cpu::Interruption interruption;
+    const auto spread = [&](int64_t begin, int64_t end) {
+      RunVectorized([&] {
+        for (int64_t plane = begin; plane < end; ++plane)
+          planes.Spread(plane, wanted == ConvolutionPart::kOutput, interruption);
+      });
+    };
+    cpu::ParallelForRanges(count, cpu::TotalWork(work, taps), spread, &interruption);
+    return std::move(interruption).Outcome();
   }
   const int64_t work_each = cpu::TotalWork(work, call.input.shape()[0]);
   return cpu::InterruptibleFor(call.groups * taps, work_each, [&](int64_t begin, int64_t end) {

@@ -22,7 +22,7 @@ Maybe<void> MaxPool(const Tensor& input, WindowAxis y, WindowAxis x, const Tenso
 
 namespace detail {
 
-// A position is `run` neighboring outputs: a row on the CPU, and one on a GPU.
+// A position is `run` neighboring outputs: a short row on the CPU, and otherwise one.
 template <typename T>
 struct MaxPoolRun {
   using Bits = SignedOfSize<sizeof(T)>;

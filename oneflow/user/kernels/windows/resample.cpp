@@ -84,11 +84,12 @@ Maybe<void> ResampleAs(const Tensor& source, int dim, const Filter& filter, bool
   const int64_t source_length = source.shape()[dim];
   const int64_t target_length = target.shape()[dim];
   Band band = BandOf(filter, is_transposed ? source_length : target_length);
-  std::vector<IndexRange> terms = is_transposed ? ReadersOf(band, target_length) : band.inputs;
+  std::vector<IndexRange> readers = ReadersOf(band, is_transposed ? target_length : 0);
+  const std::vector<IndexRange>& terms = is_transposed ? readers : band.inputs;
   const Device device = source.device();
   const Tensor inputs = JUST(TableOn(device, band.inputs));
   const Tensor weights = JUST(TableOn(device, band.weights));
-  const Tensor ranges = JUST(TableOn(device, terms));
+  const Tensor ranges = is_transposed ? JUST(TableOn(device, readers)) : inputs;
   const detail::ResampleElement<T> call{source.data<T>(),
                                         target.data<T>(),
                                         source_length,

@@ -43,6 +43,14 @@ def _fitting(tensor: Tensor, name: str, input: Tensor) -> Tensor:
     return tensor
 
 
+def _matching(target: Tensor, input: Tensor) -> Tensor:
+    if checked_tensor(target, "target").shape != input.shape:
+        raise ValueError(
+            f"target must have the input's shape, {list(input.shape)}, but got {list(target.shape)}"
+        )
+    return target
+
+
 def _promoted(input: Tensor, target: Tensor) -> tuple[Tensor, DType]:
     """Returns the input in the dtype to compute in, and the dtype of the loss."""
     x = widened(input)
@@ -94,7 +102,7 @@ def binary_cross_entropy_with_logits(
     `weight` scales each loss, and `pos_weight` its part for a positive target.
     """
     x = widened(input)
-    losses = _C._logistic_loss(x, _fitting(target, "target", x))
+    losses = _C._logistic_loss(x, _matching(target, x))
     if pos_weight is not None:
         extra = (_fitting(pos_weight, "pos_weight", x) - 1.0) * target
         losses = losses + extra * _C._softplus(-x, 1.0, float("inf"))
@@ -105,7 +113,9 @@ def binary_cross_entropy_with_logits(
 
 def _bounded_log(probabilities: Tensor) -> Tensor:
     """At 0, the gradient is that of PyTorch's loss, which divides by at least 1e-12."""
-    logs = probabilities.detach().log().clamp_min(_LEAST_LOG)
+    is_zero = probabilities == 0
+    logs = probabilities.detach().masked_fill(is_zero, 1).log().masked_fill_(is_zero, _LEAST_LOG)
+    logs.clamp_min_(_LEAST_LOG)
     if not probabilities.requires_grad:
         return logs
     is_tiny = probabilities < 1e-12
@@ -118,7 +128,7 @@ def binary_cross_entropy(
 ) -> Tensor:
     """Returns the cross entropy of the probabilities in `input` against those in `target`."""
     x = widened(input)
-    for name, tensor in ("input", x), ("target", _fitting(target, "target", x)):
+    for name, tensor in ("input", x), ("target", _matching(target, x)):
         if tensor.numel() and not all(
             0 <= end.item().real <= 1 for end in tensor.detach().aminmax()
         ):
@@ -158,7 +168,8 @@ def nll_loss(
     labels = _C.where(counts, target.long(), 0)
     losses = -x.gather(dim, labels.unsqueeze(dim)).squeeze(dim)
     weights = counts if weight is None else widened(weight, "weight")[labels] * counts
-    losses = _C.where(counts, losses if weight is None else losses * weights, 0)
+    losses = _C.where(counts, losses, 0)
+    losses = losses if weight is None else losses * weights
     if reduction == "mean":
         return (losses.sum() / weights.sum()).to(input.dtype)
     return _reduced(losses, reduction, input.dtype)

@@ -50,10 +50,11 @@ def _windows(
     ceil_mode: bool,
 ) -> _Windows:
     windows = []
+    has_stride = stride is not None and not (isinstance(stride, list | tuple) and not stride)
     for length, taps, step, margin, spacing in zip(
         _lengths(input, dims),
         sizes(kernel_size, dims, "kernel_size", 1),
-        sizes(kernel_size if stride in (None, (), []) else stride, dims, "stride", 1),
+        sizes(stride if has_stride else kernel_size, dims, "stride", 1),
         sizes(padding, dims, "padding", 0),
         sizes(dilation, dims, "dilation", 1),
         strict=True,
@@ -66,7 +67,8 @@ def _windows(
         count = (room + (step - 1 if ceil_mode else 0)) // step + 1
         if ceil_mode and (count - 1) * step >= length + margin:
             count -= 1  # No window starts in the padding at the end.
-        if count < 1:
+        starts = range(-margin, min(count * step - margin, 0), step) if spacing > length else ()
+        if count < 1 or any(start % spacing >= length for start in starts):
             raise RuntimeError(
                 f"a kernel_size of {taps} with a dilation of {spacing} does not fit "
                 f"the input's {length} positions and a padding of {margin}"

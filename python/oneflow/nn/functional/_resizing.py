@@ -103,6 +103,8 @@ def interpolate(
         # The last dimension is the slowest to filter, so it is done while the tensor is smallest.
         for dim, length, count, scale in axes[:: -1 if counts[-1] > lengths[-1] else 1]:
             step = (length - 1) / max(count - 1, 1) * (count > 1) if align_corners else 1 / scale
+            if kind == "linear" and count == length and not antialias:
+                step = 1.0  # As in PyTorch, whatever the scale.
             offset = step / 2 - 0.5 * bool(dims)
             if mode == "nearest" or (align_corners and not antialias):
                 offset = 0.0

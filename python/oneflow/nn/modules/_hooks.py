@@ -41,7 +41,7 @@ def _remove(hooks: dict[int, Hook], key: int) -> None:
 
 
 def hooks_of(module: Module, kind: str) -> list[Hook]:
-    return [hook for hook in module._hooks.values() if hook.kind == kind]
+    return [hook for hook in module._hook_table.values() if hook.kind == kind]
 
 
 def _as_tuple(value: Any) -> tuple[Any, ...]:

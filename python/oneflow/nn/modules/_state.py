@@ -45,67 +45,92 @@ def _fault_in(key: str, value: object, own: Tensor) -> str | None:
         )
     if value.is_complex() and not own.is_complex():
         return f"{key} is complex in the state dict, but {own.dtype} in the module"
+    if (
+        any(step == 0 and size > 1 for size, step in zip(own.shape, own.stride(), strict=True))
+        and own.numel()
+    ):
+        return f"{key} is an expanded tensor in the module, so it cannot be written; clone() it"
     return None
 
 
+# A module, one of its own names, and the value for that.
+_Entries = list[tuple["Module", str, Any]]
+
+
+def _own_names(module: Module) -> list[str]:
+    return [*stored_tensors(module), *[EXTRA_STATE] * hasattr(module, "set_extra_state")]
+
+
+def checked_entries(
+    module: Module, state: dict[str, Any], prefix: str, missing: list[str], faults: list[str]
+) -> _Entries:
+    entries: _Entries = []
+    for name in _own_names(module):
+        if (key := prefix + name) in state:
+            entries.append((module, name, state[key]))
+            if name != EXTRA_STATE and (fault := _fault_in(key, state[key], getattr(module, name))):
+                faults.append(fault)
+        elif name != "num_batches_tracked":  # Checkpoints from before it existed are still in use.
+            missing.append(key)
+    return entries
+
+
+def write(entries: _Entries, assign: bool, modules: list[Module]) -> None:
+    if assign:
+        _assign([entry for entry in entries if entry[1] != EXTRA_STATE], modules)
+    for module, name, value in entries:
+        if name == EXTRA_STATE:
+            module.set_extra_state(value)
+        elif not assign:
+            own, value = getattr(module, name).detach(), value.detach()
+            own.copy_(laid_out_like(value, own) if own.is_global or value.is_global else value)
+
+
 def load_state(
-    root: Module, state_dict: Mapping[str, Any], strict: bool, assign: bool
+    root: Module, state_dict: Mapping[str, Any], strict: bool, assign: bool, plain_loader: object
 ) -> IncompatibleKeys:
+    """`plain_loader` is Module's own `_load_from_state_dict`, whose work is put off to the end."""
     if not isinstance(state_dict, Mapping):
         raise TypeError(f"state_dict must be a mapping, but got {type(state_dict).__name__}")
     state, keys = dict(state_dict), IncompatibleKeys([], [])
     faults: list[str] = []
+    entries: _Entries = []
     modules = [
         (path + "." * bool(path), each) for path, each in root.named_modules(remove_duplicate=False)
     ]
     for prefix, module in modules:
+        arguments = (
+            state,
+            prefix,
+            {"assign_to_params_buffers": assign},
+            strict,
+            keys[0],
+            keys[1],
+            faults,
+        )
         for hook in hooks_of(module, "load_pre"):
-            hook.function(module, state, prefix, {}, strict, *keys, faults)
-    wanted: dict[str, tuple[Module, str]] = {}
-    for prefix, module in modules:
-        names = [*stored_tensors(module), *[EXTRA_STATE] * hasattr(module, "set_extra_state")]
-        wanted |= {prefix + name: (module, name) for name in names}
-    # Checkpoints from before PyTorch counted a BatchNorm's batches are still in use.
-    keys.missing_keys.extend(
-        key
-        for key, (_, name) in wanted.items()
-        if key not in state and name != "num_batches_tracked"
-    )
-    keys.unexpected_keys.extend(key for key in state if key not in wanted)
-    found = [(key, module, name) for key, (module, name) in wanted.items() if key in state]
-    tensors = [(key, module, name) for key, module, name in found if name != EXTRA_STATE]
-    faults += filter(
-        None, (_fault_in(key, state[key], getattr(each, name)) for key, each, name in tensors)
-    )
+            hook.function(module, *arguments)
+        if type(module)._load_from_state_dict is plain_loader:
+            entries += checked_entries(module, state, prefix, keys.missing_keys, faults)
+        else:
+            module._load_from_state_dict(*arguments)
+    known = {prefix + name for prefix, module in modules for name in _own_names(module)}
+    keys.unexpected_keys.extend(key for key in state if key not in known)
     for label, names in zip(("Missing", "Unexpected"), keys, strict=True):
         if strict and names:
             faults.append(f"{label} key(s) in state_dict: {', '.join(map(repr, names))}")
     if faults:
-        heading = f"Error(s) in loading state_dict for {type(root).__name__}, which is unchanged:"
-        raise RuntimeError("\n\t".join([heading, *faults]))
-
-    if assign:
-        _assign(
-            [(module, name, state[key]) for key, module, name in tensors],
-            [each for _, each in modules],
+        raise RuntimeError(
+            "\n\t".join([f"Error(s) in loading state_dict for {type(root).__name__}:", *faults])
         )
-    else:
-        for key, module, name in tensors:
-            own = getattr(module, name)
-            value = state[key].detach()
-            own.detach().copy_(
-                laid_out_like(value, own) if own.is_global or value.is_global else value
-            )
-    for key, module, name in found:
-        if name == EXTRA_STATE:
-            module.set_extra_state(state[key])
+    write(entries, assign, [module for _, module in modules])
     for _, module in reversed(modules):
         for hook in hooks_of(module, "load_post"):
             hook.function(module, keys)
     return keys
 
 
-def _assign(values: list[tuple[Module, str, Tensor]], modules: list[Module]) -> None:
+def _assign(values: _Entries, modules: list[Module]) -> None:
     """Tensors that were tied stay tied, even if the state dict has only one of their names."""
     replacements: dict[int, Any] = {}
     for module, name, value in values:

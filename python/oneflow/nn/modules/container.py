@@ -73,10 +73,11 @@ class _List(_Container, MutableSequence[Any]):
     def __add__(self, other: Iterable[Any]) -> Any:
         return self._of([(str(place), item) for place, item in enumerate([*self, *other])])
 
-    def insert(self, index: int, value: Any) -> None:
+    def insert(self, index: int, value: Any) -> Self:  # type: ignore[override]
         items = [*self]
         items.insert(index, self._adopted(value))
         self._renumber(items)
+        return self
 
     def append(self, value: Any) -> Self:  # type: ignore[override]
         if str(len(self)) in self._entries:  # The names of a slice need not start at 0.
@@ -99,7 +100,8 @@ class _Dict(_Container, MutableMapping[str, Any]):
         return self._entries[key]
 
     def __setitem__(self, key: str, item: Any) -> None:
-        self._register(self._table, key, self._adopted(item))
+        register: Any = self.add_module if self._table == "_modules" else self.register_parameter
+        register(key, self._adopted(item))
 
     def __delitem__(self, key: str) -> None:
         del self._entries[key]

@@ -58,6 +58,7 @@ class _Convolution(Module):
                 f"{padding!r}"
             )
         self.dilation = sizes(dilation, self._dims, "dilation", 1)
+        self.output_padding = (0,) * self._dims
         self.groups, self.padding_mode = groups, padding_mode
         first, second = (
             (in_channels, out_channels) if self.transposed else (out_channels, in_channels)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import builtins
 import textwrap
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import oneflow as flow
 from oneflow import Tensor
@@ -19,11 +20,22 @@ from oneflow.nn.parameter import Parameter
 __all__ = ["Module"]
 
 _Function = Callable[..., Any]
+_M = TypeVar("_M", bound="Module")
 _TABLES = ("_parameters", "_buffers", "_modules")
 
 
 def _joined(prefix: str, name: str) -> str:
     return f"{prefix}.{name}" if prefix else name
+
+
+def _convert(module: _M, convert: Callable[[Tensor], Tensor]) -> _M:
+    """All the new tensors exist before the first replaces its old one."""
+    grads = (each.grad for each in module.parameters() if each.grad is not None)
+    tensors = [*module.parameters(), *grads, *module.buffers()]
+    with flow.no_grad():
+        converted = {id(each): convert(each) for each in tensors}
+    module._apply(lambda each: converted[id(each)] if id(each) in converted else convert(each))
+    return module
 
 
 class Module:
@@ -37,12 +49,12 @@ class Module:
     _buffers: dict[str, Tensor | None]
     _modules: dict[str, Any]
     _non_persistent_buffers_set: set[str]
-    _hooks: dict[int, Hook]
+    _hook_table: dict[int, Hook]
     # The attributes that `extra_repr` shows.
     _shown: tuple[str, ...] = ()
 
     def __init__(self) -> None:
-        vars(self).update({table: {} for table in (*_TABLES, "_hooks")})
+        vars(self).update({table: {} for table in (*_TABLES, "_hook_table")})
         vars(self).update(training=True, _non_persistent_buffers_set=set())
 
     if TYPE_CHECKING:
@@ -54,7 +66,7 @@ class Module:
             raise NotImplementedError(f"{type(self).__name__} does not define forward()")
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        has_hooks = self._hooks
+        has_hooks = self._hook_table
         try:
             if detecting_threads:
                 with _paths.told_to_the_graph(self):
@@ -81,29 +93,29 @@ class Module:
     def __setattr__(self, name: str, value: Any) -> None:
         attributes = vars(self)
         if isinstance(value, Parameter):
-            self._register("_parameters", name, value, replaces=True)
+            self.__register("_parameters", name, value, replaces=True)
         elif isinstance(value, Module) and name not in attributes.get("_parameters", ()):
-            self._register("_modules", name, value, replaces=True)
+            self.__register("_modules", name, value, replaces=True)
         elif table := next((each for each in _TABLES if name in attributes.get(each, ())), None):
-            self._register(table, name, value)
+            self.__register(table, name, value)
         else:
             object.__setattr__(self, name, value)
 
     def __delattr__(self, name: str) -> None:
         if not any(name in getattr(self, table) for table in _TABLES):
             object.__delattr__(self, name)
-        self._forget(name)
+        self.__forget(name)
 
     def __dir__(self) -> list[str]:
         registered = [name for table in _TABLES for name in getattr(self, table)]
         return [*super().__dir__(), *filter(str.isidentifier, registered)]
 
-    def _forget(self, name: str) -> None:
+    def __forget(self, name: str) -> None:
         for table in (vars(self), self._parameters, self._buffers, self._modules):
             table.pop(name, None)
         self._non_persistent_buffers_set.discard(name)
 
-    def _register(self, table: str, name: str, value: Any, replaces: bool = False) -> None:
+    def __register(self, table: str, name: str, value: Any, replaces: bool = False) -> None:
         entries = getattr(self, table)
         kind = {"_parameters": Parameter, "_buffers": Tensor, "_modules": Module}[table]
         if not isinstance(name, str):
@@ -114,28 +126,32 @@ class Module:
             raise TypeError(
                 f"{name!r} must be a {kind.__name__} or None, but got {type(value).__name__}"
             )
+        # A class may declare an optional submodule as None.
+        is_declared = table == "_modules" and getattr(type(self), name, True) is None
         if name not in entries:
-            if hasattr(type(self), name) or (not replaces and hasattr(self, name)):
+            if not is_declared and hasattr(type(self) if replaces else self, name):
                 raise KeyError(f"{type(self).__name__} already has an attribute {name!r}")
-            self._forget(name)
+            self.__forget(name)
         entries[name] = value
+        if is_declared:
+            vars(self)[name] = value
 
     def register_parameter(self, name: str, param: Parameter | None) -> None:
-        self._register("_parameters", name, param)
+        self.__register("_parameters", name, param)
 
     def register_buffer(self, name: str, tensor: Tensor | None, persistent: bool = True) -> None:
         """Adds a tensor that is not trained. It is in `state_dict` if it is `persistent`."""
-        self._register("_buffers", name, tensor)
+        self.__register("_buffers", name, tensor)
         self._non_persistent_buffers_set.discard(name)
         if not persistent:
             self._non_persistent_buffers_set.add(name)
 
     def add_module(self, name: str, module: Module | None) -> None:
-        self._register("_modules", name, module)
+        self.__register("_modules", name, module)
 
     register_module = add_module
 
-    def _find(self, target: str, kind: type) -> Any:
+    def __find(self, target: str, kind: builtins.type) -> Any:
         found: Any = self
         for name in target.split(".") if target else ():
             found = getattr(found, name)
@@ -145,13 +161,13 @@ class Module:
 
     def get_submodule(self, target: str) -> Any:
         """The module at a path such as 'blocks.0.norm'."""
-        return self._find(target, Module)
+        return self.__find(target, Module)
 
     def get_parameter(self, target: str) -> Any:
-        return self._find(target, Parameter)
+        return self.__find(target, Parameter)
 
     def get_buffer(self, target: str) -> Any:
-        return self._find(target, Tensor)
+        return self.__find(target, Tensor)
 
     def named_children(self) -> Iterator[tuple[str, Module]]:
         seen = {id(None)}
@@ -239,24 +255,20 @@ class Module:
             if parameter.grad is not None:
                 parameter.grad = None if set_to_none else parameter.grad.detach().zero_()
 
-    def _convert(self, convert: Callable[[Tensor], Tensor]) -> Self:
-        """All the new tensors exist before the first replaces its old one.
+    def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> Self:
+        """Replaces each tensor with `fn` of it. A subclass may extend this to tensors of its own.
 
         Parameters stay the same objects, so that ties and optimizers still hold.
         """
+        for module in self.children() if recurse else ():
+            module._apply(fn)
         with flow.no_grad():
-            buffers = {id(each): convert(each) for each in self.buffers()}
-            parameters = [
-                (each, convert(each.detach()), None if each.grad is None else convert(each.grad))
-                for each in self.parameters()
-            ]
-        for parameter, data, grad in parameters:
-            parameter.data = data
-            parameter.grad = grad
-        for module in self.modules():
-            module._buffers.update(
-                {name: buffers.get(id(each)) for name, each in module._buffers.items()}
-            )
+            for parameter in self.parameters(recurse=False):
+                grad = None if parameter.grad is None else fn(parameter.grad)
+                parameter.data = fn(parameter)
+                parameter.grad = grad
+            buffers = self.named_buffers(recurse=False, remove_duplicate=False)
+            self._buffers.update({name: fn(buffer) for name, buffer in buffers})
         return self
 
     def to(self, *args: Any, **kwargs: Any) -> Self:
@@ -283,28 +295,32 @@ class Module:
             is_laid_out = layout is not flow.preserve_format and tensor.ndim == 4
             return tensor.contiguous(memory_format=layout) if is_laid_out else tensor
 
-        return self._convert(convert)
+        return _convert(self, convert)
 
     def cpu(self) -> Self:
-        return self._convert(Tensor.cpu)
+        return _convert(self, Tensor.cpu)
 
     def cuda(self, device: flow.device | str | int | None = None) -> Self:
-        return self._convert(lambda tensor: tensor.cuda(device))
+        return _convert(self, lambda tensor: tensor.cuda(device))
 
-    def _cast(self, dtype: flow.dtype) -> Self:
-        return self._convert(lambda each: each.to(dtype) if each.is_floating_point() else each)
+    def __cast(self, dtype: flow.dtype) -> Self:
+        return _convert(self, lambda each: each.to(dtype) if each.is_floating_point() else each)
 
     def float(self) -> Self:
-        return self._cast(flow.float32)
+        return self.__cast(flow.float32)
 
     def double(self) -> Self:
-        return self._cast(flow.float64)
+        return self.__cast(flow.float64)
 
     def half(self) -> Self:
-        return self._cast(flow.float16)
+        return self.__cast(flow.float16)
 
     def bfloat16(self) -> Self:
-        return self._cast(flow.bfloat16)
+        return self.__cast(flow.bfloat16)
+
+    def type(self, dst_type: flow.dtype | str) -> Self:
+        """Converts all the tensors, integers too, as `Tensor.type` does."""
+        return _convert(self, lambda each: each.type(dst_type))
 
     def to_global(self, placement: flow.placement | None = None, sbp: Any = None) -> Self:
         """Makes each tensor global. Of local ones, the first rank's values count, and shapes stay.
@@ -319,11 +335,11 @@ class Module:
             fits = wanted not in map(flow.sbp.split, range(tensor.ndim, 64))
             return tensor.to_global(placement, wanted if fits else flow.sbp.broadcast)
 
-        return self._convert(convert)
+        return _convert(self, convert)
 
     def to_local(self) -> Self:
         """Makes each global tensor a local one that has all its values."""
-        return self._convert(gathered)
+        return _convert(self, gathered)
 
     def state_dict(
         self,
@@ -336,16 +352,40 @@ class Module:
         state: dict[str, Any] = OrderedDict() if destination is None else destination
         for hook in hooks_of(self, "state_pre"):
             hook.function(self, prefix, keep_vars)
-        for name, tensor in _state.stored_tensors(self).items():
-            state[prefix + name] = tensor if keep_vars else tensor.detach()
-        if hasattr(self, "get_extra_state"):
-            state[prefix + _state.EXTRA_STATE] = self.get_extra_state()
+        self._save_to_state_dict(state, prefix, keep_vars)
         for name, module in self._modules.items():
             if module is not None:
                 module.state_dict(destination=state, prefix=f"{prefix}{name}.", keep_vars=keep_vars)
         for hook in hooks_of(self, "state_post"):
             hook.function(self, state, prefix, {})
         return state
+
+    def _save_to_state_dict(
+        self, destination: dict[str, Any], prefix: str, keep_vars: bool
+    ) -> None:
+        """Adds this module's own entries. A subclass may extend it."""
+        for name, tensor in _state.stored_tensors(self).items():
+            destination[prefix + name] = tensor if keep_vars else tensor.detach()
+        if hasattr(self, "get_extra_state"):
+            destination[prefix + _state.EXTRA_STATE] = self.get_extra_state()
+
+    def _load_from_state_dict(
+        self,
+        state_dict: dict[str, Any],
+        prefix: str,
+        local_metadata: dict[str, Any],
+        strict: bool,
+        missing_keys: list[str],
+        unexpected_keys: list[str],
+        error_msgs: list[str],
+    ) -> None:
+        """Loads this module's own entries. A subclass may extend it, as to rename old keys.
+
+        Such a module is loaded at once, and so before the rest of the state dict has been checked.
+        """
+        entries = _state.checked_entries(self, state_dict, prefix, missing_keys, error_msgs)
+        if not error_msgs:
+            _state.write(entries, local_metadata.get("assign_to_params_buffers", False), [self])
 
     def load_state_dict(
         self, state_dict: Mapping[str, Any], strict: bool = True, assign: bool = False
@@ -355,13 +395,13 @@ class Module:
         A wrong shape raises RuntimeError, and with `strict` so does a missing or an unknown key.
         The module is then unchanged.
         """
-        return _state.load_state(self, state_dict, strict, assign)
+        return _state.load_state(self, state_dict, strict, assign, Module._load_from_state_dict)
 
     def register_forward_pre_hook(
         self, hook: _Function, *, prepend: bool = False, with_kwargs: bool = False
     ) -> RemovableHandle:
         """Calls `hook(module, args)` before `forward`. It may return other arguments."""
-        return add_hook(self._hooks, Hook("forward_pre", hook, with_kwargs), prepend)
+        return add_hook(self._hook_table, Hook("forward_pre", hook, with_kwargs), prepend)
 
     def register_forward_hook(
         self,
@@ -372,35 +412,35 @@ class Module:
         always_call: bool = False,
     ) -> RemovableHandle:
         """Calls `hook(module, args, result)` after `forward`. It may return another result."""
-        return add_hook(self._hooks, Hook("forward", hook, with_kwargs, always_call), prepend)
+        return add_hook(self._hook_table, Hook("forward", hook, with_kwargs, always_call), prepend)
 
     def register_full_backward_pre_hook(
         self, hook: _Function, prepend: bool = False
     ) -> RemovableHandle:
         """Calls `hook(module, grad_output)` in the backward pass. It may return another."""
-        return add_hook(self._hooks, Hook("backward_pre", hook), prepend)
+        return add_hook(self._hook_table, Hook("backward_pre", hook), prepend)
 
     def register_full_backward_hook(
         self, hook: _Function, prepend: bool = False
     ) -> RemovableHandle:
         """Calls `hook(module, grad_input, grad_output)`. It may return another `grad_input`."""
-        return add_hook(self._hooks, Hook("backward", hook), prepend)
+        return add_hook(self._hook_table, Hook("backward", hook), prepend)
 
     def register_state_dict_pre_hook(self, hook: _Function) -> RemovableHandle:
         """Calls `hook(module, prefix, keep_vars)` at the start of `state_dict`."""
-        return add_hook(self._hooks, Hook("state_pre", hook))
+        return add_hook(self._hook_table, Hook("state_pre", hook))
 
     def register_state_dict_post_hook(self, hook: _Function) -> RemovableHandle:
         """Calls `hook(module, state_dict, prefix, metadata)` at the end of `state_dict`."""
-        return add_hook(self._hooks, Hook("state_post", hook))
+        return add_hook(self._hook_table, Hook("state_post", hook))
 
     def register_load_state_dict_pre_hook(self, hook: _Function) -> RemovableHandle:
         """Calls `hook(module, state, prefix, metadata, strict, missing, unexpected, errors)`."""
-        return add_hook(self._hooks, Hook("load_pre", hook))
+        return add_hook(self._hook_table, Hook("load_pre", hook))
 
     def register_load_state_dict_post_hook(self, hook: _Function) -> RemovableHandle:
         """Calls `hook(module, incompatible_keys)` once the values are loaded."""
-        return add_hook(self._hooks, Hook("load_post", hook))
+        return add_hook(self._hook_table, Hook("load_post", hook))
 
     def extra_repr(self) -> str:
         """The module's settings, as `repr` shows them."""

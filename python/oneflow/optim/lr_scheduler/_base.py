@@ -23,6 +23,9 @@ class LRScheduler:
 
     # The attributes that are no part of the state.
     _unsaved: tuple[str, ...] = ("optimizer",)
+    # Whether `get_lr` starts from the current rates, and so needs every step before it.
+    _is_relative = False
+    _step_count = 0
 
     def __init__(self, optimizer: Optimizer, last_epoch: int = -1) -> None:
         if not isinstance(optimizer, Optimizer):
@@ -54,8 +57,15 @@ class LRScheduler:
         """The rates that the scheduler has set last."""
         return self._last_lr
 
-    def step(self) -> None:
-        self.last_epoch += 1
+    def step(self, epoch: int | None = None) -> None:
+        """With `epoch`, it goes to that step instead of the next."""
+        self._step_count += 1
+        if epoch is not None and self._is_relative:
+            self._set_rates(self.base_lrs)
+            for earlier in range(epoch):
+                self.last_epoch = earlier
+                self._set_rates(self.get_lr())
+        self.last_epoch = self.last_epoch + 1 if epoch is None else epoch
         self._set_rates(self.get_lr())
 
     def state_dict(self) -> dict[str, Any]:
@@ -99,7 +109,7 @@ class ChainedScheduler(_Combination):
     ) -> None:
         super().__init__(optimizer, schedulers)
 
-    def step(self) -> None:
+    def step(self) -> None:  # type: ignore[override]
         for scheduler in self._schedulers:
             scheduler.step()
         self._last_lr = self._rates()
@@ -135,7 +145,7 @@ class SequentialLR(_Combination):
         for _ in range(last_epoch + 2):
             self.step()
 
-    def step(self) -> None:
+    def step(self) -> None:  # type: ignore[override]
         self.last_epoch += 1
         scheduler = self._schedulers[bisect.bisect_right(self._milestones, self.last_epoch)]
         if self.last_epoch in (0, *self._milestones):

@@ -16,6 +16,8 @@ def _cosine(progress: float) -> float:
 class CosineAnnealingLR(LRScheduler):
     """Lowers the rates to `eta_min` along a cosine, in `T_max` steps. Then they rise again."""
 
+    _is_relative = True
+
     def __init__(
         self, optimizer: Optimizer, T_max: int, eta_min: float = 0.0, last_epoch: int = -1
     ) -> None:
@@ -52,6 +54,7 @@ class CosineAnnealingWarmRestarts(LRScheduler):
         if min(T_0, T_mult) < 1:
             raise ValueError(f"T_0 and T_mult must be at least 1, but got {T_0} and {T_mult}")
         self.T_0, self.T_mult, self.eta_min = T_0, T_mult, eta_min
+        self._fraction = 0.0
         super().__init__(optimizer, last_epoch)
 
     def _rates_at(self, epoch: float) -> list[float]:
@@ -66,10 +69,10 @@ class CosineAnnealingWarmRestarts(LRScheduler):
 
     def step(self, epoch: float | None = None) -> None:
         """`epoch` may be a fraction, for stepping after each batch."""
-        epoch = self.last_epoch + 1 if epoch is None else epoch
+        epoch = self.last_epoch + self._fraction + 1 if epoch is None else epoch
         if not 0 <= epoch < math.inf:
             raise ValueError(f"epoch must be finite and not negative, but got {epoch}")
-        self.last_epoch = math.floor(epoch)
+        self.last_epoch, self._fraction = math.floor(epoch), epoch % 1
         self._set_rates(self._rates_at(epoch))
 
 
@@ -136,10 +139,10 @@ class OneCycleLR(LRScheduler):
             for each in self.optimizer.param_groups
         ]
 
-    def step(self) -> None:
+    def step(self, epoch: int | None = None) -> None:
         if self.last_epoch >= self.total_steps:
             raise ValueError(f"the schedule's {self.total_steps} steps are used up")
-        super().step()
+        super().step(epoch)
         for group in self.optimizer.param_groups if self.cycle_momentum else []:
             momentum = self._between(
                 group["max_momentum"], group["base_momentum"], group["max_momentum"]

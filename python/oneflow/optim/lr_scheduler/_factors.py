@@ -31,6 +31,8 @@ class LambdaLR(LRScheduler):
 class MultiplicativeLR(LambdaLR):
     """Each step multiplies the current rates by `lr_lambda(epoch)`."""
 
+    _is_relative = True
+
     def get_lr(self) -> list[float]:
         is_start = self._is_initial or self.last_epoch == 0
         return self._rates() if is_start else self._times_factors(self._rates())
@@ -38,6 +40,8 @@ class MultiplicativeLR(LambdaLR):
 
 class _Relative(LRScheduler):
     """Each step scales the current rates, so that several schedulers can act together."""
+
+    _is_relative = True
 
     def _first_factor(self) -> float:
         return 1

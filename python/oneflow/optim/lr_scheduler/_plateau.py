@@ -37,6 +37,7 @@ class ReduceLROnPlateau(LRScheduler):
             cooldown,
             eps,
         )
+        self.default_min_lr = min_lr
         self.min_lrs = per_group(min_lr, optimizer, "min_lr")
         self.best = math.inf if mode == "min" else -math.inf
         self.last_epoch = self.num_bad_epochs = self.cooldown_counter = 0
@@ -49,6 +50,8 @@ class ReduceLROnPlateau(LRScheduler):
 
     def step(self, metrics: SupportsFloat) -> None:  # type: ignore[override]
         metric = float(metrics)
+        if len(self.min_lrs) != len(self.optimizer.param_groups):
+            self.min_lrs = per_group(self.default_min_lr, self.optimizer, "min_lr")
         self.last_epoch += 1
         self.num_bad_epochs += 1
         if self._is_better(metric):

@@ -44,6 +44,8 @@ class Fetcher:
     def _look_up(self, index: Any) -> Any:
         try:
             return self.dataset[index]
+        except StopIteration as error:  # It would end the caller's loop as if all were well.
+            raise RuntimeError(f"sample {index!r} of the dataset raised StopIteration") from error
         except Exception as error:
             error.add_note(f"in sample {index!r} of the dataset")
             raise

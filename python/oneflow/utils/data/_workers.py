@@ -80,12 +80,15 @@ def _work(
     tasks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_receive_tasks, args=(connection, tasks), daemon=True).start()
     flow.set_num_threads(1)
+    keeps_seeds = setup is not None  # It runs once, and may set seeds of its own.
     while True:
         kind, value = pickle.loads(tasks.get())
         if kind == "stop":
             return
         if kind == "epoch":
             fetcher.stream = None
+            if keeps_seeds and _own_info is not None:
+                continue
             _own_info = WorkerInfo(number, count, value + number, fetcher.dataset)
             flow.manual_seed(value + number)
             random.seed(value + number)

@@ -2,13 +2,13 @@
 
 import itertools
 import multiprocessing
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Generic, TypeVar
 
 import oneflow as flow
-from oneflow.utils.data._collate import default_collate, default_convert, map_leaves
-from oneflow.utils.data._fetcher import EndOfStream, Fetcher
+from oneflow.utils.data._collate import default_collate, default_convert
+from oneflow.utils.data._epoch import InProcessEpoch, WorkerEpoch
+from oneflow.utils.data._fetcher import Fetcher
 from oneflow.utils.data._workers import WorkerPool
 from oneflow.utils.data.dataset import IterableDataset
 from oneflow.utils.data.sampler import BatchSampler, RandomSampler, SequentialSampler
@@ -16,18 +16,12 @@ from oneflow.utils.data.sampler import BatchSampler, RandomSampler, SequentialSa
 _T_co = TypeVar("_T_co", covariant=True)
 
 
-def _pinned(batch: Any) -> Any:
-    return map_leaves(
-        lambda leaf: leaf.pin_memory() if hasattr(leaf, "pin_memory") else leaf, batch
-    )
-
-
 class DataLoader(Generic[_T_co]):
     """Each iteration is one epoch of batches, in the sampler's order.
 
     With `num_workers`, that many processes make the batches ahead of time. A worker's exception is
     raised in its batch's turn, with the worker's traceback as a note. A worker's death, or a wait
-    of over `timeout` seconds, raises RuntimeError. Any of these ends the epoch and its workers.
+    of over `timeout` seconds, raises RuntimeError. Those two end the epoch and its workers.
 
     Each worker seeds this library, NumPy and `random` from `generator`, differently in each epoch.
     """
@@ -110,58 +104,11 @@ class DataLoader(Generic[_T_co]):
         fetcher = Fetcher(
             self.dataset, self.collate_fn, self.batch_sampler is not None, self.drop_last
         )
-        batches = (
-            self._from_workers(fetcher, tasks, seed)
-            if self.num_workers
-            else self._from_here(fetcher, tasks)
-        )
-        return (
-            (_pinned(each) for each in batches)
-            if self.pin_memory and flow.cuda.is_available()
-            else batches
-        )
-
-    @staticmethod
-    def _from_here(fetcher: Fetcher, tasks: Iterator[Any]) -> Iterator[Any]:
-        for indices in tasks:
-            try:
-                batch = fetcher.fetch(indices)
-            except EndOfStream:
-                return
-            yield batch
-
-    def _take_pool(self, fetcher: Fetcher) -> WorkerPool:
+        if not self.num_workers:
+            return InProcessEpoch(self, tasks, fetcher)
         pool, self._idle_pool = self._idle_pool, None
         context = self.multiprocessing_context
         if context is None or isinstance(context, str):
             context = multiprocessing.get_context(context)
-        return pool or WorkerPool(context, fetcher, self.num_workers, self.worker_init_fn)
-
-    def _from_workers(
-        self, fetcher: Fetcher, tasks: Iterator[Any], seed: int
-    ) -> Generator[Any, None, None]:
-        pool = self._take_pool(fetcher)
-        turns: deque[int] = deque()  # The workers that have the next batches.
-
-        def submit(worker: int) -> None:
-            for indices in itertools.islice(tasks, 1):
-                pool.submit(worker, indices)
-                turns.append(worker)
-
-        try:
-            pool.start_epoch(seed)
-            for worker in [*range(self.num_workers)] * self.prefetch_factor:
-                submit(worker)
-            while turns:
-                worker = turns.popleft()
-                has_succeeded, value = pool.receive(worker, self.timeout)
-                if has_succeeded:
-                    submit(worker)
-                    yield value
-                elif not isinstance(value, EndOfStream):
-                    raise value
-            if self.persistent_workers:
-                self._idle_pool = pool
-        finally:
-            if pool is not self._idle_pool:
-                pool.close()
+        pool = pool or WorkerPool(context, fetcher, self.num_workers, self.worker_init_fn)
+        return WorkerEpoch(self, tasks, pool, seed)

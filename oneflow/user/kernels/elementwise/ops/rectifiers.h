@@ -100,7 +100,7 @@ struct Softplus : MathFunction {
   OF_HOST_DEVICE static T Apply(T x, T beta, T threshold) {
     const T z = x * beta;
     const T smooth = ((z > 0 ? z : T{0}) + SoftplusTail(z)) / beta;
-    return z > threshold ? x : smooth;
+    return (z > threshold) | (z > T{kSaturation}) ? x : smooth;
   }
 };
 
