@@ -151,7 +151,7 @@ def generate(
 def main() -> None:
     from tokenizers import Tokenizer  # pyright: ignore[reportMissingImports]
 
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser = argparse.ArgumentParser(description="Chats with a pretrained language model.")
     parser.add_argument("question", nargs="?")
     parser.add_argument(
         "--model",

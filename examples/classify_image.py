@@ -85,7 +85,7 @@ def read_picture(file: Path, settings: dict[str, Any]) -> Tensor:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser = argparse.ArgumentParser(description="Says what a picture shows.")
     parser.add_argument("picture", type=Path)
     parser.add_argument(
         "--model", default="timm/resnet18.a1_in1k", help="a name on Hugging Face, or a folder"

@@ -108,7 +108,19 @@ Maybe<Tensor> Trace(const Tensor& input) {
 }
 
 Maybe<Tensor> Trapezoid(const Tensor& y, Scalar dx, int32_t dim) {
-  return JUST(JUST(Trapezoids::Of(y, std::nullopt, dx, dim)).Total());
+  const int d = JUST(WrapDim(dim, y.ndim()));
+  if (!IsFloat(y.dtype()) || dx.category() == DTypeCategory::kComplex || y.ndim() == 0 ||
+      y.shape()[d] < 3)
+    return JUST(JUST(Trapezoids::Of(y, std::nullopt, dx, dim)).Total());
+  // With even steps, each inner point counts once and each end half, so one sum is enough.
+  const Tensor inner =
+      JUST(functional::ReduceSum(JUST(functional::Narrow(y, d, 1, y.shape()[d] - 2)), {d},
+                                 /*keepdim=*/false, DType::kFloat64));
+  const Tensor first = JUST(InDoubles(JUST(functional::Select(y, d, 0))));
+  const Tensor ends =
+      JUST(functional::Add(first, JUST(InDoubles(JUST(functional::Select(y, d, -1))))));
+  return JUST(functional::ToDType(
+      JUST(functional::Mul(JUST(functional::Add(inner, ends, 0.5)), dx)), y.dtype()));
 }
 
 Maybe<Tensor> TrapezoidAt(const Tensor& y, const Tensor& x, int32_t dim) {
