@@ -141,7 +141,8 @@ class Decoder:
         if kind in _COLLECTIONS:
             return _COLLECTIONS[kind]([self.decode(item) for item in items])
         if kind in _VALUES:
-            return _VALUES[kind][2](*items)
+            (stored,) = items
+            return _VALUES[kind][2](stored)
         name, dtype, *options = items
         tensor = self._tensors[name]
         if dtype == "complex128":

@@ -134,3 +134,9 @@ def test_saving_keeps_a_link_and_the_permissions(tmp_path):
     (tmp_path / "link").symlink_to("real")
     flow.save(1, tmp_path / "link")
     assert flow.load(tmp_path / "real") == 1 and (tmp_path / "real").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_value_with_a_field_too_many_is_damage():
+    flow.serialization._checkpoint.write(file := io.BytesIO(), ["bytes", "AA==", "AA=="], {})
+    with pytest.raises(LoadError, match="damaged"):
+        flow.load(io.BytesIO(file.getvalue()))
