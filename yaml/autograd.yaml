@@ -1,5 +1,6 @@
 # docs/guides/autograd.md explains these ops, and the Python API that is built on the private ones.
 - name: requires_grad_
+  metadata: true
   signature: "Tensor (Tensor input, Bool requires_grad=True) => SetRequiresGrad"
   function: false
   method: true
@@ -26,6 +27,7 @@
     tensor([3., 3.])
 
 - name: is_leaf
+  metadata: true
   signature: "Bool (Tensor input) => IsLeaf"
   function: false
   attribute: true
@@ -83,6 +85,7 @@
     (True, False)
 
 - name: retain_grad
+  metadata: true
   signature: "Void (Tensor input) => RetainGrad"
   function: false
   method: true
@@ -105,6 +108,7 @@
     tensor([4., 4.])
 
 - name: retains_grad
+  metadata: true
   signature: "Bool (Tensor input) => RetainsGrad"
   function: false
   attribute: true
@@ -191,6 +195,7 @@
     True
 
 - name: _version
+  metadata: true
   signature: "Int64 (Tensor input) => Version"
   function: false
   attribute: true
@@ -198,21 +203,30 @@
   doc: Returns the version counter of the tensor's storage, which grows with each in-place write.
 
 - name: _shares_storage
+  metadata: true
   signature: "Bool (Tensor input, Tensor other) => SharesStorage"
   grad: manual
   doc: Returns whether two tensors have the same storage, and therefore the same version counter.
 
+- name: _check_writable
+  signature: "Void (Tensor input) => CheckIsWritable"
+  grad: manual
+  doc: Fails if the tensor is read-only, or has elements that share memory.
+
 - name: _requires_grad
+  metadata: true
   signature: "Bool (Tensor input) => RequiresGrad"
   grad: manual
   doc: Returns whether the tensor requires a gradient. Implements `Tensor.requires_grad`.
 
 - name: _get_grad
+  metadata: true
   signature: "OptionalTensor (Tensor input) => GradOf"
   grad: manual
   doc: Returns `Tensor.grad`, the gradient that `backward` has accumulated, or None.
 
 - name: _set_grad
+  metadata: true
   signature: "Void (Tensor input, Tensor? grad) => SetGrad"
   grad: manual
   doc: Sets `Tensor.grad`, or clears it if `grad` is None.
@@ -253,6 +267,7 @@
 
 # These functors handle Python objects, so they are in python/binding/.
 - name: grad_fn
+  metadata: true
   signature: "Object (Tensor input) => GradFn"
   function: false
   attribute: true
@@ -278,18 +293,31 @@
     'MulBackward'
 
 - name: _set_data
+  metadata: true
   signature: "Void (Tensor input, Tensor data) => SetData"
   binding: true
   grad: manual
   doc: Makes the tensor use the memory of `data`. Implements assignment to `Tensor.data`.
 
 - name: _add_hook
-  signature: "Object (Tensor input, Object hook) => AddHook"
+  metadata: true
+  signature: "Object (Tensor input, Object hook, Bool only_reads=False) => AddHook"
   binding: true
   grad: manual
   doc: |
     Registers a gradient hook, and returns a function that removes it. Implements
-    `Tensor.register_hook`.
+    `Tensor.register_hook`. A hook that `only_reads` runs after the others, and gets no copy.
+
+- name: _running_backward
+  signature: "Int64 () => NumberOfBackward"
+  doc: Identifies the `backward` that this thread is in. It is 0 outside one, and in `autograd.grad`.
+
+- name: _after_backward
+  signature: "Void (Object callback) => CallAfterBackward"
+  binding: true
+  doc: |
+    Calls `callback(has_succeeded)` at the end of the running `backward`, before that changes any
+    `grad`. A `grad` that the callback assigns to keeps that value.
 
 - name: _record_function
   signature: "TensorTuple (String name, Object backward, TensorTuple inputs, TensorTuple outputs, TensorTuple saved, TensorTuple dirty, TensorTuple constant) => RecordFunction"

@@ -1,7 +1,9 @@
 # docs/guides/distributed.md explains what these ops have in common.
 - name: all_reduce
   module: comm
-  signature: "Void (Tensor tensor, String op='sum', Group group=None) => AllReduce"
+  signature:
+    - "Void (Tensor tensor, String op='sum', Group group=None) => AllReduce"
+    - "OptionalWork (Tensor tensor, String op='sum', Group group=None, *, Bool async_op) => AllReduceAsync"
   collective: group
   grad: manual
   sbp: local
@@ -23,7 +25,9 @@
       The reduction, as a string: `'sum'` (the default), `'prod'`, `'max'`, `'min'` or `'avg'`.
     group: &group >-
       The ranks that take part, from `flow.comm.new_group`. The default, None, means all ranks.
-  returns: None.
+    async_op: &async_op >-
+      If True, the call returns at once and runs in the background. It is False if left out.
+  returns: &work A `flow.comm.Work` if `async_op` is True, and otherwise None.
   raises:
     ValueError: >-
       `op` is unknown, or the calling rank is not in `group`.
@@ -37,11 +41,12 @@
         type of the tensors; another rank's arguments are invalid; or the ranks are deadlocked. No
         tensor has changed, and the group can still be used.
       flow.comm.PeerError: >-
-        Another rank has exited or abandoned the call. The group can no longer be used, and any
-        output may be partly written.
+        Another rank has exited or abandoned the call. If it has exited, or if data was moving, the
+        group can no longer be used, and any output may be partly written.
       flow.comm.TimeoutError: >-
-        Another rank has not responded within the time set by `flow.comm.set_timeout`. The group can
-        no longer be used, and any output may be partly written.
+        Another rank has not responded within the time set by `flow.comm.set_timeout`. If it had not
+        made the call, no tensor has changed and the group can still be used. Otherwise the group
+        cannot, and any output may be partly written.
   example: |
     >>> rank, size = flow.env.get_rank(), flow.env.get_world_size()
     >>> x = flow.tensor([1, rank])
@@ -51,7 +56,9 @@
 
 - name: reduce
   module: comm
-  signature: "Void (Tensor tensor, Int64 dst, String op='sum', Group group=None) => ReduceToRank"
+  signature:
+    - "Void (Tensor tensor, Int64 dst, String op='sum', Group group=None) => ReduceToRank"
+    - "OptionalWork (Tensor tensor, Int64 dst, String op='sum', Group group=None, *, Bool async_op) => ReduceToRankAsync"
   collective: group
   grad: manual
   sbp: local
@@ -69,7 +76,8 @@
     dst: The rank that receives the result, as numbered in the whole job even if `group` is given.
     op: *op
     group: *group
-  returns: None.
+    async_op: *async_op
+  returns: *work
   raises:
     ValueError: >-
       `op` is unknown, or `dst` or the calling rank is not in `group`.
@@ -87,7 +95,9 @@
 
 - name: broadcast
   module: comm
-  signature: "Void (Tensor tensor, Int64 src, Group group=None) => Broadcast"
+  signature:
+    - "Void (Tensor tensor, Int64 src, Group group=None) => Broadcast"
+    - "OptionalWork (Tensor tensor, Int64 src, Group group=None, *, Bool async_op) => BroadcastAsync"
   collective: group
   grad: manual
   sbp: local
@@ -103,7 +113,8 @@
       same shape and dtype on all ranks.
     src: The rank that sends, as numbered in the whole job even if `group` is given.
     group: *group
-  returns: None.
+    async_op: *async_op
+  returns: *work
   raises:
     ValueError: >-
       `src` or the calling rank is not in `group`.
@@ -119,7 +130,9 @@
 
 - name: all_gather
   module: comm
-  signature: "Void (TensorTuple tensor_list, Tensor tensor, Group group=None) => AllGather"
+  signature:
+    - "Void (TensorTuple tensor_list, Tensor tensor, Group group=None) => AllGather"
+    - "OptionalWork (TensorTuple tensor_list, Tensor tensor, Group group=None, *, Bool async_op) => AllGatherAsync"
   collective: group
   grad: manual
   sbp: local
@@ -135,7 +148,8 @@
       shape, dtype and device of `tensor`.
     tensor: &contribution This rank's input. It must have the same shape and dtype on all ranks.
     group: *group
-  returns: None.
+    async_op: *async_op
+  returns: *work
   raises:
     ValueError: >-
       `tensor_list` does not have one tensor per rank, or the calling rank is not in `group`.
@@ -152,7 +166,9 @@
 
 - name: all_gather_into_tensor
   module: comm
-  signature: "Void (Tensor output_tensor, Tensor input_tensor, Group group=None) => AllGatherIntoTensor"
+  signature:
+    - "Void (Tensor output_tensor, Tensor input_tensor, Group group=None) => AllGatherIntoTensor"
+    - "OptionalWork (Tensor output_tensor, Tensor input_tensor, Group group=None, *, Bool async_op) => AllGatherIntoTensorAsync"
   collective: group
   grad: manual
   sbp: local
@@ -171,7 +187,8 @@
       input of shape `(a, ...)`, its shape is `(n * a, ...)` or `(n, a, ...)`.
     input_tensor: *contribution
     group: *group
-  returns: None.
+    async_op: *async_op
+  returns: *work
   raises:
     ValueError: &outsider The calling rank is not in `group`.
     RuntimeError: >-
@@ -187,7 +204,9 @@
 
 - name: reduce_scatter
   module: comm
-  signature: "Void (Tensor output, TensorTuple input_list, String op='sum', Group group=None) => ReduceScatter"
+  signature:
+    - "Void (Tensor output, TensorTuple input_list, String op='sum', Group group=None) => ReduceScatter"
+    - "OptionalWork (Tensor output, TensorTuple input_list, String op='sum', Group group=None, *, Bool async_op) => ReduceScatterAsync"
   collective: group
   grad: manual
   sbp: local
@@ -209,7 +228,8 @@
       shape, dtype and device of `output`.
     op: *op
     group: *group
-  returns: None.
+    async_op: *async_op
+  returns: *work
   raises:
     ValueError: >-
       `op` is unknown, `input_list` does not have one tensor per rank, or the calling rank is not in
@@ -228,7 +248,9 @@
 
 - name: reduce_scatter_tensor
   module: comm
-  signature: "Void (Tensor output_tensor, Tensor input_tensor, String op='sum', Group group=None) => ReduceScatterTensor"
+  signature:
+    - "Void (Tensor output_tensor, Tensor input_tensor, String op='sum', Group group=None) => ReduceScatterTensor"
+    - "OptionalWork (Tensor output_tensor, Tensor input_tensor, String op='sum', Group group=None, *, Bool async_op) => ReduceScatterTensorAsync"
   collective: group
   grad: manual
   sbp: local
@@ -248,7 +270,8 @@
       of shape `(a, ...)`, its shape is `(n * a, ...)` or `(n, a, ...)`.
     op: *op
     group: *group
-  returns: None.
+    async_op: *async_op
+  returns: *work
   raises:
     ValueError: >-
       `op` is unknown, or the calling rank is not in `group`.
@@ -266,7 +289,9 @@
 
 - name: all_to_all
   module: comm
-  signature: "Void (TensorTuple output_tensor_list, TensorTuple input_tensor_list, Group group=None) => AllToAll"
+  signature:
+    - "Void (TensorTuple output_tensor_list, TensorTuple input_tensor_list, Group group=None) => AllToAll"
+    - "OptionalWork (TensorTuple output_tensor_list, TensorTuple input_tensor_list, Group group=None, *, Bool async_op) => AllToAllAsync"
   collective: group
   grad: manual
   sbp: local
@@ -284,7 +309,8 @@
     output_tensor_list: The tensors to overwrite, one for each sender in ascending order of rank.
     input_tensor_list: The tensors to send, one for each receiver in ascending order of rank.
     group: *group
-  returns: None.
+    async_op: *async_op
+  returns: *work
   raises:
     ValueError: A list does not have one tensor per rank, or the calling rank is not in `group`.
     RuntimeError: >-
@@ -299,9 +325,49 @@
     >>> [output.tolist() for output in outputs] == [[src, rank] for src in range(size)]
     True
 
+- name: all_to_all_single
+  module: comm
+  signature: "OptionalWork (Tensor output, Tensor input, Shape output_split_sizes=None, Shape input_split_sizes=None, Group group=None, Bool async_op=False) => AllToAllSingle"
+  collective: group
+  grad: manual
+  sbp: local
+  doc: |
+    Splits a tensor along dimension 0, and sends one part to every rank.
+
+    Part `j` of the `input` of the group's `i`-th rank is written to part `i` of the `output` of its
+    `j`-th rank. Those two parts must have the same shape.
+
+    Every rank of the group must make the call, which waits until all of them have. For CUDA
+    tensors it then returns as soon as the work is queued on the current stream. Autograd does
+    not record the call, and `backward` fails through a non-leaf tensor that it has overwritten.
+  parameters:
+    output: The tensor to overwrite, with the dtype and device of `input`.
+    input: The tensor to send.
+    output_split_sizes: >-
+      The number of rows to receive from each rank. The default, None, divides `output` equally.
+    input_split_sizes: >-
+      The number of rows to send to each rank. The default, None, divides `input` equally.
+    group: *group
+    async_op: *async_op
+  returns: *work
+  raises:
+    ValueError: A list does not have one size per rank, or the calling rank is not in `group`.
+    RuntimeError: >-
+      A tensor is global or cannot be split as asked, the two differ in dtype or device, or `output`
+      is read-only or has elements that share memory.
+    <<: *peer_errors
+  example: |
+    >>> rank, size = flow.env.get_rank(), flow.env.get_world_size()
+    >>> output = flow.empty(size, dtype=flow.int64)
+    >>> flow.comm.all_to_all_single(output, 10 * rank + flow.arange(size))
+    >>> output.tolist() == [10 * src + rank for src in range(size)]
+    True
+
 - name: gather
   module: comm
-  signature: "Void (Tensor tensor, TensorTuple gather_list=None, Int64 dst=0, Group group=None) => GatherToRank"
+  signature:
+    - "Void (Tensor tensor, TensorTuple gather_list=None, Int64 dst=0, Group group=None) => GatherToRank"
+    - "OptionalWork (Tensor tensor, TensorTuple gather_list=None, Int64 dst=0, Group group=None, *, Bool async_op) => GatherToRankAsync"
   collective: group
   grad: manual
   sbp: local
@@ -321,7 +387,8 @@
       The rank that receives, as numbered in the whole job even if `group` is given. The default is
       rank 0.
     group: *group
-  returns: None.
+    async_op: *async_op
+  returns: *work
   raises:
     ValueError: >-
       `dst` or the calling rank is not in `group`, or on rank `dst`, `gather_list` does not have one
@@ -339,7 +406,9 @@
 
 - name: scatter
   module: comm
-  signature: "Void (Tensor tensor, TensorTuple scatter_list=None, Int64 src=0, Group group=None) => ScatterFromRank"
+  signature:
+    - "Void (Tensor tensor, TensorTuple scatter_list=None, Int64 src=0, Group group=None) => ScatterFromRank"
+    - "OptionalWork (Tensor tensor, TensorTuple scatter_list=None, Int64 src=0, Group group=None, *, Bool async_op) => ScatterFromRankAsync"
   collective: group
   grad: manual
   sbp: local
@@ -359,7 +428,8 @@
       The rank that sends, as numbered in the whole job even if `group` is given. The default is
       rank 0.
     group: *group
-  returns: None.
+    async_op: *async_op
+  returns: *work
   raises:
     ValueError: >-
       `src` or the calling rank is not in `group`, or on rank `src`, `scatter_list` does not have
@@ -470,9 +540,71 @@
     >>> x
     tensor([5., 5.])
 
+- name: isend
+  module: comm
+  signature: "Work (Tensor tensor, Int64 dst, Group group=None, Int64 tag=0) => StartSend"
+  collective: dst
+  grad: manual
+  sbp: local
+  doc: |
+    Starts to send a tensor to rank `dst`, which must receive it with `flow.comm.irecv` or
+    `flow.comm.recv`.
+
+    It returns at once. An op that writes to `tensor` first waits until the send has ended.
+  parameters:
+    tensor: The tensor to send.
+    dst: The rank that receives, as numbered in the whole job even if `group` is given.
+    group: *pair_group
+    tag: &tag >-
+      A number that the send and its receive must agree on. It does not reorder messages: those from
+      one rank to another are always matched in the order in which they were started.
+  returns: &pair_work >-
+    A `flow.comm.Work`. Its `wait` raises `flow.comm.MismatchError`, `flow.comm.PeerError` and
+    `flow.comm.TimeoutError` where `send` and `recv` would.
+  raises:
+    ValueError: >-
+      `dst` is the calling rank, or one of the two is not in `group`.
+    RuntimeError: >-
+      `tensor` is a global tensor.
+  example: &ring |
+    >>> rank, size = flow.env.get_rank(), flow.env.get_world_size()
+    >>> x = flow.tensor(0)
+    >>> if size > 1:
+    ...     sending = flow.comm.isend(flow.tensor(rank), (rank + 1) % size)
+    ...     receiving = flow.comm.irecv(x, (rank - 1) % size)
+    ...     done = sending.wait() and receiving.wait()
+    >>> x.item() == (rank - 1) % size
+    True
+
+- name: irecv
+  module: comm
+  signature: "Work (Tensor tensor, Int64 src, Group group=None, Int64 tag=0) => StartRecv"
+  collective: src
+  grad: manual
+  sbp: local
+  doc: |
+    Starts to receive the next tensor that rank `src` sends with `flow.comm.isend` or
+    `flow.comm.send`.
+
+    It returns at once. An op that uses `tensor` first waits until the receive has ended.
+  parameters:
+    tensor: The tensor to overwrite, with the shape, dtype and device type of the one that is sent.
+    src: The rank that sends, as numbered in the whole job even if `group` is given.
+    group: *pair_group
+    tag: *tag
+  returns: *pair_work
+  raises:
+    ValueError: >-
+      `src` is the calling rank, or one of the two is not in `group`.
+    RuntimeError: >-
+      `tensor` is a global tensor, is read-only or has elements that share memory.
+  example: *ring
+
 - name: barrier
   module: comm
-  signature: "Void (Group group=None) => Barrier"
+  signature:
+    - "Void (Group group=None) => Barrier"
+    - "OptionalWork (Group group=None, *, Bool async_op) => BarrierAsync"
   collective: group
   doc: |
     Waits until every rank of the group has called `barrier`.
@@ -481,7 +613,8 @@
     first.
   parameters:
     group: *group
-  returns: None.
+    async_op: *async_op
+  returns: *work
   raises:
     ValueError: *outsider
     flow.comm.MismatchError: >-
@@ -503,8 +636,8 @@
 
     Every rank of the job must make the call with the same ranks, even those that are not
     members. Only members may use the result. Within a group, the `src` and `dst` arguments of
-    collectives still use the rank numbers of the whole job. A group lasts until the process
-    exits.
+    collectives still use the rank numbers of the whole job. A group lasts until
+    `flow.comm.destroy_group` is called.
   parameters:
     ranks: The members, in any order. The group sorts them in ascending order.
   returns: >-
@@ -525,6 +658,71 @@
     ...     flow.comm.all_reduce(x, op="avg", group=even)
     >>> x
     tensor([1., 1.])
+
+- name: _new_group_of_members
+  signature: "Group (Shape ranks) => NewGroupOfMembers"
+  doc: |
+    Creates a group without communicating, so that only its members need to make the call. They
+    must create their groups of the same ranks in the same order.
+
+- name: shrink_group
+  module: comm
+  signature: "Group (Group group=None) => ShrinkGroup"
+  doc: |
+    Returns a new group of those members of a group that are still alive.
+
+    Call it on every surviving member after a `flow.comm.PeerError`. They all get the same group,
+    whichever ranks have died, and even if more die during the call. A rank that dies after it has
+    made the call may still be in the result. The next collective then raises `PeerError`, and you
+    can shrink again. Ranks keep their numbers.
+
+    The old group is destroyed. A rank counts as dead only if its process has ended, so a rank that
+    hangs or cannot be reached makes the call time out.
+  parameters:
+    group: >-
+      The group to shrink. The default, None, means all ranks. If it has been shrunk before, the
+      latest result is shrunk.
+  returns: A `flow.comm.Group`, to pass as the `group` of later collectives.
+  raises:
+    ValueError: *outsider
+    flow.comm.PeerError: >-
+      The ranks cannot find each other, because the process that ran the rendezvous server died
+      before the group's first collective.
+    flow.comm.TimeoutError: >-
+      A living member has not made the call within the time set by `flow.comm.set_timeout`. You can
+      call it again.
+  example: |
+    >>> group = flow.comm.new_group(range(flow.env.get_world_size()))
+    >>> survivors = flow.comm.shrink_group(group)
+    >>> survivors.ranks == group.ranks  # No rank has died.
+    True
+
+- name: destroy_group
+  module: comm
+  signature: "Void (Group group) => DestroyGroup"
+  doc: |
+    Frees what a group holds on this rank: its shared memory, buffers, data connections, thread and
+    NCCL communicator.
+
+    It first waits for this rank's calls in the group to end, but it does not wait for the other
+    members. Each should call it too. Later calls in the group raise an error on every member. It
+    does nothing if the group has been destroyed already.
+  parameters:
+    group: A group from `flow.comm.new_group` or `flow.comm.shrink_group`.
+  returns: None.
+  raises:
+    TypeError: >-
+      `group` is not a group.
+  example: |
+    >>> group = flow.comm.new_group(range(flow.env.get_world_size()))
+    >>> flow.comm.barrier(group)
+    >>> flow.comm.destroy_group(group)
+
+- name: _decline
+  signature: "Void (String name, String reason, Group group=None, Int64 dst=None, Int64 src=None) => DeclineCall"
+  doc: |
+    Tells the ranks that wait for a collective, which is written in Python, that it has failed on
+    this rank. They are those of `group`, or the one that `dst` or `src` names.
 
 - name: touch
   module: comm

@@ -58,10 +58,16 @@
     True
 
 - name: _serve_rendezvous
-  signature: "Int64 (String host, Int64 port, Int64 world_size, String token) => ServeRendezvous"
+  signature: "Int64 (String host, Int64 port, Int64 world_size, String token, Int32 attempt=0) => ServeRendezvous"
   doc: |
     Starts the launcher's rendezvous server and returns its port. If `port` is 0, it picks a
-    free one.
+    free one. If it is the port of the running server, that one starts over for a new `attempt`.
+
+- name: _join_job
+  signature: "Void (Int32 rank, Int32 world_size, String host, Int32 port, String token, Bool is_served) => JoinJob"
+  doc: |
+    Sets this process's place in a job, as a launcher's environment variables would. Unless
+    `is_served`, rank 0 runs the rendezvous server.
 
 - name: _report_exit
   signature: "Void (Int32 rank) => ReportExit"

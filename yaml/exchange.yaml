@@ -221,6 +221,7 @@
     array([1., 1.], dtype=float32)
 
 - name: __dlpack_device__
+  metadata: true
   signature: "Int64List (Tensor input) => DlpackDevice"
   function: false
   method: true
@@ -270,6 +271,7 @@
     tensor([7, 8])
 
 - name: new_tensor
+  metadata: true
   signature: "Tensor (Tensor input, Object data, *, DataType dtype=None, Device device=None, Placement placement=None, Sbp sbp=None, Bool requires_grad=False, Bool pin_memory=False) => NewTensor"
   function: false
   method: true

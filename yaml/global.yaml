@@ -95,6 +95,7 @@
     True
 
 - name: is_global
+  metadata: true
   signature: "Bool (Tensor input) => IsGlobal"
   function: false
   attribute: true
@@ -111,6 +112,7 @@
     (False, True)
 
 - name: is_local
+  metadata: true
   signature: "Bool (Tensor input) => IsLocal"
   function: false
   attribute: true
@@ -126,6 +128,7 @@
     (False, True)
 
 - name: placement
+  metadata: true
   signature: "Placement (Tensor input) => PlacementOf"
   function: false
   attribute: true
@@ -143,6 +146,7 @@
     oneflow.placement(type="cpu", ranks=[0])
 
 - name: sbp
+  metadata: true
   signature: "SbpTuple (Tensor input) => SbpOf"
   function: false
   attribute: true

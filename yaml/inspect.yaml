@@ -1,4 +1,5 @@
 - name: dim
+  metadata: true
   aliases: [ndimension]
   signature: "Int64 (Tensor input) => Dim"
   function: false
@@ -13,6 +14,7 @@
     (2, 0)
 
 - name: numel
+  metadata: true
   aliases: [nelement]
   signature: "Int64 (Tensor input) => Numel"
   method: true
@@ -28,11 +30,13 @@
     (6, 1)
 
 - name: _size
+  metadata: true
   signature: "Int64 (Tensor input, Int32 dim) => SizeAlong"
   sbp: composite
   doc: Returns the size of dimension `dim`. Implements `Tensor.size(dim)`.
 
 - name: stride
+  metadata: true
   signature:
     - "Int64List (Tensor input) => AllStrides"
     - "Int64 (Tensor input, Int32 dim) => StrideAlong"
@@ -61,6 +65,7 @@
     -3
 
 - name: is_contiguous
+  metadata: true
   signature:
     - "Bool (Tensor input) => IsRowMajor"
     - "Bool (Tensor input, *, String memory_format) => IsContiguousAs"
@@ -82,6 +87,7 @@
     (True, False, False)
 
 - name: is_floating_point
+  metadata: true
   signature: "Bool (Tensor input) => HasFloatDType"
   method: true
   sbp: composite
@@ -93,6 +99,7 @@
     (True, False)
 
 - name: is_complex
+  metadata: true
   signature: "Bool (Tensor input) => HasComplexDType"
   method: true
   sbp: composite
@@ -104,6 +111,7 @@
     (True, False)
 
 - name: is_cuda
+  metadata: true
   signature: "Bool (Tensor input) => IsOnCuda"
   function: false
   attribute: true
@@ -119,6 +127,7 @@
     True
 
 - name: ndim
+  metadata: true
   signature: "Int64 (Tensor input) => Ndim"
   function: false
   attribute: true
@@ -131,6 +140,7 @@
     (2, 0)
 
 - name: element_size
+  metadata: true
   signature: "Int64 (Tensor input) => ElementSize"
   function: false
   method: true

@@ -1,4 +1,5 @@
 - name: itemsize
+  metadata: true
   signature: "Int64 (Tensor input) => ItemSize"
   function: false
   attribute: true
@@ -12,6 +13,7 @@
     8
 
 - name: nbytes
+  metadata: true
   signature: "Int64 (Tensor input) => ByteCount"
   function: false
   attribute: true
@@ -28,6 +30,7 @@
     12
 
 - name: is_cpu
+  metadata: true
   signature: "Bool (Tensor input) => IsOnCpu"
   function: false
   attribute: true
@@ -40,6 +43,7 @@
     True
 
 - name: is_sparse
+  metadata: true
   signature: "Bool (Tensor input) => IsSparse"
   function: false
   attribute: true
@@ -52,6 +56,7 @@
     False
 
 - name: get_device
+  metadata: true
   signature: "Int64 (Tensor input) => GpuIndexOf"
   method: true
   sbp: composite
@@ -66,6 +71,7 @@
     0
 
 - name: storage_offset
+  metadata: true
   signature: "Int64 (Tensor input) => StorageOffset"
   function: false
   method: true

@@ -4,7 +4,7 @@
 
 - name: rand
   signature: "Tensor (Shape... size, *, DataType dtype=None, Device device=None, Generator generator=None) => Rand"
-  creates: values
+  creates: draws
   doc: |
     Returns a tensor of random numbers drawn uniformly from the interval [0, 1).
 
@@ -33,7 +33,7 @@
 
 - name: randn
   signature: "Tensor (Shape... size, *, DataType dtype=None, Device device=None, Generator generator=None) => Randn"
-  creates: values
+  creates: draws
   doc: |
     Returns a tensor of random numbers drawn from the normal distribution with mean 0 and
     variance 1.
@@ -53,7 +53,7 @@
   signature:
     - "Tensor (Int64 high, Shape size, *, DataType dtype=None, Device device=None, Generator generator=None) => RandintFromZero"
     - "Tensor (Int64 low, Int64 high, Shape size, *, DataType dtype=None, Device device=None, Generator generator=None) => Randint"
-  creates: values
+  creates: draws
   doc: |
     Returns a tensor of random integers drawn uniformly from `low` up to but not including
     `high`.
@@ -82,7 +82,7 @@
 
 - name: rand_like
   signature: "Tensor (Tensor input, *, DataType dtype=None, Device device=None, Generator generator=None) => RandLike"
-  creates: values
+  creates: draws
   memory_format: true
   doc: |
     Returns a tensor with the shape of `input`, filled with random numbers drawn uniformly from
@@ -113,7 +113,7 @@
 
 - name: randn_like
   signature: "Tensor (Tensor input, *, DataType dtype=None, Device device=None, Generator generator=None) => RandnLike"
-  creates: values
+  creates: draws
   memory_format: true
   doc: |
     Returns a tensor with the shape of `input`, filled with random numbers drawn from the normal
@@ -134,7 +134,7 @@
   signature:
     - "Tensor (Tensor input, Int64 high, *, DataType dtype=None, Device device=None, Generator generator=None) => RandintLikeFromZero"
     - "Tensor (Tensor input, Int64 low, Int64 high, *, DataType dtype=None, Device device=None, Generator generator=None) => RandintLike"
-  creates: values
+  creates: draws
   memory_format: true
   doc: |
     Returns a tensor with the shape of `input`, filled with random integers drawn uniformly from
@@ -248,7 +248,7 @@
     - "Tensor (Tensor mean, Double std=1, *, Generator generator=None) => NormalOfMeans"
     - "Tensor (Double mean, Tensor std, *, Generator generator=None) => NormalOfDeviations"
     - "Tensor (Double mean, Double std, Shape size, *, DataType dtype=None, Device device=None, Generator generator=None) => NormalOfSize"
-  creates: values
+  creates: draws
   grad:
     - &no_slope
       mean: ZerosLike(grad)

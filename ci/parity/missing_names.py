@@ -102,10 +102,6 @@ def render_page(missing: Missing, release: str) -> str:
         parts.append(f"## {in_pytorch(namespace)}")
         if namespace != TENSOR and not has_module(namespace):
             parts.append("The whole module is missing.")
-        if namespace == "oneflow.distributed":
-            moved = [name for name in names if hasattr(flow.comm, name)]
-            names = [name for name in names if name not in moved]
-            parts += ["These are in `flow.comm` instead:", paragraph(moved), "These are missing:"]
         parts.append(paragraph(names) or "Nothing is missing.")
     return "\n\n".join(parts) + "\n"
 

@@ -1,6 +1,7 @@
 #include "functional/autograd/engine.h"
 
 #include <algorithm>
+#include <atomic>
 #include <limits>
 #include <queue>
 #include <tuple>
@@ -26,11 +27,17 @@ constexpr size_t kNodesBetweenInterrupts = 1024;
 // error.
 constexpr int64_t kStackForNestedPass = 512 << 10;
 
+class Engine;
+
 thread_local int running_passes = 0;
+// The outermost of this thread's passes, if it and all those inside it accumulate.
+thread_local Engine* accumulating_pass = nullptr;
 
 class Engine {
  public:
-  Engine(const Pass& pass, bool accumulates) : pass_(pass), accumulates_(accumulates) {
+  Engine(const Pass& pass, bool accumulates)
+      : pass_(pass), accumulates_(accumulates), outer_pass_(accumulating_pass) {
+    if (!accumulates || running_passes == 0) accumulating_pass = accumulates ? this : nullptr;
     ++running_passes;
   }
   Engine(const Engine&) = delete;
@@ -38,6 +45,7 @@ class Engine {
   // failed. If this call fails, so does any later work on that GPU.
   ~Engine() {
     --running_passes;
+    accumulating_pass = outer_pass_;
     if (crosses_streams_) std::ignore = CatchExceptions(cuda::OrderBeforeAllWork);
   }
 
@@ -82,8 +90,42 @@ class Engine {
       Task& task = tasks_[i];
       Maybe<void> outcome = CatchExceptions([&] { return task.is_reached ? Visit(task) : Ok(); });
       if (!outcome.IsOk()) return task.node->Blame(std::move(outcome).error());
+      JUST(VisitFinishedLeaves(*task.node));
       task.node = nullptr;
     }
+    return Ok();
+  }
+
+  uint64_t Number() {
+    static std::atomic<uint64_t> count{0};
+    return number_ != 0 ? number_ : number_ = ++count;
+  }
+
+  void AddCallback(AfterBackward callback) { callbacks_.push_back(std::move(callback)); }
+
+  // Runs the callbacks, and returns the first error: that of the pass, or else of one of them.
+  Maybe<void> Conclude(Maybe<void> outcome) {
+    for (size_t i = 0; i < callbacks_.size(); ++i) {
+      Maybe<void> called = std::exchange(callbacks_[i], nullptr)(outcome.IsOk());
+      if (outcome.IsOk()) outcome = std::move(called);
+    }
+    return outcome;
+  }
+
+  // Drops the updates of each `grad` that a callback assigns to.
+  Maybe<void> RunCallbacks(std::vector<GradUpdate>& updates) {
+    if (callbacks_.empty()) return Ok();
+    OptionalTensors before;
+    for (const GradUpdate& update : updates) before.push_back(update.state->grad);
+    JUST(Conclude(Ok()));
+    std::vector<GradUpdate> kept;
+    for (size_t i = 0; i < updates.size(); ++i) {
+      const std::optional<Tensor>& now = updates[i].state->grad;
+      if (now.has_value() == before[i].has_value() &&
+          (!now.has_value() || now->IsSameAs(*before[i])))
+        kept.push_back(std::move(updates[i]));
+    }
+    updates = std::move(kept);
     return Ok();
   }
 
@@ -97,6 +139,7 @@ class Engine {
     Step::Gradients grads = {};
     // Pairs of {output index, index in `inputs`}.
     std::vector<std::pair<int, size_t>> captures = {};
+    int64_t unvisited_edges = 1;  // Those that lead to this node.
     bool is_reached = true;
     bool runs = true;
   };
@@ -117,7 +160,10 @@ class Engine {
     while (!waiting.empty() && waiting.top()->node->number >= oldest) {
       const std::shared_ptr<Node>& node = waiting.top()->node;
       waiting.pop();
-      if (!tasks_.empty() && tasks_.back().node == node) continue;
+      if (!tasks_.empty() && tasks_.back().node == node) {
+        ++tasks_.back().unvisited_edges;
+        continue;
+      }
       tasks_.push_back({node->number, node});
       for (const Edge& edge : node->edges) {
         if (edge) waiting.push(&edge);
@@ -183,6 +229,23 @@ class Engine {
     return Ok();
   }
 
+  // A leaf is older than the rest of the graph, and so its turn comes last. Its hooks run sooner,
+  // as soon as its gradient is complete, so that they can overlap communication with the pass.
+  // Those of a global tensor do not, since the ranks must communicate in one order whichever have
+  // hooks.
+  Maybe<void> VisitFinishedLeaves(const Node& node) {
+    for (const Edge& edge : node.edges) {
+      if (!edge || !edge.node->is_leaf()) continue;
+      const Node::Output& output = edge.node->outputs[0];
+      Task* const leaf =
+          output.hooks != nullptr && !output.spec.layout.has_value() ? Find(edge) : nullptr;
+      if (leaf == nullptr || --leaf->unvisited_edges > 0) continue;
+      Maybe<void> outcome = CatchExceptions([&] { return Visit(*leaf); });
+      if (!outcome.IsOk()) return leaf->node->Blame(std::move(outcome).error());
+    }
+    return Ok();
+  }
+
   static Maybe<Step::Gradients> Apply(Task& task, absl::Span<const bool> needs) {
     CHECK_OR_RETURN(task.node->backward != nullptr)
         << "the op failed after it had written to this tensor, so the tensor has no gradient";
@@ -233,6 +296,9 @@ class Engine {
 
   const Pass& pass_;
   bool accumulates_;
+  Engine* outer_pass_;
+  uint64_t number_ = 0;
+  std::vector<AfterBackward> callbacks_;
   bool crosses_streams_ = false;
   std::vector<Task> tasks_;
   OptionalTensors captured_;
@@ -253,7 +319,7 @@ Maybe<void> Accumulate(const Pass& pass) {
   const GradMode mode(pass.creates_graph);
   Engine engine(pass, /*accumulates=*/true);
   JUST(engine.Prepare(/*allows_unused=*/true));
-  JUST(engine.Run());
+  if (Maybe<void> ran = engine.Run(); !ran.IsOk()) return engine.Conclude(std::move(ran));
   std::vector<GradUpdate> updates = engine.TakeDeposits();
   OptionalTensors captured = engine.TakeCaptured();
   std::unordered_set<const State*> seen;
@@ -262,7 +328,18 @@ Maybe<void> Accumulate(const Pass& pass) {
     if (captured[i].has_value() && seen.insert(state.get()).second)
       updates.push_back({state, *std::move(captured[i])});
   }
+  JUST(engine.RunCallbacks(updates));
   return ApplyGradUpdates(std::move(updates));
+}
+
+uint64_t RunningBackward() {
+  return accumulating_pass != nullptr ? accumulating_pass->Number() : 0;
+}
+
+Maybe<void> RunAfterBackward(AfterBackward callback) {
+  CHECK_NOTNULL_OR_RETURN(accumulating_pass) << "this thread is not running backward()";
+  accumulating_pass->AddCallback(std::move(callback));
+  return Ok();
 }
 
 Maybe<OptionalTensors> Differentiate(const Pass& pass, bool allows_unused) {

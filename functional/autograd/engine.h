@@ -3,6 +3,7 @@
 #ifndef FUNCTIONAL_AUTOGRAD_ENGINE_H_
 #define FUNCTIONAL_AUTOGRAD_ENGINE_H_
 
+#include <functional>
 #include <optional>
 
 #include "functional/types/signature_types.h"
@@ -21,6 +22,15 @@ struct Pass {
 
 // Implements backward(): adds each gradient to its tensor's `grad`. On failure, no `grad` changes.
 Maybe<void> Accumulate(const Pass& pass);
+
+// Returns a number that identifies the outermost backward() that this thread is in. It is 0 outside
+// one, and inside autograd.grad().
+uint64_t RunningBackward();
+
+// Runs `callback` when that pass has run all its nodes or has failed, and before it changes any
+// `grad`. If the callback assigns to a tensor's `grad`, the pass adds nothing to that.
+using AfterBackward = std::function<Maybe<void>(bool has_succeeded)>;
+Maybe<void> RunAfterBackward(AfterBackward callback);
 
 // Implements autograd.grad(): returns the gradient of each input. Fails if an input gets no
 // gradient, unless `allows_unused`.

@@ -8,7 +8,7 @@ from .model import CatalogError, Formula, Location, Op, Parameter, Signature, Te
 from .types import RESULT_TYPES, TYPES
 
 GRAD_WORDS = ("none", "composite", "manual")
-CREATES_WORDS = ("constant", "values")
+CREATES_WORDS = ("constant", "draws", "values")
 # Each hands global tensors to the functor as they are.
 _PASSING_WORDS = ("composite", "manual", "reduce")
 

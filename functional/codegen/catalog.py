@@ -33,6 +33,7 @@ _FLAGS = {
     "in_place": False,
     "memory_format": False,
     "out": False,
+    "metadata": False,
 }
 _NAMES = ("views", "mutates", "collective", "creates")
 _KEYS = (
@@ -65,6 +66,8 @@ def load_catalog(files: Iterable[Path]) -> tuple[Family, ...]:
 
 def check_extension(families: Sequence[Family]) -> None:
     for op in (op for family in families for op in family.ops):
+        if op.creates == "draws":
+            raise CatalogError(op.location, "'creates: draws' is for the library's own ops")
         if op.binding or op.module or op.unary:
             raise CatalogError(
                 op.location, "'binding', 'module' and 'unary' are for the library's own ops"
@@ -112,6 +115,7 @@ class _File(Document):
             in_place=flags["in_place"],
             memory_format=flags["memory_format"],
             out=flags["out"],
+            metadata=flags["metadata"],
             unary=self.text(fields["unary"]) if "unary" in fields else None,
         )
         _check_op(op)

@@ -191,6 +191,7 @@ class Op:
     unary: Text | None = None  # The dtype rule of an op whose functor is generated.
     memory_format: bool = False
     out: bool = False
+    metadata: bool = False  # It reads no element of its tensors.
 
     @property
     def takes_out(self) -> bool:

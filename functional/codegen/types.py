@@ -211,6 +211,8 @@ RESULT_TYPES = {
     "String": ResultType("std::string", "str"),
     "StringList": ResultType("std::vector<std::string>", "tuple[str, ...]"),
     "Group": ResultType("comm::Group", "_Group"),
+    "Work": ResultType("comm::Work", "_Work"),
+    "OptionalWork": ResultType("std::optional<comm::Work>", "_Work | None"),
     "OptionalTensor": ResultType("std::optional<Tensor>", "Tensor | None"),
     "OptionalTensors": ResultType("OptionalTensors", "tuple[Tensor | None, ...]"),
     "Placement": ResultType("Placement", "_Placement"),

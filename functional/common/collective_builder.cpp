@@ -8,9 +8,9 @@
 #include "functional/convert.yaml.h"
 #include "functional/split.yaml.h"
 #include "oneflow/core/comm/transport/nccl/nccl.h"
+#include "oneflow/core/comm/work_queue.h"
 #include "oneflow/core/common/config.h"
 #include "oneflow/core/device/cuda/runtime.h"
-#include "oneflow/user/kernels/comm/collectives.h"
 
 namespace oneflow::functional {
 
@@ -18,15 +18,11 @@ Maybe<void> CheckUsable(comm::Group group, Device device) {
   if (device.is_cpu() || group.size() == 1) return Ok();
   JUST(cuda::StreamHandle(device.index()));
   if constexpr (kWithCuda) JUST(comm::LoadNccl());
-  const comm::Nccl* const nccl = group.state().nccl;
-  CHECK_OR_RETURN(nccl == nullptr || nccl->device() == device.index())
-      << "a rank uses one GPU in a group: this one has used cuda:" << nccl->device() << ", but got "
-      << device;
-  return Ok();
+  return group.CheckGpu(device.index());
 }
 
 Maybe<Device> OwnGpu(comm::Group group) {
-  if (group.state().nccl != nullptr) return Device::Cuda(group.state().nccl->device());
+  if (const int used = group.state().gpu; used >= 0) return Device::Cuda(used);
   if (ChosenGpu().has_value()) return Device::Cuda(ChosenGpu());
   const int count = JUST(cuda::DeviceCount());
   const int local = JUST(comm::ThisJob())->local_rank % count;
@@ -37,10 +33,10 @@ Maybe<Device> OwnGpu(comm::Group group) {
 }
 
 Maybe<CollectiveBuilder> CollectiveBuilder::In(comm::Collective collective,
-                                               std::optional<comm::Group> group) {
+                                               std::optional<comm::Group> group, bool is_async) {
   if (!group.has_value()) group = JUST(comm::Group::World());
   if (group->index() < 0) JUST(group->IndexOf(JUST(comm::ThisJob())->rank, "the calling rank"));
-  return CollectiveBuilder(collective, *group);
+  return CollectiveBuilder(collective, *group, is_async);
 }
 
 Maybe<void> CollectiveBuilder::SetModel(const Tensor& model, bool is_uneven) {
@@ -123,19 +119,44 @@ Maybe<Tensor> CollectiveBuilder::Protect(const Tensor& input, const Tensor* twin
   return functional::Clone(input);
 }
 
-Maybe<void> CollectiveBuilder::Run(absl::FunctionRef<Maybe<void>(comm::Call&)> body) {
+Maybe<std::optional<comm::Work>> CollectiveBuilder::Run(kernels::Transfer transfer,
+                                                        TensorSpan inputs) {
+  const Device device = model_ != nullptr ? model_->device() : Device::Cpu();
+  if (is_async_) {
+    comm::Work work =
+        JUST(comm::StartCall(group_, descriptor_, std::move(transfer), device, inputs, written_));
+    CountWrites();
+    return std::optional(std::move(work));
+  }
   bool has_written = false;
-  Maybe<void> outcome = comm::Call::Run(group_, descriptor_, [&](comm::Call& call) {
+  const auto body = [&](comm::Call& call) {
     has_written = true;
-    Maybe<void> moved = body(call);
+    Maybe<void> moved = transfer(call);
     has_written = !call.is_called_off();
     return moved;
-  });
-  for (const Tensor& tensor : has_written ? written_ : TensorSpan()) {
+  };
+  Maybe<void> outcome = comm::Call::Run(group_, descriptor_, body, device);
+  if (has_written) CountWrites();
+  if (!outcome.IsOk()) return std::move(outcome).error();
+  return std::optional<comm::Work>();
+}
+
+Maybe<std::optional<comm::Work>> CollectiveBuilder::Move(kernels::Route route) {
+  TensorTuple inputs;
+  for (const std::optional<Tensor>& sent : route.sends) {
+    if (is_async_ && sent.has_value() && (inputs.empty() || !inputs.back().IsSameAs(*sent)))
+      inputs.push_back(*sent);
+  }
+  return Run(
+      JUST(kernels::PrepareMove(group_, std::move(route), model_->dtype(), model_->device())),
+      inputs);
+}
+
+void CollectiveBuilder::CountWrites() const {
+  for (const Tensor& tensor : written_) {
     tensor.storage().CountWrite();
     if (!tensor.is_plain()) autograd::ForbidGradient(tensor, "collective");
   }
-  return outcome;
 }
 
 }  // namespace oneflow::functional

@@ -7,14 +7,15 @@
 #include <string_view>
 
 #include "functional/types/signature_types.h"
-#include "oneflow/core/comm/call.h"
+#include "oneflow/user/kernels/comm/collectives.h"
 
 namespace oneflow::functional {
 
 class CollectiveBuilder {
  public:
   // `group` defaults to the world. Fails unless this rank is a member of the group.
-  static Maybe<CollectiveBuilder> In(comm::Collective collective, std::optional<comm::Group> group);
+  static Maybe<CollectiveBuilder> In(comm::Collective collective, std::optional<comm::Group> group,
+                                     bool is_async = false);
 
   comm::Group group() const { return group_; }
   int size() const { return group_.size(); }
@@ -41,14 +42,19 @@ class CollectiveBuilder {
   // output that may be exactly the same elements as `input` without a copy.
   Maybe<Tensor> Protect(const Tensor& input, const Tensor* twin) const;
 
-  Maybe<void> Run(absl::FunctionRef<Maybe<void>(comm::Call&)> body);
+  // Both run the collective, or only start it if it is asynchronous, and then return its Work.
+  Maybe<std::optional<comm::Work>> Run(kernels::Transfer transfer, TensorSpan inputs = {});
+  Maybe<std::optional<comm::Work>> Move(kernels::Route route);
 
  private:
-  CollectiveBuilder(comm::Collective collective, comm::Group group)
-      : group_(group), descriptor_(comm::Descriptor::Of(collective)) {}
+  CollectiveBuilder(comm::Collective collective, comm::Group group, bool is_async)
+      : group_(group), descriptor_(comm::Descriptor::Of(collective)), is_async_(is_async) {}
+
+  void CountWrites() const;
 
   comm::Group group_;
   comm::Descriptor descriptor_;
+  bool is_async_;
   const Tensor* model_ = nullptr;
   TensorSpan written_;
 };

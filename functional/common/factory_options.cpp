@@ -4,7 +4,10 @@
 #include "functional/autograd/history.h"
 #include "functional/convert.yaml.h"
 #include "functional/global/assembly.h"
+#include "functional/global/checked_call.h"
 #include "functional/global/fingerprints.h"
+#include "functional/global/metadata_exchange.h"
+#include "functional/global/random_shard.h"
 #include "functional/global/redistribute.h"
 #include "oneflow/core/autograd/mode.h"
 #include "oneflow/core/common/catch_exceptions.h"
@@ -39,10 +42,62 @@ Maybe<void> Reshape(Tensor& model, const Shape& shape, Device device) {
   return Ok();
 }
 
+Maybe<Shape> WholeShape(const FactoryOptions& creation, const Layout& layout) {
+  const Shape& shape = creation.size != nullptr ? *creation.size : creation.model->shape();
+  JUST(CountElements(shape));
+  JUST_MSG(layout.CheckFits(shape), AboutParameter("sbp"));
+  return shape;
+}
+
+Maybe<Tensor> CreateShard(const FactoryOptions& creation, const Layout& layout, const Shape& shape,
+                          absl::FunctionRef<Maybe<Tensor>()> functor) {
+  const int member = layout.placement.group().index();
+  const Shape own = member >= 0 ? layout.PieceShape(shape, member) : Shape{0};
+  if (creation.size != nullptr) *creation.size = own;
+  if (creation.model != nullptr) JUST(Reshape(*creation.model, own, *creation.device));
+  return functor();
+}
+
+// Returns nullopt if the members have passed different arguments, in which case those of the first
+// decide the whole tensor.
+Maybe<std::optional<Tensor>> DrawShards(const FactoryOptions& creation, const Layout& layout,
+                                        absl::FunctionRef<Maybe<Tensor>()> functor) {
+  const comm::Group world = JUST(comm::Group::World());
+  const global::Purpose purpose{
+      global::Lineage::Derive("to_global",
+                              global::FingerprintOf("to_global", layout.placement, layout.sbp), {}),
+      &layout};
+  const Maybe<Shape> shape = WholeShape(creation, layout);
+  const auto describe = [&]() -> Maybe<std::string> {
+    const auto [seed, call] = creation.draws_from->value_or(Generator::Default()).position();
+    return comm::Encode(
+        seed, call, global::FingerprintOf("", creation.arguments->value(), JUST(shape)).value());
+  };
+  std::vector<std::string> described =
+      JUST(global::AllGatherMessages(world, comm::Collective::kToGlobal, purpose, describe()));
+  const std::vector<int>& ranks = layout.placement.group().ranks();
+  for (const int rank : ranks) {
+    constexpr size_t kPosition = sizeof(Generator::Position);
+    if (described[rank].substr(kPosition) != described[ranks[0]].substr(kPosition))
+      return std::optional<Tensor>();
+  }
+  comm::Decoder first(described[ranks[0]]);
+  const global::RandomShard drawing({first.Read<uint64_t>(), first.Read<uint64_t>()}, shape.value(),
+                                    layout);
+  const Maybe<Tensor> shard =
+      CatchExceptions([&] { return CreateShard(creation, layout, shape.value(), functor); });
+  JUST(global::ShareOutcome(world, purpose, shard.IsOk() ? Ok() : Maybe<void>(shard.error())));
+  return std::optional(
+      global::MakeTensor(shape.value(), layout, shard.value(), global::UniqueStep("to_global")));
+}
+
 Maybe<Tensor> CreateGlobal(const FactoryOptions& creation, const Layout& layout,
                            absl::FunctionRef<Maybe<Tensor>()> functor) {
   const Device device = JUST(global::DeviceOf(layout.placement));
   creation.device = device;
+  if (creation.draws_from != nullptr && layout.sbp.is_split() && layout.placement.size() > 1) {
+    if (std::optional<Tensor> drawn = JUST(DrawShards(creation, layout, functor))) return *drawn;
+  }
   if (!creation.is_constant) {
     if (creation.model != nullptr) JUST(Reshape(*creation.model, creation.model->shape(), device));
     global::Fingerprint given = creation.arguments.value_or(global::Fingerprint());
@@ -54,15 +109,9 @@ Maybe<Tensor> CreateGlobal(const FactoryOptions& creation, const Layout& layout,
     });
     return global::DistributeFromFirst(whole, layout, given);
   }
-  const Shape shape = creation.size != nullptr ? *creation.size : creation.model->shape();
-  JUST(CountElements(shape));
-  JUST_MSG(layout.CheckFits(shape), AboutParameter("sbp"));
-  const int member = layout.placement.group().index();
-  const Shape own = member >= 0 ? layout.PieceShape(shape, member) : Shape{0};
-  if (creation.size != nullptr) *creation.size = own;
-  if (creation.model != nullptr) JUST(Reshape(*creation.model, own, device));
-  const Tensor piece = JUST(functor());
-  if (layout.sbp.is_partial() && member > 0) JUST(ZeroInPlace(piece));
+  const Shape shape = JUST(WholeShape(creation, layout));
+  const Tensor piece = JUST(CreateShard(creation, layout, shape, functor));
+  if (layout.sbp.is_partial() && layout.placement.group().index() > 0) JUST(ZeroInPlace(piece));
   const global::Fingerprint made = global::FingerprintOf(
       "", creation.arguments->value(), shape, piece.dtype(), layout.placement, layout.sbp);
   return global::MakeTensor(shape, layout, piece, global::Lineage::Derive("full", made, {}));

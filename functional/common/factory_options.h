@@ -26,6 +26,9 @@ struct FactoryOptions {
   bool pin_memory = false;
   // The op and its arguments, which determine a global result. If it is absent, the elements do.
   std::optional<global::Fingerprint> arguments = std::nullopt;
+  // It is set if each element is a draw that depends only on its index and on this generator. Each
+  // rank can then create only its own shard too, from the generator of the placement's first rank.
+  const std::optional<Generator>* draws_from = nullptr;
 };
 
 Maybe<Tensor> Create(const FactoryOptions& creation, absl::FunctionRef<Maybe<Tensor>()> functor);

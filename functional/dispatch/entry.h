@@ -11,6 +11,7 @@
 #include "functional/autograd/step.h"
 #include "functional/common/factory_options.h"
 #include "functional/dispatch/blame.h"
+#include "functional/dispatch/pending_operands.h"
 #include "functional/global/fingerprints.h"
 #include "functional/global/rules.h"
 #include "functional/types/for_each_tensor.h"

@@ -75,12 +75,13 @@ Maybe<void> ExplainParting(comm::Group group, const Purpose& purpose) {
 }  // namespace
 
 Maybe<void> RunCollective(comm::Group group, comm::Descriptor& descriptor, const Purpose& purpose,
-                          absl::FunctionRef<Maybe<void>(comm::Call&)> body) {
+                          absl::FunctionRef<Maybe<void>(comm::Call&)> body, Device device) {
   descriptor.lineage = purpose.step.fingerprint;
-  Maybe<void> outcome = comm::Call::Run(group, descriptor, [&](comm::Call& call) {
+  const auto numbered = [&](comm::Call& call) {
     last_call_number = call.id().number;
     return body(call);
-  });
+  };
+  Maybe<void> outcome = comm::Call::Run(group, descriptor, numbered, device);
   return !outcome.IsOk() && comm::IsLineageMismatch(outcome.error())
              ? ExplainParting(group, purpose)
              : outcome;

@@ -17,7 +17,8 @@ struct Purpose {
 // Like comm::Call::Run. If the members' lineages differ, no data moves, and they then exchange what
 // they remember of those, so that the MismatchError can show where each of them parted.
 Maybe<void> RunCollective(comm::Group group, comm::Descriptor& descriptor, const Purpose& purpose,
-                          absl::FunctionRef<Maybe<void>(comm::Call&)> body);
+                          absl::FunctionRef<Maybe<void>(comm::Call&)> body,
+                          Device device = Device::Cpu());
 
 // Returns the step that gives a tensor values that no op determines: those of the ranks' local
 // tensors, or random ones. It is told from any other by the number of this thread's last call,

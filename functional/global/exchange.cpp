@@ -39,7 +39,7 @@ Maybe<void> Run(Collective collective, const TransferSpec& subject, int64_t long
   descriptor.is_cuda = subject.device.is_cuda();
   descriptor.longest = longest;
   if (op.has_value()) descriptor.reduce_op = static_cast<int8_t>(*op);
-  return RunCollective(subject.group, descriptor, subject.purpose, body);
+  return RunCollective(subject.group, descriptor, subject.purpose, body, subject.device);
 }
 
 Maybe<void> Move(Collective collective, const TransferSpec& subject, const Route& route) {

@@ -18,6 +18,7 @@ Maybe<int64_t> Version(const Tensor& input) {
 Maybe<bool> SharesStorage(const Tensor& input, const Tensor& other) {
   return input.SharesStorageWith(other);
 }
+Maybe<void> CheckIsWritable(const Tensor& input) { return input.CheckWritable(); }
 Maybe<Tensor> Detach(const Tensor& input) { return input.Alias(); }
 
 Maybe<Tensor> SetRequiresGrad(const Tensor& input, bool requires_grad) {
@@ -100,6 +101,8 @@ Maybe<OptionalTensors> Gradients(TensorSpan outputs, TensorSpan inputs, TensorSp
       {outputs, grad_outputs, inputs, retain_graph.value_or(create_graph), create_graph},
       allow_unused);
 }
+
+Maybe<int64_t> NumberOfBackward() { return static_cast<int64_t>(autograd::RunningBackward()); }
 
 Maybe<bool> IsGradEnabled() { return autograd::IsRecording(); }
 Maybe<bool> IsInferenceModeEnabled() { return autograd::ThreadMode().is_inference; }

@@ -215,6 +215,14 @@ TEST_P(AutogradTest, NothingIsRecordedInInferenceMode) {
   EXPECT_FALSE(IsInferenceModeEnabled().value());
 }
 
+TEST_P(AutogradTest, NoBackwardIsRunningOutsideOne) { EXPECT_EQ(NumberOfBackward().value(), 0); }
+
+TEST_P(AutogradTest, AnExpandedTensorIsNotWritable) {
+  EXPECT_THAT(CheckIsWritable(Iota({2})), Succeeds());
+  EXPECT_THAT(CheckIsWritable(Expand(Iota({1}), {2}).value()),
+              Raises(ErrorKind::kRuntime, "whose elements share memory"));
+}
+
 TEST_P(AutogradTest, AGradientThatMakesANanNamesItsModule) {
   const Tensor x = SetRequiresGrad(Make({2}, {1, 0})).value();
   EXPECT_EQ(SwapNanDetection(1).value(), 0);

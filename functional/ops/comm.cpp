@@ -1,8 +1,9 @@
 #include "functional/comm.yaml.h"
 #include "functional/common/collective_builder.h"
+#include "functional/split.yaml.h"
+#include "oneflow/core/comm/control/skip_guard.h"
 #include "oneflow/core/comm/transport/nccl/nccl.h"
 #include "oneflow/core/common/config.h"
-
 #include "oneflow/user/kernels/comm/collectives.h"
 
 namespace oneflow::functional::impl {
@@ -12,38 +13,59 @@ using comm::Collective;
 using comm::Group;
 using kernels::Route;
 
-Maybe<void> Move(CollectiveBuilder& part, const Route& route, const Tensor& model) {
-  return part.Run(JUST(kernels::PrepareMove(part.group(), route, model.dtype(), model.device())));
+using OptionalWork = std::optional<comm::Work>;
+
+Maybe<void> WithoutWork(Maybe<OptionalWork> outcome) {
+  if (!outcome.IsOk()) return std::move(outcome).error();
+  return Ok();
 }
 
-Maybe<void> ReduceTo(std::optional<int64_t> dst, const Tensor& tensor, std::string_view op_name,
-                     std::optional<Group> group) {
-  CollectiveBuilder part = JUST(
-      CollectiveBuilder::In(dst.has_value() ? Collective::kReduce : Collective::kAllReduce, group));
+Maybe<OptionalWork> ReduceTo(std::optional<int64_t> dst, const Tensor& tensor,
+                             std::string_view op_name, std::optional<Group> group, bool is_async) {
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(
+      dst.has_value() ? Collective::kReduce : Collective::kAllReduce, group, is_async));
   JUST(part.SetModel(tensor));
   const comm::ReduceOp op = JUST(part.SetOp(op_name));
   const std::optional<int> root =
       dst.has_value() ? std::optional(JUST(part.SetRoot(*dst, "dst"))) : std::nullopt;
   if (root.value_or(part.index()) == part.index()) JUST(part.WillWrite({&tensor, 1}));
-  return part.Run(JUST(kernels::PrepareReduce(part.group(), tensor, op, root)));
+  return part.Run(JUST(kernels::PrepareReduce(part.group(), tensor, op, root)), {&tensor, 1});
 }
 
-Maybe<void> GatherEverywhere(CollectiveBuilder& part, TensorSpan outputs, const Tensor& input) {
+Maybe<OptionalWork> GatherEverywhere(CollectiveBuilder& part, TensorSpan outputs,
+                                     const Tensor& input) {
   JUST(part.WillWrite(outputs));
   Route route(Route::Pattern::kAllGather, part.size());
   route.sends.assign(part.size(), JUST(part.Protect(input, &outputs[part.index()])));
   route.receives.assign(outputs.begin(), outputs.end());
-  return Move(part, route, input);
+  return part.Move(std::move(route));
 }
 
-Maybe<void> ReduceAndScatter(CollectiveBuilder& part, const Tensor& output, TensorSpan inputs,
-                             std::string_view op_name) {
+Maybe<OptionalWork> ReduceAndScatter(CollectiveBuilder& part, const Tensor& output,
+                                     TensorSpan inputs, std::string_view op_name) {
   const comm::ReduceOp op = JUST(part.SetOp(op_name));
   JUST(part.WillWrite({&output, 1}));
   TensorTuple safe;
   for (const Tensor& input : inputs)
     safe.push_back(JUST(part.Protect(input, std::ssize(safe) == part.index() ? &output : nullptr)));
-  return part.Run(JUST(kernels::PrepareReduceScatter(part.group(), safe, output, op)));
+  return part.Run(JUST(kernels::PrepareReduceScatter(part.group(), safe, output, op)), safe);
+}
+
+// Cuts the argument `name` along dimension 0, into a piece for each member.
+Maybe<TensorTuple> SplitRows(const Tensor& whole, std::optional<Int64List> sizes, int members,
+                             const char* name) {
+  const std::string sizes_name = absl::StrCat(name, "_split_sizes");
+  CHECK_GT_OR_RETURN(whole.ndim(), 0) << Named(name) << " must have a dimension to split";
+  if (!sizes.has_value() || sizes->empty()) {
+    CHECK_EQ_OR_RETURN(whole.shape()[0] % members, 0)
+        << "without " << sizes_name << ", dimension 0 of " << Named(name)
+        << " must be a multiple of the " << members << " ranks, but has size " << whole.shape()[0];
+    return functional::SplitInto(whole, members);
+  }
+  CHECK_EQ_OR_RETURN(sizes->size(), members)
+      << Error::ValueError() << Named(sizes_name) << " must hold a size for each of the " << members
+      << " ranks, but has " << sizes->size();
+  return JUST_MSG(functional::SplitBySizes(whole, *sizes), Named(sizes_name));
 }
 
 // The two ranks of a send, of which `other`, the argument `name`, is not this one.
@@ -58,19 +80,36 @@ Maybe<Group> PairWith(int64_t other, const char* name, bool sends, std::optional
                : Group::Pair(static_cast<int>(other), rank);
 }
 
+Maybe<OptionalWork> SendOrReceive(Collective side, const Tensor& tensor, int64_t other,
+                                  std::optional<Group> group, int64_t tag, bool is_async) {
+  const bool sends = side == Collective::kSend;
+  const char* const name = sends ? "dst" : "src";
+  CollectiveBuilder part =
+      JUST(CollectiveBuilder::In(side, JUST(PairWith(other, name, sends, group)), is_async));
+  JUST(part.SetModel(tensor));
+  JUST(part.SetRoot(other, name));
+  part.descriptor().fingerprint = tag;
+  Route route(Route::Pattern::kPairs, 2);
+  if (!sends) JUST(part.WillWrite({&tensor, 1}));
+  (sends ? route.sends[1] : route.receives[0]) = tensor;
+  return part.Move(std::move(route));
+}
+
 }  // namespace
 
-Maybe<void> AllReduce(const Tensor& tensor, std::string_view op, std::optional<Group> group) {
-  return ReduceTo(std::nullopt, tensor, op, group);
+Maybe<OptionalWork> AllReduceAsync(const Tensor& tensor, std::string_view op,
+                                   std::optional<Group> group, bool async_op) {
+  return ReduceTo(std::nullopt, tensor, op, group, async_op);
 }
 
-Maybe<void> ReduceToRank(const Tensor& tensor, int64_t dst, std::string_view op,
-                         std::optional<Group> group) {
-  return ReduceTo(dst, tensor, op, group);
+Maybe<OptionalWork> ReduceToRankAsync(const Tensor& tensor, int64_t dst, std::string_view op,
+                                      std::optional<Group> group, bool async_op) {
+  return ReduceTo(dst, tensor, op, group, async_op);
 }
 
-Maybe<void> Broadcast(const Tensor& tensor, int64_t src, std::optional<Group> group) {
-  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kBroadcast, group));
+Maybe<OptionalWork> BroadcastAsync(const Tensor& tensor, int64_t src, std::optional<Group> group,
+                                   bool async_op) {
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kBroadcast, group, async_op));
   JUST(part.SetModel(tensor));
   const int root = JUST(part.SetRoot(src, "src"));
   Route route(Route::Pattern::kBroadcast, part.size());
@@ -80,42 +119,46 @@ Maybe<void> Broadcast(const Tensor& tensor, int64_t src, std::optional<Group> gr
     JUST(part.WillWrite({&tensor, 1}));
     route.receives[root] = tensor;
   }
-  return Move(part, route, tensor);
+  return part.Move(std::move(route));
 }
 
-Maybe<void> AllGather(TensorSpan tensor_list, const Tensor& tensor, std::optional<Group> group) {
-  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kAllGather, group));
+Maybe<OptionalWork> AllGatherAsync(TensorSpan tensor_list, const Tensor& tensor,
+                                   std::optional<Group> group, bool async_op) {
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kAllGather, group, async_op));
   JUST(part.SetModel(tensor));
   JUST(part.CheckPieces(tensor_list, "tensor_list"));
   return GatherEverywhere(part, tensor_list, tensor);
 }
 
-Maybe<void> AllGatherIntoTensor(const Tensor& output_tensor, const Tensor& input_tensor,
-                                std::optional<Group> group) {
-  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kAllGather, group));
+Maybe<OptionalWork> AllGatherIntoTensorAsync(const Tensor& output_tensor,
+                                             const Tensor& input_tensor, std::optional<Group> group,
+                                             bool async_op) {
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kAllGather, group, async_op));
   JUST(part.SetModel(input_tensor));
   JUST(output_tensor.CheckWritable());
   return GatherEverywhere(part, JUST(part.Cut(output_tensor, "output_tensor")), input_tensor);
 }
 
-Maybe<void> ReduceScatter(const Tensor& output, TensorSpan input_list, std::string_view op,
-                          std::optional<Group> group) {
-  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kReduceScatter, group));
+Maybe<OptionalWork> ReduceScatterAsync(const Tensor& output, TensorSpan input_list,
+                                       std::string_view op, std::optional<Group> group,
+                                       bool async_op) {
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kReduceScatter, group, async_op));
   JUST(part.SetModel(output));
   JUST(part.CheckPieces(input_list, "input_list"));
   return ReduceAndScatter(part, output, input_list, op);
 }
 
-Maybe<void> ReduceScatterTensor(const Tensor& output_tensor, const Tensor& input_tensor,
-                                std::string_view op, std::optional<Group> group) {
-  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kReduceScatter, group));
+Maybe<OptionalWork> ReduceScatterTensorAsync(const Tensor& output_tensor,
+                                             const Tensor& input_tensor, std::string_view op,
+                                             std::optional<Group> group, bool async_op) {
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kReduceScatter, group, async_op));
   JUST(part.SetModel(output_tensor));
   return ReduceAndScatter(part, output_tensor, JUST(part.Cut(input_tensor, "input_tensor")), op);
 }
 
-Maybe<void> AllToAll(TensorSpan output_tensor_list, TensorSpan input_tensor_list,
-                     std::optional<Group> group) {
-  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kAllToAll, group));
+Maybe<OptionalWork> AllToAllAsync(TensorSpan output_tensor_list, TensorSpan input_tensor_list,
+                                  std::optional<Group> group, bool async_op) {
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kAllToAll, group, async_op));
   if (!input_tensor_list.empty()) JUST(part.SetModel(input_tensor_list[0], /*is_uneven=*/true));
   JUST(part.CheckPieces(input_tensor_list, "input_tensor_list"));
   JUST(part.CheckPieces(output_tensor_list, "output_tensor_list"));
@@ -131,12 +174,26 @@ Maybe<void> AllToAll(TensorSpan output_tensor_list, TensorSpan input_tensor_list
                           comm::MixInto(comm::MixInto(0, {member, part.index()}), output.shape());
     descriptor.longest = std::max({descriptor.longest, input.numel(), output.numel()});
   }
-  return Move(part, route, input_tensor_list[0]);
+  return part.Move(std::move(route));
 }
 
-Maybe<void> GatherToRank(const Tensor& tensor, std::optional<TensorSpan> gather_list, int64_t dst,
-                         std::optional<Group> group) {
-  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kGather, group));
+Maybe<OptionalWork> AllToAllSingle(const Tensor& output, const Tensor& input,
+                                   std::optional<Int64List> output_split_sizes,
+                                   std::optional<Int64List> input_split_sizes,
+                                   std::optional<Group> group, bool async_op) {
+  const int members = group.has_value() ? group->size() : JUST(Group::World()).size();
+  JUST(output.CheckWritable());
+  const TensorTuple outputs = JUST(SplitRows(output, output_split_sizes, members, "output"));
+  const TensorTuple inputs = JUST(SplitRows(input, input_split_sizes, members, "input"));
+  CHECK_OR_RETURN(output.dtype() == input.dtype() && output.device() == input.device())
+      << Named("output") << " must have the dtype and the device of " << input << ", but is "
+      << output;
+  return impl::AllToAllAsync(outputs, inputs, group, async_op);
+}
+
+Maybe<OptionalWork> GatherToRankAsync(const Tensor& tensor, std::optional<TensorSpan> gather_list,
+                                      int64_t dst, std::optional<Group> group, bool async_op) {
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kGather, group, async_op));
   JUST(part.SetModel(tensor));
   const int root = JUST(part.SetRoot(dst, "dst"));
   Route route(Route::Pattern::kPairs, part.size());
@@ -148,12 +205,13 @@ Maybe<void> GatherToRank(const Tensor& tensor, std::optional<TensorSpan> gather_
     route.receives.assign(outputs.begin(), outputs.end());
   }
   route.sends[root] = JUST(part.Protect(tensor, outputs.empty() ? nullptr : &outputs[root]));
-  return Move(part, route, tensor);
+  return part.Move(std::move(route));
 }
 
-Maybe<void> ScatterFromRank(const Tensor& tensor, std::optional<TensorSpan> scatter_list,
-                            int64_t src, std::optional<Group> group) {
-  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kScatter, group));
+Maybe<OptionalWork> ScatterFromRankAsync(const Tensor& tensor,
+                                         std::optional<TensorSpan> scatter_list, int64_t src,
+                                         std::optional<Group> group, bool async_op) {
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kScatter, group, async_op));
   JUST(part.SetModel(tensor));
   const int root = JUST(part.SetRoot(src, "src"));
   JUST(part.WillWrite({&tensor, 1}));
@@ -165,17 +223,21 @@ Maybe<void> ScatterFromRank(const Tensor& tensor, std::optional<TensorSpan> scat
     for (int member = 0; member < part.size(); ++member)
       route.sends[member] = JUST(part.Protect(inputs[member], member == root ? &tensor : nullptr));
   }
-  return Move(part, route, tensor);
+  return part.Move(std::move(route));
 }
 
 Maybe<void> Send(const Tensor& input, int64_t dst, bool /*send_meta*/, std::optional<Group> group) {
-  CollectiveBuilder part = JUST(
-      CollectiveBuilder::In(Collective::kSend, JUST(PairWith(dst, "dst", /*sends=*/true, group))));
-  JUST(part.SetModel(input));
-  JUST(part.SetRoot(dst, "dst"));
-  Route route(Route::Pattern::kPairs, 2);
-  route.sends[1] = input;
-  return Move(part, route, input);
+  return WithoutWork(SendOrReceive(Collective::kSend, input, dst, group, 0, /*is_async=*/false));
+}
+
+Maybe<comm::Work> StartSend(const Tensor& tensor, int64_t dst, std::optional<Group> group,
+                            int64_t tag) {
+  return *JUST(SendOrReceive(Collective::kSend, tensor, dst, group, tag, /*is_async=*/true));
+}
+
+Maybe<comm::Work> StartRecv(const Tensor& tensor, int64_t src, std::optional<Group> group,
+                            int64_t tag) {
+  return *JUST(SendOrReceive(Collective::kRecv, tensor, src, group, tag, /*is_async=*/true));
 }
 
 Maybe<Tensor> Recv(int64_t src, std::optional<Int64List> shape, std::optional<DType> dtype,
@@ -207,7 +269,7 @@ Maybe<Tensor> Recv(int64_t src, std::optional<Int64List> shape, std::optional<DT
   Route route(Route::Pattern::kPairs, 2);
   if (out.has_value()) {
     route.receives[0] = out;
-    JUST(Move(part, route, *out));
+    JUST(part.Move(std::move(route)));
     return *out;
   }
   Maybe<Tensor> output = Error::RuntimeError();
@@ -230,14 +292,83 @@ Maybe<Tensor> Recv(int64_t src, std::optional<Int64List> shape, std::optional<DT
   return output;
 }
 
+Maybe<OptionalWork> BarrierAsync(std::optional<Group> group, bool async_op) {
+  CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kBarrier, group, async_op));
+  return part.Run([](comm::Call& /*call*/) { return Ok(); });
+}
+
+// The overloads without `async_op`.
+
+Maybe<void> AllReduce(const Tensor& tensor, std::string_view op, std::optional<Group> group) {
+  return WithoutWork(impl::AllReduceAsync(tensor, op, group, false));
+}
+
+Maybe<void> ReduceToRank(const Tensor& tensor, int64_t dst, std::string_view op,
+                         std::optional<Group> group) {
+  return WithoutWork(impl::ReduceToRankAsync(tensor, dst, op, group, false));
+}
+
+Maybe<void> Broadcast(const Tensor& tensor, int64_t src, std::optional<Group> group) {
+  return WithoutWork(impl::BroadcastAsync(tensor, src, group, false));
+}
+
+Maybe<void> AllGather(TensorSpan tensor_list, const Tensor& tensor, std::optional<Group> group) {
+  return WithoutWork(impl::AllGatherAsync(tensor_list, tensor, group, false));
+}
+
+Maybe<void> AllGatherIntoTensor(const Tensor& output_tensor, const Tensor& input_tensor,
+                                std::optional<Group> group) {
+  return WithoutWork(impl::AllGatherIntoTensorAsync(output_tensor, input_tensor, group, false));
+}
+
+Maybe<void> ReduceScatter(const Tensor& output, TensorSpan input_list, std::string_view op,
+                          std::optional<Group> group) {
+  return WithoutWork(impl::ReduceScatterAsync(output, input_list, op, group, false));
+}
+
+Maybe<void> ReduceScatterTensor(const Tensor& output_tensor, const Tensor& input_tensor,
+                                std::string_view op, std::optional<Group> group) {
+  return WithoutWork(impl::ReduceScatterTensorAsync(output_tensor, input_tensor, op, group, false));
+}
+
+Maybe<void> AllToAll(TensorSpan output_tensor_list, TensorSpan input_tensor_list,
+                     std::optional<Group> group) {
+  return WithoutWork(impl::AllToAllAsync(output_tensor_list, input_tensor_list, group, false));
+}
+
+Maybe<void> GatherToRank(const Tensor& tensor, std::optional<TensorSpan> gather_list, int64_t dst,
+                         std::optional<Group> group) {
+  return WithoutWork(impl::GatherToRankAsync(tensor, gather_list, dst, group, false));
+}
+
+Maybe<void> ScatterFromRank(const Tensor& tensor, std::optional<TensorSpan> scatter_list,
+                            int64_t src, std::optional<Group> group) {
+  return WithoutWork(impl::ScatterFromRankAsync(tensor, scatter_list, src, group, false));
+}
+
 Maybe<void> Barrier(std::optional<Group> group) {
-  return JUST(CollectiveBuilder::In(Collective::kBarrier, group)).Run([](comm::Call& /*call*/) {
-    return Ok();
-  });
+  return WithoutWork(impl::BarrierAsync(group, false));
 }
 
 Maybe<Group> NewGroup(Int64List ranks) {
   return JUST_MSG(Group::Create(ranks), Named("ranks", ""));
+}
+
+Maybe<Group> NewGroupOfMembers(Int64List ranks) {
+  return JUST_MSG(Group::CreateLocally(ranks), Named("ranks", ""));
+}
+
+Maybe<Group> ShrinkGroup(std::optional<Group> group) {
+  return (group.has_value() ? *group : JUST(Group::World())).Shrink();
+}
+
+Maybe<void> DestroyGroup(Group group) { return group.Destroy(); }
+
+Maybe<void> DeclineCall(std::string_view name, std::string_view reason, std::optional<Group> group,
+                        std::optional<int64_t> dst, std::optional<int64_t> src) {
+  comm::SkipGuard().NotifySkipped({group, dst, src}, std::string(name).c_str(),
+                                  Error(ErrorKind::kForeign) << reason);
+  return Ok();
 }
 
 Maybe<void> Touch(TensorSpan tensors) {

@@ -45,6 +45,53 @@ TEST_P(CommTest, OneRankReceivesItsOwnPiece) {
   expect_received(ScatterFromRank(output, inputs));
 }
 
+TEST_P(CommTest, AnAsynchronousCallReturnsItsWork) {
+  const Tensor input = Make({2}, {3, -4});
+  const TensorTuple inputs = {input};
+  const Tensor output = Make({2}, {3, -4});
+  const TensorTuple outputs = {output};
+  const auto expect_received = [&](const Maybe<std::optional<comm::Work>>& started) {
+    const comm::Work work = started.value().value();
+    EXPECT_THAT(work.Wait(), Succeeds());
+    EXPECT_TRUE(work.IsCompleted().value());
+    EXPECT_THAT(output, Gives({2}, {3, -4}));
+  };
+  expect_received(AllReduceAsync(output, "sum", {}, true));
+  expect_received(ReduceToRankAsync(output, 0, "sum", {}, true));
+  expect_received(BroadcastAsync(output, 0, {}, true));
+  expect_received(BarrierAsync({}, true));
+  const auto zeroed = [&] { return ZeroInPlace(output).value(); };
+  expect_received(AllGatherAsync({zeroed()}, input, {}, true));
+  expect_received(AllGatherIntoTensorAsync(zeroed(), input, {}, true));
+  expect_received(ReduceScatterAsync(zeroed(), inputs, "sum", {}, true));
+  expect_received(ReduceScatterTensorAsync(zeroed(), input, "sum", {}, true));
+  expect_received(AllToAllAsync({zeroed()}, inputs, {}, true));
+  expect_received(AllToAllSingle(zeroed(), input, {}, {}, {}, true));
+  expect_received(GatherToRankAsync(input, TensorTuple{zeroed()}, 0, {}, true));
+  expect_received(ScatterFromRankAsync(zeroed(), inputs, 0, {}, true));
+  EXPECT_FALSE(BarrierAsync({}, false).value().has_value());
+}
+
+TEST_P(CommTest, AllToAllSingleNeedsASizeForEachRank) {
+  const Tensor x = Iota({2});
+  EXPECT_THAT(AllToAllSingle(x, x, Shape{2}, Shape{2}), Succeeds());
+  EXPECT_THAT(AllToAllSingle(x, x, Shape{1, 1}),
+              Raises(ErrorKind::kValue, "must hold a size for each of the 1 ranks")
+                  .From({"SplitRows", "AllToAllSingle"})
+                  .Blaming({"output_split_sizes"}));
+}
+
+TEST_P(CommTest, AShrunkOrDestroyedGroupRefusesCalls) {
+  const comm::Group group = NewGroupOfMembers({0}).value();
+  const comm::Group survivors = ShrinkGroup(group).value();
+  EXPECT_EQ(survivors.ranks(), std::vector{0});
+  EXPECT_THAT(Barrier(group), Raises(ErrorKind::kRuntime, "has been shrunk"));
+  EXPECT_THAT(DeclineCall("barrier", "no reason", survivors), Succeeds());
+  EXPECT_THAT(Barrier(survivors), Succeeds());
+  for (int time = 0; time < 2; ++time) EXPECT_THAT(DestroyGroup(survivors), Succeeds());
+  EXPECT_THAT(Barrier(survivors), Raises(ErrorKind::kRuntime, "has been destroyed"));
+}
+
 TEST_P(CommTest, AnInputMayOverlapItsOutput) {
   const Tensor x = Iota({4});
   EXPECT_THAT(AllGatherIntoTensor(Narrow(x, 0, 1, 3).value(), Narrow(x, 0, 0, 3).value()),
@@ -84,12 +131,13 @@ TEST_P(CommTest, RejectsTheFirstRankPastEitherEnd) {
     EXPECT_THAT(ReduceToRank(x, rank),
                 error.From({"IndexOf", "SetRoot", "ReduceTo"}).Blaming({"dst"}));
     EXPECT_THAT(Broadcast(x, rank),
-                error.From({"IndexOf", "SetRoot", "Broadcast"}).Blaming({"src"}));
+                error.From({"IndexOf", "SetRoot", "BroadcastAsync"}).Blaming({"src"}));
     EXPECT_THAT(GatherToRank(x, list, rank),
-                error.From({"IndexOf", "SetRoot", "GatherToRank"}).Blaming({"dst"}));
+                error.From({"IndexOf", "SetRoot", "GatherToRankAsync"}).Blaming({"dst"}));
     EXPECT_THAT(ScatterFromRank(x, list, rank),
-                error.From({"IndexOf", "SetRoot", "ScatterFromRank"}).Blaming({"src"}));
-    EXPECT_THAT(Send(x, rank), error.From({"IndexOf", "PairWith", "Send"}).Blaming({"dst"}));
+                error.From({"IndexOf", "SetRoot", "ScatterFromRankAsync"}).Blaming({"src"}));
+    EXPECT_THAT(Send(x, rank),
+                error.From({"IndexOf", "PairWith", "SendOrReceive"}).Blaming({"dst"}));
     EXPECT_THAT(Recv(rank), error.From({"IndexOf", "PairWith", "Recv"}).Blaming({"src"}));
     EXPECT_THAT(NewGroup({rank}),
                 error.From({"IndexOf", "SortMembers", "Create", "NewGroup"}).Blaming({"ranks"}));
@@ -98,7 +146,11 @@ TEST_P(CommTest, RejectsTheFirstRankPastEitherEnd) {
 
 TEST_P(CommTest, ARankCannotSendToItself) {
   const Raises error(ErrorKind::kValue, "must be another rank than the caller, but both are 0");
-  EXPECT_THAT(Send(Iota({2}), 0), error.From({"PairWith", "Send"}).Blaming({"dst"}));
+  EXPECT_THAT(Send(Iota({2}), 0), error.From({"PairWith", "SendOrReceive"}).Blaming({"dst"}));
+  EXPECT_THAT(StartSend(Iota({2}), 0),
+              error.From({"PairWith", "SendOrReceive", "StartSend"}).Blaming({"dst"}));
+  EXPECT_THAT(StartRecv(Iota({2}), 0),
+              error.From({"PairWith", "SendOrReceive", "StartRecv"}).Blaming({"src"}));
   EXPECT_THAT(Recv(0), error.From({"PairWith", "Recv"}).Blaming({"src"}));
 }
 
@@ -127,17 +179,17 @@ TEST_P(CommTest, AListHoldsOneTensorForEachRank) {
   const Raises error(ErrorKind::kValue, "must hold a tensor for each of the 1 ranks");
   for (const TensorTuple& list : {TensorTuple(), TensorTuple{x, x}}) {
     EXPECT_THAT(AllGather(list, x),
-                error.From({"CheckPieces", "AllGather"}).Blaming({"tensor_list"}));
+                error.From({"CheckPieces", "AllGatherAsync"}).Blaming({"tensor_list"}));
     EXPECT_THAT(ReduceScatter(x, list),
-                error.From({"CheckPieces", "ReduceScatter"}).Blaming({"input_list"}));
+                error.From({"CheckPieces", "ReduceScatterAsync"}).Blaming({"input_list"}));
     EXPECT_THAT(AllToAll({x}, list),
-                error.From({"CheckPieces", "AllToAll"}).Blaming({"input_tensor_list"}));
+                error.From({"CheckPieces", "AllToAllAsync"}).Blaming({"input_tensor_list"}));
     EXPECT_THAT(AllToAll(list, {x}),
-                error.From({"CheckPieces", "AllToAll"}).Blaming({"output_tensor_list"}));
+                error.From({"CheckPieces", "AllToAllAsync"}).Blaming({"output_tensor_list"}));
     EXPECT_THAT(GatherToRank(x, list),
-                error.From({"CheckPieces", "GatherToRank"}).Blaming({"gather_list"}));
+                error.From({"CheckPieces", "GatherToRankAsync"}).Blaming({"gather_list"}));
     EXPECT_THAT(ScatterFromRank(x, list),
-                error.From({"CheckPieces", "ScatterFromRank"}).Blaming({"scatter_list"}));
+                error.From({"CheckPieces", "ScatterFromRankAsync"}).Blaming({"scatter_list"}));
   }
 }
 
@@ -148,10 +200,10 @@ TEST_P(CommTest, EachPieceIsLikeTheRanksOwnTensor) {
   const Raises error(ErrorKind::kRuntime, "must be like float32[2]");
   for (const Tensor& piece : misfits) {
     EXPECT_THAT(AllGather({piece}, x),
-                error.From({"CheckPieces", "AllGather"}).Blaming({"tensor_list"}));
+                error.From({"CheckPieces", "AllGatherAsync"}).Blaming({"tensor_list"}));
     EXPECT_THAT(
         AllGatherIntoTensor(piece, x),
-        error.From({"CheckPieces", "Cut", "AllGatherIntoTensor"}).Blaming({"output_tensor"}));
+        error.From({"CheckPieces", "Cut", "AllGatherIntoTensorAsync"}).Blaming({"output_tensor"}));
   }
 }
 
@@ -159,9 +211,9 @@ TEST_P(CommTest, AWholeIsItsPiecesConcatenatedOrStacked) {
   const Tensor x = Iota({2});
   const Raises error(ErrorKind::kRuntime, "must be 1 pieces of shape [2]");
   EXPECT_THAT(AllGatherIntoTensor(Iota({2, 2}), x),
-              error.From({"Cut", "AllGatherIntoTensor"}).Blaming({"output_tensor"}));
+              error.From({"Cut", "AllGatherIntoTensorAsync"}).Blaming({"output_tensor"}));
   EXPECT_THAT(ReduceScatterTensor(x, Iota({})),
-              error.From({"Cut", "ReduceScatterTensor"}).Blaming({"input_tensor"}));
+              error.From({"Cut", "ReduceScatterTensorAsync"}).Blaming({"input_tensor"}));
 }
 
 TEST_P(CommTest, AnOutputMustBeWritable) {
@@ -176,16 +228,18 @@ TEST_P(CommTest, AnOutputMustBeWritable) {
       AllGather(outputs, x),
       error.From({"CheckWritable", "WillWrite", "GatherEverywhere"}).Blaming({"tensor_list"}));
   EXPECT_THAT(AllGatherIntoTensor(shared, x),
-              error.From({"CheckWritable", "AllGatherIntoTensor"}).Blaming({"output_tensor"}));
+              error.From({"CheckWritable", "AllGatherIntoTensorAsync"}).Blaming({"output_tensor"}));
   EXPECT_THAT(ReduceScatter(shared, inputs),
               error.From({"CheckWritable", "WillWrite", "ReduceAndScatter"}).Blaming({"output"}));
   EXPECT_THAT(
       AllToAll(outputs, inputs),
-      error.From({"CheckWritable", "WillWrite", "AllToAll"}).Blaming({"output_tensor_list"}));
-  EXPECT_THAT(GatherToRank(x, outputs),
-              error.From({"CheckWritable", "WillWrite", "GatherToRank"}).Blaming({"gather_list"}));
-  EXPECT_THAT(ScatterFromRank(shared, inputs),
-              error.From({"CheckWritable", "WillWrite", "ScatterFromRank"}).Blaming({"tensor"}));
+      error.From({"CheckWritable", "WillWrite", "AllToAllAsync"}).Blaming({"output_tensor_list"}));
+  EXPECT_THAT(
+      GatherToRank(x, outputs),
+      error.From({"CheckWritable", "WillWrite", "GatherToRankAsync"}).Blaming({"gather_list"}));
+  EXPECT_THAT(
+      ScatterFromRank(shared, inputs),
+      error.From({"CheckWritable", "WillWrite", "ScatterFromRankAsync"}).Blaming({"tensor"}));
 }
 
 TEST_P(CommTest, TheTimeoutIsPositiveAndFinite) {

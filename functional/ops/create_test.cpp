@@ -204,7 +204,7 @@ TEST_P(CreateTest, RejectsALayoutThatIsIncompleteOrDoesNotFit) {
               incomplete.From({"LayoutFor", "Create"}).Blaming({"placement", "sbp"}));
   EXPECT_THAT(Ones({2}, {}, {}, placement, Sbp::Split(1)),
               Raises(ErrorKind::kRuntime, "sbp splits dimension 1")
-                  .From({"CheckFits", "CreateGlobal"})
+                  .From({"CheckFits", "WholeShape", "CreateGlobal"})
                   .Blaming({"sbp"}));
 }
 

@@ -11,7 +11,10 @@ bool RendezvousKeepsItsPort() {
   const Maybe<int64_t> port = ServeRendezvous("127.0.0.1", 0, 2, "");
   if (!port.IsOk() || port.value() <= 0 || port.value() > 65535) return false;
   const Raises taken(ErrorKind::kRuntime, "needs a free MASTER_PORT");
-  return taken.From({"Listen", "Serve", "ServeRendezvous"})
+  // Only the latest server can be restarted on its port.
+  return ServeRendezvous("127.0.0.1", port.value(), 2, "", 1).value() == port.value() &&
+         ServeRendezvous("127.0.0.1", 0, 2, "").IsOk() &&
+         taken.From({"Listen", "Serve", "ServeRendezvous"})
              .MatchAndExplain(ServeRendezvous("127.0.0.1", port.value(), 2, ""), nullptr) &&
          ReportExit(-1).IsOk() && ReportExit(1).IsOk() && ReportExit(2).IsOk();
 }
@@ -23,6 +26,13 @@ TEST_P(EnvTest, AProcessWithoutALauncherIsAWorldOfOne) {
   EXPECT_EQ(GetWorldSize().value(), 1);
   EXPECT_EQ(GetLocalRank().value(), 0);
   EXPECT_EQ(GetNodeSize().value(), 1);
+}
+
+TEST_P(EnvTest, AProcessKeepsThePlaceThatItHasActedIn) {
+  EXPECT_EQ(GetRank().value(), 0);
+  EXPECT_THAT(JoinJob(0, 1, "127.0.0.1", 1, "", false), Succeeds());
+  EXPECT_THAT(JoinJob(1, 2, "127.0.0.1", 1, "", false),
+              Raises(ErrorKind::kRuntime, "has already acted as rank 0 of 1"));
 }
 
 // A rendezvous serves until its process ends, so it gets a process of its own.

@@ -12,6 +12,7 @@
 #include "functional/comparison.yaml.h"
 #include "functional/convert.yaml.h"
 #include "functional/create.yaml.h"
+#include "functional/global/random_shard.h"
 #include "functional/inspect.yaml.h"
 #include "functional/random.yaml.h"
 #include "functional/reduce.yaml.h"
@@ -33,6 +34,8 @@ using OptionalGenerator = std::optional<Generator>;
 // If the op fails later, its entry point gives the stream back.
 kernels::RandomStream NextStream(const OptionalGenerator& generator) {
   const auto [seed, call] = (generator.has_value() ? *generator : Generator::Default()).Advance();
+  if (const global::RandomShard* const shard = global::RandomShard::Current())
+    return {shard->position.seed, shard->position.call};
   return {seed, call};
 }
 
@@ -41,8 +44,14 @@ Maybe<Tensor> Draw(const kernels::Sequence& distribution, const Tensor& output) 
   const bool is_dense = IsDense(output.shape(), output.strides());
   const Tensor dense = is_dense ? output : JUST(functional::EmptyLike(output));
   const int64_t parts = IsComplex(dense.dtype()) ? 2 : 1;
-  JUST(kernels::Generate(distribution,
-                         JUST(dense.View({parts * dense.numel()}, {1}, RealDType(dense.dtype())))));
+  const Tensor reals = JUST(dense.View({parts * dense.numel()}, {1}, RealDType(dense.dtype())));
+  if (const global::RandomShard* const shard = global::RandomShard::Current()) {
+    const kernels::TermRuns runs{parts * shard->first, parts * shard->length,
+                                 parts * shard->stride};
+    JUST(kernels::GenerateRuns(distribution, runs, reals));
+  } else {
+    JUST(kernels::Generate(distribution, reals));
+  }
   if (!is_dense) JUST(kernels::Copy(dense, output));
   return output;
 }

@@ -15,6 +15,7 @@
 #include "functional/types/operand.h"
 #include "functional/types/tensor_index.h"
 #include "oneflow/core/comm/group.h"
+#include "oneflow/core/comm/work.h"
 #include "oneflow/core/common/dims.h"
 #include "oneflow/core/common/dtype.h"
 #include "oneflow/core/common/maybe.h"

@@ -9,7 +9,7 @@ endif()
 if(Gloo_FOUND)
   list(FILTER sources EXCLUDE REGEX "/gloo_absent.cpp$")
 else()
-  list(FILTER sources EXCLUDE REGEX "/gloo.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/gloo(_context)?.cpp$")
 endif()
 
 # Only one file gets the SIMD flags, so that builds for different targets share the rest in the cache.

@@ -47,6 +47,7 @@ TYPE_CHECKING = False  # Importing typing would double the time that `import one
 if TYPE_CHECKING:
     from oneflow import array_api as array_api
     from oneflow import backends as backends
+    from oneflow import distributed as distributed
     from oneflow import optim as optim
     from oneflow import serialization as serialization
     from oneflow import utils as utils
@@ -56,7 +57,7 @@ del TYPE_CHECKING
 
 
 def _load_on_demand(name: str) -> None:
-    if name in ("array_api", "backends", "optim", "serialization", "utils"):
+    if name in ("array_api", "backends", "distributed", "optim", "serialization", "utils"):
         _imports.load(f"oneflow.{name}")
     elif name in ("load", "save"):
         globals()[name] = getattr(_imports.load("oneflow.serialization"), name)

@@ -1,91 +1,118 @@
 #include "oneflow/core/comm/call.h"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 
+#include "absl/cleanup/cleanup.h"
+#include "oneflow/core/comm/agreement.h"
 #include "oneflow/core/comm/control/skip_guard.h"
-#include "oneflow/core/comm/transport/nccl/nccl.h"
-#include "oneflow/core/comm/transport/shm/shared_memory.h"
-#include "oneflow/core/comm/transport/tcp/gloo.h"
+#include "oneflow/core/comm/group_resources.h"
+#include "oneflow/core/comm/stream_order.h"
 #include "oneflow/core/comm/transport/tcp/message_transport.h"
 #include "oneflow/core/common/catch_exceptions.h"
 #include "oneflow/core/common/config.h"
-#include "oneflow/core/common/host_language.h"
 #include "oneflow/core/device/blocking_region.h"
 #include "oneflow/core/device/cpu/interruption.h"
 
 namespace oneflow::comm {
 namespace {
 
-// A process makes one call at a time, and the thread that makes it holds this mutex.
-std::timed_mutex call_mutex;
 thread_local bool is_in_call = false;
 
-bool TryLockForOneTick(std::unique_lock<std::timed_mutex>& lock) {
-#ifdef __SANITIZE_THREAD__
-  // A deadline on the steady clock uses pthread_mutex_clocklock, which GCC 12's ThreadSanitizer
-  // does not intercept. It would miss the lock, and then report the unlock as an error.
-  return lock.try_lock_until(std::chrono::system_clock::now() + kTick);
-#else
-  return lock.try_lock_for(kTick);
-#endif
-}
+}  // namespace
 
-// Returns the error that the other members raise when the call fails on this rank.
 Error ErrorForPeers(const Error& error, int rank, const Descriptor& descriptor) {
   if (error.kind() == ErrorKind::kPeer || error.kind() == ErrorKind::kTimeout) return error;
   return Error(ErrorKind::kPeer) << "rank " << rank << " gave up " << descriptor.ToString()
                                  << ", because of " << error.message();
 }
 
-}  // namespace
-
-Maybe<void> Call::Run(Group group, const Descriptor& descriptor,
-                      absl::FunctionRef<Maybe<void>(Call&)> body) {
-  SkipGuard::Count();
-  // The waits have their own checks for an interrupt, which tell the other members.
-  const cpu::Uninterruptible uninterruptible;
+Maybe<void> Call::Run(Group group, const Descriptor& descriptor, Body body, Device device) {
   if (group.size() == 1) {
-    Call call(group, nullptr);
+    SkipGuard::Count();
+    JUST(group.CheckNotDestroyed());
+    const cpu::Uninterruptible uninterruptible;
+    Call call(group, nullptr, {});
     const Descriptor agreed = JUST(Reconcile({&descriptor}, group.ranks()));
     call.agreed_ = &agreed;
     return body(call);
   }
+  if (device.is_cuda()) {
+    StreamOrder order = JUST(StreamOrder::AfterQueuedWork(group, device.index()));
+    return Run(group, descriptor, [&](Call& call) {
+      Maybe<void> outcome = order.Run([&] { return body(call); });
+      Maybe<void> joined = order.Join();
+      return outcome.IsOk() ? joined : outcome;
+    });
+  }
+  const BlockingRegion region;
+  Coordinator& coordinator = *JUST(Coordinator::Get());
+  std::unique_lock lock(coordinator.mutex());
+  return RunIssued(group, coordinator, JUST(Issue(group, coordinator)), lock, descriptor, body);
+}
+
+Maybe<CallId> Call::Issue(Group group, Coordinator& coordinator) {
+  SkipGuard::Count();
   CHECK_OR_RETURN(!is_in_call)
       << "a signal handler cannot communicate while its thread is in a collective";
-  const BlockingRegion region;
-  Call call(group, JUST(Coordinator::Get()));
-  std::unique_lock call_lock(call_mutex, std::try_to_lock);
-  while (!call_lock.owns_lock() && !TryLockForOneTick(call_lock)) JUST(Host().check_interrupt());
+  JUST(group.CheckNotDestroyed());
+  return coordinator.Issue(group.state().channel);
+}
 
-  std::unique_lock lock(call.coordinator().mutex());
-  call.id_ = call.coordinator().Enter(group.state().channel, descriptor);
-  Maybe<void> result = call.coordinator().CheckNotFailed(call.id_);
-  lock.unlock();
+Maybe<void> Call::RunIssued(Group group, Coordinator& coordinator, CallId id,
+                            std::unique_lock<std::mutex>& lock, const Descriptor& descriptor,
+                            Body body) {
+  // The waits have their own checks for an interrupt, which tell the other members.
+  const cpu::Uninterruptible uninterruptible;
   is_in_call = true;
-  bool has_agreed = false;
-  if (result.IsOk())
-    result = CatchExceptions([&] { return call.AgreeAndRun(descriptor, body, has_agreed); });
-  is_in_call = false;
-  lock.lock();
-  call.coordinator().Leave();
-  if (!result.IsOk() && !call.is_called_off_ &&
-      (has_agreed || result.error().kind() != ErrorKind::kMismatch)) {
-    call.coordinator().Break(
-        call.id_, ErrorForPeers(result.error(), call.coordinator().job().rank, descriptor));
+  const absl::Cleanup leave = [&] {
+    is_in_call = false;
+    coordinator.Leave(id);
+  };
+  const int rank = coordinator.job().rank;
+  Call call(group, &coordinator, id);
+  if (Maybe<void> turn = call.AwaitTurn(lock); !turn.IsOk()) {
+    coordinator.Decline(id, ErrorForPeers(turn.error(), rank, descriptor));
+    return turn;
   }
+  coordinator.Enter(id, descriptor);
+  JUST(coordinator.CheckNotFailed(id));
+  lock.unlock();
+  Agreement agreement(call, descriptor);
+  bool has_agreed = false;
+  Maybe<void> result = CatchExceptions([&]() -> Maybe<void> {
+    const Descriptor agreed = JUST(agreement.Run());
+    call.agreed_ = &agreed;
+    has_agreed = true;
+    if (!group.resources().is_bootstrapped) JUST(call.Bootstrap());
+    return body(call);
+  });
+  lock.lock();
+  if (!result.IsOk()) {
+    const bool leaves_group_usable =
+        has_agreed ? call.is_called_off_
+                   : result.error().kind() == ErrorKind::kMismatch || coordinator.IsDeclined(id);
+    if (!leaves_group_usable)
+      coordinator.Break(id, ErrorForPeers(result.error(), rank, descriptor));
+  }
+  if (agreement.interrupt().has_value()) return *agreement.interrupt();
   return result;
 }
 
-Maybe<void> Call::AgreeAndRun(const Descriptor& descriptor,
-                              absl::FunctionRef<Maybe<void>(Call&)> body, bool& has_agreed) {
-  SharedMemory* const memory = group_.state().shared_memory;
-  const Descriptor agreed =
-      JUST(memory != nullptr ? memory->Agree(*this, descriptor) : AgreeOverSockets(descriptor));
-  agreed_ = &agreed;
-  has_agreed = true;
-  if (!group_.state().is_bootstrapped) JUST(Bootstrap());
-  return body(*this);
+Maybe<void> Call::AwaitTurn(std::unique_lock<std::mutex>& lock) {
+  const auto is_next = [this] { return coordinator().IsNext(id_); };
+  if (is_next()) return Ok();
+  for (const auto start = Clock::now(); !coordinator().changed().wait_for(lock, kTick, is_next);) {
+    if (IsBackgroundThread()) continue;
+    lock.unlock();
+    Maybe<void> checked = CatchExceptions(
+        [&] { return CheckProgram(coordinator(), id_.channel, Clock::now() - start); });
+    lock.lock();
+    if (!checked.IsOk()) coordinator().deadlock_detector().OnProgramResumes();
+    JUST(std::move(checked));
+  }
+  return Ok();
 }
 
 Maybe<Buffer> Call::AllocateTogether(int64_t size) {
@@ -105,145 +132,158 @@ Error Call::CorruptMessageError(int member) const {
   return Error(ErrorKind::kPeer) << "rank " << group_.ranks()[member] << " sent a damaged message";
 }
 
-Maybe<Descriptor> Call::DecodeAndReconcile(const std::vector<std::string>& messages) const {
-  std::vector<Descriptor> calls;
-  std::vector<const Descriptor*> pointers;
-  calls.reserve(messages.size());
-  for (const std::string& message : messages) {
-    const std::optional<Descriptor> call = Descriptor::FromBytes(message);
-    CHECK_OR_RETURN(call.has_value()) << CorruptMessageError(static_cast<int>(calls.size()));
-    pointers.push_back(&calls.emplace_back(*call));
-  }
-  return Reconcile(pointers, group_.ranks());
-}
-
-Maybe<Descriptor> Call::AgreeOverSockets(const Descriptor& descriptor) {
-  if (size() <= kMaxDirectGroup)
-    return DecodeAndReconcile(
-        JUST(AllToAll([&](int /*member*/) { return std::string(descriptor.bytes()); })));
-  const std::vector<std::string> messages = JUST(Gather(descriptor.bytes()));
-  std::string verdict;
-  if (index() == 0) {
-    const Maybe<Descriptor> reconciled = DecodeAndReconcile(messages);
-    if (!reconciled.IsOk() && reconciled.error().kind() != ErrorKind::kMismatch) return reconciled;
-    verdict = reconciled.IsOk() ? Encode("", reconciled.value().bytes())
-                                : Encode(reconciled.error().message(), "");
-  }
-  verdict = JUST(Broadcast(verdict));
-  Decoder decoder(verdict);
-  const std::string_view mismatch = decoder.ReadText();
-  CHECK_OR_RETURN(mismatch.empty()) << Error(ErrorKind::kMismatch) << mismatch;
-  const std::optional<Descriptor> agreed = Descriptor::FromBytes(decoder.ReadText());
-  CHECK_OR_RETURN(agreed.has_value()) << CorruptMessageError(0);
-  return *agreed;
-}
-
-// The members exchange their addresses, so that they no longer need the rendezvous. They also set
-// up shared memory if every one of them can map it.
+// The members exchange their addresses, so that they no longer need the rendezvous, and learn which
+// of them share a host. If all do, they set up shared memory, provided that every one can map it.
 Maybe<void> Call::Bootstrap() {
-  const Job& job = coordinator().job();
-  const std::string host = job.allows_shared_memory ? SharedMemory::HostId() : "";
+  GroupResources& resources = group_.resources();
+  const std::string own_host =
+      coordinator().job().allows_shared_memory ? SharedMemory::HostId() : "";
   // The address can be read without the mutex. It was set before the first message arrived, and it
   // never changes.
-  const std::vector<std::string> host_infos =
-      JUST(Gather(Encode(host, coordinator().address()->bytes())));
-  std::unique_ptr<SharedMemory> memory;
+  std::map<std::string, int> first_members;
   std::string table;
-  if (index() == 0) {
-    bool is_one_host = !host.empty();
-    for (const std::string& host_info : host_infos) {
-      Decoder decoder(host_info);
-      is_one_host &= decoder.ReadText() == host;
-      AppendField(table, decoder.ReadText());
+  int member = 0;
+  for (const std::string& entry :
+       JUST(Gather(Encode(own_host, coordinator().address()->bytes())))) {
+    Decoder decoder(entry);
+    const std::string host(decoder.ReadText());
+    table += Encode(host.empty() ? member : first_members.emplace(host, member).first->second,
+                    decoder.ReadText());
+    ++member;
+  }
+  table = JUST(Broadcast(table));
+  {
+    const std::lock_guard lock(coordinator().mutex());
+    Decoder decoder(table);
+    for (member = 0; member < size(); ++member) {
+      resources.host_leaders.push_back(std::clamp(decoder.Read<int>(), 0, member));
+      const std::optional<Address> address = Address::FromBytes(decoder.ReadText());
+      CHECK_OR_RETURN(address.has_value()) << CorruptMessageError(0);
+      coordinator().SetPeerAddress(group_.ranks()[member], *address);
     }
-    if (is_one_host) memory = SharedMemory::Create(size());
-    table = Encode(memory != nullptr ? memory->locator() : "") + table;
+    if (size() == coordinator().job().world_size) coordinator().LeaveRendezvous();
   }
-  const std::string locator = JUST(BroadcastAddresses(std::move(table)));
-  if (index() > 0 && !locator.empty()) memory = SharedMemory::Attach(locator, size(), index());
 
-  const std::vector<std::string> votes = JUST(Gather(memory != nullptr ? "y" : ""));
-  const bool is_shared =
-      !JUST(Broadcast(std::count(votes.begin(), votes.end(), "y") == size() ? "y" : "")).empty();
-  if (is_shared && memory != nullptr) {
-    memory->CloseFile();
-    group_.state().shared_memory = memory.release();
+  if (std::ranges::max(resources.host_leaders) == 0) {
+    std::unique_ptr<SharedMemory> memory =
+        index() == 0 ? SharedMemory::Create(group_.ranks()) : nullptr;
+    const std::string locator = JUST(Broadcast(memory != nullptr ? memory->locator() : ""));
+    if (index() > 0 && !locator.empty())
+      memory = SharedMemory::Attach(locator, group_.ranks(), index());
+    const std::vector<std::string> votes = JUST(Gather(memory != nullptr ? "y" : ""));
+    if (!JUST(Broadcast(std::ranges::count(votes, "y") == size() ? "y" : "")).empty() &&
+        memory != nullptr) {
+      memory->CloseFile();
+      resources.shared_memory = std::move(memory);
+    } else {
+      resources.host_leaders = MemberRange(0, size());
+    }
   }
-  group_.state().is_bootstrapped = true;
+  resources.is_bootstrapped = true;
   return Ok();
 }
 
-// Broadcasts the leader's table of addresses down a binary tree, because the table is long and
-// every member needs it. Returns the text that precedes the table in the message.
-Maybe<std::string> Call::BroadcastAddresses(std::string message) {
-  const uint32_t step = steps_++;
-  const int parent = (index() - 1) / 2;
-  if (index() > 0) message = JUST(ReceiveMessages(step, parent, parent + 1))[0];
-  Decoder decoder(message);
-  std::string head(decoder.ReadText());
-  {
-    const std::lock_guard lock(coordinator().mutex());
-    for (const int rank : group_.ranks()) {
-      if (const std::optional<Address> address = Address::FromBytes(decoder.ReadText()))
-        coordinator().SetPeerAddress(rank, *address);
-    }
-  }
-  for (int child = 2 * index() + 1; child < std::min(2 * index() + 3, size()); ++child)
-    SendMessage(child, step, message);
-  return head;
+Maybe<MultiHost*> Call::MultiHostFor(int64_t max_bytes) {
+  GroupResources& resources = group_.resources();
+  if (resources.shared_memory != nullptr ||
+      (size() <= kMaxDirectGroup && max_bytes <= MessageTransport::kPieceBytes))
+    return static_cast<MultiHost*>(nullptr);
+  if (resources.multi_host == nullptr)
+    resources.multi_host = JUST(MultiHost::Connect(*this, resources.host_leaders));
+  return resources.multi_host.get();
 }
 
 Maybe<Transport*> Call::TransportForCpu(int64_t max_bytes) {
-  Group::State& state = group_.state();
-  if (state.shared_memory != nullptr) return state.shared_memory;
-  if (size() <= kMaxDirectGroup && max_bytes <= MessageTransport::kPieceBytes) {
-    static auto* const transport =
-        new MessageTransport;  // Calls run one at a time, so they can all use the same instance.
-    return transport;
-  }
-  if (state.gloo == nullptr) state.gloo = JUST(ConnectGloo(*this)).release();
-  return state.gloo;
+  GroupResources& resources = group_.resources();
+  if (resources.shared_memory != nullptr) return resources.shared_memory.get();
+  if (MultiHost* const hosts = JUST(MultiHostFor(max_bytes))) return hosts;
+  if (resources.messages == nullptr) resources.messages = std::make_unique<MessageTransport>();
+  return resources.messages.get();
 }
 
 Maybe<Nccl*> Call::TransportForCuda([[maybe_unused]] int device) {
-  Group::State& state = group_.state();
+  GroupResources& resources = group_.resources();
   if constexpr (kWithCuda) {
-    if (state.nccl == nullptr) state.nccl = JUST(ConnectNccl(*this, device));
+    JUST(group_.CheckGpu(device));
+    if (resources.nccl == nullptr) resources.nccl = JUST(ConnectNccl(*this, device));
+    group_.state().gpu = device;
   }
-  return state.nccl;
+  return resources.nccl.get();
 }
 
-void Call::SendMessage(int member, uint32_t step, std::string_view message) {
-  const std::lock_guard lock(coordinator().mutex());
-  coordinator().SendMessage(group_.ranks()[member], step, message);
+void Call::SendMessages(const std::vector<int>& members, uint32_t step, std::string_view message) {
+  for (const int member : members)
+    coordinator().SendMessage(id_, group_.ranks()[member], step, message);
 }
 
-Maybe<std::vector<std::string>> Call::AllToAll(absl::FunctionRef<std::string(int)> write) {
+Maybe<std::vector<std::string>> Call::AllToAll(const std::vector<int>& members,
+                                               absl::FunctionRef<std::string(int)> write) {
   const uint32_t step = steps_++;
-  for (int member = 0; member < size(); ++member) SendMessage(member, step, write(member));
-  return ReceiveMessages(step, 0, size());
+  for (const int member : members) {
+    const std::string message = write(member);
+    const std::lock_guard lock(coordinator().mutex());
+    coordinator().SendMessage(id_, group_.ranks()[member], step, message);
+  }
+  return ReceiveMessages(step, members);
 }
 
 Maybe<std::vector<std::string>> Call::Gather(std::string_view message) {
   const uint32_t step = steps_++;
-  SendMessage(0, step, message);
-  return ReceiveMessages(step, 0, index() == 0 ? size() : 0);
+  std::string subtree = Encode(index(), message);
+  for (const std::string& part : JUST(ReceiveMessages(step, ChildrenOf(index(), size()))))
+    subtree += part;
+  if (index() > 0) {
+    const std::lock_guard lock(coordinator().mutex());
+    SendMessages({ParentOf(index())}, step, subtree);
+    return std::vector<std::string>();
+  }
+  std::vector<std::string> messages(size());
+  for (Decoder decoder(subtree); decoder.HasMore();) {
+    const uint32_t member = decoder.Read<uint32_t>() % size();
+    messages[member] = decoder.ReadText();
+  }
+  return messages;
 }
 
 Maybe<std::string> Call::Broadcast(std::string_view message) {
   const uint32_t step = steps_++;
-  if (index() > 0) return JUST(ReceiveMessages(step, 0, 1))[0];
-  for (int member = 1; member < size(); ++member) SendMessage(member, step, message);
-  return std::string(message);
+  std::string received(message);
+  if (index() > 0) received = JUST(ReceiveMessages(step, {ParentOf(index())}))[0];
+  const std::lock_guard lock(coordinator().mutex());
+  SendMessages(ChildrenOf(index(), size()), step, received);
+  return received;
 }
 
-Maybe<std::vector<std::string>> Call::ReceiveMessages(uint32_t step, int begin, int end) {
+Maybe<std::vector<std::string>> Call::AllGather(std::string_view message) {
+  std::string table;
+  for (const std::string& each : JUST(Gather(message))) AppendField(table, each);
+  table = JUST(Broadcast(table));
+  std::vector<std::string> messages(size());
+  Decoder decoder(table);
+  for (std::string& each : messages) each = decoder.ReadText();
+  CHECK_OR_RETURN(decoder.ok()) << CorruptMessageError(0);
+  return messages;
+}
+
+Maybe<std::vector<std::string>> Call::ReceiveMessages(uint32_t step,
+                                                      const std::vector<int>& members) {
+  Wait wait(coordinator(), id_);
+  return ReceiveMessages(step, members, [&](const std::vector<int>& missing) {
+    return wait.Check(missing, std::ssize(members) == size() ? group_.ranks() : missing);
+  });
+}
+
+Maybe<std::vector<std::string>> Call::ReceiveMessages(uint32_t step,
+                                                      const std::vector<int>& members,
+                                                      Check check) {
   std::vector<std::string> messages;
-  const auto next = [&] { return begin + static_cast<int>(messages.size()); };
-  // Collects the messages that have arrived, in the members' order. It requires the mutex.
+  // These two require the mutex. The second collects the messages that have arrived, in order.
+  const auto find = [&](size_t i) {
+    return coordinator().FindMessage(id_, group_.ranks()[members[i]], step);
+  };
   const auto has_all = [&] {
-    while (next() < end) {
-      const std::string* const message = coordinator().FindMessage(group_.ranks()[next()], step);
+    while (messages.size() < members.size()) {
+      const std::string* const message = find(messages.size());
       if (message == nullptr) return false;
       messages.push_back(*message);
     }
@@ -259,17 +299,15 @@ Maybe<std::vector<std::string>> Call::ReceiveMessages(uint32_t step, int begin, 
   };
   if (SpinUntil(has_all_now)) return messages;
 
-  Wait wait(coordinator(), id_);
   while (true) {
     std::unique_lock lock(coordinator().mutex());
     if (coordinator().changed().wait_for(lock, kTick, has_all)) return messages;
     std::vector<int> missing;
-    std::copy_if(group_.ranks().begin() + next(), group_.ranks().begin() + end,
-                 std::back_inserter(missing),
-                 [&](int rank) { return coordinator().FindMessage(rank, step) == nullptr; });
+    for (size_t i = messages.size(); i < members.size(); ++i) {
+      if (find(i) == nullptr) missing.push_back(group_.ranks()[members[i]]);
+    }
     lock.unlock();
-
-    JUST(wait.Check(missing, end - begin == size() ? group_.ranks() : missing));
+    JUST(check(missing));
   }
 }
 

@@ -6,14 +6,15 @@
 #include <thread>
 
 #include "oneflow/core/comm/control/skip_guard.h"
+#include "oneflow/core/comm/group_resources.h"
 #include "oneflow/core/comm/testing/run_ranks.h"
 #include "oneflow/core/comm/transport/transport.h"
+#include "oneflow/core/comm/work_queue.h"
 
 namespace oneflow::comm {
 namespace {
 
 using ::testing::AllOf;
-using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 
 Maybe<void> RunEmptyCall(Group group, const Descriptor& descriptor) {
@@ -27,9 +28,9 @@ Maybe<void> RunBarrier(Group group) {
 // Returns every member's value. It uses the transport for CPU tensors, unless that would be Gloo.
 Maybe<std::vector<int64_t>> AllGatherValue(Call& call, int64_t value) {
   std::vector<int64_t> values(call.size(), value);
-  if (call.group().state().shared_memory == nullptr && call.size() > Call::kMaxDirectGroup) {
-    const std::vector<std::string> messages =
-        JUST(call.AllToAll([&](int /*member*/) { return Encode(value); }));
+  if (call.group().resources().shared_memory == nullptr && call.size() > kMaxDirectGroup) {
+    const std::vector<std::string> messages = JUST(
+        call.AllToAll(MemberRange(0, call.size()), [&](int /*member*/) { return Encode(value); }));
     for (int member = 0; member < call.size(); ++member)
       values[member] = Decoder(messages[member]).Read<int64_t>();
     return values;
@@ -82,7 +83,7 @@ class CallTest : public ::testing::TestWithParam<TestJob> {
     RunRanks(GetParam(), [&](int rank) {
       const Group world = Group::World().value();
       ASSERT_THAT(RunBarrier(world), Succeeds());
-      ASSERT_EQ(world.state().shared_memory != nullptr, GetParam().shares_memory);
+      ASSERT_EQ(world.resources().shared_memory != nullptr, GetParam().shares_memory);
       body(world, rank);
     });
   }
@@ -190,34 +191,62 @@ TEST_P(CallTest, NamesAKilledRankOnEverySurvivor) {
   });
 }
 
-TEST_P(CallTest, ATimeoutBreaksOnlyItsOwnGroupOnEveryMember) {
+TEST_P(CallTest, ATimeoutFailsOneCallOnEveryMemberAndLeavesTheGroupUsable) {
   RunInWorld([](Group world, int rank) {
-    const Group group = NewGroupOfRanks(0, size()).value();
-    ASSERT_THAT(RunBarrier(group), Succeeds());
     if (rank == last_rank()) {
-      // This rank stays away until it hears that the group is broken.
+      // This rank stays away until it hears that the call has failed.
       Coordinator& coordinator = *Coordinator::Get().value();
       std::unique_lock lock(coordinator.mutex());
-      coordinator.changed().wait(
-          lock, [&] { return !coordinator.CheckNotFailed({group.state().channel, 2}).IsOk(); });
+      coordinator.changed().wait(lock, [&] { return coordinator.IsDeclined({kWorldChannel, 2}); });
     }
     // Only rank 0 times out by itself. On a busy machine it may also name ranks that are just slow.
     const double usual_timeout = Timeout().count();
     ASSERT_THAT(SetTimeout(rank == 0 ? 0.1 : usual_timeout), Succeeds());
-    const auto names_the_absent_rank = FailsWith(
-        ErrorKind::kTimeout,
-        ContainsRegex(absl::StrCat("after 0.1 s of waiting for ranks? [0-9, ]*", last_rank())));
-    EXPECT_THAT(RunBarrier(group), names_the_absent_rank);
+    EXPECT_THAT(RunBarrier(world),
+                FailsWith(ErrorKind::kTimeout, HasSubstr("after 0.1 s of waiting for rank")));
     ASSERT_THAT(SetTimeout(usual_timeout), Succeeds());
-    EXPECT_THAT(RunBarrier(group), names_the_absent_rank);
     EXPECT_THAT(RunBarrier(world), Succeeds());
+  });
+}
+
+TEST_P(CallTest, RunsBackgroundCallsOfSeveralGroupsInAnyOrder) {
+  RunInWorld([](Group world, int rank) {
+    std::vector<Group> groups = {world, NewGroupOfRanks(0, size()).value()};
+    if (rank % 2 == 1) std::swap(groups[0], groups[1]);
+    std::vector<Work> works;
+    for (const Group group : groups) {
+      for (int64_t turn = 0; turn < 10; ++turn) {
+        const auto body = [turn, rank](Call& call) -> Maybe<void> {
+          EXPECT_EQ(JUST(AllGatherValue(call, 100 * turn + rank)).back(), 100 * turn + last_rank());
+          return Ok();
+        };
+        works.push_back(
+            StartCall(group, Descriptor::Of(Collective::kAllGather), body, Device::Cpu(), {}, {})
+                .value());
+      }
+    }
+    EXPECT_THAT(RunBarrier(world), Succeeds());
+    for (const Work& work : works) EXPECT_THAT(work.Wait(), Succeeds());
+    EXPECT_THAT(groups[rank % 2 == 0 ? 1 : 0].Destroy(), Succeeds());
+  });
+}
+
+TEST_P(CallTest, ShrinksToTheSurvivorsOfTheLeader) {
+  RunInWorld([](Group world, int rank) {
+    Maybe<void> result = RunBarrier(world);
+    if (rank == 0) KillThisRank();
+    while (result.IsOk()) result = RunBarrier(world);
+    const Group survivors = world.Shrink().value();
+    EXPECT_EQ(survivors.ranks(), MemberRange(1, size()));
+    EXPECT_THAT(RunBarrier(survivors), Succeeds());
+    EXPECT_THAT(RunBarrier(world), FailsWith(ErrorKind::kRuntime, HasSubstr("has been shrunk")));
   });
 }
 
 // The members agree in shared memory, directly over sockets, or over sockets through the leader.
 INSTANTIATE_TEST_SUITE_P(Jobs, CallTest,
                          ::testing::Values(TestJob{3, true}, TestJob{3, false},
-                                           TestJob{Call::kMaxDirectGroup + 1, false}),
+                                           TestJob{kMaxDirectGroup + 1, false}),
                          [](const ::testing::TestParamInfo<TestJob>& job) {
                            return absl::StrCat(
                                job.param.world_size, "RanksOver",

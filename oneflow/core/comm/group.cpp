@@ -6,6 +6,10 @@
 #include <numeric>
 
 #include "oneflow/core/comm/call.h"
+#include "oneflow/core/comm/group_resources.h"
+#include "oneflow/core/comm/work_queue.h"
+#include "oneflow/core/common/host_language.h"
+#include "oneflow/core/device/blocking_region.h"
 
 namespace oneflow::comm {
 namespace {
@@ -14,10 +18,27 @@ namespace {
 Group::State* StateOf(ChannelId channel, std::vector<int> ranks, int rank) {
   static auto& mutex = *new std::mutex;
   static auto& states = *new std::map<ChannelId, Group::State>;
-  const auto place = std::find(ranks.begin(), ranks.end(), rank);
-  const int index = place != ranks.end() ? static_cast<int>(place - ranks.begin()) : -1;
   const std::lock_guard lock(mutex);
-  return &states.try_emplace(channel, Group::State{channel, std::move(ranks), index}).first->second;
+  return &states.try_emplace(channel, channel, std::move(ranks), rank).first->second;
+}
+
+ChannelId ChannelOfMembers(uint64_t seed, const std::vector<int>& members) {
+  return HashedChannel(MixInto(seed, Shape(members.begin(), members.end())));
+}
+
+Maybe<std::vector<int>> AgreeOnSurvivors(ChannelId channel) {
+  const BlockingRegion region;
+  Coordinator& coordinator = *JUST(Coordinator::Get());
+  for (const auto start = Clock::now();; JUST(Host().check_interrupt())) {
+    std::unique_lock lock(coordinator.mutex());
+    const Shrinker::Progress progress = JUST(coordinator.shrinker().Advance(channel));
+    if (!progress.survivors.empty()) return progress.survivors;
+    CHECK_OR_RETURN(Clock::now() - start < Timeout())
+        << Error(ErrorKind::kTimeout) << "timed out after " << Timeout().count()
+        << " s of waiting for " << NameRanks(progress.awaited) << " in shrink_group"
+        << coordinator.DescribeJoinDelay();
+    coordinator.changed().wait_for(lock, kTick);
+  }
 }
 
 Maybe<std::vector<int>> SortMembers(Group world, Int64List ranks) {
@@ -34,6 +55,14 @@ Maybe<std::vector<int>> SortMembers(Group world, Int64List ranks) {
 }
 
 }  // namespace
+
+Group::State::State(uint64_t channel, std::vector<int> members, int rank)
+    : channel(channel), ranks(std::move(members)), resources(std::make_unique<GroupResources>()) {
+  const auto place = std::ranges::find(ranks, rank);
+  index = place != ranks.end() ? static_cast<int>(place - ranks.begin()) : -1;
+}
+
+Group::State::~State() = default;
 
 Maybe<Group> Group::World() {
   const Job& job = *JUST(ThisJob());
@@ -53,8 +82,19 @@ Maybe<Group> Group::Of(Int64List ranks) {
   const Group world = JUST(World());
   std::vector<int> members = JUST(SortMembers(world, ranks));
   if (members == world.ranks()) return world;
-  const ChannelId channel = HashedChannel(MixInto(0, Shape(members.begin(), members.end())));
-  const Group group(StateOf(channel, std::move(members), world.index()));
+  return Register(ChannelOfMembers(0, members), members);
+}
+
+Maybe<Group> Group::CreateLocally(Int64List ranks) {
+  const std::vector<int> members = JUST(SortMembers(JUST(World()), ranks));
+  static auto& mutex = *new std::mutex;
+  static auto& counts = *new std::map<std::vector<int>, uint64_t>;
+  const std::lock_guard lock(mutex);
+  return Register(ChannelOfMembers(++counts[members], members), members);
+}
+
+Maybe<Group> Group::Register(ChannelId channel, std::vector<int> members) {
+  const Group group(StateOf(channel, std::move(members), JUST(ThisJob())->rank));
   if (group.size() > 1 && group.index() >= 0) {
     Coordinator* const coordinator = JUST(Coordinator::Get());
     const std::lock_guard lock(coordinator->mutex());
@@ -82,6 +122,65 @@ Maybe<Group> Group::Create(Int64List ranks) {
     return Ok();
   }));
   return Group(StateOf(channel, std::move(members), world.index()));
+}
+
+Maybe<void> Group::Destroy() const { return Close("destroyed"); }
+
+Maybe<void> Group::Close(const char* verb) const {
+  if (size() == 1 || index() < 0) {
+    state_->is_destroyed = true;
+    return Ok();
+  }
+  const BlockingRegion region;
+  Coordinator& coordinator = *JUST(Coordinator::Get());
+  GroupResources freed;  // It is destroyed after the mutex is released.
+  std::unique_lock lock(coordinator.mutex());
+  state_->is_destroyed = true;
+  coordinator.BreakNext(state_->channel, Error(ErrorKind::kPeer)
+                                             << "rank " << coordinator.job().rank << " has " << verb
+                                             << " the group");
+  while (!coordinator.IsIdle(state_->channel)) {
+    coordinator.changed().wait_for(lock, kTick);
+    lock.unlock();
+    JUST(Host().check_interrupt());
+    lock.lock();
+  }
+  std::swap(freed, resources());
+  if (freed.queue != nullptr) freed.queue->Close();
+  return Ok();
+}
+
+Maybe<Group> Group::Shrink() const {
+  Group latest = *this;
+  while (State* const successor = latest.state_->successor) latest = Group(successor);
+  const int rank = JUST(ThisJob())->rank;
+  JUST(latest.IndexOf(rank, "the calling rank"));
+  JUST(latest.Close("shrunk"));
+  const ChannelId channel = latest.state_->channel;
+  const std::vector<int> survivors =
+      latest.size() > 1 ? JUST(AgreeOnSurvivors(channel)) : latest.ranks();
+  CHECK_OR_RETURN(std::ranges::binary_search(survivors, rank))
+      << Error(ErrorKind::kPeer) << "the others took rank " << rank << " for dead, and "
+      << NameRanks(survivors) << " went on without it";
+  const Group shrunk = JUST(Register(ChannelOfMembers(~channel, survivors), survivors));
+  latest.state_->successor = shrunk.state_;
+  return shrunk;
+}
+
+Maybe<void> Group::CheckNotDestroyed() const {
+  CHECK_OR_RETURN(!state_->is_destroyed)
+      << (state_->successor != nullptr
+              ? "the group has been shrunk; pass the result of shrink_group as `group`"
+              : "the group has been destroyed");
+  return Ok();
+}
+
+Maybe<void> Group::CheckGpu(int device) const {
+  const int used = state_->gpu;
+  CHECK_OR_RETURN(used < 0 || used == device)
+      << "a rank uses one GPU in a group: this one has used cuda:" << used
+      << ", but got cuda:" << device;
+  return Ok();
 }
 
 Maybe<int> Group::IndexOf(int64_t rank, const char* name) const {

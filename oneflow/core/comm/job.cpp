@@ -1,12 +1,14 @@
 #include "oneflow/core/comm/job.h"
 
+#include <atomic>
+#include <climits>
 #include <cstdlib>
+#include <memory>
 #include <optional>
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "oneflow/core/common/integer_math.h"
-#include "oneflow/core/common/shared_library.h"
 
 namespace oneflow::comm {
 namespace {
@@ -88,6 +90,8 @@ Maybe<void> ReadRendezvousSettings(const Variables& variables, Job& job) {
   job.master_port = JUST(variables.Number("MASTER_PORT", 1, 65535)).value_or(0);
   job.launcher_serves = job.master_port != 0 &&
                         variables.Text("ONEFLOW_SERVED_PORT") == variables.Text("MASTER_PORT");
+  if (job.launcher_serves)
+    job.attempt = JUST(variables.Number("ONEFLOW_RESTART_COUNT", 0, INT_MAX)).value_or(0);
   // torchrun's own store has taken MASTER_PORT.
   if (variables.Text("TORCHELASTIC_USE_AGENT_STORE") == "True" && !job.launcher_serves &&
       job.master_port != 0) {
@@ -107,11 +111,14 @@ Maybe<void> ReadRendezvousSettings(const Variables& variables, Job& job) {
   return Ok();
 }
 
-struct JobOfProcess : Job {
-  static Maybe<JobOfProcess> Load() {
-    return JobOfProcess{JUST(FromEnvironment([](const char* name) { return std::getenv(name); }))};
-  }
-};
+std::atomic<const Job*> this_job{nullptr};
+
+// Returns the job of this process, which is `job` unless it has one already.
+const Job* Adopt(Job job) {
+  auto made = std::make_unique<const Job>(std::move(job));
+  const Job* earlier = nullptr;
+  return this_job.compare_exchange_strong(earlier, made.get()) ? made.release() : earlier;
+}
 
 }  // namespace
 
@@ -148,6 +155,17 @@ Maybe<Job> Job::FromEnvironment(absl::FunctionRef<const char*(const char*)> look
   return job;
 }
 
-Maybe<const Job*> ThisJob() { return JUST(LoadOnce<JobOfProcess>()); }
+Maybe<const Job*> ThisJob() {
+  if (const Job* const job = this_job.load(std::memory_order_acquire)) return job;
+  return Adopt(JUST(Job::FromEnvironment([](const char* name) { return std::getenv(name); })));
+}
+
+Maybe<void> SetThisJob(Job job) {
+  const Job& actual = *Adopt(job);
+  CHECK_OR_RETURN(actual.rank == job.rank && actual.world_size == job.world_size)
+      << "this process cannot become rank " << job.rank << " of " << job.world_size
+      << ", because it has already acted as rank " << actual.rank << " of " << actual.world_size;
+  return Ok();
+}
 
 }  // namespace oneflow::comm

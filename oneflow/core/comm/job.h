@@ -33,13 +33,18 @@ struct Job {
 
   // The shared secret that every connection presents in its handshake.
   std::string token;
-  std::string id;  // The launcher's name for this run, if it has one.
+  std::string id;   // The launcher's name for this run, if it has one.
+  int attempt = 0;  // How often our own launcher has restarted the ranks.
   bool allows_shared_memory = true;
 };
 
 // Returns the job of this process. The first call that succeeds reads the environment, and later
 // calls return the same job.
 Maybe<const Job*> ThisJob();
+
+// Makes `job` this process's job, in place of the environment's. If ThisJob has been called, it
+// only checks that the two have the same rank and size.
+Maybe<void> SetThisJob(Job job);
 
 }  // namespace oneflow::comm
 

@@ -30,6 +30,8 @@ struct HostLanguage {
     std::fprintf(stderr, "warning: %s\n", message.c_str());
     return Ok();
   };
+  // Returns how many threads the program has.
+  int (*count_threads)() = [] { return 1; };
 };
 
 // Returns the process's callbacks. Assign to them once, before any op runs.

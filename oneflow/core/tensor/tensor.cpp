@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "oneflow/core/tensor/pending_access.h"
+
 namespace oneflow {
 namespace {
 
@@ -180,7 +182,7 @@ Maybe<void> Tensor::CheckWritable() const {
   CHECK_OR_RETURN(!MayOverlapItself(shape(), strides()))
       << About(*this) << "cannot write to a tensor whose elements share memory (shape "
       << ToString(shape()) << ", strides " << ToString(strides()) << "); clone() it first";
-  return Ok();
+  return PendingAccess::AnyExists() ? PendingAccess::AwaitAll(*this) : Ok();
 }
 
 std::optional<Tensor> Tensor::base() const {

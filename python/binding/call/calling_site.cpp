@@ -15,7 +15,7 @@ namespace {
 struct CachedSite {
   PyRef code;
   int instruction = 0;
-  const StackFrame* site = nullptr;  // This is null for code in the oneflow package.
+  const StackFrame* site = nullptr;  // This is null for a library's code.
 };
 
 constexpr size_t kSiteCacheSize = 1024;
@@ -25,10 +25,14 @@ std::string TextOf(PyObject* text) {
   return path.IsOk() ? std::move(path).value() : "?";
 }
 
-bool IsOneflowFrame(PyFrameObject* frame) {
+// PyTorch calls our collectives through oneflow.distributed.torch_backend, and contextlib resumes
+// our context managers.
+bool IsLibraryFrame(PyFrameObject* frame) {
   const PyRef globals = PyRef::Steal(PyFrame_GetGlobals(frame));
   PyObject* const name = PyDict_GetItemString(globals.get(), "__name__");
-  return name != nullptr && PyUnicode_Check(name) && TextOf(name).starts_with("oneflow.");
+  if (name == nullptr || !PyUnicode_Check(name)) return false;
+  const std::string module = TextOf(name);
+  return module.starts_with("oneflow.") || module.starts_with("torch.") || module == "contextlib";
 }
 
 const StackFrame* Intern(PyFrameObject* frame, PyCodeObject* code) {
@@ -49,7 +53,7 @@ const StackFrame* SiteOf(PyFrameObject* frame) {
       cache[(reinterpret_cast<uintptr_t>(code.get()) / 16 * 31 + instruction / 2) % kSiteCacheSize];
   if (entry.code.get() == code.get() && entry.instruction == instruction) return entry.site;
   const StackFrame* const site =
-      IsOneflowFrame(frame) ? nullptr : Intern(frame, reinterpret_cast<PyCodeObject*>(code.get()));
+      IsLibraryFrame(frame) ? nullptr : Intern(frame, reinterpret_cast<PyCodeObject*>(code.get()));
   const CachedSite old = std::exchange(entry, {std::move(code), instruction, site});
   return site;
 }

@@ -7,7 +7,7 @@
 
 namespace oneflow::python {
 
-// Returns the innermost Python frame outside the oneflow package. It returns null if there is none,
+// Returns the innermost Python frame outside oneflow and torch. It returns null if there is none,
 // or if this thread does not hold the GIL. The result is valid until the process ends.
 const StackFrame* CallingSite();
 

@@ -19,6 +19,8 @@ namespace oneflow::python {
 inline Maybe<PyRef> ToPython(PyRef object) { return object; }
 Maybe<PyRef> ToPython(Tensor tensor);
 Maybe<PyRef> ToPython(comm::Group group);
+Maybe<PyRef> ToPython(comm::Work work);
+Maybe<PyRef> ToPython(std::optional<comm::Work> work);
 Maybe<PyRef> ToPython(Placement placement);
 Maybe<PyRef> ToPython(Sbp sbp);
 Maybe<PyRef> ToPython(const std::optional<Tensor>& tensor);

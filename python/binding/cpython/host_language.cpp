@@ -34,10 +34,20 @@ Maybe<void> Warn(const std::string& message) {
   return result;
 }
 
+int CountThreads() {
+  int count = 0;
+  WithGil([&] {
+    for (PyThreadState* thread = PyInterpreterState_ThreadHead(PyInterpreterState_Get());
+         thread != nullptr; thread = PyThreadState_Next(thread))
+      ++count;
+  });
+  return count;
+}
+
 }  // namespace
 
 void InstallAsHostLanguage() {
-  Host() = {RunningOp::Name, CallingSite, CheckInterrupt, FindLibrary, Warn};
+  Host() = {RunningOp::Name, CallingSite, CheckInterrupt, FindLibrary, Warn, CountThreads};
 }
 
 }  // namespace oneflow::python

@@ -4,6 +4,7 @@
 
 #include "functional/inspect.yaml.h"
 #include "functional/reduce.yaml.h"
+#include "oneflow/core/tensor/pending_access.h"
 #include "python/binding/call/arguments.h"
 #include "python/binding/cpython/gil.h"
 #include "python/binding/interop/cuda_array.h"
@@ -113,7 +114,11 @@ Maybe<bool> IsArrayLike(PyObject* object) {
 }
 
 Maybe<Tensor> ReadArrayLike(PyObject* object, std::optional<DType> wanted) {
-  if (IsTensor(object)) return TensorOf(object);
+  if (IsTensor(object)) {
+    Tensor tensor = TensorOf(object);
+    JUST(PendingAccess::AwaitWriters(tensor));
+    return tensor;
+  }
   if (IsNumpyArray(object)) return ReadNumpyArray(object, wanted);
   if (!IsNumpyScalar(object) && JUST(HasAttribute(object, "__dlpack__")))
     return ImportDlpack(object);

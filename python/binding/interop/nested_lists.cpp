@@ -5,6 +5,7 @@
 #include "functional/convert.yaml.h"
 #include "functional/global.yaml.h"
 #include "oneflow/core/autograd/mode.h"
+#include "oneflow/core/tensor/pending_access.h"
 #include "oneflow/user/kernels/copy/copy.h"
 #include "python/binding/call/arguments.h"
 #include "python/binding/call/results.h"
@@ -177,6 +178,7 @@ Maybe<Tensor> FromNestedLists(PyObject* data, std::optional<DType> dtype) {
 }
 
 Maybe<PyRef> ToNestedLists(const Tensor& tensor) {
+  JUST(PendingAccess::AwaitWriters(tensor));
   const Tensor on_host = JUST(functional::ToCpu(JUST(functional::Whole(tensor))));
   Maybe<PyRef> lists = ListAt(on_host, on_host.data(), 0);
   CHECK_OR_RETURN(lists.IsOk() || !WrapsException(lists.error(), PyExc_MemoryError))

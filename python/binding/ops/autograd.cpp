@@ -4,6 +4,7 @@
 #include <set>
 
 #include "functional/autograd/accumulation.h"
+#include "functional/autograd/engine.h"
 #include "functional/autograd/recording.h"
 #include "oneflow/core/autograd/mode.h"
 #include "python/binding/call/arguments.h"
@@ -52,9 +53,18 @@ Maybe<void> SetData(const Tensor& input, const Tensor& data) {
   return Ok();
 }
 
-Maybe<PyRef> AddHook(const Tensor& input, PyObject* hook) {
+Maybe<PyRef> AddHook(const Tensor& input, PyObject* hook, bool only_reads) {
   TrackForCollection(JUST(WrapTensor(input)).get());
-  return AddPythonHook(input, hook);
+  return AddPythonHook(input, hook, only_reads);
+}
+
+Maybe<void> CallAfterBackward(PyObject* callback) {
+  return autograd::RunAfterBackward(
+      [callable = ShareAcrossThreads(PyRef::Borrow(callback))](bool has_succeeded) {
+        return CallPython(
+            callable, [&] { return Own(PyTuple_Pack(1, has_succeeded ? Py_True : Py_False)); },
+            [](PyObject* /*result*/) { return Ok(); });
+      });
 }
 
 Maybe<TensorTuple> RecordFunction(std::string_view name, PyObject* backward, TensorSpan inputs,

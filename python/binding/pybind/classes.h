@@ -14,6 +14,7 @@ void BindNode(pybind11::module_& module);
 void BindPlacement(pybind11::module_& module);
 void BindSbp(pybind11::module_& module);
 void BindStream(pybind11::module_& module);
+void BindWork(pybind11::module_& module);
 
 }  // namespace oneflow::python
 

@@ -23,6 +23,12 @@ void BindGroup(py::module_& module) {
       module, "oneflow.comm.Group", "Some ranks that communicate, from flow.comm.new_group.",
       [](py::class_<comm::Group>& type) {
         type.def_property_readonly("ranks", Raising(GroupRanks), "The members, in ascending order.")
+            .def(
+                "size", [](const comm::Group& group) { return group.size(); },
+                "The number of members.")
+            .def(
+                "rank", [](const comm::Group& group) { return group.index(); },
+                "This rank's index among the members, or -1.")
             .def("__repr__", Raising(GroupRepr))
             .def("__hash__", HashOf);
       });

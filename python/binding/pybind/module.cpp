@@ -34,6 +34,7 @@ void DefineModule(py::module_& module) {
   ValueOrRaise(AddOpsAndTensorTypes(module.ptr()));
   BindGenerator(module);
   BindGroup(module);
+  BindWork(module);
   BindPlacement(module);
   BindSbp(module);
   BindNode(module);

@@ -15,7 +15,7 @@ using Hooks = decltype(autograd::Node::Output::hooks);
 struct PythonHook {
   Maybe<std::optional<Tensor>> operator()(const Tensor& grad) const {
     // The hook gets a copy, because it may modify a gradient that other tensors share.
-    const Tensor own = JUST(functional::Clone(grad));
+    const Tensor own = only_reads ? grad : JUST(functional::Clone(grad));
     const uint64_t version = own.storage().version();
     std::optional<Tensor> other;
     const auto read = [&](PyObject* result) -> Maybe<void> {
@@ -23,6 +23,7 @@ struct PythonHook {
       return Ok();
     };
     JUST(CallPython(callable, [&] { return ToTuple(std::array{own}); }, read));
+    if (only_reads) return std::nullopt;
     // A hook that only looks must not change the lineage, since it may be on one rank alone.
     if (own.is_global() && other.value_or(own).IsSameAs(own) && own.storage().version() == version)
       return std::nullopt;
@@ -30,6 +31,7 @@ struct PythonHook {
   }
 
   std::shared_ptr<void> callable;
+  bool only_reads;
 };
 
 struct HookHandle {
@@ -57,19 +59,20 @@ Hooks::element_type* ExclusivelyOwnedHooks(const Tensor& tensor) {
 
 }  // namespace
 
-Maybe<PyRef> AddPythonHook(const Tensor& tensor, PyObject* hook) {
+Maybe<PyRef> AddPythonHook(const Tensor& tensor, PyObject* hook, bool only_reads) {
   CHECK_OR_RETURN(PyCallable_Check(hook))
       << Error::TypeError() << "hook must be callable, but got " << Describe(hook);
   Hooks& hooks = JUST(autograd::OutputOf(tensor, "register a hook on"))->hooks;
   if (hooks == nullptr) hooks = std::make_shared<Hooks::element_type>();
   static uint64_t count = 0;
-  auto handle = std::make_unique<HookHandle>(hooks, count++);
+  // Hooks run in the order of their ids.
+  auto handle = std::make_unique<HookHandle>(hooks, count++ | uint64_t{only_reads} << 63);
   const PyRef capsule = JUST(Own(PyCapsule_New(handle.get(), nullptr, [](PyObject* self) {
     delete static_cast<HookHandle*>(PyCapsule_GetPointer(self, nullptr));
   })));
   const uint64_t id = handle.release()->id;
   PyRef remover = JUST(Own(PyCFunction_New(&remove_hook, capsule.get())));
-  hooks->emplace(id, PythonHook{ShareAcrossThreads(PyRef::Borrow(hook))});
+  hooks->emplace(id, PythonHook{ShareAcrossThreads(PyRef::Borrow(hook)), only_reads});
   return remover;
 }
 

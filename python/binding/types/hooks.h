@@ -11,7 +11,7 @@
 namespace oneflow::python {
 
 // Registers `hook` on the tensor's gradient, and returns a Python function that removes it.
-Maybe<PyRef> AddPythonHook(const Tensor& tensor, PyObject* hook);
+Maybe<PyRef> AddPythonHook(const Tensor& tensor, PyObject* hook, bool only_reads);
 
 // These implement tp_traverse and tp_clear for Tensor, because a hook often refers to its own
 // tensor and forms a cycle. They skip the hooks unless `tensor` is their only owner.

@@ -144,25 +144,18 @@ NAMES = {
         ShortStorage sparse StreamContext streams temperature tunable use_mem_pool utilization
     """,
     "oneflow.distributed": """
-        algorithms all_gather all_gather_coalesced all_gather_into_tensor all_gather_object
-        all_reduce all_reduce_coalesced all_to_all all_to_all_single AllreduceCoalescedOptions
-        AllreduceOptions AllToAllOptions argparse_util autograd Backend BackendConfig barrier
-        BarrierOptions batch_isend_irecv breakpoint broadcast broadcast_object_list BroadcastOptions
-        BuiltinCommHookType c10d_logger checkpoint collective_utils constants debug DebugLevel
-        destroy_process_group device_mesh DeviceMesh DistBackendError DistError DistNetworkError
-        distributed_c10d DistStoreError elastic FileStore flight_recorder fsdp gather gather_object
-        GatherOptions get_backend get_backend_config get_debug_level get_default_backend_for_device
-        get_global_rank get_group_rank get_node_local_rank get_pg_count get_process_group_ranks
-        get_rank get_world_size GradBucket group GroupMember GroupName HashStore init_device_mesh
-        init_process_group irecv is_available is_backend_available is_gloo_available is_initialized
-        is_mpi_available is_nccl_available is_torchelastic_launched is_ucc_available
-        is_xccl_available isend launcher Logger logging_handlers monitored_barrier new_group
-        new_subgroups new_subgroups_by_enumeration nn optim P2POp pipelining PrefixStore
-        ProcessGroup ProcessGroupGloo QueueEmptyError recv recv_object_list reduce reduce_op
-        reduce_scatter reduce_scatter_tensor ReduceOp ReduceOptions Reducer ReduceScatterOptions
-        register_rendezvous_handler remote_device rendezvous rpc run scatter scatter_object_list
-        ScatterOptions send send_object_list set_debug_level set_debug_level_from_env shrink_group
-        split_group Store supports_complex TCPStore tensor utils Work
+        algorithms all_gather_coalesced all_reduce_coalesced AllreduceCoalescedOptions
+        AllreduceOptions AllToAllOptions argparse_util autograd BackendConfig BarrierOptions
+        breakpoint BroadcastOptions BuiltinCommHookType c10d_logger checkpoint collective_utils
+        constants debug DebugLevel device_mesh DeviceMesh DistBackendError DistError
+        DistNetworkError distributed_c10d DistStoreError elastic FileStore flight_recorder fsdp
+        GatherOptions get_backend_config get_debug_level get_default_backend_for_device get_pg_count
+        GradBucket GroupName HashStore init_device_mesh is_backend_available is_ucc_available
+        is_xccl_available launcher Logger logging_handlers nn optim pipelining PrefixStore
+        ProcessGroupGloo QueueEmptyError reduce_op ReduceOptions Reducer ReduceScatterOptions
+        register_rendezvous_handler remote_device rendezvous rpc run ScatterOptions set_debug_level
+        set_debug_level_from_env shrink_group split_group Store supports_complex TCPStore tensor
+        utils
     """,
     "oneflow.distributions": """
         AbsTransform AffineTransform Bernoulli bernoulli Beta beta biject_to Binomial binomial
@@ -208,11 +201,10 @@ NAMES = {
         LazyInstanceNorm2d LazyInstanceNorm3d LazyLinear LocalResponseNorm LPPool1d LPPool2d
         LPPool3d LSTM LSTMCell MarginRankingLoss MaxPool3d MaxUnpool1d MaxUnpool2d MaxUnpool3d
         MultiLabelMarginLoss MultiLabelSoftMarginLoss MultiMarginLoss NLLLoss2d PairwiseDistance
-        parallel PixelShuffle PixelUnshuffle PoissonNLLLoss qat quantizable quantized
-        ReflectionPad3d ReplicationPad3d RNN RNNBase RNNCell RNNCellBase RReLU SoftMarginLoss
-        Softmax2d SyncBatchNorm TripletMarginLoss TripletMarginWithDistanceLoss Unfold
-        UninitializedBuffer UninitializedParameter UpsamplingBilinear2d UpsamplingNearest2d
-        ZeroPad3d
+        PixelShuffle PixelUnshuffle PoissonNLLLoss qat quantizable quantized ReflectionPad3d
+        ReplicationPad3d RNN RNNBase RNNCell RNNCellBase RReLU SoftMarginLoss Softmax2d
+        SyncBatchNorm TripletMarginLoss TripletMarginWithDistanceLoss Unfold UninitializedBuffer
+        UninitializedParameter UpsamplingBilinear2d UpsamplingNearest2d ZeroPad3d
     """,
     "oneflow.nn.functional": """
         adaptive_avg_pool3d adaptive_max_pool1d_with_indices adaptive_max_pool2d_with_indices
@@ -264,9 +256,8 @@ NAMES = {
         spherical_bessel_j0 zeta
     """,
     "oneflow.utils.data": """
-        argument_validation backward_compatibility DataChunk datapipes DFIterDataPipe distributed
-        DistributedSampler functional_datapipe graph graph_settings guaranteed_datapipes_determinism
-        IterDataPipe MapDataPipe non_deterministic runtime_validation runtime_validation_disabled
-        StackDataset
+        argument_validation backward_compatibility DataChunk datapipes DFIterDataPipe
+        functional_datapipe graph graph_settings guaranteed_datapipes_determinism IterDataPipe
+        MapDataPipe non_deterministic runtime_validation runtime_validation_disabled StackDataset
     """,
 }

@@ -70,23 +70,37 @@ class Workers:
             self._processes.popitem()[1].wait()
 
     def start(
-        self, rank: int, command: Sequence[str], environment: dict[str, str], logs: Path | None
+        self,
+        rank: int,
+        command: Sequence[str],
+        environment: dict[str, str],
+        logs: Path | None,
+        appends: bool,
     ) -> None:
+        mode = "ab" if appends else "wb"
         with contextlib.ExitStack() as files:
             stdout = stderr = None
             if logs is not None:
                 logs.mkdir(parents=True, exist_ok=True)
-                stdout = files.enter_context((logs / "stdout").open("wb"))
-                stderr = files.enter_context((logs / "stderr").open("wb"))
+                stdout = files.enter_context((logs / "stdout").open(mode))
+                stderr = files.enter_context((logs / "stderr").open(mode))
             process = self._processes[rank] = subprocess.Popen(
                 command, env=environment, stdout=stdout, stderr=stderr, start_new_session=True
             )
         os.write(self._to_sweeper, f"{process.pid}\n".encode())
 
-    def supervise(self, on_exit: Callable[[int], None]) -> int:
-        """Waits for all, or ends them after a failure or a signal. It returns the job's status."""
+    @property
+    def was_signaled(self) -> bool:
+        return self._ending_signal is not None
+
+    def supervise(self, on_exit: Callable[[int], None], max_failures: int) -> int:
+        """Waits for all, or ends them after a signal or too many failures. Returns the status.
+
+        The job also fails if no rank is left to succeed.
+        """
+        tolerated = min(max_failures, len(self._processes) - 1)
         running = dict(self._processes)
-        failure: tuple[int, int] | None = None
+        failures: list[tuple[int, int]] = []
         trouble_since: float | None = None
         has_asked = False
         while running:
@@ -95,9 +109,11 @@ class Workers:
                 if (status := _status_of(process)) is not None:
                     del running[rank]
                     on_exit(rank)
-                    if status != 0 and failure is None:
-                        failure = rank, status
-            if failure is None and self._ending_signal is None:
+                    if status != 0:
+                        failures.append((rank, status))
+                        if len(failures) <= tolerated:
+                            print(f"launch: rank {rank} {_describe(status)}", file=sys.stderr)
+            if len(failures) <= tolerated and self._ending_signal is None:
                 continue
             trouble_since = trouble_since or time.monotonic()
             waited = time.monotonic() - trouble_since
@@ -107,11 +123,11 @@ class Workers:
                 self._signal_all(signal.SIGTERM)
                 has_asked = True
 
-        if self._ending_signal is not None and (failure is not None or running):
+        if self._ending_signal is not None and (failures or running):
             return 128 + self._ending_signal
-        if failure is None:
+        if len(failures) <= tolerated:
             return 0
-        rank, status = failure
+        rank, status = failures[0]
         print(f"launch: rank {rank} failed first: it {_describe(status)}", file=sys.stderr)
         return status if status > 0 else 128 - status
 

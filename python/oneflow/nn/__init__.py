@@ -7,6 +7,7 @@ TYPE_CHECKING = False  # Importing typing would double the time that `import one
 if TYPE_CHECKING:
     from oneflow.nn import init as init
     from oneflow.nn import modules as modules
+    from oneflow.nn import parallel as parallel
     from oneflow.nn import parameter as parameter
     from oneflow.nn import utils as utils
     from oneflow.nn.modules import *
@@ -16,10 +17,12 @@ if TYPE_CHECKING:
 def _load_on_demand(name: str) -> None:
     if name.startswith("_") and name != "__all__":
         return
+    if name in ("parallel", "__all__"):
+        _imports.load("oneflow.nn.parallel")
     layers, _ = _imports.load("oneflow.nn.modules"), _imports.load("oneflow.nn.utils")
     found = {each: getattr(layers, each) for each in layers.__all__}
     found["Parameter"] = _imports.load("oneflow.nn.parameter").Parameter
-    globals().update(found, __all__=[*found, "functional", "init", "utils"])
+    globals().update(found, __all__=[*found, "functional", "init", "parallel", "utils"])
 
 
 def __dir__() -> list[str]:

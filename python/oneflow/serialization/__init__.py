@@ -2,16 +2,14 @@
 
 import contextlib
 import os
-import pickle
-import struct
-import zipfile
 from collections.abc import Callable, Mapping
 from typing import IO, Any, TypeAlias
 
 import oneflow as flow
 from oneflow import Tensor
+from oneflow._tensor.layout import gathered
 from oneflow.serialization import _checkpoint, _safetensors, _torch
-from oneflow.serialization._errors import LoadError
+from oneflow.serialization._errors import DAMAGE, LoadError, loading
 from oneflow.serialization._files import replacing
 from oneflow.serialization._structure import Encoder
 
@@ -21,12 +19,6 @@ _File: TypeAlias = str | os.PathLike[str] | IO[bytes]
 _MapLocation: TypeAlias = (
     flow.device | str | Mapping[str, str] | Callable[[Tensor, str], Tensor | None] | None
 )
-
-# What parsing and the ops raise on fields that make no sense.
-_DAMAGE = (
-    ArithmeticError, AttributeError, EOFError, LookupError, RuntimeError, TypeError, ValueError,
-    pickle.UnpicklingError, struct.error, zipfile.BadZipFile,
-)  # fmt: skip
 
 
 def save(obj: object, f: _File, *, global_dst_rank: int | None = None) -> None:
@@ -39,7 +31,16 @@ def save(obj: object, f: _File, *, global_dst_rank: int | None = None) -> None:
     """
     if global_dst_rank is not None and not 0 <= global_dst_rank < flow.env.get_world_size():
         raise ValueError(f"global_dst_rank must be a rank of the job, but got {global_dst_rank}")
-    encoder = Encoder(gathers=global_dst_rank is not None)
+
+    def prepare(tensor: Tensor) -> Tensor:
+        if tensor.is_global and global_dst_rank is None:
+            raise TypeError(
+                "to save global tensors, use flow.comm.save_checkpoint, or call save on every rank "
+                "and give global_dst_rank"
+            )
+        return _safetensors.storable(gathered(tensor))
+
+    encoder = Encoder(prepare)
     structure = encoder.encode(obj)
     if global_dst_rank in (None, flow.env.get_rank()):
         with (
@@ -54,7 +55,7 @@ def _placer(map_location: _MapLocation) -> Callable[[Tensor, str], Tensor]:
         if callable(map_location):
             try:
                 moved = map_location(tensor, location)
-            except _DAMAGE as error:
+            except DAMAGE as error:
                 raise LoadError(f"the function map_location has raised {error!r}") from error
             if moved is not None:
                 return moved
@@ -117,13 +118,8 @@ def load(
     is_path = isinstance(f, str | os.PathLike)
     if not is_path and not hasattr(f, "readinto"):
         raise TypeError(f"f must be a path or a binary file, but got {type(f).__name__}")
-    with open(f, "rb") if isinstance(f, str | os.PathLike) else contextlib.nullcontext(f) as file:
-        name = getattr(file, "name", "the file")
-        try:
-            return _read(file, _placer(map_location), is_path and mmap is not False)
-        except flow.OutOfMemoryError:
-            raise
-        except LoadError as error:
-            raise LoadError(f"cannot load {name}: {error}") from error.__cause__
-        except _DAMAGE as error:
-            raise LoadError(f"cannot load {name}: it is damaged ({error!r:.200})") from error
+    with (
+        open(f, "rb") if isinstance(f, str | os.PathLike) else contextlib.nullcontext(f) as file,
+        loading(getattr(file, "name", "the file")),
+    ):
+        return _read(file, _placer(map_location), is_path and mmap is not False)

@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from oneflow import Tensor
 from oneflow.serialization import _safetensors
-from oneflow.serialization._errors import LoadError, require
+from oneflow.serialization._errors import check_version, require
 from oneflow.serialization._structure import Decoder
 
 VERSION = 1
@@ -41,14 +41,10 @@ def is_ours(contents: _safetensors.Reader) -> bool:
 
 def read(contents: _safetensors.Reader, place: Callable[[Tensor, str], Tensor]) -> Any:
     metadata = contents.metadata
-    if (version := int(metadata["oneflow.version"])) > VERSION:
-        raise LoadError(
-            f"it is in format version {version}, and this release reads up to version {VERSION}: "
-            "upgrade oneflow-functional"
-        )
+    check_version(int(metadata["oneflow.version"]), VERSION)
     is_sound = metadata["oneflow.header_checksum"] == _header_checksum(contents.table, metadata)
     require(is_sound, "the checksum of its header does not match")
     tensors, expected = contents.tensors(maps=False), json.loads(metadata["oneflow.checksums"])
     for name, checksum in _checksums(tensors).items():
         require(checksum == expected[name], f"the checksum of {name!r} does not match")
-    return Decoder(tensors, place).decode(json.loads(metadata["oneflow.structure"]))
+    return Decoder(tensors.__getitem__, place).decode(json.loads(metadata["oneflow.structure"]))

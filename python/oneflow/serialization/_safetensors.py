@@ -30,6 +30,11 @@ def bytes_of(tensor: Tensor) -> Any:
     return tensor.detach().cpu().contiguous().view(-1).view(flow.uint8).numpy()
 
 
+def storable(tensor: Tensor) -> Tensor:
+    """The format lacks complex128, so that becomes float64 with a last dimension of 2."""
+    return flow.view_as_real(tensor) if tensor.dtype is flow.complex128 else tensor
+
+
 def table_of(tensors: dict[str, Tensor]) -> dict[str, Any]:
     """The header's entries. Wide dtypes come first in the file, so that every tensor is aligned."""
     offsets, end = {}, 0
@@ -98,13 +103,18 @@ class Reader:
             + ("; a file holds one saved object" if size > self._data_start + end else ""),
         )
 
+    def bounds_of(self, name: str) -> tuple[int, int]:
+        """The positions in the file at which a tensor's bytes begin and end."""
+        begin, end = self.table[name]["data_offsets"]
+        return self._data_start + begin, self._data_start + end
+
     def tensors(self, maps: bool) -> dict[str, Tensor]:
         """If it `maps`, only the tensors that are not aligned in the file are copied."""
         memory = mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_COPY) if maps else None
         tensors = {}
         for name, entry in self.table.items():
             dtype, shape = _DTYPES[entry["dtype"]], entry["shape"]
-            begin, end = (self._data_start + offset for offset in entry["data_offsets"])
+            begin, end = self.bounds_of(name)
             if memory is not None and begin % dtype.itemsize == 0 and begin < end:
                 data = flow.from_numpy(np.frombuffer(memory, np.uint8, end - begin, begin))
                 tensors[name] = data.view(dtype).view(shape).detach()

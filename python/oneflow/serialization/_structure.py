@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import oneflow as flow
 from oneflow import _C, Tensor, _dtypes
-from oneflow._tensor.layout import gathered
 from oneflow.nn.parameter import Parameter
 from oneflow.serialization._safetensors import METADATA
 
@@ -42,11 +41,14 @@ _VALUES: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
 
 
 class Encoder:
-    """A tensor's name is its path, such as "model.fc.weight". Tied tensors are stored once."""
+    """A tensor's name is its path, such as "model.fc.weight". Tied tensors are stored once.
 
-    def __init__(self, gathers: bool) -> None:
+    `tensors` gets what `prepare` returns for each tensor.
+    """
+
+    def __init__(self, prepare: Callable[[Tensor], Tensor]) -> None:
         self.tensors: dict[str, Tensor] = {}
-        self._gathers = gathers
+        self._prepare = prepare
         self._names: dict[object, str] = {}
 
     def encode(self, value: Any, path: tuple[Any, ...] = ()) -> Any:
@@ -105,10 +107,6 @@ class Encoder:
         )
 
     def _store(self, tensor: Tensor, path: tuple[Any, ...]) -> str:
-        if tensor.is_global and not self._gathers:
-            raise TypeError(
-                "to save global tensors, call save on every rank and give global_dst_rank"
-            )
         identity: object = id(tensor)  # The ranks' addresses need not agree on what is tied.
         if not tensor.is_global:
             identity = tensor.device, tensor.data_ptr(), tensor.dtype, tensor.shape, tensor.stride()
@@ -116,19 +114,31 @@ class Encoder:
             name = ".".join(map(str, path)).encode(errors="replace").decode() or "tensor"
             while name in self.tensors or name == METADATA:
                 name += f"#{len(self.tensors)}"
-            whole = gathered(tensor.detach())
-            self.tensors[name] = (
-                flow.view_as_real(whole) if whole.dtype is flow.complex128 else whole
-            )
+            self.tensors[name] = self._prepare(tensor.detach())
             self._names[identity] = name
         return self._names[identity]
 
 
 class Decoder:
-    def __init__(self, tensors: dict[str, Tensor], place: Callable[[Tensor, str], Tensor]) -> None:
-        self._tensors, self._place = tensors, place
+    """`find` returns the tensor of a name, and `place` moves it to where it was saved from."""
+
+    def __init__(
+        self, find: Callable[[str], Tensor], place: Callable[[Tensor, str], Tensor]
+    ) -> None:
+        self._find, self._place = find, place
         self._placed: dict[str, Tensor] = {}
         self._made: dict[tuple[Any, ...], Tensor] = {}
+
+    def children(self, node: Any) -> dict[Any, Any] | None:
+        """The nodes in a mapping by key, or in a list or a tuple by index. Otherwise None."""
+        kind, *items = node if isinstance(node, list) else [None]
+        if kind in _MAPPINGS:
+            return {self.decode(key): item for key, item in items}
+        return dict(enumerate(items)) if kind in ("list", "tuple") else None
+
+    @staticmethod
+    def tensor_name(node: Any) -> str | None:
+        return node[1] if isinstance(node, list) and node[0] in ("Tensor", "Parameter") else None
 
     def decode(self, node: Any) -> Any:
         if not isinstance(node, list):
@@ -144,8 +154,8 @@ class Decoder:
             (stored,) = items
             return _VALUES[kind][2](stored)
         name, dtype, *options = items
-        tensor = self._tensors[name]
-        if dtype == "complex128":
+        tensor = self._find(name)
+        if dtype == "complex128" and not tensor.is_complex():
             tensor = flow.view_as_complex(tensor)
         if kind in ("ndarray", "NumPy scalar"):
             return tensor.numpy() if kind == "ndarray" else tensor.numpy()[()]

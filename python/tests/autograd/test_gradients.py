@@ -138,6 +138,7 @@ COLLECTIVES = {
     "reduce_scatter": lambda x, y: flow.comm.reduce_scatter(y, [x]),
     "reduce_scatter_tensor": lambda x, y: flow.comm.reduce_scatter_tensor(y, x),
     "all_to_all": lambda x, y: flow.comm.all_to_all([y], [x]),
+    "all_to_all_single": lambda x, y: flow.comm.all_to_all_single(y, x),
     "gather": lambda x, y: flow.comm.gather(x, [y]),
     "scatter": lambda x, y: flow.comm.scatter(y, [x]),
 }
@@ -153,7 +154,7 @@ def test_no_gradient_passes_silently_through_a_collective(name):
 
 def test_no_op_with_a_manual_gradient_is_left_out():
     # In a world of one rank, these write nothing. test_global_gradients.py has several ranks.
-    need_a_peer = {"broadcast", "recv", "send", "touch"}
+    need_a_peer = {"broadcast", "irecv", "isend", "recv", "send", "touch"}
     swept = {s.op.name for s in samples()} | {"to_global", "to_local", *COLLECTIVES}
     manual = {
         op.name for op in OPS.values() if not op.binding and op.signatures[0].grad == "manual"

@@ -16,6 +16,7 @@ from support import run_python
 
 VALUES = {
     "oneflow.comm.Group": lambda: flow.comm.new_group([0]),
+    "oneflow.comm.Work": lambda: flow.comm.barrier(async_op=True),
     "oneflow.placement": lambda: flow.placement("cpu", [0]),
     "oneflow.sbp.sbp": lambda: flow.sbp.split(0),
     "oneflow.autograd.Node": lambda: (flow.ones(2, requires_grad=True) * 2).grad_fn,

@@ -1,6 +1,5 @@
-"""Ranks that exit, never come, are cut off or are interrupted."""
+"""Ranks that exit, never come or are interrupted."""
 
-import contextlib
 import os
 import signal
 import subprocess
@@ -11,7 +10,6 @@ import pytest
 from oneflow import comm
 
 from rank_support import WORLD, check, device, mark, open_files, raises, rank, wait_for_mark
-from ranks import finish, write_script
 
 
 def a_rank_ends(victim, how):
@@ -199,71 +197,3 @@ def descriptors_run_out():
 def test_running_out_of_descriptors_is_an_error(plain_job):
     plain_job.shares_memory = False
     plain_job.run(descriptors_run_out, 2)
-
-
-def ip(*arguments):
-    subprocess.run(["ip", *arguments], check=True, capture_output=True)
-
-
-@pytest.fixture
-def hosts():
-    """Three network namespaces, whose first has a bridge to the others."""
-    names = [f"oneflow-{os.getpid()}-{number}" for number in range(3)]
-    try:
-        try:
-            ip("netns", "add", names[0])
-            ip("-n", names[0], "link", "add", "wire", "type", "bridge")
-        except (OSError, subprocess.CalledProcessError):
-            pytest.skip("needs network namespaces and bridges")
-        for number, name in enumerate(names):
-            if number > 0:
-                ip("netns", "add", name)
-                ip(
-                    "-n",
-                    names[0],
-                    "link",
-                    "add",
-                    f"to{number}",
-                    "type",
-                    "veth",
-                    "peer",
-                    "wire",
-                    "netns",
-                    name,
-                )
-                ip("-n", names[0], "link", "set", f"to{number}", "master", "wire", "up")
-            ip("-n", name, "address", "add", f"192.0.2.{number + 1}/24", "dev", "wire")
-            ip("-n", name, "link", "set", "wire", "up")
-            ip("-n", name, "link", "set", "lo", "up")
-        yield names
-    finally:
-        for name in names:
-            with contextlib.suppress(OSError, subprocess.CalledProcessError):
-                ip("netns", "delete", name)
-
-
-def across_hosts():
-    comm.all_reduce(x := flow.ones(2**21))
-    check(x[[0, -1]], [3, 3])
-    comm.barrier()
-    comm.set_timeout(2)
-    print("connected", flush=True)
-    with raises(comm.TimeoutError, "waiting for rank 2$" if rank < 2 else "waiting for rank"):
-        while True:
-            comm.all_reduce(x, "max")
-    mark("timed out")
-    wait_for_mark("timed out", range(WORLD))
-
-
-def test_several_hosts_and_a_cut_link(hosts, plain_job):
-    place = {"MASTER_ADDR": "192.0.2.1", "ONEFLOW_JOB_TOKEN": "a secret"}
-    place["GLOO_SOCKET_IFNAME"] = "wire,lo"
-    environments = [plain_job.environment(r, 3, 29500, **place) for r in range(3)]
-    prefixes = [["ip", "netns", "exec", name] for name in hosts]
-    with plain_job.started(
-        write_script(plain_job.folder, across_hosts), environments, prefixes
-    ) as processes:
-        for process in processes:
-            assert process.stdout.readline() == "connected\n", process.communicate()[0]
-        ip("-n", hosts[0], "link", "set", "to2", "down")
-        finish(processes)

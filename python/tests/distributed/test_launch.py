@@ -156,3 +156,48 @@ def test_on_one_host_nccl_is_kept_to_loopback(given, expected):
         [*launch, "printenv", "NCCL_SOCKET_IFNAME"], env=environment | given, text=True
     )
     assert printed.strip() == expected
+
+
+def fails_at_first(failures):
+    attempt = int(os.environ["ONEFLOW_RESTART_COUNT"])
+    comm.barrier()
+    if rank == attempt % 2 and attempt < failures:
+        sys.exit(7)
+    comm.all_reduce(x := flow.tensor(1))
+    os.write(1, f"attempt {attempt} has {x.item()} ranks\n".encode())
+
+
+def test_the_ranks_are_restarted_up_to_a_limit(tmp_path):
+    script = write_script(tmp_path, fails_at_first, 2)
+    jobs = [launch("--nproc_per_node", 2, "--max_restarts", limit, script) for limit in (2, 1)]
+    enough, too_few = finish(jobs, {1: 7})
+    assert enough.count("attempt 2 has 2 ranks") == 2 and "restart 2 of 2" in enough
+    assert "has 2 ranks" not in too_few
+
+
+def test_two_nodes_restart_together(tmp_path):
+    script = write_script(tmp_path, fails_at_first, 2)
+    flags = ["--nnodes", 2, "--master_port", free_port(), "--max-restarts", 2]
+    for output in finish([launch(*flags, "--node_rank", node, script) for node in range(2)]):
+        assert "attempt 2 has 2 ranks" in output
+
+
+def test_a_signal_is_not_followed_by_a_restart(tmp_path):
+    with launch("--max_restarts", 3, write_script(tmp_path, lingers, None)) as job:
+        job.stdout.readline()
+        job.terminate()
+        assert "restart" not in finish([job], {0: 128 + signal.SIGTERM})[0].replace("restarts", "")
+
+
+def outlives_a_failure():
+    comm.barrier()
+    if rank == 0:
+        sys.exit(7)
+    os.write(1, f"{comm.shrink_group().ranks}\n".encode())
+
+
+def test_survivors_may_finish_the_job(tmp_path):
+    script = write_script(tmp_path, outlives_a_failure)
+    output = finish([launch("--nproc_per_node", 3, "--max_failures", 1, script)])[0]
+    assert output.count("(1, 2)") == 2 and "rank 0 exited with status 7" in output
+    finish([launch("--max_failures", 1, script)], {0: 7})

@@ -16,7 +16,9 @@ from samples import Array, Sample, X, real
 LEFT_OUT = {
     "set_num_threads", "_set_simd_target", "set_timeout", "_swap_grad_mode", "_swap_inference_mode",
     "_begin_deferring_checks", "_end_deferring_checks", "_serve_rendezvous", "_report_exit",
-    "_cuda_choose_device", "_swap_nan_detection", "_set_module_path",
+    "_cuda_choose_device", "_swap_nan_detection", "_set_module_path", "_join_job",
+    # These have no valid call in a job of one rank, or outside backward, or would end its group.
+    "shrink_group", "destroy_group", "_after_backward",
 }  # fmt: skip
 
 

@@ -151,8 +151,8 @@ def check(call, names, faults):
 def main(device):
     warnings.simplefilter("ignore")
     names, faults = names_for(device), HostFaults() if device == "cpu" else DeviceFaults()
-    # A group is kept for good. CPython does not survive every failure in running a Python function.
-    left_out = "new_group", "_record_function"
+    # A group's record is never freed. CPython does not survive every failure in a Python function.
+    left_out = "new_group", "_new_group_of_members", "_record_function"
     valid = [call for call in valid_calls(names).values() if call.sample.op.name not in left_out]
     calls = [replace(call, **flavor) for call in valid for flavor in FLAVORS]
     gc.freeze()

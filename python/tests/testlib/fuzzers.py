@@ -160,8 +160,8 @@ def rendezvous(rng):
     for rank in itertools.cycle(range(ranks)):
         if rank == 0:
             port = flow._C._serve_rendezvous("127.0.0.1", 0, ranks, "secret")
-        hello = b"\1oneflow!" + struct.pack("<I", 3) + text(b"secret") + text(b"")
-        hello += struct.pack("<ii", ranks, rank) + text(address)
+        hello = b"\1oneflow!" + struct.pack("<I", 4) + text(b"secret") + text(b"")
+        hello += struct.pack("<ii", ranks, rank) + text(address) + struct.pack("<i", 0)
         sound = text(hello)
         if rank % 64 == 0:
             # A welcome; or a refusal, if a damaged handshake has taken this rank.

@@ -34,11 +34,13 @@ struct CallId {
 // The first byte of a message between coordinators. A CallId follows, and then the fields below.
 enum class PayloadType : uint8_t {
   kData,        // A step of the call, and the sender's message for that step.
-  kDeclined,    // The reason, and the cycle of ranks if the reason is a deadlock.
+  kDeclined,    // The kind and the text of the error, and the cycle of ranks if it is a deadlock.
   kBroken,      // The kind and the text of the error with which this call and later ones fail.
   kProbe,       // The probe's round, and the chain of waiting ranks that it has passed through.
   kProbeReply,  // The ranks that hold up the call, as far as the sender knows.
   kExiting,     // No fields. The call is the last that the sender finished on that channel.
+  kWithdraw,    // The kind and the text of an error. It asks the receiver to decline the call.
+  kShrink,      // See shrinker.h. The call's number is 0.
 };
 
 }  // namespace oneflow::comm

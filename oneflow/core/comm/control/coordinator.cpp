@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "absl/strings/str_join.h"
+#include "oneflow/core/comm/control/tree.h"
 #include "oneflow/core/comm/net/rendezvous.h"
 
 namespace oneflow::comm {
@@ -54,7 +55,7 @@ Maybe<Coordinator*> Coordinator::Get() {
     JUST(Rendezvous::Serve(job, rendezvous));
     is_serving = true;
   }
-  // For each rank, Gloo takes one descriptor and the peer connections take up to two.
+  // At worst, Gloo takes one descriptor for each rank and the peer connections take two.
   ReserveFileDescriptors(4 * job.world_size);
   std::unique_ptr<Coordinator> made(new Coordinator(job, rendezvous));
   const std::lock_guard lock(made->mutex());
@@ -81,80 +82,153 @@ Coordinator::Channel& Coordinator::ChannelOf(ChannelId id) {
   return channel;
 }
 
+bool Coordinator::Channel::IsPending(uint64_t number) const {
+  return number > issued || std::ranges::binary_search(unfinished, number);
+}
+
+Coordinator::Failure Coordinator::Failure::Decode(Decoder& decoder) {
+  const auto kind = decoder.Read<ErrorKind>();
+  return {kind == ErrorKind::kMismatch || kind == ErrorKind::kTimeout ? kind : ErrorKind::kPeer,
+          std::string(decoder.ReadText())};
+}
+
 void Coordinator::Register(ChannelId id, std::vector<int> members) {
   Channel& channel = ChannelOf(id);
   channel.members = std::move(members);
-  for (const std::string& message : std::exchange(channel.unrelayed, {})) {
-    if (channel.members[0] == job().rank) Announce(id, message);
-  }
+  for (const std::string& message : std::exchange(channel.unrelayed, {})) Relay(id, message);
 }
 
-CallId Coordinator::Enter(ChannelId channel, const Descriptor& call) {
-  descriptor_ = &call;
-  return current_ = {channel, ++ChannelOf(channel).entered};
+CallId Coordinator::Issue(ChannelId id) {
+  DeadlockDetector::CountThisThread();
+  Channel& channel = ChannelOf(id);
+  channel.unfinished.push_back(channel.issued + 1);
+  return {id, ++channel.issued};
 }
 
-void Coordinator::Leave() {
-  descriptor_ = nullptr;
-  deadlock_detector_.OnLeave();
-  const CallId next{current_.channel, current_.number + 1};
-  messages_.erase(messages_.lower_bound({{current_.channel, 0}, 0, 0}),
-                  messages_.lower_bound({next, 0, 0}));
-  auto& declined = ChannelOf(current_.channel).declined;
-  declined.erase(declined.begin(), declined.lower_bound(next.number));
+void Coordinator::Enter(CallId call, const Descriptor& descriptor) {
+  ChannelOf(call.channel).running = &descriptor;
 }
 
-void Coordinator::SendMessage(int rank, uint32_t step, std::string_view message) {
-  if (rank == job().rank) {
-    messages_[{current_, step, rank}] = message;
+void Coordinator::Leave(CallId call) {
+  Channel& channel = ChannelOf(call.channel);
+  if (channel.unfinished.front() == call.number) {
+    channel.running = nullptr;
+    channel.has_committed = false;
+    channel.cancellation.reset();
+    channel.unfinished.pop_front();
+    deadlock_detector_.OnLeave(call.channel);
   } else {
-    SendTo(rank, Encode(PayloadType::kData, current_.channel, current_.number, step, message));
+    std::erase(channel.unfinished, call.number);
+  }
+  Forget(call.channel, call.number, call.number);
+  if (!channel.unfinished.empty()) changed_.notify_all();
+}
+
+void Coordinator::Forget(ChannelId id, uint64_t first, uint64_t last) {
+  messages_.erase(messages_.lower_bound({{id, first}, 0, 0}),
+                  messages_.lower_bound({{id, last + 1}, 0, 0}));
+  auto& declined = ChannelOf(id).declined;
+  declined.erase(declined.lower_bound(first), declined.upper_bound(last));
+}
+
+std::optional<CallId> Coordinator::RunningCall(ChannelId id) const {
+  const auto found = channels_.find(id);
+  if (found == channels_.end() || found->second.running == nullptr) return std::nullopt;
+  return CallId{id, found->second.unfinished.front()};
+}
+
+Maybe<void> Coordinator::Commit(CallId call) {
+  JUST(CheckNotFailed(call));
+  ChannelOf(call.channel).has_committed = true;
+  return Ok();
+}
+
+bool Coordinator::HasCommitted(CallId call) const {
+  return IsRunning(call) && channels_.at(call.channel).has_committed;
+}
+
+void Coordinator::SendMessage(CallId call, int rank, uint32_t step, std::string_view message) {
+  if (rank == job().rank) {
+    messages_[{call, step, rank}] = message;
+  } else {
+    SendTo(rank, Encode(PayloadType::kData, call.channel, call.number, step, message));
   }
 }
 
-const std::string* Coordinator::FindMessage(int rank, uint32_t step) const {
-  const auto found = messages_.find({current_, step, rank});
+const std::string* Coordinator::FindMessage(CallId call, int rank, uint32_t step) const {
+  const auto found = messages_.find({call, step, rank});
   return found != messages_.end() ? &found->second : nullptr;
 }
 
-// A member sends the message to the leader, and the leader sends it to all the other members.
+bool Coordinator::DropUnsentMessages(CallId call) {
+  return DropUnsent(Encode(PayloadType::kData, call.channel, call.number));
+}
+
 void Coordinator::Announce(ChannelId id, const std::string& message) {
   const std::vector<int>& members = ChannelOf(id).members;
-  if (members.empty()) return;
-  if (members[0] != job().rank) return SendTo(members[0], message);
-  for (size_t i = 1; i < members.size(); ++i) SendTo(members[i], message);
+  if (!members.empty() && members[0] != job().rank) SendTo(members[0], message);
+  Relay(id, message);
 }
 
-void Coordinator::Decline(ChannelId channel, const std::string& reason) {
-  DeclineCall({channel, ChannelOf(channel).entered + 1}, reason, "");
+// A rank relays an announcement only when it first hears of it.
+void Coordinator::Relay(ChannelId id, std::string_view message) {
+  Channel& channel = ChannelOf(id);
+  const std::vector<int>& members = channel.members;
+  if (members.empty()) return static_cast<void>(channel.unrelayed.emplace_back(message));
+  const auto size = static_cast<int>(members.size());
+  const auto index = static_cast<int>(std::ranges::find(members, job().rank) - members.begin());
+  if (index == size) return;
+  for (const int member : index == 0 ? MemberRange(1, size) : NeighborsOf(index, size))
+    SendTo(members[member], message);
 }
 
-void Coordinator::DeclineCall(CallId call, const std::string& reason,
-                              std::string_view encoded_cycle) {
+void Coordinator::DeclineNext(ChannelId channel, const std::string& reason) {
+  Decline({channel, ChannelOf(channel).issued + 1}, Error(ErrorKind::kMismatch) << reason);
+}
+
+void Coordinator::Decline(CallId call, const Error& error, std::string_view encoded_cycle) {
   Channel& channel = ChannelOf(call.channel);
-  channel.entered = call.number;
-  const bool was_known = channel.declined.contains(call.number);
-  std::erase_if(channel.declined, [&](const auto& entry) {
-    return entry.first <= call.number && !IsWaitingIn({call.channel, entry.first});
-  });
-  if (was_known && encoded_cycle.empty()) return;
+  const bool is_new =
+      channel.declined.try_emplace(call.number, Failure{error.kind(), error.message()}).second;
+  if (call.number > channel.issued)
+    Forget(call.channel, std::exchange(channel.issued, call.number) + 1, call.number);
+  if (!is_new && encoded_cycle.empty()) return;
   Announce(call.channel,
-           Encode(PayloadType::kDeclined, call.channel, call.number, reason).append(encoded_cycle));
+           Encode(PayloadType::kDeclined, call.channel, call.number, error.kind(), error.message())
+               .append(encoded_cycle));
+}
+
+void Coordinator::AskToDecline(int rank, CallId call, const Error& error) {
+  SendTo(rank,
+         Encode(PayloadType::kWithdraw, call.channel, call.number, error.kind(), error.message()));
+}
+
+bool Coordinator::IsDeclined(CallId call) const {
+  return channels_.at(call.channel).declined.contains(call.number);
+}
+
+Maybe<void> Coordinator::CheckNotCanceled(CallId call) const {
+  const std::optional<Error>& cancellation = channels_.at(call.channel).cancellation;
+  if (cancellation.has_value()) return *cancellation;
+  return Ok();
 }
 
 void Coordinator::Break(CallId call, const Error& error) {
   Channel& channel = ChannelOf(call.channel);
   if (channel.broken_from != 0 && channel.broken_from <= call.number) return;
   channel.broken_from = call.number;
-  channel.failure_kind =
-      error.kind() == ErrorKind::kTimeout ? ErrorKind::kTimeout : ErrorKind::kPeer;
-  channel.failure = error.message();
+  channel.failure = {error.kind() == ErrorKind::kTimeout ? ErrorKind::kTimeout : ErrorKind::kPeer,
+                     error.message()};
   Announce(call.channel, EncodeBreak(call.channel, channel));
 }
 
+void Coordinator::BreakNext(ChannelId channel, const Error& error) {
+  Break({channel, ChannelOf(channel).issued + 1}, error);
+}
+
 std::string Coordinator::EncodeBreak(ChannelId id, const Channel& channel) {
-  return Encode(PayloadType::kBroken, id, channel.broken_from, channel.failure_kind,
-                channel.failure);
+  return Encode(PayloadType::kBroken, id, channel.broken_from, channel.failure.kind,
+                channel.failure.text);
 }
 
 Maybe<void> Coordinator::CheckNotFailed(CallId call) const {
@@ -162,31 +236,34 @@ Maybe<void> Coordinator::CheckNotFailed(CallId call) const {
   const Channel& channel = channels_.at(call.channel);
   if (const auto declined = channel.declined.find(call.number);
       declined != channel.declined.end()) {
+    const auto& [kind, text] = declined->second;
     const std::string ours =
-        IsWaitingIn(call) ? absl::StrCat("\n  rank ", job().rank, ": ", descriptor_->ToString())
-                          : "";
-    RETURN_ERROR() << Error(ErrorKind::kMismatch) << declined->second
-                   << (declined->second.find(ours) == std::string::npos ? ours : "");
+        kind == ErrorKind::kMismatch && IsRunning(call)
+            ? absl::StrCat("\n  rank ", job().rank, ": ", channel.running->ToString())
+            : "";
+    RETURN_ERROR() << Error(kind) << text << (text.find(ours) == std::string::npos ? ours : "");
   }
   CHECK_OR_RETURN(channel.broken_from == 0 || call.number < channel.broken_from)
-      << Error(channel.failure_kind) << channel.failure;
+      << Error(channel.failure.kind) << channel.failure.text;
   return Ok();
 }
 
 void Coordinator::AnnounceExit() {
   for (const auto& [id, channel] : channels_) {
-    uint64_t finished = channel.broken_from != 0
-                            ? std::min(channel.entered, channel.broken_from - 1)
-                            : channel.entered;
-    if (descriptor_ != nullptr && current_.channel == id)
-      finished = std::min(finished, current_.number - 1);
+    uint64_t finished = channel.unfinished.empty() ? channel.issued : channel.unfinished[0] - 1;
+    if (channel.broken_from != 0) finished = std::min(finished, channel.broken_from - 1);
     for (const int rank : channel.members) {
       if (!IsConnectedTo(rank)) continue;
-      // The break is sent directly, because the leader that would relay it may have died.
+      // The break is sent directly, because the ranks that would relay it may have died.
       if (channel.broken_from != 0) SendTo(rank, EncodeBreak(id, channel));
       if (finished != 0) SendTo(rank, Encode(PayloadType::kExiting, id, finished));
     }
   }
+}
+
+void Coordinator::SetTickCallback(ChannelId channel, std::function<void()> callback) {
+  if (callback == nullptr) return static_cast<void>(tick_callbacks_.erase(channel));
+  tick_callbacks_[channel] = std::move(callback);
 }
 
 void Coordinator::WatchSome(const std::vector<int>& ranks) {
@@ -219,37 +296,45 @@ void Coordinator::OnPayload(int rank, std::string_view payload) {
   const CallId call{decoder.Read<ChannelId>(), decoder.Read<uint64_t>()};
   if (!decoder.ok()) return;
   Channel& channel = ChannelOf(call.channel);
-  const bool is_pending = call.number > channel.entered || IsWaitingIn(call);
-  const auto relay = [&] {
-    if (channel.members.empty()) channel.unrelayed.emplace_back(payload);
-    if (!channel.members.empty() && channel.members[0] == job().rank)
-      Announce(call.channel, std::string(payload));
-  };
   switch (type) {
     case PayloadType::kData: {
       const auto step = decoder.Read<uint32_t>();
-      if (is_pending) messages_[{call, step, rank}] = decoder.ReadText();
+      if (channel.IsPending(call.number)) messages_[{call, step, rank}] = decoder.ReadText();
       break;
     }
     case PayloadType::kDeclined: {
-      const std::string reason(decoder.ReadText());
-      deadlock_detector_.OnDeclined(reason, decoder);
-      // That may have declined this very call, so `is_pending` is out of date.
-      if ((call.number > channel.entered || IsWaitingIn(call)) &&
-          channel.declined.emplace(call.number, reason).second)
-        relay();
+      const Failure failure = Failure::Decode(decoder);
+      deadlock_detector_.OnDeclined(failure.text, decoder);
+      if (channel.IsPending(call.number) && channel.declined.emplace(call.number, failure).second) {
+        DropUnsentMessages(call);
+        Relay(call.channel, payload);
+      }
+      break;
+    }
+    case PayloadType::kWithdraw: {
+      if (!channel.IsPending(call.number) || HasCommitted(call)) break;
+      const auto [entry, is_new] = channel.declined.emplace(call.number, Failure::Decode(decoder));
+      const std::string announcement = Encode(PayloadType::kDeclined, call.channel, call.number,
+                                              entry->second.kind, entry->second.text);
+      SendTo(rank, announcement);
+      if (is_new) Announce(call.channel, announcement);
       break;
     }
     case PayloadType::kBroken: {
-      const bool is_timeout = decoder.Read<ErrorKind>() == ErrorKind::kTimeout;
       if (channel.broken_from != 0 && channel.broken_from <= call.number) break;
       channel.broken_from = call.number;
-      channel.failure_kind = is_timeout ? ErrorKind::kTimeout : ErrorKind::kPeer;
-      channel.failure = decoder.ReadText();
-      relay();
+      channel.failure = Failure::Decode(decoder);
+      Relay(call.channel, payload);
       break;
     }
-    case PayloadType::kProbe: deadlock_detector_.OnProbe(rank, decoder); break;
+    case PayloadType::kShrink: shrinker_.OnMessage(rank, call.channel, decoder); break;
+    case PayloadType::kProbe: {
+      // The sender has missed the announcement if a rank that should have relayed it has died.
+      if (channel.broken_from != 0 && channel.broken_from <= call.number)
+        SendTo(rank, EncodeBreak(call.channel, channel));
+      deadlock_detector_.OnProbe(rank, decoder);
+      break;
+    }
     case PayloadType::kProbeReply: deadlock_detector_.OnProbeReply(rank, call, decoder); break;
     case PayloadType::kExiting: channel.finished[rank] = call.number; break;
   }
@@ -259,7 +344,7 @@ void Coordinator::OnPayload(int rank, std::string_view payload) {
 
 void Coordinator::OnTick() {
   PeerConnections::OnTick();
-  if (tick_callback_) tick_callback_();
+  for (const auto& [channel, callback] : tick_callbacks_) callback();
 }
 
 }  // namespace oneflow::comm

@@ -12,21 +12,53 @@ namespace {
 constexpr size_t kMaxProbed = 8;
 // This is three times the longest interval between probes.
 constexpr auto kReplyLifetime = std::chrono::milliseconds(1500);
+// A thread that has made no call yet, such as that of a progress bar, is not expected to make one
+// after this long.
+constexpr auto kTimeForOtherThreads = std::chrono::seconds(10);
+
+std::atomic<int> issuing_threads{0};
+
+struct IssuingThread {
+  void Count() {
+    if (!std::exchange(is_counted, true)) ++issuing_threads;
+  }
+  ~IssuingThread() { issuing_threads -= is_counted ? 1 : 0; }
+
+  bool is_counted = false;
+};
+thread_local IssuingThread this_issuing_thread;
 
 }  // namespace
 
 int DeadlockDetector::this_rank() const { return coordinator_.job().rank; }
 
-void DeadlockDetector::Probe(const std::vector<int>& awaited) {
-  awaited_ = awaited;
-  SendProbe(++rounds_, {});
+void DeadlockDetector::CountThisThread() { this_issuing_thread.Count(); }
+
+void DeadlockDetector::OnProgramWaits(ChannelId channel, Clock::duration waited, int threads) {
+  if (this_issuing_thread.is_counted && issuing_threads == 1 &&
+      (threads == 1 || waited >= kTimeForOtherThreads))
+    blocked_on_ = channel;
 }
 
-std::vector<int> DeadlockDetector::FindStragglers(const std::vector<int>& awaited) const {
+std::optional<CallId> DeadlockDetector::BlockingCall() const {
+  if (!blocked_on_.has_value() || issuing_threads != 1) return std::nullopt;
+  return coordinator_.RunningCall(*blocked_on_);
+}
+
+void DeadlockDetector::Probe(CallId call, const std::vector<int>& awaited) {
+  waiting_[call.channel].awaited = awaited;
+  SendProbe(call, ++rounds_, {});
+}
+
+std::vector<int> DeadlockDetector::FindStragglers(CallId call,
+                                                  const std::vector<int>& awaited) const {
+  const auto waiting = waiting_.find(call.channel);
+  if (waiting == waiting_.end()) return awaited;
+  const std::map<int, Reply>& replies = waiting->second.replies;
   std::vector<int> stragglers;
   for (const int rank : awaited) {
-    const auto reply = replies_.find(rank);
-    if (reply == replies_.end() || Clock::now() - reply->second.time > kReplyLifetime) {
+    const auto reply = replies.find(rank);
+    if (reply == replies.end() || Clock::now() - reply->second.time > kReplyLifetime) {
       stragglers.push_back(rank);
     } else {
       stragglers.insert(stragglers.end(), reply->second.ranks.begin(), reply->second.ranks.end());
@@ -38,9 +70,9 @@ std::vector<int> DeadlockDetector::FindStragglers(const std::vector<int>& awaite
   return stragglers.empty() ? awaited : stragglers;
 }
 
-void DeadlockDetector::OnLeave() {
-  awaited_.clear();
-  replies_.clear();
+void DeadlockDetector::OnLeave(ChannelId channel) {
+  waiting_.erase(channel);
+  if (blocked_on_ == channel) blocked_on_.reset();
 }
 
 void DeadlockDetector::OnProbe(int sender, Decoder& fields) {
@@ -50,24 +82,25 @@ void DeadlockDetector::OnProbe(int sender, Decoder& fields) {
   const CallId call = chain.back().call;
   if (chain.size() == 1) SendReply(sender, call);
 
-  // The chain continues only if this rank has not entered the call because it waits in another.
-  const CallId current = coordinator_.current_call();
-  if (coordinator_.HasEntered(call) || !coordinator_.IsWaitingIn(current) ||
-      current.channel == call.channel || !coordinator_.CheckNotFailed(current).IsOk())
+  // The chain continues only if this rank has not issued the call because another blocks it.
+  const std::optional<CallId> blocking = BlockingCall();
+  if (coordinator_.HasIssued(call) || !blocking.has_value() || blocking->channel == call.channel ||
+      !coordinator_.CheckNotFailed(*blocking).IsOk())
     return;
-  if (chain.front().rank == this_rank()) {
+  if (chain.front().rank != this_rank()) {
+    if (std::exchange(forwarded_[chain.front().rank], round) != round)
+      SendProbe(*blocking, round, std::move(chain));
+  } else if (chain.front().call == blocking) {
     std::string reason = "the ranks wait for each other:";
     for (const Waiter& waiter : chain)
       absl::StrAppend(&reason, "\n  rank ", waiter.rank, ": ", waiter.text);
     ResolveDeadlock(chain, reason);
-  } else if (std::exchange(forwarded_[chain.front().rank], round) != round) {
-    SendProbe(round, std::move(chain));
   }
 }
 
 void DeadlockDetector::OnProbeReply(int sender, CallId call, Decoder& fields) {
-  if (!coordinator_.IsWaitingIn(call)) return;
-  Reply& reply = replies_[sender] = {Clock::now(), {}};
+  if (!coordinator_.IsRunning(call)) return;
+  Reply& reply = waiting_[call.channel].replies[sender] = {Clock::now(), {}};
   while (fields.HasMore())
     reply.ranks.push_back(fields.Read<uint32_t>() % coordinator_.job().world_size);
 }
@@ -76,13 +109,13 @@ void DeadlockDetector::OnDeclined(const std::string& reason, Decoder& fields) {
   ResolveDeadlock(DecodeChain(fields), reason);
 }
 
-void DeadlockDetector::SendProbe(uint64_t round, Chain chain) {
-  const CallId call = coordinator_.current_call();
-  chain.push_back({this_rank(), call, coordinator_.current_descriptor().ToString()});
+void DeadlockDetector::SendProbe(CallId call, uint64_t round, Chain chain) {
+  const std::vector<int>& awaited = waiting_[call.channel].awaited;
+  chain.push_back({this_rank(), call, coordinator_.DescriptorOf(call).ToString()});
   const std::string message =
       Encode(PayloadType::kProbe, call.channel, call.number, round) + EncodeChain(chain);
   std::set<int> targets;
-  for (const std::vector<int>& ranks : {awaited_, FindStragglers(awaited_)}) {
+  for (const std::vector<int>& ranks : {awaited, FindStragglers(call, awaited)}) {
     // Each round starts at a later position, so that every rank of a long list is probed in time.
     for (size_t i = 0; i < std::min(ranks.size(), kMaxProbed); ++i)
       targets.insert(ranks[(round * kMaxProbed + i) % ranks.size()]);
@@ -93,13 +126,13 @@ void DeadlockDetector::SendProbe(uint64_t round, Chain chain) {
 // Tells `target` which ranks hold up `call`. Dead ranks come first, because the list is truncated.
 void DeadlockDetector::SendReply(int target, CallId call) {
   const auto is_dead = [this](int rank) { return coordinator_.DeathReason(rank).has_value(); };
-  std::vector<int> ranks = coordinator_.IsWaitingIn(call) ? awaited_ : std::vector<int>();
-  if (!coordinator_.HasEntered(call)) {
+  std::vector<int> ranks;
+  if (coordinator_.IsRunning(call)) {
+    ranks = FindStragglers(call, waiting_[call.channel].awaited);
+  } else if (!coordinator_.HasIssued(call)) {
     ranks.push_back(this_rank());
-    // The leader knows which members have died, even before it enters the call itself.
-    const std::vector<int>& members = coordinator_.MembersOf(call.channel);
-    if (members.size() > 1 && members[0] == this_rank())
-      std::copy_if(members.begin(), members.end(), std::back_inserter(ranks), is_dead);
+    // A parent knows which of its children have died, even before it issues the call itself.
+    std::ranges::copy_if(coordinator_.MembersOf(call.channel), std::back_inserter(ranks), is_dead);
   }
   std::stable_partition(ranks.begin(), ranks.end(), is_dead);
   std::string reply = Encode(PayloadType::kProbeReply, call.channel, call.number);
@@ -112,9 +145,9 @@ void DeadlockDetector::SendReply(int target, CallId call) {
 void DeadlockDetector::ResolveDeadlock(const Chain& cycle, const std::string& reason) {
   for (size_t i = 0; i < cycle.size(); ++i) {
     const CallId blocked_call = cycle[(i + cycle.size() - 1) % cycle.size()].call;
-    if (cycle[i].rank == this_rank() && coordinator_.IsWaitingIn(cycle[i].call) &&
-        !coordinator_.HasEntered(blocked_call)) {
-      coordinator_.DeclineCall(blocked_call, reason, EncodeChain(cycle));
+    if (cycle[i].rank == this_rank() && coordinator_.IsRunning(cycle[i].call) &&
+        !coordinator_.HasIssued(blocked_call)) {
+      coordinator_.Decline(blocked_call, Error(ErrorKind::kMismatch) << reason, EncodeChain(cycle));
     }
   }
 }

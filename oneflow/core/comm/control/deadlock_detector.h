@@ -2,16 +2,20 @@
 //
 // This is edge chasing, as in the Chandy-Misra-Haas algorithm. A rank that has waited for a moment
 // sends a probe to the ranks that it waits for. Each replies with the ranks that hold up the call,
-// as far as it knows. A rank that has not entered the call because it waits on another channel
+// as far as it knows. A rank that has not issued the call because it is blocked on another channel
 // also adds itself to the probe's chain, and forwards the probe to the ranks that it waits for.
 //
 // A probe that returns to its origin has found a cycle. Each rank in the cycle then declines the
 // call that waits for it, so all the calls fail with a MismatchError and the channels stay usable.
+//
+// A rank is blocked if its program waits for a call, and has no other thread that may be expected
+// to issue one. A call that only runs in the background does not block it.
 #ifndef ONEFLOW_CORE_COMM_CONTROL_DEADLOCK_DETECTOR_H_
 #define ONEFLOW_CORE_COMM_CONTROL_DEADLOCK_DETECTOR_H_
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,15 +32,22 @@ class DeadlockDetector {
  public:
   explicit DeadlockDetector(Coordinator& coordinator) : coordinator_(coordinator) {}
 
-  // Sends a new round of probes. `awaited` holds the ranks that the current call waits for.
-  void Probe(const std::vector<int>& awaited);
+  // Records that the calling thread issues calls, for as long as it lives. It needs no mutex.
+  static void CountThisThread();
+  // A thread of the program calls this at every tick while it waits for a call on `channel`.
+  // `threads` is the number of the program's threads.
+  void OnProgramWaits(ChannelId channel, Clock::duration waited, int threads);
+  void OnProgramResumes() { blocked_on_.reset(); }
+
+  // Sends a new round of probes. `awaited` holds the ranks that the running call waits for.
+  void Probe(CallId call, const std::vector<int>& awaited);
   // Returns the ranks that are the cause of the wait. A rank in `awaited` that has recently replied
   // to a probe is replaced by the ranks that its reply named.
-  std::vector<int> FindStragglers(const std::vector<int>& awaited) const;
+  std::vector<int> FindStragglers(CallId call, const std::vector<int>& awaited) const;
 
-  // The coordinator calls these when the current call ends, and when a message arrives. `fields`
+  // The coordinator calls these when a running call ends, and when a message arrives. `fields`
   // holds the part of the message that has not been read yet.
-  void OnLeave();
+  void OnLeave(ChannelId channel);
   void OnProbe(int sender, Decoder& fields);
   void OnProbeReply(int sender, CallId call, Decoder& fields);
   void OnDeclined(const std::string& reason, Decoder& fields);
@@ -55,16 +66,24 @@ class DeadlockDetector {
     std::vector<int> ranks;
   };
 
+  // What is known of the running call of a channel.
+  struct Waiting {
+    std::vector<int> awaited;
+    std::map<int, Reply> replies;  // The latest reply of each rank.
+  };
+
   int this_rank() const;
-  void SendProbe(uint64_t round, Chain chain);
+  // Returns the call that blocks this rank.
+  std::optional<CallId> BlockingCall() const;
+  void SendProbe(CallId call, uint64_t round, Chain chain);
   void SendReply(int target, CallId call);
   void ResolveDeadlock(const Chain& cycle, const std::string& reason);
   static std::string EncodeChain(const Chain& chain);
   Chain DecodeChain(Decoder& decoder) const;
 
   Coordinator& coordinator_;
-  std::vector<int> awaited_;
-  std::map<int, Reply> replies_;  // The latest reply of each rank about the current call.
+  std::map<ChannelId, Waiting> waiting_;
+  std::optional<ChannelId> blocked_on_;
   uint64_t rounds_ = 0;
   std::map<int, uint64_t> forwarded_;  // The last round that was forwarded for each origin rank.
 };

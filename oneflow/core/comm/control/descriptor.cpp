@@ -1,11 +1,12 @@
 #include "oneflow/core/comm/control/descriptor.h"
 
 #include <algorithm>
-#include <cstring>
+#include <cstddef>
 #include <map>
 #include <vector>
 
 #include "absl/strings/str_join.h"
+#include "oneflow/core/comm/net/wire_format.h"
 #include "oneflow/core/common/host_language.h"
 
 namespace oneflow::comm {
@@ -39,7 +40,9 @@ std::string DescribeOp(ReduceOp op) {
 // Merges `call` into `merged`. Returns the name of the first thing that differs, or null.
 const char* MergeCall(Descriptor& merged, const Descriptor& call) {
   if (Paired(merged.collective) != Paired(call.collective)) return "the collective";
-  if (!Merge(merged.root, call.root)) return "the root";
+  // A send and its receive each name the other's rank.
+  const bool is_pair = Paired(call.collective) == Collective::kSend;
+  if (!is_pair && !Merge(merged.root, call.root)) return "the root";
   if (!Merge(merged.reduce_op, call.reduce_op)) return "op";
   if (!Merge(merged.is_cuda, call.is_cuda)) return "the kind of device";
   if (!Merge(merged.dtype, call.dtype)) return "the dtype";
@@ -49,7 +52,7 @@ const char* MergeCall(Descriptor& merged, const Descriptor& call) {
     if (merged.shape() != call.shape()) return is_group ? "the group's ranks" : "the shape";
   }
   if (merged.fingerprint != call.fingerprint)
-    return is_group ? "the group's ranks" : "the arguments";
+    return is_group ? "the group's ranks" : is_pair ? "the tag" : "the arguments";
   merged.balance += call.balance;
   merged.longest = std::max(merged.longest, call.longest);
   return nullptr;
@@ -87,8 +90,11 @@ Descriptor Descriptor::Of(Collective collective) {
 
 std::optional<Descriptor> Descriptor::FromBytes(std::string_view bytes) {
   Descriptor call{};
-  if (bytes.size() != sizeof(call)) return std::nullopt;
-  std::memcpy(&call, bytes.data(), sizeof(call));
+  Decoder decoder(bytes);
+  const std::string_view numbers = decoder.ReadText();
+  numbers.copy(reinterpret_cast<char*>(&call), offsetof(Descriptor, line));
+  decoder.ReadText().copy(call.line, sizeof(call.line));
+  if (!decoder.ok() || numbers.size() < offsetof(Descriptor, sizes)) return std::nullopt;
   const auto is_within = [](int value, int64_t count) { return kUnset <= value && value < count; };
   const bool is_valid =
       call.collective <= Collective::kGlobalOp && is_within(call.dtype, std::ssize(kAllDTypes)) &&
@@ -96,6 +102,11 @@ std::optional<Descriptor> Descriptor::FromBytes(std::string_view bytes) {
       is_within(call.reduce_op, static_cast<int>(ReduceOp::kExactAverage) + 1) &&
       is_within(call.ndim, kMaxDims + 1) && call.longest >= 0 && std::end(call.line)[-1] == '\0';
   return is_valid ? std::optional(call) : std::nullopt;
+}
+
+std::string Descriptor::ToBytes() const {
+  const size_t used = offsetof(Descriptor, sizes) + std::max(ndim, 0) * sizeof(sizes[0]);
+  return Encode(std::string_view(reinterpret_cast<const char*>(this), used), line);
 }
 
 void Descriptor::SetShape(Int64List values) {
@@ -140,15 +151,22 @@ Maybe<Descriptor> Reconcile(absl::Span<const Descriptor* const> calls,
     return Mismatch(kLineageSubject, calls, ranks);
   Descriptor merged{calls[0]->collective};
   merged.fingerprint = calls[0]->fingerprint;
-  // A send and its receive each name the other's rank.
-  const bool is_pair = Paired(merged.collective) == Collective::kSend;
   for (const Descriptor* const call : calls) {
-    if (is_pair) merged.root = Descriptor::kUnset;
     if (const char* const subject = MergeCall(merged, *call))
       return Mismatch(subject, calls, ranks);
   }
   if (merged.balance != 0)
     return Mismatch("the shape of a piece that one sends and another expects", calls, ranks);
+  return merged;
+}
+
+std::optional<Descriptor> MergeSome(absl::Span<const Descriptor> calls) {
+  Descriptor merged{calls[0].collective};
+  merged.fingerprint = calls[0].fingerprint;
+  merged.lineage = calls[0].lineage;
+  for (const Descriptor& call : calls) {
+    if (call.lineage != merged.lineage || MergeCall(merged, call) != nullptr) return std::nullopt;
+  }
   return merged;
 }
 

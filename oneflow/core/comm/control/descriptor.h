@@ -40,8 +40,8 @@ enum class ReduceOp : uint8_t { kSum, kProduct, kMax, kMin, kAverage, kExactSum,
 inline bool IsExact(ReduceOp op) { return op >= ReduceOp::kExactSum; }
 Maybe<ReduceOp> ParseReduceOp(std::string_view name);
 
-// A descriptor is copied byte for byte through shared memory and sockets. A field that a rank
-// leaves unset matches any value.
+// A descriptor is copied byte for byte through shared memory. A field that a rank leaves unset
+// matches any value.
 struct Descriptor {
   static constexpr int8_t kUnset = -1;
 
@@ -50,7 +50,8 @@ struct Descriptor {
   // Returns nullopt unless the bytes are a valid descriptor.
   static std::optional<Descriptor> FromBytes(std::string_view bytes);
 
-  std::string_view bytes() const { return {reinterpret_cast<const char*>(this), sizeof(*this)}; }
+  // Leaves out the unused parts of `sizes` and `line`.
+  std::string ToBytes() const;
   void SetDType(DType value) { dtype = static_cast<int8_t>(value); }
   // A list of more than kMaxDims sizes is truncated.
   void SetShape(Int64List sizes);
@@ -83,6 +84,11 @@ uint64_t MixInto(uint64_t hash, Int64List values);
 // Merges the descriptors of `ranks` into one, which has every field that any of them set, and the
 // greatest `longest`. If they conflict, it returns a MismatchError that lists them.
 Maybe<Descriptor> Reconcile(absl::Span<const Descriptor* const> calls, absl::Span<const int> ranks);
+
+// Merges the descriptors of some of a group's members, so that the result can stand for them in
+// another MergeSome. Returns nullopt if only Reconcile, given all members, can tell whether they
+// agree.
+std::optional<Descriptor> MergeSome(absl::Span<const Descriptor> calls);
 
 // Returns whether Reconcile failed because every rank gave a `lineage`, and not all the same one.
 bool IsLineageMismatch(const Error& error);

@@ -25,11 +25,13 @@ Maybe<void> Decline(const WaitingRanks& waiting_ranks, const char* name, const E
   const std::string line = CallingLine();
   const std::string reason = absl::StrCat(
       "a call was refused on another rank:\n  rank ", job.rank, ": ", name,
-      line.empty() ? "" : " at ", line, " raised ", std::string(Name(error.kind())), ": ",
+      line.empty() ? "" : " at ", line, " raised ",
+      // The message of a Python exception starts with its type.
+      error.kind() == ErrorKind::kForeign ? "" : std::string(Name(error.kind())) + ": ",
       error.message().substr(0, std::min(kMaxReasonBytes, error.message().find('\n'))));
   Coordinator* const coordinator = JUST(Coordinator::Get());
   const std::lock_guard lock(coordinator->mutex());
-  coordinator->Decline(group.state().channel, reason);
+  coordinator->DeclineNext(group.state().channel, reason);
   return Ok();
 }
 

@@ -15,6 +15,7 @@ constexpr auto kMaxProbeInterval = std::chrono::milliseconds(500);
 constexpr auto kDeadPeerGracePeriod = std::chrono::milliseconds(300);
 
 std::atomic<double> timeout_seconds{600};
+thread_local bool is_background_thread = false;
 
 }  // namespace
 
@@ -29,19 +30,31 @@ std::chrono::duration<double> Timeout() {
   return std::chrono::duration<double>(timeout_seconds.load());
 }
 
-Maybe<void> Wait::Check(const std::vector<int>& awaited, const std::vector<int>& needed) {
+void MarkAsBackgroundThread() { is_background_thread = true; }
+bool IsBackgroundThread() { return is_background_thread; }
+
+Maybe<void> CheckProgram(Coordinator& coordinator, ChannelId channel, Clock::duration waited) {
   JUST(Host().check_interrupt());
+  const int threads = Host().count_threads();
+  const std::lock_guard lock(coordinator.mutex());
+  coordinator.deadlock_detector().OnProgramWaits(channel, waited, threads);
+  return Ok();
+}
+
+Maybe<void> Wait::Check(const std::vector<int>& awaited, const std::vector<int>& needed) {
+  if (!is_background_thread) JUST(CheckProgram(coordinator_, call_.channel, Clock::now() - start_));
   const std::lock_guard lock(coordinator_.mutex());
   JUST(coordinator_.CheckNotFailed(call_));
+  if (is_in_agreement_) JUST(coordinator_.CheckNotCanceled(call_));
   const auto now = Clock::now();
   const auto waited = now - start_;
   if (waited >= std::max<Clock::duration>(next_probe_, kTick)) {
-    coordinator_.deadlock_detector().Probe(awaited);
+    coordinator_.deadlock_detector().Probe(call_, awaited);
     coordinator_.WatchSome(needed);
     next_probe_ = waited + std::min<Clock::duration>(waited / 2, kMaxProbeInterval);
   }
 
-  std::vector<int> suspects = coordinator_.deadlock_detector().FindStragglers(awaited);
+  std::vector<int> suspects = coordinator_.deadlock_detector().FindStragglers(call_, awaited);
   const std::vector<int> stragglers = suspects;
   suspects.insert(suspects.end(), needed.begin(), needed.end());
   const std::optional<std::string> dead_peers = coordinator_.FindDeadPeers(call_, suspects);

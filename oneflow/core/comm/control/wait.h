@@ -32,11 +32,22 @@ bool SpinUntil(const Condition& is_done) {
   return false;
 }
 
-// Tracks one wait within the current call. The waiting code sleeps for at most kTick at a time, and
+// Marks the calling thread as one that runs calls in the background. The program's signal handlers
+// never run on it, and its waits do not block the program.
+void MarkAsBackgroundThread();
+bool IsBackgroundThread();
+
+// A thread of the program calls this at every tick while it waits for a call on `channel`, without
+// the coordinator's mutex. It fails on Ctrl-C.
+Maybe<void> CheckProgram(Coordinator& coordinator, ChannelId channel, Clock::duration waited);
+
+// Tracks one wait within a running call. The waiting code sleeps for at most kTick at a time, and
 // calls Check after each sleep.
 class Wait {
  public:
-  Wait(Coordinator& coordinator, CallId call) : coordinator_(coordinator), call_(call) {}
+  // Only a wait in the agreement ends when the call is canceled.
+  Wait(Coordinator& coordinator, CallId call, bool is_in_agreement = false)
+      : coordinator_(coordinator), call_(call), is_in_agreement_(is_in_agreement) {}
 
   // Returns an error if the wait should end. `awaited` holds the ranks that are being waited for
   // now. It is also an error if a rank in `needed` dies before it has finished the call. Call this
@@ -46,6 +57,7 @@ class Wait {
  private:
   Coordinator& coordinator_;
   CallId call_;
+  bool is_in_agreement_;
   Clock::time_point start_ = Clock::now();
   Clock::duration next_probe_{};
   std::optional<Clock::time_point> first_death_;

@@ -7,7 +7,7 @@ namespace {
 
 constexpr uint64_t kMagic = 0x21776F6C66656E6F;  // "oneflow!"
 // Increase this version with any change to a message or to the layout of shared memory.
-constexpr uint32_t kProtocol = 3;
+constexpr uint32_t kProtocol = 4;
 
 // Compares in constant time, so that timing does not reveal how much of a guess was right.
 bool IsSameSecret(std::string_view ours, std::string_view theirs) {
@@ -21,7 +21,7 @@ bool IsSameSecret(std::string_view ours, std::string_view theirs) {
 
 std::string EncodeHello(const Job& job, const Hello& hello) {
   return Encode(MessageType::kHello, kMagic, kProtocol, job.token, job.id, job.world_size,
-                hello.rank, hello.address.bytes());
+                hello.rank, hello.address.bytes(), hello.attempt);
 }
 
 Maybe<Hello> DecodeHello(const Job& job, std::string_view message) {
@@ -37,11 +37,13 @@ Maybe<Hello> DecodeHello(const Job& job, std::string_view message) {
   const auto world_size = decoder.Read<int>();
   const auto rank = decoder.Read<int>();
   const std::optional<Address> address = Address::FromBytes(decoder.ReadText());
+  const auto attempt = decoder.Read<int>();
   CHECK_EQ_OR_RETURN(world_size, job.world_size)
       << "its world has " << job.world_size << " ranks, and not " << world_size;
   CHECK_OR_RETURN(address.has_value() && 0 <= rank && rank < world_size)
       << "the handshake is damaged";
-  return Hello{rank, *address};
+  CHECK_GE_OR_RETURN(attempt, job.attempt) << "the launcher has restarted it";
+  return Hello{rank, *address, attempt};
 }
 
 std::string EncodeAccept() { return Encode(MessageType::kAccept, kMagic); }

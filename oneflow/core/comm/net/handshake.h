@@ -27,10 +27,12 @@ enum class MessageType : uint8_t {
 struct Hello {
   int rank;
   Address address;  // The address on which that rank listens.
+  int attempt;      // That of its Job.
 };
 
 std::string EncodeHello(const Job& job, const Hello& hello);
-// Fails unless the sender is a rank of `job`. The error's text is safe to send back to the client.
+// Fails unless the sender is a rank of `job`, in this attempt or a later one. The error's text is
+// safe to send back to the client.
 Maybe<Hello> DecodeHello(const Job& job, std::string_view message);
 
 std::string EncodeAccept();

@@ -22,6 +22,16 @@ void PeerConnections::SendTo(int rank, std::string_view payload) {
   Watch(rank);
 }
 
+bool PeerConnections::DropUnsent(std::string_view prefix) {
+  const std::string start = Encode(MessageType::kPayload).append(prefix);
+  size_t dropped = 0;
+  for (Peer& peer : peers_) {
+    dropped += std::erase_if(
+        peer.send_queue, [&](const std::string& message) { return message.starts_with(start); });
+  }
+  return dropped > 0;
+}
+
 void PeerConnections::Watch(int rank) {
   if (rank != job_.rank && !std::exchange(peers_[rank].is_needed, true)) TryConnect(rank);
 }
@@ -44,16 +54,19 @@ void PeerConnections::TryConnect(int rank) {
 }
 
 std::optional<std::string> PeerConnections::DeathReason(int rank) const {
-  const Peer& peer = peers_[rank];
-  const bool is_unfindable =
-      join_state_ == JoinState::kRendezvousExited && rank != job_.rank && !peer.address.has_value();
+  const bool is_unfindable = IsUnfindable(rank);
   const bool served_rendezvous = rank == 0 && !job_.launcher_serves;
-  if (peer.is_dead || (is_unfindable && served_rendezvous))
+  if (peers_[rank].is_dead || (is_unfindable && served_rendezvous))
     return absl::StrCat("rank ", rank, " has exited or was killed");
   if (!is_unfindable) return std::nullopt;
   return absl::StrCat("rank ", rank, " cannot be found, because ",
                       job_.launcher_serves ? "the launcher" : "rank 0",
                       ", which served the rendezvous, has exited");
+}
+
+bool PeerConnections::IsUnfindable(int rank) const {
+  return join_state_ == JoinState::kRendezvousExited && rank != job_.rank &&
+         !peers_[rank].address.has_value() && !peers_[rank].is_dead;
 }
 
 Maybe<void> PeerConnections::CheckAdmitted() const {
@@ -103,7 +116,7 @@ void PeerConnections::OnConnected(Id id) {
     join_error_ = listening.error().message();
     return Close(id);
   }
-  Send(id, EncodeHello(job_, {job_.rank, *address_}));
+  Send(id, EncodeHello(job_, {job_.rank, *address_, job_.attempt}));
 }
 
 void PeerConnections::OnMessage(Id id, std::string_view message) {
@@ -123,7 +136,8 @@ void PeerConnections::OnMessage(Id id, std::string_view message) {
     Close(id);
     OnClosed(id, ECONNREFUSED);
   } else if (const Maybe<Hello> hello = DecodeHello(job_, message);
-             hello.IsOk() && hello.value().rank != job_.rank) {
+             hello.IsOk() && hello.value().rank != job_.rank &&
+             hello.value().attempt == job_.attempt) {
     Send(id, EncodeAccept());
     peers_[hello.value().rank].address = hello.value().address;
     OnAuthenticated(id, hello.value().rank);

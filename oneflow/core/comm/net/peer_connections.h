@@ -21,6 +21,8 @@ class PeerConnections : public EventLoop {
 
   // Sends the payload, or queues it until the rank is connected.
   void SendTo(int rank, std::string_view payload);
+  // Drops the queued payloads that start with `prefix`, and returns whether there were any.
+  bool DropUnsent(std::string_view prefix);
   bool IsConnectedTo(int rank) const { return peers_[rank].connection != 0; }
   // Connects to the rank, so that its death will be noticed.
   void Watch(int rank);
@@ -28,6 +30,8 @@ class PeerConnections : public EventLoop {
   // If the rank will never send again, returns the reason, such as "rank 2 has exited or was
   // killed".
   std::optional<std::string> DeathReason(int rank) const;
+  // Whether that is only because the rank's address cannot be looked up. The rank may be alive.
+  bool IsUnfindable(int rank) const;
   // Fails if the rendezvous has rejected this rank.
   Maybe<void> CheckAdmitted() const;
   // Returns text to append to a timeout error if the rendezvous has not answered yet, and otherwise
@@ -40,6 +44,8 @@ class PeerConnections : public EventLoop {
   const std::optional<Address>& address() const { return address_; }
   // Records where a rank listens, which saves a lookup at the rendezvous.
   void SetPeerAddress(int rank, const Address& address);
+  // Closes the connection to the rendezvous. Requires that every rank's address is known.
+  void LeaveRendezvous() { Close(std::exchange(rendezvous_connection_, 0)); }
 
  protected:
   PeerConnections(const Job& job, const Address& rendezvous)

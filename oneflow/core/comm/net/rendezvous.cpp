@@ -43,6 +43,13 @@ void Rendezvous::ReportExit(int rank) {
   if (0 <= rank && rank < job_.world_size && !entries_[rank].address.has_value()) Publish(rank, "");
 }
 
+void Rendezvous::Restart(const Job& job) {
+  const std::lock_guard lock(mutex());
+  for (const Id client : std::exchange(clients_, {})) Close(client);
+  job_ = job;
+  entries_.assign(job.world_size, {});
+}
+
 void Rendezvous::OnMessage(Id id, std::string_view message) {
   if (!clients_.contains(id)) {
     if (const Maybe<void> admitted = Admit(id, message); !admitted.IsOk()) {
@@ -67,6 +74,12 @@ void Rendezvous::OnClosed(Id id, int /*error*/) { clients_.erase(id); }
 
 Maybe<void> Rendezvous::Admit(Id id, std::string_view message) {
   const Hello hello = JUST(DecodeHello(job_, message));
+  if (hello.attempt > job_.attempt) {
+    // Its launcher has restarted it, and ours will follow once our ranks fail. It keeps trying.
+    if (!entries_[hello.rank].address.has_value()) Publish(hello.rank, "");
+    Close(id);
+    return Ok();
+  }
   CHECK_OR_RETURN(!entries_[hello.rank].address.has_value())
       << "another process has already been its rank " << hello.rank;
   MarkAuthenticated(id);

@@ -28,6 +28,8 @@ class Rendezvous final : EventLoop {
   // The launcher calls this when a rank exits. If the rank never joined, the ranks that look it up
   // are told that it has exited.
   void ReportExit(int rank);
+  // The launcher calls this before it starts the ranks again, as `job`.
+  void Restart(const Job& job);
 
  private:
   struct Entry {

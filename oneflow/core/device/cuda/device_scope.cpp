@@ -139,13 +139,28 @@ DeviceScope::~DeviceScope() {
   if (resources_ != nullptr) --open_scopes;
 }
 
+namespace {
+
+std::optional<uintptr_t> ExchangeSideStream(int device, std::optional<uintptr_t> handle) {
+  const std::optional<cudaStream_t> previous = std::exchange(side_streams[device], std::nullopt);
+  side_stream_count += int{handle.has_value()} - int{previous.has_value()};
+  if (handle.has_value()) side_streams[device] = reinterpret_cast<cudaStream_t>(*handle);
+  if (!previous.has_value()) return std::nullopt;
+  return reinterpret_cast<uintptr_t>(*previous);
+}
+
+}  // namespace
+
 Maybe<void> SetCurrentStream(Stream stream) {
   const bool is_side = stream != JUST(DefaultStream(stream.device));
-  std::optional<cudaStream_t>& current = side_streams[stream.device];
-  side_stream_count += int{is_side} - int{current.has_value()};
-  current = is_side ? std::optional(reinterpret_cast<cudaStream_t>(stream.handle)) : std::nullopt;
+  ExchangeSideStream(stream.device, is_side ? std::optional(stream.handle) : std::nullopt);
   return Ok();
 }
+
+StreamScope::StreamScope(Stream stream)
+    : device_(stream.device), previous_(ExchangeSideStream(device_, stream.handle)) {}
+
+StreamScope::~StreamScope() { ExchangeSideStream(device_, previous_); }
 
 bool UsesSideStream() { return side_stream_count > 0; }
 

@@ -37,6 +37,8 @@ Maybe<void> EmptyCache() { return Ok(); }
 Maybe<Stream> DefaultStream(int) { return DeviceCount().error(); }
 Maybe<Stream> CurrentStream(int) { return DeviceCount().error(); }
 Maybe<void> SetCurrentStream(Stream) { return DeviceCount().error(); }
+StreamScope::StreamScope(Stream stream) : device_(stream.device) {}
+StreamScope::~StreamScope() = default;
 bool UsesSideStream() { return false; }
 Maybe<Stream> SideStream(int, bool) { return DeviceCount().error(); }
 Maybe<void> Synchronize(Stream) { return DeviceCount().error(); }

@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "oneflow/core/common/maybe.h"
 
@@ -32,6 +33,18 @@ bool MayBeAStream(int64_t handle);
 Maybe<Stream> DefaultStream(int device);
 Maybe<Stream> CurrentStream(int device);
 Maybe<void> SetCurrentStream(Stream stream);
+// Makes a non-default stream this thread's current one for a scope.
+class StreamScope {
+ public:
+  explicit StreamScope(Stream stream);
+  StreamScope(const StreamScope&) = delete;
+  ~StreamScope();
+
+ private:
+  int device_;
+  std::optional<uintptr_t> previous_;  // It is unset for the default stream.
+};
+
 // Returns whether this thread's current stream on any device is a non-default ("side") stream.
 bool UsesSideStream();
 

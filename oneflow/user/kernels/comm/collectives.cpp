@@ -12,7 +12,7 @@ namespace {
 
 // In a group of one, an exact op still gives zeros and NaNs the bits that a larger group would.
 Transfer ReduceAlone(const Tensor& input, const Tensor& output, ReduceOp op) {
-  return [&input, &output, op](comm::Call& /*call*/) -> Maybe<void> {
+  return [input, output, op](comm::Call& /*call*/) -> Maybe<void> {
     if (output.numel() == 0) return Ok();
     if (!comm::IsExact(op)) return detail::CopyIfElsewhere(input, output);
     const Tensor sums = JUST(Tensor::Empty(input.shape(), input.dtype(), input.device()));
@@ -51,11 +51,12 @@ Maybe<void> detail::CopyIfElsewhere(const Tensor& source, const Tensor& target) 
   return source.data() == target.data() ? Ok() : Copy(source, target);
 }
 
-Maybe<Transfer> PrepareMove(comm::Group group, const Route& route, DType dtype, Device device) {
+Maybe<Transfer> PrepareMove(comm::Group group, Route route, DType dtype, Device device) {
   Transfer on_cuda;
   if (device.is_cuda() && group.size() > 1)
     on_cuda = JUST(detail::PrepareMoveOnCuda(group, route, device));
-  return Transfer([&route, dtype, on_cuda = std::move(on_cuda)](comm::Call& call) -> Maybe<void> {
+  return Transfer([route = std::move(route), dtype,
+                   on_cuda = std::move(on_cuda)](comm::Call& call) -> Maybe<void> {
     if (call.agreed().longest == 0) return Ok();
     if (call.size() > 1) JUST(on_cuda ? on_cuda(call) : detail::MoveOnCpu(call, route, dtype));
     const auto& own = route.receives[call.index()];

@@ -32,17 +32,18 @@ struct Route {
 
 // A collective that is ready to move its data. Its staging memory was allocated before the members
 // agreed on the call, so a member that lacks the memory can decline and leave the group usable. It
-// refers to the arguments that it was prepared from.
+// keeps its tensors alive.
 using Transfer = std::function<Maybe<void>(comm::Call&)>;
 
 // Sends and receives the tensors of `route`. Requires that no tensor of any member has more
 // elements than the call's `longest`.
-Maybe<Transfer> PrepareMove(comm::Group group, const Route& route, DType dtype, Device device);
+Maybe<Transfer> PrepareMove(comm::Group group, Route route, DType dtype, Device device);
 
 // Returns the exact twin of `op`, if it has one and this thread sums `dtype` exactly.
 Maybe<comm::ReduceOp> ForThisMode(comm::ReduceOp op, DType dtype);
 
-// Both reductions below combine the elements in rank order, except when NCCL does the reduction.
+// Both reductions below combine the elements in rank order, except between hosts and when NCCL
+// does the reduction.
 
 // Reduces `tensor` in place: on `root` if that is given, and otherwise on every member.
 Maybe<Transfer> PrepareReduce(comm::Group group, const Tensor& tensor, comm::ReduceOp op,

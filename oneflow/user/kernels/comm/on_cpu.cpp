@@ -1,6 +1,9 @@
 // The collectives on host memory. Data moves in rounds: each exchanges one chunk ("piece") with
-// each member, small enough to fit the transport's staging buffer.
+// each member, small enough to fit the transport's staging buffer. Between hosts, the collectives
+// of across_hosts.h take the place of rounds where they apply.
+#include "oneflow/core/comm/group_resources.h"
 #include "oneflow/core/common/integer_math.h"
+#include "oneflow/user/kernels/comm/across_hosts.h"
 #include "oneflow/user/kernels/comm/collectives.h"
 #include "oneflow/user/kernels/comm/combiner.h"
 
@@ -92,7 +95,7 @@ Maybe<void> ReduceWhole(Call& call, Rounds rounds, const Combiner& combiner, con
     if (needs_it(call.index())) rounds.Collect(count);
     JUST(rounds.Exchange());
     if (needs_it(call.index()))
-      JUST(combiner.Run(rounds.arrived(), call.index(), elements, elements, first, count));
+      JUST(combiner.Run(rounds.arrived(), call.index(), elements, first, elements, first, count));
   }
   return Ok();
 }
@@ -113,7 +116,7 @@ Maybe<void> ReduceBySlices(Call& call, Transport& transport, const Combiner& com
       there.Send(member, elements, first + member * slice, slice);
     there.Collect(count);
     JUST(there.Exchange());
-    JUST(combiner.Run(there.arrived(), call.index(), elements, elements, own, count));
+    JUST(combiner.Run(there.arrived(), call.index(), elements, own, elements, own, count));
     back.Clear();
     for (int member = 0; member < call.size(); ++member) {
       back.Send(member, elements, own, slice);
@@ -124,12 +127,27 @@ Maybe<void> ReduceBySlices(Call& call, Transport& transport, const Combiner& com
   return Ok();
 }
 
+// Returns null unless a reduction of `tensor` should run in stages. An exact one needs all its
+// terms in one place.
+Maybe<comm::MultiHost*> HostsToReduceOver(Call& call, const Combiner& combiner,
+                                          const Tensor& tensor) {
+  comm::MultiHost* const hosts = JUST(call.MultiHostFor(tensor.numel() * SizeOf(tensor.dtype())));
+  return comm::IsExact(combiner.op()) ? nullptr : hosts;
+}
+
 Maybe<void> ReduceAcross(Call& call, const Combiner& combiner, const Tensor& tensor,
                          std::optional<int> root) {
+  comm::MultiHost* const hosts = JUST(HostsToReduceOver(call, combiner, tensor));
+  // To reduce to one of two members, it is enough that the other sends its tensor.
+  if (hosts != nullptr && (!root.has_value() || call.size() > 2)) {
+    const bool needs_it = root.value_or(call.index()) == call.index();
+    return detail::ReduceAcrossHosts(call, *hosts, combiner.op(), {&tensor, 1},
+                                     needs_it ? std::optional(0) : std::nullopt, tensor);
+  }
   Transport& transport = *JUST(call.TransportForCpu(tensor.numel() * SizeOf(tensor.dtype())));
   // Two ranks move the same number of bytes with either algorithm. Over sockets, slices are still
   // faster, because they halve the additions and reuse the cache.
-  const bool is_near_pair = call.size() == 2 && call.group().state().shared_memory != nullptr;
+  const bool is_near_pair = call.size() == 2 && call.group().resources().shared_memory != nullptr;
   // With a root, only the root's tensor may change, so the others have nowhere to put a slice.
   if (root.has_value() || is_near_pair ||
       tensor.numel() <= kMaxBytesInOneRound / call.size() / SizeOf(tensor.dtype())) {
@@ -141,6 +159,10 @@ Maybe<void> ReduceAcross(Call& call, const Combiner& combiner, const Tensor& ten
 
 Maybe<void> ReduceScatter(Call& call, const Combiner& combiner, absl::Span<const Tensor> inputs,
                           const Tensor& output) {
+  // With one member on each host, rounds move half as many bytes.
+  comm::MultiHost* const hosts = JUST(HostsToReduceOver(call, combiner, output));
+  if (hosts != nullptr && hosts->most_per_host() > 1 && detail::HasRoomForAllMembers(*hosts))
+    return detail::ReduceAcrossHosts(call, *hosts, combiner.op(), inputs, call.index(), output);
   Transport& transport = *JUST(call.TransportForCpu(output.numel() * SizeOf(output.dtype())));
   Rounds rounds(call, transport, output.dtype(), /*is_shared=*/false);
   const std::vector<Elements> sources(inputs.begin(), inputs.end());
@@ -152,7 +174,8 @@ Maybe<void> ReduceScatter(Call& call, const Combiner& combiner, absl::Span<const
       rounds.Send(member, sources[member], first, count);
     rounds.Collect(count);
     JUST(rounds.Exchange());
-    JUST(combiner.Run(rounds.arrived(), call.index(), sources[call.index()], target, first, count));
+    JUST(combiner.Run(rounds.arrived(), call.index(), sources[call.index()], first, target, first,
+                      count));
   }
   return Ok();
 }
@@ -160,7 +183,14 @@ Maybe<void> ReduceScatter(Call& call, const Combiner& combiner, absl::Span<const
 }  // namespace
 
 Maybe<void> detail::MoveOnCpu(Call& call, const Route& route, DType dtype) {
-  Rounds rounds(call, *JUST(call.TransportForCpu(call.agreed().longest * SizeOf(dtype))), dtype,
+  const int64_t max_bytes = call.agreed().longest * SizeOf(dtype);
+  if (comm::MultiHost* const hosts = JUST(call.MultiHostFor(max_bytes))) {
+    if (route.pattern == Route::Pattern::kBroadcast)
+      return BroadcastAcrossHosts(call, *hosts, route);
+    if (route.pattern == Route::Pattern::kAllGather && HasRoomForAllMembers(*hosts))
+      return AllGatherAcrossHosts(call, *hosts, route);
+  }
+  Rounds rounds(call, *JUST(call.TransportForCpu(max_bytes)), dtype,
                 route.pattern != Route::Pattern::kPairs);
   std::vector<Elements> sources(call.size());
   std::vector<Elements> targets(call.size());
@@ -182,7 +212,7 @@ Maybe<void> detail::MoveOnCpu(Call& call, const Route& route, DType dtype) {
 Maybe<Transfer> detail::PrepareReduceOnCpu(comm::Group group, const Tensor& tensor,
                                            comm::ReduceOp op, std::optional<int> root) {
   Combiner combiner = JUST(Combiner::Make(tensor.dtype(), op, group.size()));
-  return Transfer([combiner = std::move(combiner), &tensor, root](Call& call) {
+  return Transfer([combiner = std::move(combiner), tensor, root](Call& call) {
     return ReduceAcross(call, combiner, tensor, root);
   });
 }
@@ -191,9 +221,9 @@ Maybe<Transfer> detail::PrepareReduceScatterOnCpu(comm::Group group,
                                                   absl::Span<const Tensor> inputs,
                                                   const Tensor& output, comm::ReduceOp op) {
   Combiner combiner = JUST(Combiner::Make(output.dtype(), op, group.size()));
-  return Transfer([combiner = std::move(combiner), inputs, &output](Call& call) {
-    return ReduceScatter(call, combiner, inputs, output);
-  });
+  return Transfer([combiner = std::move(combiner),
+                   inputs = std::vector(inputs.begin(), inputs.end()),
+                   output](Call& call) { return ReduceScatter(call, combiner, inputs, output); });
 }
 
 }  // namespace oneflow::kernels

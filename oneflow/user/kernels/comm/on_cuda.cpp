@@ -135,7 +135,7 @@ Maybe<void> MoveContiguous(Call& call, Nccl& nccl, const Route& dense) {
 
 Maybe<Transfer> detail::PrepareMoveOnCuda(comm::Group group, const Route& route, Device device) {
   const Route dense = JUST(ContiguousRoute(group, route));
-  return Transfer([&route, dense, device](Call& call) -> Maybe<void> {
+  return Transfer([route, dense, device](Call& call) -> Maybe<void> {
     JUST(MoveContiguous(call, *JUST(call.TransportForCuda(device.index())), dense));
     for (int member = 0; member < call.size(); ++member) {
       if (member != call.index() && dense.receives[member].has_value())

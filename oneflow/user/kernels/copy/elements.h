@@ -18,6 +18,10 @@ class Elements {
     if (!tensor.is_contiguous()) axes_ = RowMajorAxes<1>(tensor.shape(), {&tensor});
   }
 
+  // Contiguous elements that belong to no tensor.
+  Elements(std::byte* data, DType dtype, int64_t count)
+      : data_(data), dtype_(dtype), count_(count) {}
+
   DType dtype() const { return dtype_; }
 
   // Returns how many of the elements [first, first + count) exist.

@@ -102,6 +102,23 @@ Maybe<void> Generate(const Sequence& sequence, const Tensor& output) {
       });
 }
 
+Maybe<void> GenerateRuns(const Sequence& sequence, TermRuns runs, const Tensor& output) {
+  if (output.numel() == 0) return Generate(sequence, output);
+  if constexpr (kWithCuda) {
+    if (output.device().is_cuda()) return detail::GenerateRunsOnCuda(sequence, runs, output);
+  }
+  const int64_t positions = output.numel() / runs.length * detail::PairsPerRun(runs);
+  return detail::VisitSequence(
+      sequence, output, [&]<typename S, typename T>(const S& typed, T* data) -> Maybe<void> {
+        if constexpr (detail::HasRuns<S>) {
+          return cpu::InterruptibleFor(positions, kDrawWork, [&](int64_t begin, int64_t end) {
+            for (; begin < end; ++begin) detail::StorePairOfRun(typed, runs, begin, data);
+          });
+        }
+        RETURN_ERROR() << "this distribution cannot make a part of a tensor";
+      });
+}
+
 Maybe<void> Fill(const Scalar& value, const Tensor& output) {
   Constant constant{};
   value.Store(constant.bytes, output.dtype());

@@ -15,6 +15,7 @@ from oneflow.utils.data.dataset import (
     TensorDataset,
     random_split,
 )
+from oneflow.utils.data.distributed import DistributedSampler
 from oneflow.utils.data.sampler import (
     BatchSampler,
     RandomSampler,
@@ -25,10 +26,10 @@ from oneflow.utils.data.sampler import (
 )
 
 __all__ = [
-    "BatchSampler", "ChainDataset", "ConcatDataset", "DataLoader", "Dataset", "IterableDataset",
-    "RandomSampler", "Sampler", "SequentialSampler", "Subset", "SubsetRandomSampler",
-    "TensorDataset", "WeightedRandomSampler", "default_collate", "default_convert",
-    "get_worker_info", "random_split",
+    "BatchSampler", "ChainDataset", "ConcatDataset", "DataLoader", "Dataset", "DistributedSampler",
+    "IterableDataset", "RandomSampler", "Sampler", "SequentialSampler", "Subset",
+    "SubsetRandomSampler", "TensorDataset", "WeightedRandomSampler", "default_collate",
+    "default_convert", "get_worker_info", "random_split",
 ]  # fmt: skip
 
 _missing.explain_missing_names(sys.modules[__name__])

@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <list>
 #include <thread>
 
+#include "oneflow/core/comm/stream_order.h"
 #include "oneflow/core/comm/transport/nccl/nccl.h"
 #include "oneflow/core/common/background_thread.h"
 #include "oneflow/core/common/catch_exceptions.h"
@@ -52,18 +54,13 @@ void AwaitTeardowns() {
     std::this_thread::sleep_for(kPollingPause);
 }
 
-Maybe<cudaStream_t> CommunicationStream(int device) {
-  const cuda::DeviceScope scope = JUST(cuda::DeviceScope::Enter(device));
-  static std::mutex mutex;
-  static cudaStream_t streams[cuda::kMaxDevices];
-  const std::lock_guard lock(mutex);
-  if (streams[device] == nullptr) {
-    cudaStream_t stream = nullptr;
-    CHECK_CUDA_OR_RETURN(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-    streams[device] = stream;
-  }
-  return streams[device];
-}
+// The groups' streams are never destroyed, because a tensor remembers where it was allocated.
+struct GroupStreams {
+  std::mutex mutex;
+  std::deque<cuda::Stream> all;
+  std::list<const cuda::Stream*> idle;
+};
+GroupStreams& group_streams = *new GroupStreams;
 
 }  // namespace
 
@@ -88,13 +85,41 @@ Maybe<void> LoadNccl() {
   return Ok();
 }
 
+Maybe<std::shared_ptr<const cuda::Stream>> TakeCommunicationStream(int device) {
+  const auto release = [](const cuda::Stream* stream) {
+    const std::lock_guard lock(group_streams.mutex);
+    group_streams.idle.push_back(stream);
+  };
+  std::unique_lock lock(group_streams.mutex);
+  const auto idle = std::ranges::find(group_streams.idle, device, &cuda::Stream::device);
+  const cuda::Stream* stream = idle != group_streams.idle.end() ? *idle : nullptr;
+  if (stream != nullptr) group_streams.idle.erase(idle);
+  lock.unlock();
+  if (stream == nullptr) {
+    const cuda::DeviceScope scope = JUST(cuda::DeviceScope::Enter(device));
+    cudaStream_t made = nullptr;
+    CHECK_CUDA_OR_RETURN(cudaStreamCreateWithFlags(&made, cudaStreamNonBlocking));
+    const std::lock_guard relock(group_streams.mutex);
+    stream =
+        &group_streams.all.emplace_back(cuda::Stream{device, reinterpret_cast<uintptr_t>(made)});
+  }
+  return std::shared_ptr<const cuda::Stream>(stream, release);
+}
+
 Maybe<void> OrderBeforeCommunication(int device) {
-  return cuda::OrderBefore(device, reinterpret_cast<uintptr_t>(JUST(CommunicationStream(device))));
+  std::unique_lock lock(group_streams.mutex);
+  const std::deque<cuda::Stream> streams = group_streams.all;
+  lock.unlock();
+  for (const cuda::Stream stream : streams) {
+    if (stream.device == device) JUST(cuda::OrderBefore(device, stream.handle));
+  }
+  return Ok();
 }
 
 Maybe<Communicator*> Communicator::Connect(Call& call, int device) {
-  std::unique_ptr<Communicator> made(
-      new Communicator(*JUST(LoadOnce<NcclLibrary>()), call, device));
+  const NcclLibrary& library = *JUST(LoadOnce<NcclLibrary>());
+  std::shared_ptr<const cuda::Stream> stream = JUST(StreamOf(call.group(), device));
+  std::unique_ptr<Communicator> made(new Communicator(library, call, std::move(stream)));
   const cuda::DeviceScope scope = JUST(cuda::DeviceScope::Enter(device));
   JUST(StartWatchdog());
   if (Maybe<void> ready = made->Initialize(call); !ready.IsOk()) {
@@ -104,6 +129,28 @@ Maybe<Communicator*> Communicator::Connect(Call& call, int device) {
   const std::lock_guard lock(watched.mutex);
   watched.communicators.push_back(made.get());
   return made.release();
+}
+
+void Communicator::Close() {
+  for (std::unique_lock lock(mutex_); !queued_.empty(); lock.lock()) {
+    lock.unlock();
+    std::this_thread::sleep_for(kTick / 5);
+  }
+  {
+    const std::lock_guard lock(watched.mutex);
+    std::erase(watched.communicators, this);
+  }
+  // After an abort, the stream may still hold callbacks that refer to this object.
+  if (comm_ == nullptr) return;
+  StartToDestroy();
+  delete this;
+}
+
+void Communicator::StartToDestroy() {
+  failure_ = Error::RuntimeError() << "the process is exiting";
+  TearDownInBackground(device_, [&library = library_, comm = std::exchange(comm_, nullptr)] {
+    library.CommDestroy(comm);
+  });
 }
 
 Maybe<void> Communicator::Initialize(Call& call) {
@@ -116,9 +163,11 @@ Maybe<void> Communicator::Initialize(Call& call) {
   return AwaitIdle(call);
 }
 
-// The leader is connected to every member and relays failures, so the others watch only the leader.
+// Each member watches its neighbors in the tree, and failures are relayed to the others.
 std::vector<int> Communicator::Watched() const {
-  return group_.index() == 0 ? group_.ranks() : std::vector<int>{group_.ranks()[0]};
+  std::vector<int> neighbors = NeighborsOf(group_.index(), group_.size());
+  for (int& member : neighbors) member = group_.ranks()[member];
+  return neighbors;
 }
 
 Maybe<bool> Communicator::IsInProgress() {
@@ -162,21 +211,21 @@ Maybe<void> Communicator::Launch(Call& call,
   // Until the abort finishes, NCCL's own thread may still launch the work, on memory that is about
   // to be freed.
   AwaitTeardowns();
-  JUST(cuda::OrderAfter(device_, reinterpret_cast<uintptr_t>(JUST(CommunicationStream(device_)))));
+  JUST(cuda::OrderAfter(device_, stream_->handle));
   return result;
 }
 
 Maybe<void> Communicator::Enqueue(Call& call,
                                   absl::FunctionRef<Maybe<void>(nccl::Comm, cudaStream_t)> issue) {
-  cudaStream_t const stream = JUST(CommunicationStream(device_));
-  JUST(OrderBeforeCommunication(device_));
+  cudaStream_t const stream = reinterpret_cast<cudaStream_t>(stream_->handle);
+  JUST(cuda::OrderBefore(device_, stream_->handle));
   CHECK_NCCL_OR_RETURN(library_, library_.GroupStart());
   Maybe<void> issued = issue(comm_, stream);
   CHECK_NCCL_OR_RETURN(library_, library_.GroupEnd());
   JUST(std::move(issued));
   JUST(AwaitIdle(call));
 
-  JUST(cuda::OrderAfter(device_, reinterpret_cast<uintptr_t>(stream)));
+  JUST(cuda::OrderAfter(device_, stream_->handle));
   // Unlike a host function, a callback also runs after the device has failed.
   const auto note_end = [](cudaStream_t /*stream*/, cudaError_t status, void* self) {
     if (status != cudaSuccess) static_cast<Communicator*>(self)->cuda_failure_ = status;
@@ -264,13 +313,8 @@ void Communicator::FinishAll() {
   const std::lock_guard lock(watched.mutex);
   for (Communicator* const communicator : watched.communicators) {
     const std::unique_lock communicator_lock(communicator->mutex_, std::try_to_lock);
-    if (!communicator_lock.owns_lock() || communicator->comm_ == nullptr) continue;
-    communicator->failure_ = Error::RuntimeError() << "the process is exiting";
-    TearDownInBackground(
-        communicator->device_,
-        [&library = communicator->library_, comm = std::exchange(communicator->comm_, nullptr)] {
-          library.CommDestroy(comm);
-        });
+    if (communicator_lock.owns_lock() && communicator->comm_ != nullptr)
+      communicator->StartToDestroy();
   }
   AwaitTeardowns();
 }

@@ -12,6 +12,7 @@
 #include "absl/functional/function_ref.h"
 #include "oneflow/core/comm/call.h"
 #include "oneflow/core/comm/transport/nccl/nccl_abi.h"
+#include "oneflow/core/device/cuda/streams.h"
 
 namespace oneflow::comm {
 
@@ -32,24 +33,25 @@ struct NcclLibrary {
          << "NCCL error: " << (library).GetErrorString(of_result)      \
          << ". Its last warning: " << (library).GetLastError(nullptr)
 
-// Once it has connected, a communicator object lives until the process ends.
 class Communicator {
  public:
+  // The result lives until Close.
   static Maybe<Communicator*> Connect(Call& call, int device);
+  void Close();
 
   const NcclLibrary& library() const { return library_; }
-  int device() const { return device_; }
 
   // Runs `issue` between ncclGroupStart and ncclGroupEnd. The work is ordered with the current
   // stream, and not with any other stream.
   Maybe<void> Launch(Call& call, absl::FunctionRef<Maybe<void>(nccl::Comm, cudaStream_t)> issue);
 
  private:
-  Communicator(const NcclLibrary& library, Call& call, int device)
+  Communicator(const NcclLibrary& library, Call& call, std::shared_ptr<const cuda::Stream> stream)
       : library_(library),
         coordinator_(call.coordinator()),
         group_(call.group()),
-        device_(device) {}
+        stream_(std::move(stream)),
+        device_(stream_->device) {}
 
   static Maybe<void> StartWatchdog();
   static bool WatchAll();
@@ -61,11 +63,13 @@ class Communicator {
   std::vector<int> Watched() const;
   Maybe<bool> IsInProgress();
   Maybe<void> CheckWork();
+  void StartToDestroy();
   void Abort(const Error& error, std::optional<CallId> current = std::nullopt);
 
   const NcclLibrary& library_;
   Coordinator& coordinator_;
   Group group_;
+  std::shared_ptr<const cuda::Stream> stream_;
   int device_;
   std::mutex mutex_;  // NCCL allows only one thread at a time to use a communicator.
   nccl::Comm comm_ = nullptr;

@@ -43,7 +43,7 @@ class NcclOnDevice final : public Nccl {
   explicit NcclOnDevice(Communicator& communicator)
       : communicator_(communicator), library_(communicator.library()) {}
 
-  int device() const override { return communicator_.device(); }
+  ~NcclOnDevice() override { communicator_.Close(); }
 
   Maybe<void> Reduce(Call& call, const Reduction& reduction, std::optional<int> root) override {
     const Elements of(reduction);
@@ -107,9 +107,9 @@ class NcclOnDevice final : public Nccl {
 
 }  // namespace
 
-Maybe<Nccl*> ConnectNccl(Call& call, int device) {
+Maybe<std::unique_ptr<Nccl>> ConnectNccl(Call& call, int device) {
   Communicator* const communicator = JUST(Communicator::Connect(call, device));
-  return new NcclOnDevice(*communicator);
+  return std::unique_ptr<Nccl>(new NcclOnDevice(*communicator));
 }
 
 }  // namespace oneflow::comm

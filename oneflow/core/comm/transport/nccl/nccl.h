@@ -4,10 +4,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include "oneflow/core/comm/control/descriptor.h"
 #include "oneflow/core/comm/transport/transport.h"
+#include "oneflow/core/device/cuda/streams.h"
 
 namespace oneflow::comm {
 
@@ -31,7 +33,8 @@ class Nccl {
     ReduceOp op;
   };
 
-  virtual int device() const = 0;
+  // It waits for the queued work, which the watchdog aborts if it cannot finish.
+  virtual ~Nccl() = default;
 
   // Reduce and ReduceScatter require SupportsReduction. If there is no root, every member gets the
   // result.
@@ -41,18 +44,17 @@ class Nccl {
   virtual Maybe<void> AllGather(Call& call, Piece input, std::byte* output) = 0;
   // Unlike in a Transport, every piece must have its `data` set, and may be of any size.
   virtual Maybe<void> Exchange(Call& call, const Round& round) = 0;
-
- protected:
-  ~Nccl() = default;
 };
 
-// The next three functions are not defined in a build without CUDA.
+// The next four functions are not defined in a build without CUDA.
 
 // Loads the NCCL library, and fails if it is missing or too old.
 Maybe<void> LoadNccl();
-// Every member must call it within the same call. The result lives until the process ends.
-Maybe<Nccl*> ConnectNccl(Call& call, int device);
-// Makes NCCL's stream wait for the work that has been queued on the current stream so far.
+// Every member must call it within the same call.
+Maybe<std::unique_ptr<Nccl>> ConnectNccl(Call& call, int device);
+// Returns a stream that nothing else uses. Another group may take it once it is released.
+Maybe<std::shared_ptr<const cuda::Stream>> TakeCommunicationStream(int device);
+// Makes those streams wait for the work that has been queued on the current stream so far.
 Maybe<void> OrderBeforeCommunication(int device);
 
 }  // namespace oneflow::comm

@@ -16,6 +16,8 @@ namespace {
 constexpr int64_t kDataBytes = 256 << 10;
 constexpr int64_t kMinPieceBytes = 4 << 10;
 constexpr int64_t kPage = 4 << 10;
+// A member sets this bit of its sequence number while it tries to withdraw from the step.
+constexpr uint64_t kWithdrawing = uint64_t{1} << 31;
 
 int64_t DataBytesFor(int members) { return std::max(kDataBytes, members * kMinPieceBytes); }
 
@@ -57,12 +59,17 @@ std::byte* DoubleBuffer::PieceIn(int owner, int reader, bool is_shared) const {
 
 // A declined call never completes its step, and the next call reuses the same slots. The sequence
 // number therefore identifies the call as well as the step.
-Maybe<void> DoubleBuffer::ArriveAndWait(const CallContext& context) {
+Maybe<void> DoubleBuffer::ArriveAndWait(const CallContext& context, bool may_withdraw) {
   auto& header = *reinterpret_cast<Header*>(memory_);
-  const uint64_t sequence = context.number << 32 | static_cast<uint32_t>(steps_);
+  const uint64_t sequence = context.number << 32 | steps_ % kWithdrawing;
   int arrived = 0;
   const auto has_all = [&] {
     while (arrived < members_ && SlotOf(arrived).sequence.load() == sequence) ++arrived;
+    // A member that was seen to have arrived may have withdrawn before the last one came.
+    if (may_withdraw && arrived == members_) {
+      for (arrived = 0; arrived < members_ && SlotOf(arrived).sequence.load() == sequence;)
+        ++arrived;
+    }
     return arrived == members_;
   };
   SlotOf(index_).sequence.store(sequence);
@@ -83,14 +90,33 @@ Maybe<void> DoubleBuffer::ArriveAndWait(const CallContext& context) {
     for (int member = arrived; member < members_; ++member) {
       if (SlotOf(member).sequence.load() != sequence) missing.push_back(member);
     }
-    if (!missing.empty()) JUST(context.check(missing));
+    if (missing.empty()) continue;
+    Maybe<void> checked = context.check(missing);
+    if (!checked.IsOk() && (!may_withdraw || TryToWithdraw(sequence))) return checked;
   }
+}
+
+// As in Dekker's algorithm, this writes its intent before it looks at the others, and they arrive
+// before they look at this member. So either it sees that all have arrived, or none of them passes.
+bool DoubleBuffer::TryToWithdraw(uint64_t sequence) {
+  SlotOf(index_).sequence.store(sequence | kWithdrawing);
+  bool have_all_arrived = true;
+  for (int member = 0; member < members_; ++member)
+    have_all_arrived &= (SlotOf(member).sequence.load() & ~kWithdrawing) == sequence;
+  SlotOf(index_).sequence.store(have_all_arrived ? sequence : 0);
+  return !have_all_arrived;
+}
+
+Maybe<void> DoubleBuffer::Barrier(const CallContext& context) {
+  JUST(ArriveAndWait(context));
+  ++steps_;
+  return Ok();
 }
 
 Maybe<DoubleBuffer::Descriptors> DoubleBuffer::AllGatherDescriptors(const CallContext& context,
                                                                     const Descriptor& descriptor) {
   SlotOf(index_).descriptor = descriptor;
-  JUST(ArriveAndWait(context));
+  JUST(ArriveAndWait(context, /*may_withdraw=*/true));
   Descriptors all;
   for (int member = 0; member < members_; ++member) all.push_back(&SlotOf(member).descriptor);
   ++steps_;

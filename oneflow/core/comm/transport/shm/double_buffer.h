@@ -32,9 +32,11 @@ class DoubleBuffer {
   // member makes its first step.
   DoubleBuffer(std::byte* memory, int members, int index);
 
-  // Each of these two functions is one step. The first returns every member's descriptor.
+  // Each of these three functions is one step. The first returns every member's descriptor. If it
+  // fails on one member, it succeeds on none: an error from `check` is ignored if all have arrived.
   Maybe<Descriptors> AllGatherDescriptors(const CallContext& context, const Descriptor& descriptor);
   Maybe<void> Exchange(const CallContext& context, Round& round);
+  Maybe<void> Barrier(const CallContext& context);
 
   // These have the same meaning as in Transport.
   int64_t PieceBytes(bool is_shared) const;
@@ -48,7 +50,8 @@ class DoubleBuffer {
 
   Slot& SlotOf(int member) const;
   std::byte* PieceIn(int owner, int reader, bool is_shared) const;
-  Maybe<void> ArriveAndWait(const CallContext& context);
+  Maybe<void> ArriveAndWait(const CallContext& context, bool may_withdraw = false);
+  bool TryToWithdraw(uint64_t sequence);
 
   std::byte* memory_;
   int members_;

@@ -3,7 +3,7 @@
 
 namespace oneflow::comm {
 
-Maybe<std::unique_ptr<Transport>> ConnectGloo(Call& /*call*/) {
+Maybe<std::unique_ptr<Gloo>> Gloo::Connect(Call& /*call*/, const std::vector<int>& /*leaders*/) {
   RETURN_ERROR() << "these ranks share no memory, and this build of oneflow has no Gloo: install "
                     "libgloo-dev and build it again";
 }

@@ -10,7 +10,7 @@ Maybe<void> MessageTransport::Exchange(Call& call, Round& round) {
     return piece.size == 0 ? std::string()
                            : std::string(reinterpret_cast<const char*>(piece.data), piece.size);
   };
-  const std::vector<std::string> messages = JUST(call.AllToAll(write));
+  const std::vector<std::string> messages = JUST(call.AllToAll(MemberRange(0, call.size()), write));
   for (int member = 0; member < call.size(); ++member) {
     Piece& piece = round.receives[member];
     CHECK_OR_RETURN(std::ssize(messages[member]) == piece.size) << call.CorruptMessageError(member);

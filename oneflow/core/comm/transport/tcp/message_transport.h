@@ -22,8 +22,8 @@ class MessageTransport final : public Transport {
   Maybe<void> Exchange(Call& call, Round& round) override;
 
  private:
-  alignas(64) std::byte send_buffers_[Call::kMaxDirectGroup][kPieceBytes];
-  alignas(64) std::byte receive_buffers_[Call::kMaxDirectGroup][kPieceBytes];
+  alignas(64) std::byte send_buffers_[kMaxDirectGroup][kPieceBytes];
+  alignas(64) std::byte receive_buffers_[kMaxDirectGroup][kPieceBytes];
 };
 
 }  // namespace oneflow::comm

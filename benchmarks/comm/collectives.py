@@ -4,8 +4,6 @@ import argparse
 import atexit
 import itertools
 import json
-import os
-import socket
 import statistics
 import subprocess
 import sys
@@ -17,9 +15,11 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.comm.jobs import ROUNDS, await_start, print_table, report, run_job
+from benchmarks.comm.network import Network, network
+
 _SIZES = {"4 B": 4, "4 KiB": 4 << 10, "1 MiB": 1 << 20, "64 MiB": 64 << 20}
-_TABLES = ["pair", "crowd", "mpi", "growth"]
-_ROUNDS = 5
+_TABLES = ["pair", "crowd", "mpi", "hosts", "growth"]
 _TIMINGS = 5
 _TIMING_SECONDS = 0.05
 _OURS, _OURS_ON_TCP, _TORCH, _MPI = "oneflow", "oneflow on TCP", "torch", "Open MPI"
@@ -60,11 +60,10 @@ def _time_calls(call: Callable[[], Any], bind: Binder) -> float:
     return statistics.median(seconds(calls) for _ in range(_TIMINGS))
 
 
-def _be_a_rank(library: str, sizes: Sequence[int]) -> None:
+def _be_a_rank(library: str, sizes: Sequence[int], is_timed: bool) -> None:
     bind = _open(library)
-    print("ready", flush=True)
     if library != _MPI:
-        sys.stdin.readline()
+        await_start()
     start, ranks = time.perf_counter(), np.ones(1, np.float32)
     bind(ranks)()
     results = [time.perf_counter() - start]
@@ -77,14 +76,20 @@ def _be_a_rank(library: str, sizes: Sequence[int]) -> None:
         call()
         assert (array == ranks[0]).all() and ranks[0] > 1
         array[:] = 0
-        results.append(_time_calls(call, bind))
-    if os.environ.get("RANK", os.environ.get("OMPI_COMM_WORLD_RANK")) == "0":
-        print(json.dumps(results), flush=True)
+        results.append(_time_calls(call, bind) if is_timed else 0)
+    report(results)
 
 
-def _run(library: str, ranks: int, sizes: Sequence[int]) -> list[float]:
+def _run(library: str, ranks: int, sizes: Sequence[int], hosts: Network | None) -> list[float]:
     """The seconds of the first call, when all ranks start it together, and of one at each size."""
-    command = [sys.executable, "-m", "benchmarks.collectives", "--as", library, *map(str, sizes)]
+    command = [
+        sys.executable,
+        "-m",
+        "benchmarks.comm.collectives",
+        "--as",
+        library,
+        *map(str, sizes),
+    ]
     if library == _MPI:
         mpirun = [str(Path(sys.executable).with_name("mpirun")), "--allow-run-as-root"]
         output = subprocess.check_output(
@@ -102,71 +107,66 @@ def _run(library: str, ranks: int, sizes: Sequence[int]) -> list[float]:
             text=True,
         )
         return list(json.loads(output.splitlines()[-1]))
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    environment = {
-        **os.environ, "WORLD_SIZE": str(ranks), "MASTER_ADDR": "127.0.0.1",
-        "MASTER_PORT": str(port), "OMP_NUM_THREADS": "1", "GLOO_SOCKET_IFNAME": "lo",
-        "ONEFLOW_COMM_SHARED_MEMORY": str(int(library != _OURS_ON_TCP)),
-    }  # fmt: skip
-    processes: list[Any] = [
-        subprocess.Popen(
-            command,
-            env={**environment, "RANK": str(rank)},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        for rank in range(ranks)
-    ]
-    for process in processes:
-        while process.stdout.readline() not in ("ready\n", ""):
-            pass
-    for process in processes:
-        process.stdin.close()
-    outputs = [process.stdout.read() for process in processes]
-    if any(process.wait() for process in processes):
-        sys.exit(f"{library} failed")
-    return list(json.loads(outputs[0].splitlines()[-1]))
+    shares_memory = str(int(library != _OURS_ON_TCP))
+    return run_job(command, ranks, hosts, ONEFLOW_COMM_SHARED_MEMORY=shares_memory)
 
 
-def _medians(libraries: Sequence[str], ranks: int, sizes: Sequence[int]) -> dict[str, Any]:
-    rounds = [[_run(library, ranks, sizes) for library in libraries] for _ in range(_ROUNDS)]
+def _medians(
+    libraries: Sequence[str], ranks: int, sizes: Sequence[int], hosts: Network | None = None
+) -> dict[str, Any]:
+    rounds = [[_run(library, ranks, sizes, hosts) for library in libraries] for _ in range(ROUNDS)]
     return dict(zip(libraries, np.median(rounds, 0) * 1e6, strict=True))
 
 
-def _print_table(heads: Sequence[str], rows: dict[str, Any]) -> None:
-    print(f"| {' | '.join(heads)} |\n| --- |{' --: |' * (len(heads) - 1)}")
-    for label, numbers in rows.items():
-        print(f"| {label} | {' | '.join(f'{n:,.{int(n < 100)}f}' for n in numbers)} |")
-    print(flush=True)
+def _traffic(library: str, ranks: int, hosts: Network) -> float:
+    """The bytes that cross between hosts in a call, as a multiple of the tensor's."""
+    size, before = _SIZES["64 MiB"], hosts.bytes_sent()
+    command = [sys.executable, "-m", "benchmarks.comm.collectives", "--once", "--as", library]
+    run_job([*command, str(size)], ranks, hosts)
+    return (hosts.bytes_sent() - before) / size
+
+
+def _print_hosts(count: int, ranks: int) -> None:
+    sizes = {**_SIZES, "64 KiB": 64 << 10, "8 MiB": 8 << 20}
+    sizes = dict(sorted(sizes.items(), key=lambda item: item[1]))
+    with network(count) as hosts:
+        times = _medians([_OURS, _TORCH], ranks, [*sizes.values()], hosts)
+        rows = {name: [*each[1:], _traffic(name, ranks, hosts)] for name, each in times.items()}
+    rows["ratio"] = [*np.divide(rows[_TORCH], rows[_OURS])]
+    print_table([f"{count} hosts of {ranks // count}, us", *sizes, "traffic"], rows)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.collectives", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.comm.collectives", description=__doc__
+    )
     parser.add_argument("--table", choices=_TABLES, action="append")
     parser.add_argument("--as", dest="library", help=argparse.SUPPRESS)
+    parser.add_argument("--once", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("sizes", type=int, nargs="*", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.library:
-        _be_a_rank(options.library, options.sizes)
+        _be_a_rank(options.library, options.sizes, is_timed=not options.once)
         return
     tables = options.table or _TABLES
     for table, ranks in (("pair", 2), ("crowd", 8)):
         if table in tables:
             times = _medians([_OURS, _OURS_ON_TCP, _TORCH], ranks, list(_SIZES.values()))
-            _print_table([f"{ranks} ranks, us", *_SIZES], {n: t[1:] for n, t in times.items()})
+            print_table([f"{ranks} ranks, us", *_SIZES], {n: t[1:] for n, t in times.items()})
     if "mpi" in tables:
         both = _medians([_MPI], 2, list(_SIZES.values()))[_MPI]
-        _print_table(["2 ranks under mpirun, us", *_SIZES], {_OURS: both[2::2], _MPI: both[1::2]})
+        print_table(["2 ranks under mpirun, us", *_SIZES], {_OURS: both[2::2], _MPI: both[1::2]})
+    if "hosts" in tables:
+        for count in (4, 2):
+            _print_hosts(count, ranks=8)
     if "growth" in tables:
         # An empty tensor moves no data, so its call is the descriptor check alone.
         rows = {}
-        for ranks in (2, 4, 8, 16, 32):
+        for ranks in (2, 4, 8, 16, 32, 64):
             shared, on_tcp = _medians([_OURS, _OURS_ON_TCP], ranks, [0]).values()
             rows[str(ranks)] = [shared[0] / 1e3, on_tcp[0] / 1e3, shared[1], on_tcp[1]]
         heads = ["first call, ms", "first call on TCP, ms", "check, us", "check on TCP, us"]
-        _print_table(["ranks", *heads], rows)
+        print_table(["ranks", *heads], rows)
 
 
 if __name__ == "__main__":
