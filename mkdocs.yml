@@ -22,6 +22,7 @@ nav:
       - Drawing random numbers: guides/random.md
       - Using a GPU: guides/cuda.md
       - Running on several processes: guides/distributed.md
+      - Training with data parallelism: guides/data-parallel.md
       - Using global tensors: guides/global-tensors.md
       - Adding an op: guides/extending.md
       - Using the library from C++: guides/cpp.md

@@ -108,7 +108,7 @@ def check_commands(step: str, is_rehearsal: bool) -> list[Command]:
     if step == "exchange":
         return [pytest(step, "test_cuda_exchange.py", one_in(1, 5))]
     if step == "nccl":
-        files = "test_comm.py test_comm_mismatch.py test_comm_nccl.py"
+        files = "test_comm.py test_comm_async.py test_comm_mismatch.py test_comm_nccl.py"
         chosen = "(shared and 2 or test_comm_nccl) and not watchdog"
         return [pytest(step, files, "-k", chosen, one_in(1, 5))]
     if step == "watchdog":

@@ -465,8 +465,8 @@
       Has no effect, and is accepted for compatibility with OneFlow. The shape, dtype and device
       type are always sent.
     group: &pair_group >-
-      A group that must contain both ranks. The default, None, means all ranks. Its other members do
-      not take part.
+      A group that contains both ranks, and that both give. The default, None, means all ranks. Its
+      other members do not take part.
   returns: None.
   raises:
     ValueError: >-

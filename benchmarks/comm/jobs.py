@@ -61,6 +61,6 @@ def run_job(
 def print_table(heads: Sequence[str], rows: dict[str, Any]) -> None:
     print(f"| {' | '.join(heads)} |\n| --- |{' --: |' * (len(heads) - 1)}")
     for label, numbers in rows.items():
-        cells = (f"{each:,.{(each < 100) + (each < 10)}f}" for each in numbers)
+        cells = (f"{each:,.{int(each < 100) + int(each < 10)}f}" for each in numbers)
         print(f"| {label} | {' | '.join(cells)} |")
     print(flush=True)

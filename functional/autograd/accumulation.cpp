@@ -13,6 +13,7 @@
 #include "oneflow/core/autograd/mode.h"
 #include "oneflow/core/device/blocking_region.h"
 #include "oneflow/core/device/cuda/streams.h"
+#include "oneflow/core/tensor/pending_access.h"
 
 namespace oneflow::autograd {
 namespace {
@@ -104,7 +105,11 @@ Maybe<void> AddTo(std::optional<Tensor>& total, Tensor grad) {
 }
 
 Maybe<void> ApplyGradUpdates(std::vector<GradUpdate> updates) {
-  for (GradUpdate& update : updates) update.grad = JUST(Owned(std::move(update.grad)));
+  for (GradUpdate& update : updates) {
+    update.grad = JUST(Owned(std::move(update.grad)));
+    if (const std::optional<Tensor> total = update.state->grad)
+      JUST(PendingAccess::AwaitAll(*total));
+  }
 
   // Threads may share leaves, and a large addition releases the GIL, so a lock is needed.
   std::unique_lock lock(GradUpdateMutex(), std::try_to_lock);

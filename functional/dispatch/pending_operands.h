@@ -22,6 +22,11 @@ Maybe<void> AwaitWriters(const Operands&... operands) {
   return PendingAccess::AnyExists() ? AwaitWritersOfEach(operands...) : Ok();
 }
 
+// A view of a global tensor may communicate, so it must not be made twice. It waits first instead.
+inline bool HasPendingWriter(const Tensor& input) {
+  return PendingAccess::AnyExists() && !input.is_global() && PendingAccess::HasWriter(input);
+}
+
 // Making a view need not wait, but an op such as reshape may have made a copy instead. If so, this
 // waits for the writers of `input`, and returns that the copy must be made again.
 template <typename Result>

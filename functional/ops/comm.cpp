@@ -80,6 +80,12 @@ Maybe<Group> PairWith(int64_t other, const char* name, bool sends, std::optional
                : Group::Pair(static_cast<int>(other), rank);
 }
 
+// All the messages from one rank to another are in one queue, so a send and its receive compare
+// this.
+Maybe<uint64_t> MessageFingerprint(std::optional<Group> group, int64_t tag) {
+  return comm::MixInto((group.has_value() ? *group : JUST(Group::World())).state().channel, {tag});
+}
+
 Maybe<OptionalWork> SendOrReceive(Collective side, const Tensor& tensor, int64_t other,
                                   std::optional<Group> group, int64_t tag, bool is_async) {
   const bool sends = side == Collective::kSend;
@@ -88,7 +94,7 @@ Maybe<OptionalWork> SendOrReceive(Collective side, const Tensor& tensor, int64_t
       JUST(CollectiveBuilder::In(side, JUST(PairWith(other, name, sends, group)), is_async));
   JUST(part.SetModel(tensor));
   JUST(part.SetRoot(other, name));
-  part.descriptor().fingerprint = tag;
+  part.descriptor().fingerprint = JUST(MessageFingerprint(group, tag));
   Route route(Route::Pattern::kPairs, 2);
   if (!sends) JUST(part.WillWrite({&tensor, 1}));
   (sends ? route.sends[1] : route.receives[0]) = tensor;
@@ -247,6 +253,7 @@ Maybe<Tensor> Recv(int64_t src, std::optional<Int64List> shape, std::optional<DT
   CollectiveBuilder part = JUST(CollectiveBuilder::In(Collective::kRecv, pair));
   JUST(part.SetRoot(src, "src"));
   comm::Descriptor& descriptor = part.descriptor();
+  descriptor.fingerprint = JUST(MessageFingerprint(group, 0));
   if (out.has_value()) {
     CHECK_OR_RETURN(shape.value_or(out->shape()) == Int64List(out->shape()) &&
                     dtype.value_or(out->dtype()) == out->dtype() &&

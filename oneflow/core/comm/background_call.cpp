@@ -39,13 +39,15 @@ void BackgroundCall::SetOutcome(Maybe<void> outcome) {
 }
 
 // After a failure the tensors stay guarded, so that the error reaches whoever uses them first. On a
-// GPU they stay guarded until a stream has been made to wait.
+// GPU they stay guarded until the work has finished, since any stream may be the next to use them.
 void BackgroundCall::Finish(Maybe<void> outcome) {
   const bool is_over = outcome.IsOk() && !order_.has_value();
   body_ = nullptr;
   SetOutcome(std::move(outcome));
+  std::vector<Tensor> dropped;  // They are freed after the unlock.
   std::unique_lock lock(mutex_);
   const bool is_abandoned = is_abandoned_ && !outcome_.IsOk() && !has_agreed_;
+  if (!outcome_.IsOk() && access_ != nullptr) dropped = access_->Weaken();
   lock.unlock();
   if (is_over || is_abandoned) Release();
 }
@@ -117,7 +119,11 @@ Maybe<void> BackgroundCall::Wait() {
 Maybe<void> BackgroundCall::Wait(std::optional<double> seconds) {
   JUST(AwaitOutcome(seconds));
   Maybe<void> joined = order_.has_value() ? order_->Join() : Ok();
-  if (joined.IsOk() || !outcome_.IsOk()) Release();
+  if (outcome_.IsOk() && order_.has_value()) {
+    ReleaseIfFinished();
+  } else {
+    Release();
+  }
   if (outcome_.IsOk()) return joined;
   return Error(outcome_.error()) << "\nin the asynchronous " << descriptor_.ToString();
 }

@@ -26,7 +26,7 @@ class BackgroundCall final : public BackgroundWork {
 
   // Makes ops wait for this call before they touch the tensors, until Release.
   void Guard(std::unique_ptr<PendingAccess> access) { access_ = std::move(access); }
-  void Release();
+  void Release() override;
   // Releases the tensors of a call on a GPU that has succeeded and whose work has finished. Returns
   // false if that may still happen later. It makes a CUDA call.
   bool ReleaseIfFinished();

@@ -52,10 +52,15 @@ Maybe<void> Call::Run(Group group, const Descriptor& descriptor, Body body, Devi
   return RunIssued(group, coordinator, JUST(Issue(group, coordinator)), lock, descriptor, body);
 }
 
-Maybe<CallId> Call::Issue(Group group, Coordinator& coordinator) {
-  SkipGuard::Count();
+Maybe<void> Call::CheckNotNested() {
   CHECK_OR_RETURN(!is_in_call)
       << "a signal handler cannot communicate while its thread is in a collective";
+  return Ok();
+}
+
+Maybe<CallId> Call::Issue(Group group, Coordinator& coordinator) {
+  SkipGuard::Count();
+  JUST(CheckNotNested());
   JUST(group.CheckNotDestroyed());
   return coordinator.Issue(group.state().channel);
 }

@@ -56,6 +56,10 @@ class Call {
                                std::unique_lock<std::mutex>& lock, const Descriptor& descriptor,
                                Body body);
 
+  // Fails in a signal handler that has interrupted a call, which cannot end before the handler
+  // does.
+  static Maybe<void> CheckNotNested();
+
   Group group() const { return group_; }
   int size() const { return group_.size(); }
   int index() const { return group_.index(); }

@@ -124,13 +124,15 @@ Maybe<Group> Group::Create(Int64List ranks) {
   return Group(StateOf(channel, std::move(members), world.index()));
 }
 
-Maybe<void> Group::Destroy() const { return Close("destroyed"); }
+Maybe<void> Group::Destroy() const { return Close(/*is_shrinking=*/false); }
 
-Maybe<void> Group::Close(const char* verb) const {
+Maybe<void> Group::Close(bool is_shrinking) const {
   if (size() == 1 || index() < 0) {
     state_->is_destroyed = true;
     return Ok();
   }
+  JUST(Call::CheckNotNested());
+  const char* const verb = is_shrinking ? "shrunk" : "destroyed";
   const BlockingRegion region;
   Coordinator& coordinator = *JUST(Coordinator::Get());
   GroupResources freed;  // It is destroyed after the mutex is released.
@@ -147,6 +149,7 @@ Maybe<void> Group::Close(const char* verb) const {
   }
   std::swap(freed, resources());
   if (freed.queue != nullptr) freed.queue->Close();
+  if (freed.nccl != nullptr && is_shrinking) freed.nccl->AbortOnClose();
   return Ok();
 }
 
@@ -155,7 +158,7 @@ Maybe<Group> Group::Shrink() const {
   while (State* const successor = latest.state_->successor) latest = Group(successor);
   const int rank = JUST(ThisJob())->rank;
   JUST(latest.IndexOf(rank, "the calling rank"));
-  JUST(latest.Close("shrunk"));
+  JUST(latest.Close(/*is_shrinking=*/true));
   const ChannelId channel = latest.state_->channel;
   const std::vector<int> survivors =
       latest.size() > 1 ? JUST(AgreeOnSurvivors(channel)) : latest.ranks();

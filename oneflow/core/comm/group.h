@@ -72,8 +72,7 @@ class Group {
 
   // Returns the group of a channel that no call has created.
   static Maybe<Group> Register(uint64_t channel, std::vector<int> members);
-  // `verb` tells the other members what this rank has done to the group.
-  Maybe<void> Close(const char* verb) const;
+  Maybe<void> Close(bool is_shrinking) const;
 
   State* state_;
 };

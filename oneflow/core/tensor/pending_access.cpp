@@ -2,37 +2,17 @@
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <mutex>
 #include <set>
 
 namespace oneflow {
-namespace {
-
-struct AddressRange {
-  explicit AddressRange(const Tensor& tensor)
-      : begin(reinterpret_cast<uintptr_t>(tensor.storage().begin())),
-        end(reinterpret_cast<uintptr_t>(tensor.storage().end())) {
-    if (tensor.is_global()) return;
-    begin = reinterpret_cast<uintptr_t>(tensor.data());
-    end = begin + SizeOf(tensor.dtype());
-    for (int d = 0; d < tensor.ndim(); ++d) {
-      const int64_t reach = (tensor.shape()[d] - 1) * tensor.strides()[d] * SizeOf(tensor.dtype());
-      (reach < 0 ? begin : end) += reach;
-    }
-  }
-
-  uintptr_t size() const { return end - begin; }
-
-  uintptr_t begin;
-  uintptr_t end;
-};
-
-}  // namespace
 
 struct PendingAccess::Registry {
   std::mutex mutex;
   Entries entries;
   std::multiset<uintptr_t> sizes;  // The greatest bounds how far back an overlap can start.
+  std::list<PendingAccess*> weakened;
 };
 
 std::atomic<int64_t> PendingAccess::count_{0};
@@ -58,9 +38,10 @@ PendingAccess::PendingAccess(const std::shared_ptr<BackgroundWork>& work,
   for (const bool is_written : {false, true}) {
     for (const Tensor& tensor : is_written ? written : read) {
       if (tensor.numel() == 0) continue;
-      const AddressRange range(tensor);
-      entries.emplace(range.begin, Entry{tensor, is_written, work});
-      sizes.insert(range.size());
+      const Footprint footprint(tensor);
+      entries.emplace(footprint.begin(), Entry{footprint, tensor.weak_storage(), is_written, work});
+      sizes.insert(footprint.size());
+      tensors_.push_back(tensor);
     }
   }
   entries_.reserve(entries.size());
@@ -73,33 +54,63 @@ PendingAccess::PendingAccess(const std::shared_ptr<BackgroundWork>& work,
 }
 
 PendingAccess::~PendingAccess() {
+  Entries removed;  // Freeing the work may need the GIL, so it follows the unlock.
   Registry& registry = TheRegistry();
+  const std::lock_guard lock(registry.mutex);
   for (const Entries::iterator entry : entries_) {
-    Entries::node_type removed;  // Freeing a tensor may need the GIL, so it follows the unlock.
-    const std::lock_guard lock(registry.mutex);
-    registry.sizes.erase(registry.sizes.find(AddressRange(entry->second.tensor).size()));
-    removed = registry.entries.extract(entry);
+    registry.sizes.erase(registry.sizes.find(entry->second.footprint.size()));
+    removed.insert(registry.entries.extract(entry));
   }
+  if (node_.empty()) registry.weakened.erase(place_);
   --count_;
 }
 
-Maybe<void> PendingAccess::Await(const Tensor& tensor, bool includes_readers) {
-  if (!AnyExists() || tensor.numel() == 0) return Ok();
-  const AddressRange range(tensor);
-  std::vector<std::shared_ptr<BackgroundWork>> conflicts;
+std::vector<Tensor> PendingAccess::Weaken() {
+  Registry& registry = TheRegistry();
+  const std::lock_guard lock(registry.mutex);
+  registry.weakened.splice(registry.weakened.end(), node_);
+  return std::move(tensors_);
+}
+
+// Each call looks at one in turn, so that an op's cost does not grow with their number.
+void PendingAccess::ReleaseOneUnreachable() {
+  std::shared_ptr<BackgroundWork> work;
   {
     Registry& registry = TheRegistry();
     const std::lock_guard lock(registry.mutex);
-    if (registry.sizes.empty()) return Ok();
-    const uintptr_t first = range.begin - std::min(range.begin, *registry.sizes.rbegin());
-    for (auto each = registry.entries.lower_bound(first);
-         each != registry.entries.end() && each->first < range.end; ++each) {
-      const Entry& entry = each->second;
-      if ((entry.is_written || includes_readers) && entry.tensor.MayShareMemoryWith(tensor))
-        conflicts.push_back(entry.work);
-    }
+    std::list<PendingAccess*>& weakened = registry.weakened;
+    if (weakened.empty()) return;
+    const std::vector<Entries::iterator>& entries = weakened.front()->entries_;
+    weakened.splice(weakened.end(), weakened, weakened.begin());
+    const auto is_freed = [](Entries::iterator entry) { return entry->second.storage.expired(); };
+    if (!entries.empty() && std::ranges::all_of(entries, is_freed)) work = entries[0]->second.work;
   }
-  for (const std::shared_ptr<BackgroundWork>& work : conflicts) JUST(work->Wait());
+  if (work != nullptr) work->Release();
+}
+
+std::vector<std::shared_ptr<BackgroundWork>> PendingAccess::FindConflicts(const Tensor& tensor,
+                                                                          bool includes_readers) {
+  std::vector<std::shared_ptr<BackgroundWork>> conflicts;
+  if (!AnyExists() || tensor.numel() == 0) return conflicts;
+  ReleaseOneUnreachable();
+  const Footprint footprint(tensor);
+  Registry& registry = TheRegistry();
+  const std::lock_guard lock(registry.mutex);
+  if (registry.sizes.empty()) return conflicts;
+  const uintptr_t begin = footprint.begin();
+  for (auto each = registry.entries.lower_bound(begin - std::min(begin, *registry.sizes.rbegin()));
+       each != registry.entries.end() && each->first < begin + footprint.size(); ++each) {
+    const Entry& entry = each->second;
+    if ((entry.is_written || includes_readers) && !entry.storage.expired() &&
+        entry.footprint.MayOverlap(footprint))
+      conflicts.push_back(entry.work);
+  }
+  return conflicts;
+}
+
+Maybe<void> PendingAccess::Await(const Tensor& tensor, bool includes_readers) {
+  for (const std::shared_ptr<BackgroundWork>& work : FindConflicts(tensor, includes_readers))
+    JUST(work->Wait());
   return Ok();
 }
 

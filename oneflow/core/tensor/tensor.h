@@ -86,6 +86,7 @@ class Tensor {
   DType dtype() const { return impl_->dtype; }
   Device device() const { return impl_->storage->device(); }
   Storage& storage() const { return *impl_->storage; }
+  std::weak_ptr<Storage> weak_storage() const { return impl_->storage; }
   bool is_contiguous() const { return IsContiguous(shape(), strides()); }
 
   // Returns the address of the element whose indices are all 0.

@@ -73,6 +73,17 @@ def sends_and_receives():
     for work in works:
         with raises(comm.MismatchError, "the tag"):
             work.wait()
+    other = comm.new_group(range(WORLD))
+    for work in [comm.isend(inbox[1], after, other), comm.irecv(inbox[0], before)]:
+        with raises(comm.MismatchError, "the group"):
+            work.wait()
+
+    grid = flow.full((4, 5), rank, device=device)
+    halos = [(comm.isend, 1, before), (comm.irecv, 0, before)]
+    halos += [(comm.isend, 3, after), (comm.irecv, 4, after)]
+    for work in comm.batch_isend_irecv([comm.P2POp(op, grid[:, i], to) for op, i, to in halos]):
+        work.wait()
+    check(grid, [[before, rank, rank, rank, after]] * 4)
     comm.barrier()
 
 
@@ -102,6 +113,7 @@ def test_results(function, size, job):
 
 def errors_name_the_starting_line():
     import inspect
+    import weakref
 
     x, y = flow.ones(2 + rank, device=device), flow.ones(2, device=device)
     bad, line = comm.all_reduce(x, async_op=True), inspect.currentframe().f_lineno
@@ -118,6 +130,21 @@ def errors_name_the_starting_line():
     with raises(comm.MismatchError, "asynchronous all_reduce"):
         x + 1
     check(x, [1] * (2 + rank))
+
+    x.requires_grad_().sum().backward()
+    comm.all_reduce(x.grad, async_op=True)
+    with raises(comm.MismatchError, "asynchronous all_reduce"):
+        x.sum().backward()
+    check(x.grad, [1] * (2 + rank))
+
+    reference = weakref.ref(array := np.ones(2 + rank))  # A failed call keeps no memory alive.
+    comm.all_reduce(flow.from_numpy(array), async_op=True)
+    del array
+    comm.barrier()
+    deadline = time.monotonic() + 20
+    while reference() is not None:
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 def a_wait_gives_up(how):
@@ -188,8 +215,25 @@ def uses_wait():
             check(comm.recv(0), [1, 1])
 
 
-def test_a_tensor_in_flight_is_never_raced_with(job):
-    job.run(uses_wait, 2)
+def views_of_global_tensors():
+    whole = flow.zeros(2, 4, placement=flow.placement.all(device), sbp=flow.sbp.split(1))
+    piece, peer = whole.to_local(), 1 - rank
+    if rank == 0:
+        comm.irecv(piece, peer)
+        comm.irecv(unrelated := flow.ones_like(piece), peer)
+    else:
+        time.sleep(0.05)
+        comm.send(piece + 1, peer)
+    check(whole.flatten(), [1, 1, 0, 0] * 2)
+    if rank == 0:
+        check(unrelated, [[0, 0]] * 2)
+    else:
+        comm.send(piece, peer)
+
+
+@pytest.mark.parametrize("function", [uses_wait, views_of_global_tensors])
+def test_a_tensor_in_flight_is_never_raced_with(function, job):
+    job.run(function, 2)
 
 
 def every_op_waits():

@@ -164,3 +164,21 @@ def groups_are_freed():
 
 def test_destroy_group_frees_files_memory_and_threads(job):
     job.run(groups_are_freed, 3)
+
+
+def destroys_in_a_handler():
+    group = comm.new_group(range(WORLD))
+    comm.barrier(group)
+    if rank == 0:
+        signal.signal(signal.SIGALRM, lambda *_: comm.destroy_group(group))
+        signal.setitimer(signal.ITIMER_REAL, 0.3)
+    else:
+        wait_for_mark("refused", [0])
+    with raises(RuntimeError, "gave up" if rank else "signal handler"):
+        comm.barrier(group)
+    mark("refused")
+    comm.barrier(group)
+
+
+def test_a_signal_handler_cannot_destroy_the_group_that_its_thread_waits_in(job):
+    job.run(destroys_in_a_handler, 2)

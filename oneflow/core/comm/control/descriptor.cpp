@@ -52,7 +52,7 @@ const char* MergeCall(Descriptor& merged, const Descriptor& call) {
     if (merged.shape() != call.shape()) return is_group ? "the group's ranks" : "the shape";
   }
   if (merged.fingerprint != call.fingerprint)
-    return is_group ? "the group's ranks" : is_pair ? "the tag" : "the arguments";
+    return is_group ? "the group's ranks" : is_pair ? "the tag or the group" : "the arguments";
   merged.balance += call.balance;
   merged.longest = std::max(merged.longest, call.longest);
   return nullptr;

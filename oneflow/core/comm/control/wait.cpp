@@ -54,8 +54,10 @@ Maybe<void> Wait::Check(const std::vector<int>& awaited, const std::vector<int>&
     next_probe_ = waited + std::min<Clock::duration>(waited / 2, kMaxProbeInterval);
   }
 
-  std::vector<int> suspects = coordinator_.deadlock_detector().FindStragglers(call_, awaited);
-  const std::vector<int> stragglers = suspects;
+  const std::vector<int> stragglers =
+      coordinator_.deadlock_detector().FindStragglers(call_, awaited);
+  // After the agreement, a rank that another waits for may have done its part and exited.
+  std::vector<int> suspects = is_in_agreement_ ? stragglers : awaited;
   suspects.insert(suspects.end(), needed.begin(), needed.end());
   const std::optional<std::string> dead_peers = coordinator_.FindDeadPeers(call_, suspects);
   first_death_ = dead_peers.has_value() ? std::optional(first_death_.value_or(now)) : std::nullopt;

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "oneflow/core/comm/call.h"
+#include "oneflow/core/comm/transport/tcp/batch_scheduling.h"
 #include "oneflow/core/common/integer_math.h"
 
 namespace oneflow::comm {
@@ -11,6 +12,10 @@ namespace {
 
 constexpr int64_t kCacheLine = 64;
 constexpr int64_t kSmallestPieceBytes = 2 << 10;
+// If a host would send no more than this in all, it sends its terms straight to every other host.
+// That takes one hop, where Gloo takes at least two, each with a handshake of its own.
+constexpr int64_t kMaxDirectBytes = 32 << 10;
+constexpr int kMaxDirectHosts = 8;
 
 }  // namespace
 
@@ -18,7 +23,10 @@ MultiHost::MultiHost(int index, const std::vector<int>& host_leaders) : index_(i
   const auto size = static_cast<int>(host_leaders.size());
   for (int member = 0; member < size; ++member) {
     const int host = host_leaders[member] == member ? hosts() : HostOf(host_leaders[member]);
-    if (host == hosts()) members_by_host_.emplace_back();
+    if (host == hosts()) {
+      members_by_host_.emplace_back();
+      leaders_.push_back(member);
+    }
     places_.push_back({host, static_cast<int>(members_by_host_[host].size())});
     members_by_host_[host].push_back(member);
     most_per_host_ = std::max(most_per_host_, LocalIndexOf(member) + 1);
@@ -38,9 +46,7 @@ Maybe<std::unique_ptr<MultiHost>> MultiHost::Connect(Call& call,
   const bool is_alone = made->shared_memory_ == nullptr;
   made->own_memory_ = JUST(call.AllocateTogether(is_alone ? made->TotalBytes() : 0));
   made->memory_ = is_alone ? made->own_memory_.data() : made->shared_memory_->extra();
-  std::vector<int> leaders;
-  for (const std::vector<int>& members : made->members_by_host_) leaders.push_back(members[0]);
-  made->gloo_ = JUST(Gloo::Connect(call, leaders));
+  made->gloo_ = JUST(Gloo::Connect(call, made->leaders_));
   return made;
 }
 
@@ -70,13 +76,31 @@ Maybe<void> MultiHost::LocalBarrier(Call& call) {
 }
 
 Maybe<void> MultiHost::OnLeader(Call& call, absl::FunctionRef<Maybe<void>()> collective) {
+  const BatchScheduling scheduling;
   JUST(LocalBarrier(call));
   if (gloo_ != nullptr) JUST(collective());
   return LocalBarrier(call);
 }
 
 Maybe<void> MultiHost::AllReduce(Call& call, Piece piece, int64_t element_size, Gloo::Merge merge) {
-  return OnLeader(call, [&] { return gloo_->AllReduce(call, piece, element_size, merge); });
+  if (hosts() > kMaxDirectHosts || piece.size * (hosts() - 1) > kMaxDirectBytes)
+    return OnLeader(call, [&] { return gloo_->AllReduce(call, piece, element_size, merge); });
+  JUST(LocalBarrier(call));
+  const auto write = [&](int /*member*/) {
+    return std::string(reinterpret_cast<const char*>(piece.data), piece.size);
+  };
+  const std::vector<std::string> terms =
+      JUST(call.AllToAll(local_index() == 0 ? leaders_ : std::vector<int>(), write));
+  for (int host = 0; host < std::ssize(terms); ++host) {
+    CHECK_EQ_OR_RETURN(std::ssize(terms[host]), piece.size)
+        << call.CorruptMessageError(leaders_[host]);
+    if (host == 0) {
+      std::memcpy(piece.data, terms[0].data(), piece.size);
+    } else {
+      merge(piece.data, piece.data, terms[host].data(), piece.size / element_size);
+    }
+  }
+  return LocalBarrier(call);
 }
 
 Maybe<void> MultiHost::Broadcast(Call& call, Piece piece, int root_member) {

@@ -41,7 +41,7 @@ class MultiHost final : public Transport {
   std::byte* NextHostBuffer();
   Maybe<void> LocalBarrier(Call& call);
 
-  // Each waits for this host's members, runs Gloo's collective, and returns once its result is in
+  // Each waits for this host's members, runs between the hosts, and returns once its result is in
   // `piece`. That is a host buffer, or any memory if local_size() is 1.
   Maybe<void> AllReduce(Call& call, Piece piece, int64_t element_size, Gloo::Merge merge);
   Maybe<void> Broadcast(Call& call, Piece piece, int root_member);
@@ -82,6 +82,7 @@ class MultiHost final : public Transport {
   int index_;
   std::vector<Place> places_;
   std::vector<std::vector<int>> members_by_host_;
+  std::vector<int> leaders_;
   int most_per_host_ = 0;
   int64_t piece_bytes_;
   int64_t member_bytes_;

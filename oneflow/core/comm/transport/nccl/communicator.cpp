@@ -131,7 +131,7 @@ Maybe<Communicator*> Communicator::Connect(Call& call, int device) {
   return made.release();
 }
 
-void Communicator::Close() {
+void Communicator::Close(bool aborts) {
   for (std::unique_lock lock(mutex_); !queued_.empty(); lock.lock()) {
     lock.unlock();
     std::this_thread::sleep_for(kTick / 5);
@@ -142,7 +142,7 @@ void Communicator::Close() {
   }
   // After an abort, the stream may still hold callbacks that refer to this object.
   if (comm_ == nullptr) return;
-  StartToDestroy();
+  aborts ? Abort(Error(ErrorKind::kPeer) << "the group has been shrunk") : StartToDestroy();
   delete this;
 }
 

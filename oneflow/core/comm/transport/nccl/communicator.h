@@ -37,7 +37,7 @@ class Communicator {
  public:
   // The result lives until Close.
   static Maybe<Communicator*> Connect(Call& call, int device);
-  void Close();
+  void Close(bool aborts);
 
   const NcclLibrary& library() const { return library_; }
 

@@ -43,7 +43,8 @@ class NcclOnDevice final : public Nccl {
   explicit NcclOnDevice(Communicator& communicator)
       : communicator_(communicator), library_(communicator.library()) {}
 
-  ~NcclOnDevice() override { communicator_.Close(); }
+  ~NcclOnDevice() override { communicator_.Close(aborts_); }
+  void AbortOnClose() override { aborts_ = true; }
 
   Maybe<void> Reduce(Call& call, const Reduction& reduction, std::optional<int> root) override {
     const Elements of(reduction);
@@ -103,6 +104,7 @@ class NcclOnDevice final : public Nccl {
 
   Communicator& communicator_;
   const NcclLibrary& library_;
+  bool aborts_ = false;
 };
 
 }  // namespace

@@ -35,6 +35,8 @@ class Nccl {
 
   // It waits for the queued work, which the watchdog aborts if it cannot finish.
   virtual ~Nccl() = default;
+  // Makes the destructor abort the communicator. An orderly end can hang if a member has died.
+  virtual void AbortOnClose() = 0;
 
   // Reduce and ReduceScatter require SupportsReduction. If there is no root, every member gets the
   // result.

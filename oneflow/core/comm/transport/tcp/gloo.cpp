@@ -13,6 +13,7 @@
 #include <cstring>
 #include <future>
 
+#include "oneflow/core/comm/transport/tcp/batch_scheduling.h"
 #include "oneflow/core/comm/transport/tcp/gloo_context.h"
 #include "oneflow/core/common/background_thread.h"
 
@@ -99,6 +100,7 @@ Maybe<gloo::transport::Device*> SharedDevice(const Address& here) {
       interface != nullptr && !here.is_private())
     place.iface.assign(interface, std::strcspn(interface, ","));  // The first of a list.
   const SignalsBlocked blocked;
+  const BatchScheduling inherited;
   device = gloo::transport::tcp::CreateDevice(place);
   return device.get();
 }
