@@ -175,6 +175,12 @@
   sbp: manual
   doc: Returns all the elements of a tensor as a local tensor, on every rank of the job.
 
+- name: _compare_lineage
+  signature: "Void (Tensor input) => CompareLineage"
+  metadata: true
+  grad: manual
+  doc: Fails on the ranks of a global tensor if they have made or changed it in different ways.
+
 - name: split
   module: sbp
   signature: "Sbp (Int64 dim) => SplitSbp"

@@ -2,6 +2,8 @@
 #include "functional/convert.yaml.h"
 #include "functional/global.yaml.h"
 #include "functional/global/assembly.h"
+#include "functional/global/fingerprints.h"
+#include "functional/global/metadata_exchange.h"
 #include "functional/global/redistribute.h"
 #include "functional/reduce.yaml.h"
 #include "functional/view.yaml.h"
@@ -121,6 +123,12 @@ Maybe<std::vector<Sbp>> SbpOf(const Tensor& input) {
   return std::vector{JUST(LayoutOf(input)).sbp};
 }
 Maybe<Tensor> Whole(const Tensor& input) { return JUST(global::Whole(input)).Alias(); }
+
+Maybe<void> CompareLineage(const Tensor& input) {
+  const comm::Group group = JUST(LayoutOf(input)).placement.group();
+  if (group.index() < 0) return Ok();
+  return global::ShareOutcome(group, {global::ReadOf(input, "to_local")}, Ok());
+}
 
 Maybe<Sbp> SplitSbp(int64_t dim) {
   CHECK_OR_RETURN(0 <= dim && dim < kMaxDims)

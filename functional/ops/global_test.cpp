@@ -18,6 +18,7 @@ TEST_P(GlobalTest, TheOnlyPieceIsTheWholeUnderEverySbp) {
     EXPECT_EQ(SbpOf(x).value(), std::vector{sbp});
     EXPECT_THAT(ToLocal(x), Gives({2, 2}, {0, 1, 2, 3}));
     EXPECT_THAT(Whole(x), Gives({2, 2}, {0, 1, 2, 3}));
+    EXPECT_THAT(CompareLineage(x), Succeeds());
   }
 }
 

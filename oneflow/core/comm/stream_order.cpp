@@ -31,12 +31,18 @@ Maybe<void> StreamOrder::Run(absl::FunctionRef<Maybe<void>()> queue) {
   JUST(event_.Precede(*stream_));
   const cuda::StreamScope scope(*stream_);
   Maybe<void> queued = queue();
-  Maybe<void> recorded = event_.Record(*stream_);
+  Maybe<void> recorded = DrainOnFailure(event_.Record(*stream_));
   return queued.IsOk() ? recorded : queued;
 }
 
 Maybe<void> StreamOrder::Join() const {
-  return event_.Precede(JUST(cuda::CurrentStream(stream_->device)));
+  const Maybe<cuda::Stream> current = cuda::CurrentStream(stream_->device);
+  return DrainOnFailure(current.IsOk() ? event_.Precede(current.value()) : current.error());
+}
+
+Maybe<void> StreamOrder::DrainOnFailure(Maybe<void> ordered) const {
+  if (!ordered.IsOk()) std::ignore = cuda::Synchronize(*stream_);
+  return ordered;
 }
 
 Maybe<bool> StreamOrder::IsDone() const { return event_.IsDone(); }

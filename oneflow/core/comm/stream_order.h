@@ -29,6 +29,10 @@ class StreamOrder {
   StreamOrder(std::shared_ptr<const cuda::Stream> stream, cuda::Event event)
       : stream_(std::move(stream)), event_(std::move(event)) {}
 
+  // If no stream could be made to wait for the work, this thread does, or the caller would free the
+  // tensors under it.
+  Maybe<void> DrainOnFailure(Maybe<void> ordered) const;
+
   std::shared_ptr<const cuda::Stream> stream_;
   cuda::Event event_;  // It marks the start of the call's work, and after Run its end.
 };

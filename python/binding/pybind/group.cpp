@@ -29,6 +29,8 @@ void BindGroup(py::module_& module) {
             .def(
                 "rank", [](const comm::Group& group) { return group.index(); },
                 "This rank's index among the members, or -1.")
+            .def("__copy__", [](const comm::Group& group) { return group; })
+            .def("__deepcopy__", [](const comm::Group& group, py::handle) { return group; })
             .def("__repr__", Raising(GroupRepr))
             .def("__hash__", HashOf);
       });

@@ -3,7 +3,7 @@
 import functools
 import os
 import shutil
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
@@ -50,6 +50,19 @@ def _piece(tensor: Tensor) -> Tensor:
     return tensor.detach().to_local() if tensor.is_global else tensor.detach()
 
 
+def _compare_lineages(tensors: Iterable[Tensor]) -> None:
+    """It goes on after a mismatch, since the ranks of other placements wait for this one."""
+    mismatches = []
+    for tensor in tensors:
+        try:
+            if tensor.is_global:
+                _C._compare_lineage(tensor)
+        except comm.MismatchError as error:
+            mismatches.append(error)
+    if mismatches:
+        raise mismatches[0]
+
+
 def _divide(tensors: dict[str, Tensor]) -> tuple[dict[str, Layout], dict[str, Tensor]]:
     """Returns which ranks write each tensor, and the pieces that this rank writes."""
     layouts, pieces = {}, {}
@@ -85,6 +98,8 @@ def save_checkpoint(state: Mapping[Any, Any], folder: str | os.PathLike[str]) ->
         structure = encoder.encode(state if isinstance(state, dict) else dict(state))
     lines = [f"{key!r}: {describe_tensor(each)}" for key, each in encoder.tensors.items()]
     check_same("the tensors to save", [name, *lines])
+    with _together(name):
+        _compare_lineages(encoder.tensors.values())
     layouts, pieces = _divide(encoder.tensors)
     with declining(name):
         made = [_sharded.new_generation(path).name if rank == 0 else ""]
@@ -191,6 +206,18 @@ class _Plan:
         raise LoadError(f"cannot load {self._checkpoint.generation.parent}: {reason}")
 
 
+def _check_writable(key: str, piece: Tensor) -> None:
+    try:
+        _C._check_writable(piece)
+    except (comm.MismatchError, comm.PeerError, comm.TimeoutError):
+        raise
+    except RuntimeError as error:
+        raise RuntimeError(
+            f"cannot load {key!r} into a tensor that is read-only, has elements that share memory, "
+            "or is a view that cuts a split dimension"
+        ) from error
+
+
 def load_checkpoint(state: MutableMapping[Any, Any], folder: str | os.PathLike[str]) -> None:
     """Fills the tensors in a dict from a folder of `save_checkpoint`, and replaces other values.
 
@@ -213,9 +240,14 @@ def load_checkpoint(state: MutableMapping[Any, Any], folder: str | os.PathLike[s
     fills = [(key, _own_box(tensor), _piece(tensor)) for key, tensor in plan.fills]
     with _together(name):
         for key, box, piece in fills:
-            _C._check_writable(piece)
+            _check_writable(key, piece)
             if box is not None:
                 checkpoint.read(key, box, None)
+    for _, tensor in plan.fills:
+        if tensor.is_global:
+            # Writing to the pieces would keep the tensor's history, on which the ranks may differ.
+            zero = flow.zeros((), dtype=tensor.dtype).to_global(tensor.placement, sbp.broadcast)
+            tensor.detach().copy_(zero)
     with _together(name):
         for key, box, piece in fills:
             if box is not None:

@@ -88,6 +88,36 @@ def test_a_collective_on_a_side_stream_overlaps_with_other_work(gpu_job):
     gpu_job.run(overlaps, 2)
 
 
+def waits_only_at_wait():
+    import contextlib
+    import threading
+
+    import cuda_driver
+    from rank_support import mark, wait_for_mark
+
+    side, x, y = flow.cuda.Stream(), flow.ones(3, device=device), flow.ones(3, device=device)
+    comm.all_reduce(x)
+    y.sum().item()
+    late = contextlib.ExitStack()
+    if rank == 1:
+        late.enter_context(cuda_driver.held(flow.cuda.current_stream()))
+        threading.Thread(target=lambda: wait_for_mark("computed", [0]) or late.close()).start()
+    work = comm.all_reduce(x, async_op=True)
+    if rank == 0:
+        assert y.sum().item() == 3 and not work.is_completed()
+        with side:
+            work.wait()
+        assert flow.cuda.current_stream().query() and not side.query()
+        doubled = 2 * x  # This stream has not waited yet, so the op makes it.
+        mark("computed")
+        check(doubled, [8] * 3)
+    check(x, [4] * 3)
+
+
+def test_only_a_stream_that_needs_an_asynchronous_call_waits_for_it(gpu_job):
+    gpu_job.run(waits_only_at_wait, 2)
+
+
 def aborts_on_gpu_one():
     import time
 

@@ -145,7 +145,28 @@ def buffers():
     check(module.running_mean, [1, 1])
 
 
-@pytest.mark.parametrize("function", [branches, uneven_data, different_models, buffers])
+def wrapped_twice():
+    import copy
+
+    wrap, x = flow.nn.parallel.DistributedDataParallel, flow.full((1,), rank + 1.0, device=device)
+    module, group = flow.nn.Linear(1, 1).to(device), comm.new_group([0, 1])
+    old = wrap(module, process_group=group)
+    assert copy.deepcopy(old).process_group == group
+    module(x).backward()
+    check(module.weight.grad, [[1.5]])
+    comm.destroy_group(group)
+    model = wrap(module)
+    model.zero_grad()
+    first = model(x)
+    with model.no_sync():
+        second = model(x)
+    (first + second).backward()
+    check(module.weight.grad, [[3]])
+
+
+@pytest.mark.parametrize(
+    "function", [wrapped_twice, branches, uneven_data, different_models, buffers]
+)
 def test_on_two_ranks(function, job):
     job.run(function, 2)
 

@@ -149,6 +149,13 @@ def failures_change_nothing(folder):
         comm.save_checkpoint({"x": flow.ones(1 + rank)}, folder)
     with raises(FileNotFoundError if rank else comm.MismatchError, "file system"):
         comm.save_checkpoint({"n": 2}, folder + "2" * rank)
+    parted = flow.ones(4, **place)
+    if rank == 0:
+        parted.mul_(0.5)
+    with raises(comm.MismatchError, "different ways", "mul_"):
+        comm.save_checkpoint({"n": 2, "x": parted}, folder)
+    comm.load_checkpoint({"x": parted}, folder)
+    assert parted.sum().item() == 4
     with raises(FileNotFoundError):
         comm.load_checkpoint({}, folder + "2")
     if rank == 0:

@@ -1,13 +1,14 @@
 """PyTorch's own distributed code on the backend "oneflow", against the same code on Gloo."""
 
 import os
+import signal
 import subprocess
 import sys
 
 import pytest
 from oneflow import comm
 
-from rank_support import WORLD, raises, rank
+from rank_support import WORLD, mark, raises, rank, wait_for_mark
 from ranks import clean_environment, free_port, write_script
 
 
@@ -42,6 +43,11 @@ def collectives():
                     work.wait()
                 results[-1].append([each.tolist() for each in output])
         assert results[0] == results[1]
+
+    world = dist.group.WORLD
+    world.allreduce([x := torch.tensor(rank)], dist.ReduceOp.MAX).wait()
+    world.broadcast(y := torch.full((2,), rank), 1).wait()
+    assert (x.item(), y.tolist(), world._device_types) == (WORLD - 1, [1, 1], [x.device])
 
     strided = (whole := torch.ones(3, 2, dtype=torch.bfloat16))[:, 0]
     future = dist.all_reduce(strided, async_op=True).get_future()
@@ -117,6 +123,15 @@ def training():
         assert all(map(torch.equal, ours, theirs)) and not torch.equal(ours[0], make()[0].weight)
     train(fully_shard(make()))
 
+    def joined(group):
+        model = replicated(group, find_unused_parameters=True)
+        with model.join(divide_by_initial_world_size=False):
+            for step in range(2 + rank):
+                model(torch.arange(30.0).view(6, 5).sin() * step).square().sum().backward()
+        return model.module[0].weight.grad
+
+    assert torch.equal(*map(joined, groups))
+
     model = replicated(None, broadcast_buffers=False)
     train(model)
     with raises(comm.MismatchError, r"rank 0: barrier", r"rank 1: all_reduce.*training.py:\d+"):
@@ -129,11 +144,30 @@ def training():
     os._exit(0)  # PyTorch's own groups cannot be closed after a death.
 
 
-@pytest.mark.parametrize("function, size", [(collectives, 3), (training, 2)])
+def interrupted():
+    import oneflow.distributed.torch_backend  # noqa: F401
+    import torch
+
+    torch.distributed.init_process_group("oneflow")
+    layers = torch.nn.Sequential(*(torch.nn.Linear(2, 2) for _ in range(3)))
+    options = {"bucket_cap_mb": 1e-5, "find_unused_parameters": True}
+    model = torch.nn.parallel.DistributedDataParallel(layers, **options)
+    loss = model(torch.ones(2)).sum()
+    if rank == 1:
+        return wait_for_mark("exiting", [0])
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_REAL, 1)
+    with raises(KeyboardInterrupt):
+        loss.backward()
+    torch.distributed.all_reduce(torch.ones(1), async_op=True).get_future()
+    mark("exiting")
+
+
+@pytest.mark.parametrize("function, size", [(collectives, 3), (training, 2), (interrupted, 2)])
 def test_under_torchrun(function, size, tmp_path):
     command = [sys.executable, "-m", "torch.distributed.run", "--local-addr", "127.0.0.1"]
     command += ["--master-port", str(free_port()), "--nproc-per-node", str(size)]
-    environment = clean_environment(GLOO_SOCKET_IFNAME="lo")
+    environment = clean_environment(GLOO_SOCKET_IFNAME="lo", TMPDIR=tmp_path)
     script = write_script(tmp_path, function)
     subprocess.run([*command, script], env=environment, check=True, timeout=240)
 

@@ -35,6 +35,7 @@ _BY_FUNCTOR = {
     "ToGlobal": {"placement": Source("placement"), "sbp": Source(SBPS[2])},
     "GatherToRank": {"gather_list": [X]},
     "ScatterFromRank": {"scatter_list": [X]},
+    "CompareLineage": {"input": Source("flow.ones(2, placement=placement, sbp=flow.sbp.split(0))")},
     "Randint": {"low": 0},
     "AdamStep": {"state": [X, samples.positive(4, 5)], "beta1": 0.5, "beta2": 0.5},
     "RmsPropStep": {"centered": False, "alpha": 0.0},

@@ -1,7 +1,7 @@
 """The methods through which PyTorch runs a group's collectives."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import oneflow as flow
 import torch
@@ -13,6 +13,7 @@ from oneflow.distributed.torch_backend._work import Work
 NAME = "oneflow"
 
 _Tensors = list[torch.Tensor]
+_Method = TypeVar("_Method", bound=Callable[..., Any])
 _OPS = {"SUM": "sum", "PRODUCT": "prod", "MIN": "min", "MAX": "max", "AVG": "avg"}
 
 
@@ -31,6 +32,17 @@ def _shared(value: Any) -> Any:
 
 def _flat(lists: Sequence[_Tensors]) -> _Tensors:
     return [tensor for tensors in lists for tensor in tensors]
+
+
+def _with_short_forms(method: _Method) -> _Method:
+    """PyTorch's own method turns a form such as `broadcast(tensor, 1)` into the full one."""
+
+    def call(self: dist.ProcessGroup, *args: Any, **kwargs: Any) -> Any:
+        if args and isinstance(args[0], list) and type(args[-1]).__name__.endswith("Options"):
+            return method(self, *args, **kwargs)
+        return getattr(dist.ProcessGroup, method.__name__)(self, *args, **kwargs)
+
+    return cast(_Method, call)
 
 
 class ProcessGroup(dist.ProcessGroup):
@@ -68,26 +80,37 @@ class ProcessGroup(dist.ProcessGroup):
 
     @staticmethod
     def _op(opts: Any) -> Any:
-        return getattr(opts, "reduceOp", "sum")
+        return "sum" if opts is None else opts.reduceOp
 
     def _root(self, opts: Any) -> int:
-        index: int = getattr(opts, "rootRank", 0)
+        index: int = opts.rootRank
         return self._ranks[index]
 
-    def allreduce(self, tensors: _Tensors, opts: Any = None) -> Work:
+    @_with_short_forms
+    def allreduce(self, tensors: _Tensors, opts: Any) -> Work:
+        return self.allreduce_coalesced(tensors, opts)
+
+    def allreduce_coalesced(self, tensors: _Tensors, opts: Any = None) -> Work:
         return self._run(comm.all_reduce, [(t, self._op(opts)) for t in tensors], tensors, opts)
 
-    allreduce_coalesced = allreduce
-
+    @_with_short_forms
     def reduce(self, tensors: _Tensors, opts: Any = None) -> Work:
         calls = [(each, self._root(opts), self._op(opts)) for each in tensors]
         return self._run(comm.reduce, calls, tensors, opts)
 
+    @_with_short_forms
     def broadcast(self, tensors: _Tensors, opts: Any = None) -> Work:
         return self._run(comm.broadcast, [(t, self._root(opts)) for t in tensors], tensors, opts)
 
+    @_with_short_forms
     def allgather(self, outputs: list[_Tensors], inputs: _Tensors, opts: Any = None) -> Work:
         calls = [*zip(outputs, inputs, strict=True)]
+        return self._run(comm.all_gather, calls, _flat(outputs), opts)
+
+    def allgather_coalesced(
+        self, outputs: list[_Tensors], inputs: _Tensors, opts: Any = None
+    ) -> Work:
+        calls = [([of_rank[i] for of_rank in outputs], each) for i, each in enumerate(inputs)]
         return self._run(comm.all_gather, calls, _flat(outputs), opts)
 
     def allgather_into_tensor_coalesced(
@@ -99,6 +122,7 @@ class ProcessGroup(dist.ProcessGroup):
     def _allgather_base(self, output: torch.Tensor, input: torch.Tensor, opts: Any = None) -> Work:
         return self.allgather_into_tensor_coalesced([output], [input], opts)
 
+    @_with_short_forms
     def reduce_scatter(self, outputs: _Tensors, inputs: list[_Tensors], opts: Any = None) -> Work:
         calls = [(*pair, self._op(opts)) for pair in zip(outputs, inputs, strict=True)]
         return self._run(comm.reduce_scatter, calls, outputs, opts)
@@ -114,10 +138,12 @@ class ProcessGroup(dist.ProcessGroup):
     ) -> Work:
         return self.reduce_scatter_tensor_coalesced([output], [input], opts)
 
+    @_with_short_forms
     def gather(self, outputs: list[_Tensors], inputs: _Tensors, opts: Any = None) -> Work:
         calls = [(inputs[0], _flat(outputs), self._root(opts))]
         return self._run(comm.gather, calls, _flat(outputs), opts)
 
+    @_with_short_forms
     def scatter(self, outputs: _Tensors, inputs: list[_Tensors], opts: Any = None) -> Work:
         calls = [(outputs[0], _flat(inputs), self._root(opts))]
         return self._run(comm.scatter, calls, outputs, opts)
@@ -144,7 +170,7 @@ class ProcessGroup(dist.ProcessGroup):
         start = comm.isend if is_send else comm.irecv
         for tensor in tensors:
             try:
-                shared = _shared(tensor)
+                shared = flow.atleast_1d(_shared(tensor))  # Pipelining sends () to (1,).
             except BaseException as error:
                 decline(start.__name__, error, None, *((peer, None) if is_send else (None, peer)))
                 raise
@@ -159,6 +185,10 @@ class ProcessGroup(dist.ProcessGroup):
 
     def recv_anysource(self, tensors: _Tensors, tag: int) -> Work:
         raise NotImplementedError("receiving from any rank is not supported; give src")
+
+    @property
+    def _device_types(self) -> list[torch.device]:
+        return [*map(torch.device, ["cpu", "cuda"] if flow.cuda.is_available() else ["cpu"])]
 
     def shutdown(self) -> None:
         comm.destroy_group(self._group)

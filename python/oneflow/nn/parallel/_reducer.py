@@ -65,7 +65,9 @@ class Reducer:
         self.names, self.parameters = [*parameters], [*parameters.values()]
         self.group, self.allows_unused = group, allows_unused
         self.buckets = _buckets(self.parameters, bucket_bytes)
-        self.synchronizes = True
+        self.is_retired = False
+        self._synchronizes = True
+        self._awaits_backward = False
         # The parameters that have got a gradient under `no_sync`.
         self.accumulated: set[int] = set()
         self._identity = model_number, zlib.crc32(repr([*parameters.keys(), self.buckets]).encode())
@@ -78,10 +80,16 @@ class Reducer:
         for index, parameter in enumerate(self.parameters):
             weakref.finalize(self, _C._add_hook(parameter, hook_for(index), True)).atexit = False
 
+    def on_forward(self, synchronizes: bool) -> None:
+        """The next `backward` averages if any forward pass since the last one has asked for it."""
+        self._awaits_backward |= synchronizes
+        self._synchronizes = self._awaits_backward
+
     def _on_gradient(self, index: int, grad: Tensor) -> None:
-        if not (number := _C._running_backward()):
+        if self.is_retired or not (number := _C._running_backward()):
             return
-        if not self.synchronizes:
+        self._awaits_backward = False
+        if not self._synchronizes:
             self.accumulated.add(index)
             return
         if self._pass is None or self._pass.number != number:

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import weakref
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -15,6 +16,8 @@ from oneflow.nn.parallel._reducer import NAME, Reducer, explaining
 __all__ = ["DistributedDataParallel"]
 
 _model_numbers = itertools.count(1)
+# By the id of its module, the reducer of the wrapper that was made or run last.
+_reducers: weakref.WeakValueDictionary[int, Reducer] = weakref.WeakValueDictionary()
 
 
 def _moved(value: Any, device: flow.device) -> Any:
@@ -111,6 +114,7 @@ class DistributedDataParallel(Module):
         self._number = number[0]
         self._reducer: Reducer | None = None
         self._trainable: list[object] = []
+        self._current_reducer()
         if init_sync:
             self._copy([*module.parameters(), *(module.buffers() if broadcast_buffers else ())])
 
@@ -138,9 +142,10 @@ class DistributedDataParallel(Module):
         """Parameters may have been frozen, converted or replaced since the last step."""
         named = {name: each for name, each in self.module.named_parameters() if each.requires_grad}
         trainable: list[object] = [(id(each), each.dtype, each.device) for each in named.values()]
-        if self._reducer is None or trainable != self._trainable:
-            self._reducer = None
-            self._reducer = Reducer(
+        if self._reducer is None or self._reducer.is_retired or trainable != self._trainable:
+            if (earlier := _reducers.get(id(self.module))) is not None:
+                earlier.is_retired = True
+            self._reducer = _reducers[id(self.module)] = Reducer(
                 {**named},
                 self.process_group,
                 self.bucket_bytes_cap,
@@ -162,7 +167,7 @@ class DistributedDataParallel(Module):
                 self._copy([*self.module.buffers()])
         trains = flow.is_grad_enabled()
         if trains:
-            self._current_reducer().synchronizes = self.require_backward_grad_sync
+            self._current_reducer().on_forward(self.require_backward_grad_sync)
         self.require_forward_param_sync = trains and self.require_backward_grad_sync
         if self._input_device is not None:
             inputs, kwargs = _moved((inputs, kwargs), self._input_device)
