@@ -21,11 +21,12 @@ Maybe<Descriptor> Agreement::Run() {
                                  ? InSharedMemory(*resources.shared_memory)
                              : is_direct ? Directly()
                                          : ThroughTree();
-  if (agreed.IsOk() || !withdrawal_.has_value() || agreed.error().kind() == ErrorKind::kMismatch)
-    return agreed;
-  const std::lock_guard lock(call_.coordinator().mutex());
-  call_.coordinator().Decline(call_.id(), ErrorForOthers());
-  return *withdrawal_;
+  if (!agreed.IsOk() && withdrawal_.has_value() && agreed.error().kind() != ErrorKind::kMismatch) {
+    const std::lock_guard lock(call_.coordinator().mutex());
+    call_.coordinator().Decline(call_.id(), ErrorForOthers());
+    agreed = *withdrawal_;
+  }
+  return agreed;
 }
 
 Error Agreement::ErrorForOthers() const {

@@ -87,8 +87,9 @@ Maybe<void> Call::RunIssued(Group group, Coordinator& coordinator, CallId id,
   Agreement agreement(call, descriptor);
   bool has_agreed = false;
   Maybe<void> result = CatchExceptions([&]() -> Maybe<void> {
-    const Descriptor agreed = JUST(agreement.Run());
-    call.agreed_ = &agreed;
+    Maybe<Descriptor> agreed = agreement.Run();  // JUST would copy it, and it is large.
+    if (!agreed.IsOk()) return std::move(agreed).error();
+    call.agreed_ = &agreed.value();
     has_agreed = true;
     if (!group.resources().is_bootstrapped) JUST(call.Bootstrap());
     return body(call);

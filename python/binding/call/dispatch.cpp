@@ -210,6 +210,7 @@ const Overload& BestOverload(const Function& function, const PythonCall& call) {
   if (function.overloads.size() == 1) return *best;
   auto least = Matcher(function, *best, call).distance();
   for (const Overload& overload : function.overloads.subspan(1)) {
+    if (least == decltype(least)()) break;  // Nothing beats an exact match.
     if (const auto distance = Matcher(function, overload, call).distance(); distance < least) {
       least = distance;
       best = &overload;

@@ -120,7 +120,8 @@ void Coordinator::Leave(CallId call) {
   } else {
     std::erase(channel.unfinished, call.number);
   }
-  Forget(call.channel, call.number, call.number);
+  if (!messages_.empty() || !channel.declined.empty())
+    Forget(call.channel, call.number, call.number);
   if (!channel.unfinished.empty()) changed_.notify_all();
 }
 

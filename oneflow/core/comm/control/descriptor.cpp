@@ -1,6 +1,7 @@
 #include "oneflow/core/comm/control/descriptor.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cstddef>
 #include <map>
 #include <vector>
@@ -81,10 +82,15 @@ Maybe<ReduceOp> ParseReduceOp(std::string_view name) {
 
 Descriptor Descriptor::Of(Collective collective) {
   Descriptor descriptor{collective};
-  const std::string line = CallingLine();
+  const StackFrame* const site = Host().calling_site();
+  if (site == nullptr) return descriptor;
   // A long path is truncated at its start, because the end is more informative.
-  const size_t room = sizeof(descriptor.line) - 1;
-  line.copy(descriptor.line, room, line.size() - std::min(line.size(), room));
+  constexpr size_t kRoomForFile = sizeof(descriptor.line) - sizeof(":-2147483648");
+  const std::string_view file = site->file;
+  char* end = descriptor.line + file.copy(descriptor.line, kRoomForFile,
+                                          file.size() - std::min(file.size(), kRoomForFile));
+  *end++ = ':';
+  std::to_chars(end, std::end(descriptor.line) - 1, site->line);
   return descriptor;
 }
 

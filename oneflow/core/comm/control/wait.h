@@ -21,7 +21,7 @@ std::chrono::duration<double> Timeout();
 // It yields the CPU, so that ranks make progress even when they outnumber the cores.
 template <typename Condition>
 bool SpinUntil(const Condition& is_done) {
-  constexpr int kSpinCount = 200;
+  constexpr int kSpinCount = 600;
   constexpr auto kYieldTime = std::chrono::microseconds(300);
   for (int spin = 0; spin < kSpinCount; ++spin) {
     if (is_done()) return true;
