@@ -46,6 +46,7 @@ nav:
       - Elementwise and indexing benchmarks: performance/other-ops.md
       - Layer benchmarks: performance/layers.md
       - Statistics benchmarks: performance/statistics.md
+      - Collectives: performance/collectives.md
       - CUDA instruction counts: performance/cuda-instructions.md
   - Internals:
       - Architecture: architecture.md

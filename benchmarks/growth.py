@@ -28,6 +28,8 @@ _ROWS = (500, 5000)
 _COLUMNS = 1000
 _SECONDS = 0.02
 _MAX_RATIO = 2
+# A sample whose work grows faster than its size would otherwise hold up the run.
+_LIMIT_SECONDS = 20
 # Differences below these are noise: a call's fixed cost, and a huge page with a thread's stack.
 _SLACK_SECONDS = 5e-6
 _SLACK_BYTES = 2 << 20
@@ -138,7 +140,12 @@ def measure(name: str, sample: Any, arrays: list[Any]) -> list[Cost]:
     child = context.Process(target=_report, args=(theirs, name, sample, arrays))
     child.start()
     theirs.close()
-    costs: list[Cost] = ours.recv()
+    costs: list[Cost] = []
+    if ours.poll(_LIMIT_SECONDS):
+        costs = ours.recv()
+    else:
+        print(f"{name} took over {_LIMIT_SECONDS} s for {sample}", file=sys.stderr)
+        child.kill()
     child.join()
     return costs
 
