@@ -131,7 +131,9 @@ class Decoder:
 
     def children(self, node: Any) -> dict[Any, Any] | None:
         """The nodes in a mapping by key, or in a list or a tuple by index. Otherwise None."""
-        kind, *items = node if isinstance(node, list) else [None]
+        if not isinstance(node, list):
+            return None
+        kind, *items = node
         if kind in _MAPPINGS:
             return {self.decode(key): item for key, item in items}
         return dict(enumerate(items)) if kind in ("list", "tuple") else None

@@ -45,7 +45,7 @@ def _with_short_forms(method: _Method) -> _Method:
     return cast(_Method, call)
 
 
-class ProcessGroup(dist.ProcessGroup):
+class ProcessGroup(dist.ProcessGroup):  # type: ignore[misc]
     """PyTorch numbers roots and peers within the group, and gives most tensors in lists of one."""
 
     def __init__(self, group: comm.Group) -> None:

@@ -76,7 +76,7 @@ def _running_backward() -> _Backward | None:
     return None if number == -1 else _backwards.setdefault(number, _Backward())
 
 
-class Work(torch.distributed.Work):
+class Work(torch.distributed.Work):  # type: ignore[misc]
     """`works` are the calls that are still to be waited for, and `outputs` what they write."""
 
     def __init__(self, works: Sequence[comm.Work], outputs: list[torch.Tensor]) -> None:
