@@ -154,7 +154,7 @@ def test_no_gradient_passes_silently_through_a_collective(name):
 
 def test_no_op_with_a_manual_gradient_is_left_out():
     # In a world of one rank, these write nothing. test_global_gradients.py has several ranks.
-    need_a_peer = {"broadcast", "irecv", "isend", "recv", "send", "touch"}
+    need_a_peer = {"_compare_lineage", "broadcast", "irecv", "isend", "recv", "send", "touch"}
     swept = {s.op.name for s in samples()} | {"to_global", "to_local", *COLLECTIVES}
     manual = {
         op.name for op in OPS.values() if not op.binding and op.signatures[0].grad == "manual"

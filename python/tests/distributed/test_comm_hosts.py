@@ -18,7 +18,9 @@ from ranks import finish, write_script
 
 
 @pytest.fixture
-def hosts():
+def hosts(device):
+    if device != "cpu":
+        pytest.skip("these transports are for tensors on the CPU")
     with contextlib.ExitStack() as stack:
         try:
             made = stack.enter_context(network(4))
