@@ -1,7 +1,6 @@
 """Jobs on several hosts, which are network namespaces."""
 
 import contextlib
-import os
 import signal
 import subprocess
 
@@ -158,16 +157,17 @@ def test_the_hosts_go_on_after_a_death(victim, started):
         finish(processes, {victim: -signal.SIGALRM})
 
 
-def counts_connections():
+def reports_whether_it_uses_gloo():
+    def event_loops():
+        return [*open_files().values()].count("anon_inode:[eventpoll]")
+
     comm.barrier()
+    before = event_loops()
     comm.all_reduce(x := flow.ones(2**18))
     assert (x == WORLD).all()
-    sockets = sum(target.startswith("socket:") for target in open_files().values())
-    os.write(1, f"{sockets}\n".encode())
-    comm.barrier()
+    print(event_loops() - before)
 
 
-def test_no_rank_is_connected_to_all_the_others(started):
-    with started(counts_connections, "0" * 12 + "1" * 12) as processes:
-        counts = sorted(map(int, finish(processes)))
-    assert counts[len(counts) // 2] < 12
+def test_only_the_first_rank_of_each_host_is_connected_by_gloo(started):
+    with started(reports_whether_it_uses_gloo, "000001111122") as processes:
+        assert "".join(finish(processes)).split() == [*"100001000010"]
