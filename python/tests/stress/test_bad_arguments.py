@@ -42,3 +42,10 @@ def test_the_gradient_of_an_empty_extremum_needs_no_memory(device):
     x = flow.empty(0, 2**62, device=device, dtype=flow.float32, requires_grad=True)
     x.min(1).values.sum().backward()
     assert x.grad.shape == x.shape
+
+
+@pytest.mark.parametrize("shape, dim", [((0, 2**62), None), ((2, 0, 2**60), (1, 2))])
+def test_an_exact_sum_of_nothing_ignores_huge_strides(shape, dim, device):
+    x = flow.empty(shape, dtype=flow.float64, device=device)
+    with flow.exact_reductions():
+        assert (x.sum(dim) == 0).all() and x.mean(dim).isnan().all()

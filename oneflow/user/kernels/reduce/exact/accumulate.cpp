@@ -32,7 +32,10 @@ Maybe<Terms> LocateTerms(const Tensor& input, DimSet dims, Int64List results) {
   Axes<1> kept;
   Axes<1> reduced;
   for (int d = input.ndim() - 1; d >= 0; --d) {
-    const Axis<1> axis{input.shape()[d], {input.strides()[d] * SizeOf(input.dtype())}};
+    // The strides of an empty tensor, and its other sizes, may be too large to multiply.
+    const Axis<1> axis = input.numel() == 0 ? Axis<1>{dims[d] ? 0 : input.shape()[d], {0}}
+                                            : Axis<1>{input.shape()[d],
+                                                      {input.strides()[d] * SizeOf(input.dtype())}};
     if (axis.size != 1) (dims[d] ? reduced : kept).push_back(axis);
   }
   JoinNeighbors(kept);
