@@ -55,12 +55,11 @@ class Case:
         dim = "all" if self.dim is None else str(self.dim).replace(" ", "")
         return " ".join(filter(None, [self.op, self.dtype, shape, self.view, f"dim={dim}"]))
 
-    def make_input(self, exponent: int) -> np.ndarray[Any, Any]:
-        """The array before the view. Every process makes the same one."""
+    def _period(self, exponent: int) -> np.ndarray[Any, Any]:
+        """The values that the input repeats."""
         import ml_dtypes
 
-        shape = self.shape(exponent)
-        noise = _noise()[: math.prod(shape)]
+        noise = _noise()[: math.prod(self.shape(exponent))]
         if self.dtype == "bool":
             # One that could stop early would not be reading its input.
             values = (
@@ -73,9 +72,20 @@ class Case:
             values = np.ones_like(noise) if "prod" in self.op else abs(noise * 20)
         else:
             values = 1 + noise / 2**14 if "prod" in self.op else noise
-        dtype = ml_dtypes.bfloat16 if self.dtype == "bfloat16" else self.dtype
-        array = np.empty(shape, dtype)
-        flat, values = array.reshape(-1), values.astype(dtype)
+        return values.astype(ml_dtypes.bfloat16 if self.dtype == "bfloat16" else self.dtype)
+
+    def make_gpu_input(self, exponent: int, library: Any) -> Any:
+        """The same input as a tensor of this library or PyTorch, without a large upload."""
+        values, shape = self._period(exponent), self.shape(exponent)
+        tensor = library.from_numpy(values.view(np.uint8)).view(getattr(library, self.dtype)).cuda()
+        count = math.prod(shape)
+        return tensor.repeat(-(-count // len(values)))[:count].view(shape)
+
+    def make_input(self, exponent: int) -> np.ndarray[Any, Any]:
+        """The array before the view. Every process makes the same one."""
+        values = self._period(exponent)
+        array = np.empty(self.shape(exponent), values.dtype)
+        flat = array.reshape(-1)
         for start in range(0, flat.size, values.size):
             flat[start : start + values.size] = values[: flat.size - start]
         return array

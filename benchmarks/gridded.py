@@ -164,7 +164,7 @@ def make_runner(case: Case, exponent: int, name: str, device: str, threads: int)
     return Runner(_bind(case, *case.make_input(exponent), name), _comparable)
 
 
-def make_job(case: Case, exponent: int) -> Job:
+def make_job(case: Case, exponent: int, device: str) -> Job:
     array, axis = case.make_input(exponent)
     judge = "numpy" if "numpy" in _spellings(case.statistic) else "bottleneck"
     with warnings.catch_warnings(action="ignore"):

@@ -5,7 +5,9 @@ The calls are the tests' samples of the ops in the YAML, with their matrices enl
 
 import argparse
 import ctypes
+import functools
 import importlib
+import math
 import multiprocessing
 import re
 import statistics
@@ -26,7 +28,11 @@ _LIBRARIES = ("oneflow", "torch")
 # The samples' matrices are 4 x 5. They become this many rows, at 1x and 10x, of _COLUMNS elements.
 _ROWS = (500, 5000)
 _COLUMNS = 1000
+# The result of these grows with a power of the input's size, so they get fewer rows and columns.
+_DIVISORS = {"combinations": 10}
+# A call is repeated for _SECONDS, and at least three times unless that takes over _LONG_SECONDS.
 _SECONDS = 0.02
+_LONG_SECONDS = 0.2
 _MAX_RATIO = 2
 # A sample whose work grows faster than its size would otherwise hold up the run.
 _LIMIT_SECONDS = 20
@@ -42,12 +48,15 @@ class Cost:
 
 
 def enlarged(sample: Any, rows: int) -> Any:
+    divisor = _DIVISORS.get(sample.op.name, 1)
+    rows, columns = rows // divisor, _COLUMNS // divisor
+
     def size(small: Any) -> Any:
-        return {4: rows, 5: _COLUMNS, 20: rows * _COLUMNS}.get(small, small)
+        return {4: rows, 5: columns, 20: rows * columns}.get(small, small)
 
     def array(each: Any) -> Any:
         # An index that was valid along both dimensions stays so.
-        limit = min(size(each.limit), _COLUMNS)
+        limit = min(size(each.limit), columns)
         return replace(each, shape=tuple(map(size, each.shape)), limit=limit)
 
     arguments = samples.map_arrays(array, sample.arguments)
@@ -57,24 +66,24 @@ def enlarged(sample: Any, rows: int) -> Any:
     return replace(sample, arguments=arguments)
 
 
+@functools.lru_cache(32)
+def _values(array: Any, position: int) -> Any:
+    rng = np.random.default_rng(position)
+    if array.kind in ("index", "mask", "offsets"):
+        return array.make(rng)
+    if array.kind in ("sorted", "regular", "definite"):
+        return array.make(rng).astype(np.float32)
+    values = np.asarray(rng.random(array.shape, np.float32) - np.float32(0.5))
+    signs = {"positive": 1, "large": 3}.get(array.kind) or np.sign(values)
+    values = np.asarray((abs(values) * np.float32(0.8) + np.float32(0.55)) * signs)
+    return values.astype(np.complex64) if array.kind == "complex" else values
+
+
 def arrays_of(sample: Any) -> list[Any]:
     """Like the sample's own, but float32, and quicker to make."""
-    rng, arrays = np.random.default_rng(0), []
-
-    def make(array: Any) -> None:
-        if array.kind in ("index", "mask", "offsets"):
-            arrays.append(array.make(rng))
-            return
-        if array.kind in ("sorted", "regular", "definite"):
-            arrays.append(array.make(rng).astype(np.float32))
-            return
-        values = np.asarray(rng.random(array.shape, np.float32) - np.float32(0.5))
-        signs = {"positive": 1, "large": 3}.get(array.kind) or np.sign(values)
-        values = np.asarray((abs(values) * np.float32(0.8) + np.float32(0.55)) * signs)
-        arrays.append(values.astype(np.complex64) if array.kind == "complex" else values)
-
-    samples.map_arrays(make, sample.arguments)
-    return arrays
+    arrays: list[Any] = []
+    samples.map_arrays(arrays.append, sample.arguments)
+    return [_values(array, position) for position, array in enumerate(arrays)]
 
 
 def _status(field: str) -> int:
@@ -90,12 +99,13 @@ def _peak_of(call: Callable[[], Any]) -> tuple[Any, int]:
 
 
 def _best_time(call: Callable[[], Any]) -> float:
-    times: list[float] = []
-    while len(times) < 3 or sum(times) < _SECONDS:
+    best, total, calls = math.inf, 0.0, 0
+    while total < (_SECONDS if calls >= 3 else _LONG_SECONDS):
         start = time.perf_counter()
         call()
-        times.append(time.perf_counter() - start)
-    return min(times)
+        seconds = time.perf_counter() - start
+        best, total, calls = min(best, seconds), total + seconds, calls + 1
+    return best
 
 
 def _costs(name: str, sample: Any, arrays: list[Any]) -> Iterator[Cost]:

@@ -26,6 +26,16 @@ class Runner:
         return time.perf_counter() - start
 
 
+def sample(result: Any) -> Any:
+    """Elements from all over an array or a tensor. A sample of a sample is the same."""
+    flat = result.reshape(-1)
+    return flat[:: len(flat) >> 20 | 1]
+
+
+def sample_of_tensor(tensor: Any) -> Any:
+    return sample(tensor.detach()).double().cpu().numpy()
+
+
 # The ops whose output is as large as their input.
 _ELEMENT_FOR_ELEMENT = ("softmax", "log_softmax", "cumsum", "cumprod")
 _PAIRS = {
@@ -78,71 +88,73 @@ def event_timer(call: Callable[[], Any], library: Any) -> Callable[[int], float]
     return timer
 
 
-def _oneflow(case: Case, array: Any, device: str, threads: int) -> Runner:
+def _on_gpu(library: Any, case: Case, exponent: int) -> Runner:
+    call = tensor_call(library, case, case.view_of(case.make_gpu_input(exponent, library)))
+    return Runner(call, sample_of_tensor, event_timer(call, library))
+
+
+def _oneflow(case: Case, exponent: int, device: str, threads: int) -> Runner:
     import oneflow as flow
 
     flow.set_num_threads(threads)
-    if device == "cpu":
-        return Runner(tensor_call(flow, case, flow.from_numpy(case.view_of(array))))
-    call = tensor_call(flow, case, case.view_of(flow.tensor(array, device=device)))
-    return Runner(call, lambda t: t.numpy(force=True), event_timer(call, flow))
+    if device == "cuda":
+        return _on_gpu(flow, case, exponent)
+    return Runner(tensor_call(flow, case, flow.from_numpy(case.view_of(case.make_input(exponent)))))
 
 
-def _torch_input(case: Case, array: Any, device: str) -> Any:
-    import torch
-
-    bits = array.view(np.int16) if case.dtype == "bfloat16" else array
-    return case.view_of(torch.from_numpy(bits).view(getattr(torch, case.dtype)).to(device))
-
-
-def _torch(case: Case, array: Any, device: str, threads: int) -> Runner:
+def _torch(case: Case, exponent: int, device: str, threads: int) -> Runner:
     import torch
 
     torch.set_num_threads(threads)
-    call = tensor_call(torch, case, _torch_input(case, array, device))
-    return Runner(
-        call,
-        lambda t: t.double().cpu().numpy(),
-        None if device == "cpu" else event_timer(call, torch),
-    )
+    if device == "cuda":
+        return _on_gpu(torch, case, exponent)
+    x = torch.from_numpy(case.make_input(exponent).view(np.uint8)).view(getattr(torch, case.dtype))
+    return Runner(tensor_call(torch, case, case.view_of(x)), sample_of_tensor)
 
 
-def _numpy(case: Case, array: Any, device: str, threads: int) -> Runner:
-    x = case.view_of(array)
+def _numpy(case: Case, exponent: int, device: str, threads: int) -> Runner:
+    x = case.view_of(case.make_input(exponent))
     return Runner(lambda: array_op(np, case.op, x, case.dim))
 
 
-def _jax(case: Case, array: Any, device: str, threads: int) -> Runner:
+def _jax(case: Case, exponent: int, device: str, threads: int) -> Runner:
     """JAX has no views, so the view is part of what it compiles. It uses every CPU in the mask."""
     import jax
 
     jax.config.update("jax_enable_x64", True)
-    x = jax.device_put(array, jax.devices("cpu")[0])
+    x = jax.device_put(case.make_input(exponent), jax.devices("cpu")[0])
     compiled = jax.jit(lambda x: array_op(jax.numpy, case.op, case.view_of(x), case.dim))
     return Runner(lambda: jax.block_until_ready(compiled(x)))
 
 
-def _cupy(case: Case, array: Any, device: str, threads: int) -> Runner:
+def _cupy(case: Case, exponent: int, device: str, threads: int) -> Runner:
     import cupy
     import torch
 
-    x = case.view_of(cupy.asarray(array))
+    x = case.view_of(cupy.from_dlpack(case.make_gpu_input(exponent, torch)))
 
     def call() -> Any:
         return array_op(cupy, case.op, x, case.dim)
 
-    return Runner(call, cupy.asnumpy, event_timer(call, torch))
+    return Runner(call, lambda result: cupy.asnumpy(sample(result)), event_timer(call, torch))
 
 
-def _limit(case: Case, array: Any, device: str, threads: int) -> Runner:
+def _limit(case: Case, exponent: int, device: str, threads: int) -> Runner:
+    import oneflow as flow
+
     from benchmarks.limit import limit_timer
 
+    if device == "cuda":
+        tensor = case.make_gpu_input(exponent, flow)
+        flow.cuda.synchronize()
+        size = case.view_of(tensor).nbytes
+        return Runner(lambda: None, timer=limit_timer(tensor, size, device, threads))
+    array = case.make_input(exponent)
     x = case.view_of(array)
-    if device != "cpu":
-        return Runner(lambda: None, timer=limit_timer(array, x.nbytes, device, threads))
     if case.op in _ELEMENT_FOR_ELEMENT:
         return Runner(lambda: None, timer=limit_timer(array, x.nbytes, device, threads, True))
-    results = _oneflow(case, array, device, 1).call()
+    flow.set_num_threads(1)
+    results = tensor_call(flow, case, flow.from_numpy(x))()
     outputs = results if isinstance(results, tuple) else (results,)
     scale = 1 + sum(t.numel() * t.element_size() for t in outputs) / x.nbytes
     read = limit_timer(array, x.nbytes, device, threads)

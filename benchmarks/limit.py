@@ -35,13 +35,14 @@ def _compile(device: str) -> Any:
 def limit_timer(
     array: Any, size: int, device: str, threads: int, copies: bool = False
 ) -> Callable[[int], float]:
-    """Times a read of `size` bytes of the array. Only the CPU can copy them instead."""
+    """Times a read of `size` bytes of an array or a GPU tensor. Only the CPU can copy instead."""
     function = getattr(_compile(device), "SecondsToCopy" if copies else "SecondsToRead")
     function.argtypes = [ctypes.c_void_p, ctypes.c_int64, ctypes.c_int, ctypes.c_int]
     function.restype = ctypes.c_double
 
     def timer(calls: int) -> float:
-        seconds = float(function(array.ctypes.data, size, threads, calls))
+        address = array.ctypes.data if device == "cpu" else array.data_ptr()
+        seconds = float(function(address, size, threads, calls))
         if seconds < 0:
             raise RuntimeError("a CUDA call failed")
         return seconds

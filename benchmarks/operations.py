@@ -2,13 +2,12 @@
 
 import functools
 import importlib
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from benchmarks.libraries import Runner, event_timer
+from benchmarks.libraries import Runner, event_timer, sample_of_tensor
 from benchmarks.suite import Job, run_suite
 
 _INTRODUCTION = """\
@@ -36,7 +35,7 @@ these random tensors:
 
 @dataclass(frozen=True)
 class Expression:
-    """Python over the names that `make_inputs` gives. `x` has the case's size, and this width."""
+    """Python over the names in `_INPUTS`. `x` has the case's size, and this width."""
 
     code: str
     dtype: str = "float32"
@@ -49,30 +48,31 @@ class Expression:
     def label(self, exponent: int) -> str:
         return f"`{self.code}` {self.dtype} {'x'.join(map(str, self.shape(exponent)))}"
 
-    def make_inputs(self, exponent: int) -> dict[str, Any]:
-        """Only those that the code names. The values are positive, and those of `s` are signed."""
-        rng, (height, width) = np.random.default_rng(0), self.shape(exponent)
-        scale = 20 if "int" in self.dtype else 1
+    def names(self) -> list[str]:
+        """The inputs that the code uses."""
+        return [name for name in compile(self.code, "case", "eval").co_names if name in _INPUTS]
 
-        def values(*shape: int, low: float = 0.5) -> Any:
-            array = (rng.random(shape, np.float32) * 4 + low) * scale
-            return array.astype("float32" if self.dtype == "bfloat16" else self.dtype)
 
-        makers: dict[str, Callable[[], Any]] = {
-            "x": lambda: values(height, width),
-            "y": lambda: values(height, width),
-            "s": lambda: values(height, width, low=-2),
-            "t": lambda: values(width, height),
-            "row": lambda: values(width),
-            "column": lambda: values(height, 1),
-            "mask": lambda: rng.random((height, width), np.float32) < 0.5,
-            "rows": lambda: rng.integers(0, height, height),
-            "columns": lambda: rng.integers(0, width, width),
-            "down": lambda: rng.integers(0, height, (height, width)),
-            "across": lambda: rng.integers(0, width, (height, width)),
-        }
-        names = compile(self.code, "case", "eval").co_names
-        return {name: make() for name, make in makers.items() if name in names}
+_INPUTS = ["x", "y", "s", "t", "row", "column", "mask", "rows", "columns", "down", "across"]
+
+
+def _make_input(name: str, height: int, width: int, dtype: str) -> Any:
+    """The values are positive, and those of `s` are signed."""
+    rng = np.random.default_rng(_INPUTS.index(name))
+    shapes = {"t": (width, height), "row": width, "column": (height, 1)}
+    shape: Any = (shapes | {"rows": height, "columns": width}).get(name, (height, width))
+    if name == "mask":
+        return rng.random(shape, np.float32) < 0.5
+    if name in ("rows", "down", "columns", "across"):
+        return rng.integers(0, height if name in ("rows", "down") else width, shape)
+    values = rng.random(shape, np.float32) * 4 + (-2 if name == "s" else 0.5)
+    return (values * (20 if "int" in dtype else 1)).astype(dtype.replace("bfloat16", "float32"))
+
+
+@functools.cache
+def _gpu_input(*key: Any) -> Any:
+    """Making and uploading an input takes far longer than timing a case."""
+    return importlib.import_module("torch").from_numpy(_make_input(*key)).cuda()
 
 
 _FUNCTIONS = ("sqrt", "rsqrt", "exp", "expm1", "log", "log1p", "sin", "tanh", "erf", "sigmoid")
@@ -107,7 +107,13 @@ CASES = [
 
 
 def _bind(case: Expression, exponent: int, library: Any, device: str, dtype: str) -> Any:
-    tensors = {n: library.from_numpy(a).to(device) for n, a in case.make_inputs(exponent).items()}
+    def make(name: str) -> Any:
+        key = (name, *case.shape(exponent), case.dtype)
+        if device == "cuda":
+            return library.from_dlpack(_gpu_input(*key)).clone()
+        return library.from_numpy(_make_input(*key))
+
+    tensors = {name: make(name) for name in case.names()}
     for name, tensor in tensors.items():
         if tensor.is_floating_point():
             tensors[name] = tensor.to(getattr(library, case.dtype)).to(getattr(library, dtype))
@@ -121,15 +127,15 @@ def make_runner(case: Expression, exponent: int, name: str, device: str, threads
     timer = None
     if device == "cuda":
         timer = event_timer(call, library)
-    return Runner(call, lambda result: result.double().cpu().numpy(), timer)
+    return Runner(call, sample_of_tensor, timer)
 
 
-def make_job(case: Expression, exponent: int) -> Job:
+def make_job(case: Expression, exponent: int, device: str) -> Job:
     import torch
 
     # A quotient that is rounded down jumps, so it is compared at the case's own precision.
     exact = case.dtype if "//" in case.code else "float64"
-    reference = _bind(case, exponent, torch, "cpu", exact)().numpy()
+    reference = sample_of_tensor(_bind(case, exponent, torch, device, exact)())
     nbytes = 2**exponent * getattr(torch, case.dtype).itemsize
     runner = functools.partial(make_runner, case, exponent)
     return Job(case.label(exponent), case.dtype, nbytes, reference, runner)
@@ -137,4 +143,5 @@ def make_job(case: Expression, exponent: int) -> Job:
 
 if __name__ == "__main__":
     peers = {"cpu": ["torch"], "cuda": ["torch"]}
-    run_suite("operations", CASES, make_job, peers, has_limit=False, introduction=_INTRODUCTION)
+    exponents = {"cpu": [25, 16], "cuda": [25, 16]}
+    run_suite("operations", CASES, make_job, peers, False, _INTRODUCTION, exponents)

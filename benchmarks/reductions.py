@@ -1,11 +1,13 @@
 """Times reductions beside their peers, and prints a table in Markdown."""
 
 import functools
+from typing import Any
 
 import numpy as np
+import oneflow as flow
 
 from benchmarks.cases import CASES, Case
-from benchmarks.libraries import LIBRARIES, PEERS, Runner, array_op
+from benchmarks.libraries import LIBRARIES, PEERS, Runner, array_op, sample_of_tensor, tensor_call
 from benchmarks.suite import Job, run_suite
 
 _INTRODUCTION = """\
@@ -26,14 +28,25 @@ reductions, softmax and cumulative ops. Speeds are in GB/s of input, so higher i
 
 
 def make_runner(case: Case, exponent: int, library: str, device: str, threads: int) -> Runner:
-    return LIBRARIES[library](case, case.make_input(exponent), device, threads)
+    return LIBRARIES[library](case, exponent, device, threads)
 
 
-def make_job(case: Case, exponent: int) -> Job:
-    x = case.view_of(case.make_input(exponent))
-    reference = array_op(np, case.op, x.astype(np.float64), case.dim)
+def _reference_on_gpu(case: Case, exponent: int) -> tuple[int, Any]:
+    import torch
+
+    x = case.view_of(case.make_gpu_input(exponent, torch))
+    result = tensor_call(torch, case, x.double())()
+    return x.nbytes, tuple(map(sample_of_tensor, result if isinstance(result, tuple) else [result]))
+
+
+def make_job(case: Case, exponent: int, device: str) -> Job:
+    if device == "cuda" and not flow._C._cuda_is_emulated():
+        nbytes, reference = _reference_on_gpu(case, exponent)
+    else:
+        x = case.view_of(case.make_input(exponent))
+        nbytes, reference = x.nbytes, array_op(np, case.op, x.astype(np.float64), case.dim)
     runner = functools.partial(make_runner, case, exponent)
-    return Job(case.label(exponent), case.dtype, x.nbytes, reference, runner)
+    return Job(case.label(exponent), case.dtype, nbytes, reference, runner)
 
 
 if __name__ == "__main__":

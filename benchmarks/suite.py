@@ -15,8 +15,9 @@ from typing import Any, Protocol
 import numpy as np
 import oneflow as flow
 
+from benchmarks.libraries import sample
 from benchmarks.report import Measurement, draw_chart, format_table
-from benchmarks.worker import MakeRunner, Worker, sample
+from benchmarks.worker import MakeRunner, ProcessWorker, Worker
 
 _EXPONENTS = {"cpu": [25, 16], "cuda": [28, 20]}
 # The column heading for the baseline in limit.py.
@@ -42,7 +43,7 @@ class Labeled(Protocol):
 
 
 class MakeJob(Protocol):
-    def __call__(self, case: Any, exponent: int) -> Job: ...
+    def __call__(self, case: Any, exponent: int, device: str) -> Job: ...
 
 
 def _is_right(results: list[Any], job: Job) -> bool:
@@ -59,9 +60,10 @@ def _is_right(results: list[Any], job: Job) -> bool:
 def start_workers(
     libraries: Sequence[str], device: str, threads: int
 ) -> Iterator[dict[str, Worker]]:
+    kind = ProcessWorker if device == "cpu" else Worker
     with contextlib.ExitStack() as stack:
         yield {
-            library: stack.enter_context(contextlib.closing(Worker(library, device, threads)))
+            library: stack.enter_context(contextlib.closing(kind(library, device, threads)))
             for library in libraries
         }
 
@@ -90,6 +92,8 @@ def describe_run(name: str, device: str, threads: int, peers: Sequence[str]) -> 
     versions = ", ".join(f"{peer} {importlib.import_module(peer).__version__}" for peer in peers)
     processor = models[0] if models else platform.machine()
     target = flow._C._simd_targets()[0].replace("AVX3", "AVX-512")
+    if device == "cuda":
+        device = importlib.import_module("torch").cuda.get_device_name()
     return (
         f"`benchmarks/{name}.py` generates this page. "
         "[Performance](index.md#method) describes the method.\n\n"
@@ -142,7 +146,8 @@ def run_suite(
             cases = [c for c in all_cases if re.search(arguments.pattern, c.label(exponent))]
             measurements = []
             for number, case in enumerate(cases, 1):
-                measurements.append(measure(make_job(case, exponent), workers, arguments.rounds))
+                job = make_job(case, exponent, arguments.device)
+                measurements.append(measure(job, workers, arguments.rounds))
                 speeds = ", ".join(f"{n} {s:.1f}" for n, s in measurements[-1].speeds.items())
                 print(f"[{number}/{len(cases)}] {case.label(exponent)}: {speeds}", file=sys.stderr)
             if measurements:

@@ -123,7 +123,7 @@ def main() -> None:
     with start_workers(_LIBRARIES, "cpu", arguments.threads) as workers:
         for number, case in enumerate(cases, 1):
             # At the base exponent, a case has exactly its own sizes.
-            m = measure(make_job(case, BASE_EXPONENT), workers, arguments.rounds)
+            m = measure(make_job(case, BASE_EXPONENT, "cpu"), workers, arguments.rounds)
             print(f"[{number}/{len(cases)}] {m.label}: {m.ratio or 0:.2f}x", file=sys.stderr)
             measurements.append(m)
     print(_summary(measurements, arguments.worst))

@@ -1,4 +1,4 @@
-"""Each library runs in a process of its own, so that its spinning threads slow no other."""
+"""Runs and times one library's calls: in a process of its own on the CPU, in this one on a GPU."""
 
 import multiprocessing
 import os
@@ -9,58 +9,65 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any
 
-import numpy as np
-
-from benchmarks.libraries import Runner
+from benchmarks.libraries import Runner, sample
 
 # It takes the library, the device and the threads, and is pickled to reach the worker.
 MakeRunner = Callable[[str, str, int], Runner]
 
 # A round repeats its timing for this long, and a timing repeats its call for this long.
-_ROUND_SECONDS = 0.06
+_ROUND_SECONDS = {"cpu": 0.06, "cuda": 0.004}
 _TIMING_SECONDS = 0.002
 
 
-def sample(result: Any) -> Any:
-    """Elements from all over a result, as float64. A whole one may be too large to send."""
-    flat = np.ravel(result)
-    return flat[:: flat.size >> 20 | 1].astype(np.float64)
+class Worker:
+    """Runs in the caller's process, where libraries that share a GPU do not disturb each other."""
 
+    def __init__(self, library: str, device: str, threads: int) -> None:
+        self._library, self._device, self._threads = library, device, threads
 
-def _calls_per_timing(runner: Runner) -> int:
-    """One call may be shorter than the clock's tick, so it is no measure."""
-    runner.seconds(1)
-    calls = 1
-    while runner.seconds(calls) < _TIMING_SECONDS:
-        calls *= 2
-    return calls
+    def prepare(self, make_runner: MakeRunner) -> Any:
+        """A sample of each of the case's results."""
+        try:
+            self._runner = runner = make_runner(self._library, self._device, self._threads)
+            result = runner.call()
+            results = result if isinstance(result, tuple) else (result,)
+            samples = [sample(runner.to_numpy(r)).astype(float) for r in results if r is not None]
+            del result, results
+            # One call may be shorter than the clock's tick, so it is no measure.
+            runner.seconds(1)
+            self._calls = 1
+            while runner.seconds(self._calls) < _TIMING_SECONDS:
+                self._calls *= 2
+        except Exception as error:  # A peer may lack an op or a dtype.
+            raise RuntimeError(f"{self._library}: {error!r}") from error
+        return samples
+
+    def time_round(self) -> float:
+        """The best seconds per call."""
+        deadline = time.perf_counter() + _ROUND_SECONDS[self._device]
+        best = self._runner.seconds(self._calls)
+        while time.perf_counter() < deadline:
+            best = min(best, self._runner.seconds(self._calls))
+        return best / self._calls
+
+    def close(self) -> None:
+        pass
 
 
 def _serve(library: str, device: str, threads: int, pipe: Connection) -> None:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:threads])
     warnings.simplefilter("ignore")
+    worker = Worker(library, device, threads)
     while True:
         request = pipe.recv()
         try:
-            if request is not None:
-                runner = request(library, device, threads)
-                result = runner.call()
-                results = result if isinstance(result, tuple) else (result,)
-                reply: Any = [sample(runner.to_numpy(r)) for r in results if r is not None]
-                del result, results
-                calls = _calls_per_timing(runner)
-            else:
-                deadline = time.perf_counter() + _ROUND_SECONDS
-                reply = runner.seconds(calls) / calls
-                while time.perf_counter() < deadline:
-                    reply = min(reply, runner.seconds(calls) / calls)
-        except Exception as error:  # noqa: BLE001 - a peer may lack an op or a dtype
-            reply = RuntimeError(f"{library}: {error!r}")
-        pipe.send(reply)
+            pipe.send(worker.time_round() if request is None else worker.prepare(request))
+        except RuntimeError as error:
+            pipe.send(RuntimeError(str(error)))
 
 
-class Worker:
-    """The process is stopped between requests."""
+class ProcessWorker(Worker):
+    """Its process is stopped between requests, so that its spinning threads slow no other."""
 
     def __init__(self, library: str, device: str, threads: int) -> None:
         context = multiprocessing.get_context("spawn")
@@ -69,11 +76,9 @@ class Worker:
         self._process.start()
 
     def prepare(self, make_runner: MakeRunner) -> Any:
-        """A sample of each of the case's results."""
         return self._ask(make_runner)
 
     def time_round(self) -> float:
-        """The best seconds per call."""
         return float(self._ask(None))
 
     def close(self) -> None:

@@ -19,14 +19,16 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 TESTS = ROOT / "python/tests"
-# The first five run side by side. The others are timed, so each runs alone.
-CHECKS = ("tests", "exchange", "nccl", "watchdog", "sanitizer")
+# The steps of a stage run side by side. NCCL's kernels spin while they wait, which slows every
+# other process on the GPU, so they have a stage of their own. Each timed step runs alone.
+STAGES = (("tests", "parity", "exchange", "sanitizer"), ("nccl", "watchdog"))
+CHECKS = (*STAGES[0], *STAGES[1])
 TIMED = ("checks", "benchmark", "operations")
 USUAL = (*CHECKS, "checks", "benchmark")
 # In seconds. With the usual steps, these add up to less than 8 minutes.
-LIMITS = {"machine": 20, "side by side": 190, "checks": 25, "whole sums": 45, "benchmark": 185}
+LIMITS = {"machine": 20, "stage": 160, "checks": 25, "benchmark": 75, "reporting": 8}
 # A report shows this much of the end of an output.
-SHOWN_CHARACTERS = 20_000
+SHOWN_CHARACTERS = 40_000
 
 _DESCRIBE = """
 import shutil, subprocess
@@ -69,6 +71,9 @@ def run(command: Command, environment: dict[str, str]) -> Outcome:
             verdict = "passed" if process.wait(command.limit) == 0 else "FAILED"
         except subprocess.TimeoutExpired:
             verdict = "OUT OF TIME"
+            os.killpg(process.pid, signal.SIGINT)  # pytest then reports what has failed so far.
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(LIMITS["reporting"])
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
@@ -79,43 +84,66 @@ def run(command: Command, environment: dict[str, str]) -> Outcome:
     return outcome
 
 
+# Otherwise streams share queues, and one that a test holds would stop others. It is not for every
+# step, because a GPU has only enough queues for about 15 such processes.
+_WITH_MORE_QUEUES = ("env", "CUDA_DEVICE_MAX_CONNECTIONS=32")
+
+
 def check_commands(step: str, is_rehearsal: bool) -> list[Command]:
-    def pytest(name: str, files: str, *options: str, under: tuple[str, ...] = ()) -> Command:
+    def pytest(
+        name: str, files: str, *options: str, under: tuple[str, ...] = _WITH_MORE_QUEUES
+    ) -> Command:
         paths = [str(next(TESTS.glob(f"*/{file}"))) for file in files.split()] or [str(TESTS)]
         words = [*under, sys.executable, "-m", "pytest", "-q", "-rfEs", "--tb=short"]
-        limit = None if is_rehearsal else LIMITS["side by side"]
+        limit = None if is_rehearsal else LIMITS["stage"]
         return Command(name, [*words, "--device=cuda", *paths, *options], limit)
 
     def one_in(real: int, rehearsed: int) -> str:
         return f"--slice={rehearsed if is_rehearsal else real}"
 
     if step == "tests":
-        workers = min(max(len(os.sched_getaffinity(0)) - 6, 2), 10)
-        # The other steps have the first two. The rest make no use of a GPU, or fill its memory.
-        apart = ("comm*", "cuda_exchange", "codegen", "fuzzers", "failing_calls", "long_lives")
+        workers = min(max(len(os.sched_getaffinity(0)) - 8, 2), 8)
+        # Other commands have the first three. The rest make no use of a GPU, or take too long.
+        apart = (
+            "cuda_streams",
+            "cuda_exchange",
+            "examples",
+            "codegen",
+            "fuzzers",
+            "failing_calls",
+            "interrupts",
+        )
         ignored = [f"--ignore-glob=*/test_{name}.py" for name in apart]
-        options = [
-            "-p",
-            "xdist.plugin",
-            f"-n{workers}",
-            "-k",
-            "not out_of_memory and not thread_count",
-        ]
+        ignored += [f"--ignore={TESTS / folder}" for folder in ("distributed", "global_tensors")]
+        options = ["-p", "xdist.plugin", f"-n{workers}", "-k", "not thread_count"]
         return [
-            pytest("tests", "", *options, *ignored, one_in(3, 200)),
-            pytest("streams", "test_cuda.py test_cuda_streams.py", one_in(1, 5)),
+            pytest("tests", "", *options, *ignored, one_in(1, 200), under=()),
+            pytest("streams", "test_cuda_streams.py", one_in(1, 5)),
         ]
+    if step == "parity":
+        files = "test_ranges.py test_special.py test_large_inputs.py test_torch_gradients.py"
+        files += " test_torch_modules.py test_torch_optim.py"
+        return [] if is_rehearsal else [pytest(step, files, "-p", "xdist.plugin", "-n3", under=())]
     if step == "exchange":
         return [pytest(step, "test_cuda_exchange.py", one_in(1, 5))]
     if step == "nccl":
         files = "test_comm.py test_comm_async.py test_comm_mismatch.py test_comm_nccl.py"
         chosen = "(shared and 2 or test_comm_nccl) and not watchdog"
-        return [pytest(step, files, "-k", chosen, one_in(1, 5))]
+        more = "test_global_reductions.py test_global_modules.py test_data_parallel.py"
+        more += " test_comm_recovery.py test_examples.py"
+        return [
+            pytest(step, files, "-k", chosen, one_in(1, 5)),
+            pytest(
+                "global tensors and training", more, "-k", "not sockets", one_in(8, 50), under=()
+            ),
+            *[pytest("PyTorch's backend", "test_torch_backend.py", "-k", "on_a_gpu")]
+            * (not is_rehearsal),
+        ]
     if step == "watchdog":
         return [pytest(step, "test_comm_nccl.py", "-k", "watchdog and shared")]
-    files = "test_reduce_layouts.py test_sort.py test_kernel_faults.py"
-    chosen = "(every_reducer and float32 or softmax_of_rows or topk_of_long or test_kernel_faults)"
-    options = ["-k", f"{chosen} and not out_of_memory", one_in(1, 20)]
+    files = "test_reduce_layouts.py test_sort.py test_kernel_faults.py test_cuda_large.py"
+    chosen = "every_reducer and float32 or softmax_of_rows or topk_of_long or faults or cuda_large"
+    options = ["-k", chosen, one_in(1, 20)]
     if is_rehearsal:
         return [pytest("sanitizer's tests, without it", files, *options)]
     return [
@@ -147,11 +175,7 @@ def timed_commands(step: str, extra: list[str], is_rehearsal: bool) -> list[Comm
     whole_sum = "^sum float32 [0-9]+ dim=all"
     if is_rehearsal:
         return [Command(step, [*words, whole_sum, "--exponent=12", "--rounds=1", "--peers"], None)]
-    words.append("--peers=torch")
-    return [
-        Command("whole sums", [*words, whole_sum, "--exponent=28"], LIMITS["whole sums"]),
-        Command(step, [*words, "--exponent=25", "--rounds=3"], LIMITS[step]),
-    ]
+    return [Command(step, [*words, "--peers=torch"], LIMITS[step])]
 
 
 def unpack_wheels(site: str, with_package: bool) -> None:
@@ -212,9 +236,7 @@ def main() -> int:
         environment = {
             **os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONUNBUFFERED": "1",
             "PYTHONPATH": f"{arguments.rehearse.resolve()}:{site}" if is_rehearsal else site,
-            "ONEFLOW_EMULATED_GPUS": "1",
-            # Otherwise streams share queues, and one that a test holds would stop others.
-            "CUDA_DEVICE_MAX_CONNECTIONS": "32",
+            "ONEFLOW_EMULATED_GPUS": "1", "PYTHONFAULTHANDLER": "1",
         }  # fmt: skip
         note(
             run(
@@ -222,10 +244,11 @@ def main() -> int:
                 environment,
             )
         )
-        checks = [c for step in steps if step in CHECKS for c in check_commands(step, is_rehearsal)]
-        with ThreadPoolExecutor(max(len(checks), 1)) as pool:
-            for outcome in pool.map(lambda command: run(command, environment), checks):
-                note(outcome)
+        for stage in STAGES:
+            checks = [c for s in steps if s in stage for c in check_commands(s, is_rehearsal)]
+            with ThreadPoolExecutor(max(len(checks), 1)) as pool:
+                for outcome in pool.map(lambda command: run(command, environment), checks):
+                    note(outcome)
         for step in (step for step in steps if step in TIMED):
             for command in timed_commands(step, extra, is_rehearsal):
                 note(run(command, environment))

@@ -156,6 +156,8 @@ def _call_of(layer: Layer, library: Any, device: str) -> Any:
 
 def make_runner(layer: Layer, name: str, device: str, threads: int) -> Runner:
     library = library_named(name, threads)
+    if name == "torch":  # By default its convolutions round float32 inputs to 10 bits on a GPU.
+        library.backends.cudnn.allow_tf32 = False
     call = _call_of(layer, library, device)
     return Runner(call, as_array, event_timer(call, library) if device == "cuda" else None)
 
@@ -184,7 +186,7 @@ def main() -> None:
                 )
                 speedups.setdefault(title, []).append(theirs / ours)
                 rows.append(
-                    f"| {layer} | {ours * 1e3:.2f} | {theirs * 1e3:.2f} | {theirs / ours:.2f}x |"
+                    f"| {layer} | {ours * 1e3:.3f} | {theirs * 1e3:.3f} | {theirs / ours:.2f}x |"
                 )
                 print(rows[-1], file=sys.stderr)
             if title in speedups:

@@ -2,25 +2,23 @@
 #include <cub/device/device_reduce.cuh>
 
 // The time of `calls` float32 sums over `size` bytes on the GPU; negative if a CUDA call fails.
-extern "C" double SecondsToRead(const char* /*host_data*/, int64_t size, int /*threads*/,
-                                int calls) {
+extern "C" double SecondsToRead(const float* input, int64_t size, int /*threads*/, int calls) {
   const int64_t count = size / 4;
-  float* input = nullptr;
+  float* output = nullptr;
   void* scratch = nullptr;
   size_t scratch_size = 0;
-  cudaMalloc(&input, size + 4);
-  cudaMemsetAsync(input, 0, size);
-  cub::DeviceReduce::Sum(scratch, scratch_size, input, input + count, count);
+  cudaMalloc(&output, sizeof(float));
+  cub::DeviceReduce::Sum(scratch, scratch_size, input, output, count);
   cudaMalloc(&scratch, scratch_size);
 
   cudaEvent_t start;
   cudaEvent_t end;
   cudaEventCreateWithFlags(&start, cudaEventDefault);
   cudaEventCreateWithFlags(&end, cudaEventDefault);
-  cub::DeviceReduce::Sum(scratch, scratch_size, input, input + count, count);
+  cub::DeviceReduce::Sum(scratch, scratch_size, input, output, count);
   cudaEventRecord(start);
   for (int call = 0; call < calls; ++call)
-    cub::DeviceReduce::Sum(scratch, scratch_size, input, input + count, count);
+    cub::DeviceReduce::Sum(scratch, scratch_size, input, output, count);
   cudaEventRecord(end);
   cudaEventSynchronize(end);
   float milliseconds = 0;
@@ -29,6 +27,6 @@ extern "C" double SecondsToRead(const char* /*host_data*/, int64_t size, int /*t
   cudaEventDestroy(start);
   cudaEventDestroy(end);
   cudaFree(scratch);
-  cudaFree(input);
+  cudaFree(output);
   return cudaGetLastError() == cudaSuccess ? milliseconds / 1000.0 : -1;
 }

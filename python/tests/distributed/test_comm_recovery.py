@@ -87,7 +87,8 @@ def test_ctrl_c_fails_one_call_on_every_rank(size, job):
 
 
 def survivors_go_on(first, later, delay):
-    comm.all_reduce(flow.ones(5000, device=device))
+    comm.all_reduce(x := flow.ones(5000, device=device))
+    assert (x == WORLD).all()  # On a GPU, a barrier does not wait for that call's work.
     comm.barrier()
     mark("ready")
     if rank == first:

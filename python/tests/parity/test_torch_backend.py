@@ -6,10 +6,11 @@ import subprocess
 import sys
 
 import pytest
+import torch
 from oneflow import comm
 
 from rank_support import WORLD, mark, raises, rank, wait_for_mark
-from ranks import clean_environment, free_port, write_script
+from ranks import Job, clean_environment, finish, free_port, write_script
 
 
 def collectives():
@@ -170,6 +171,57 @@ def test_under_torchrun(function, size, tmp_path):
     environment = clean_environment(GLOO_SOCKET_IFNAME="lo", TMPDIR=tmp_path)
     script = write_script(tmp_path, function)
     subprocess.run([*command, script], env=environment, check=True, timeout=240)
+
+
+def on_a_gpu():
+    import oneflow.distributed.torch_backend  # noqa: F401
+    import torch
+    import torch.distributed as dist
+    from torch import nn
+    from torch.distributed.device_mesh import DeviceMesh
+    from torch.distributed.fsdp import fully_shard
+
+    torch.cuda.set_device(0)
+    dist.init_process_group("oneflow")
+    for is_async in (False, True):
+        with torch.cuda.stream(torch.cuda.Stream()):
+            torch.cuda._sleep(10**8)  # A call that did not wait for this stream would see no ones.
+            x, both = torch.ones(1000, device="cuda") * (rank + 1), torch.empty(2000, device="cuda")
+            if work := dist.all_reduce(x, async_op=is_async):
+                work.wait()
+            if work := dist.all_gather_into_tensor(both, x + rank, async_op=is_async):
+                work.wait()
+            assert both.tolist() == [3] * 1000 + [4] * 1000
+    ring = [dist.P2POp(dist.isend, torch.full((9,), rank, device="cuda"), 1 - rank)]
+    ring.append(dist.P2POp(dist.irecv, got := torch.full((9,), 7, device="cuda"), 1 - rank))
+    for work in dist.batch_isend_irecv(ring):
+        work.wait()
+    assert got.tolist() == [1 - rank] * 9
+
+    def train(wrap, rows):
+        torch.manual_seed(0)
+        model = wrap(nn.Sequential(nn.Linear(5, 9), nn.Tanh(), nn.Linear(9, 3)).cuda())
+        optimizer = torch.optim.SGD(model.parameters(), 0.1, momentum=0.9)
+        for _ in range(4):
+            optimizer.zero_grad()
+            model(torch.randn(2, 6, 5)[rows].cuda()).square().mean().backward()
+            optimizer.step()
+        return [getattr(each, "full_tensor", each.detach)() for each in model.parameters()]
+
+    alone = train(lambda model: model, slice(None))
+    mesh = DeviceMesh.from_group(dist.group.WORLD, "cuda")
+    torch.testing.assert_close(train(nn.parallel.DistributedDataParallel, rank), alone)
+    torch.testing.assert_close(train(lambda model: fully_shard(model, mesh=mesh), rank), alone)
+    dist.destroy_process_group()
+
+
+def test_on_a_gpu(device, tmp_path):
+    if device != "cuda" or not torch.cuda.is_available():
+        pytest.skip("needs a real GPU")
+    script, port = write_script(tmp_path, on_a_gpu), free_port()
+    job = Job(tmp_path, device, shares_memory=True)
+    with job.started(script, [job.environment(each, 2, port) for each in range(2)]) as processes:
+        finish(processes)
 
 
 _SPAWNED = """

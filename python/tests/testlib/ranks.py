@@ -124,5 +124,6 @@ class Job:
 def finish(processes, statuses=None):
     outputs = [process.communicate(timeout=120)[0] for process in processes]
     expected = [(statuses or {}).get(rank, 0) for rank in range(len(processes))]
-    assert [process.returncode for process in processes] == expected, "\n---\n".join(outputs)
+    found = [process.returncode for process in processes]
+    assert found == expected, "\n---\n".join([f"The exit statuses are {found}.", *outputs])
     return outputs
