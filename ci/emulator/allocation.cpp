@@ -46,12 +46,24 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribut
   });
 }
 
-cudaError_t cudaMemPoolTrimTo(cudaMemPool_t /*pool*/, size_t /*bytes*/) { return cudaSuccess; }
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t /*bytes*/) {
+  pool->holds_all = false;
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
+  return Call([&] {
+    *free = CurrentDevice().pool.holds_all ? 0 : CurrentDevice().memory.free_bytes();
+    *total = DeviceMemory::kCapacity;
+    return cudaSuccess;
+  });
+}
 
 cudaError_t cudaMallocFromPoolAsync(void** data, size_t size, cudaMemPool_t pool,
                                     cudaStream_t handle) {
   const auto allocate = [&](cudaStream_t /*stream*/) {
     *data = CurrentDevice().memory.Allocate(size);
+    pool->holds_all |= *data == nullptr;
     if (*data == nullptr) return cudaErrorMemoryAllocation;
     pool->used += size;
     pool->peak = std::max(pool->peak, pool->used);
@@ -148,7 +160,9 @@ int cuPointerGetAttributes(unsigned count, const int* attributes, void** values,
   });
 }
 
-// With these three a test plays another library.
+// With these a test plays another library.
+
+int cuMemGetInfo_v2(size_t* free, size_t* total) { return cudaMemGetInfo(free, total); }
 
 int cuMemHostAlloc(void** data, size_t size, unsigned flags) {
   return cudaHostAlloc(data, size, flags);

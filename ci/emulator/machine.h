@@ -39,6 +39,8 @@ struct CUstream_st {
 struct CUmemPoolHandle_st {
   uint64_t used = 0;
   uint64_t peak = 0;
+  // As on a GPU, a request that fails leaves all free memory in the pool until it is trimmed.
+  bool holds_all = false;
 };
 
 namespace emulator {

@@ -9,7 +9,6 @@
 namespace emulator {
 namespace {
 
-constexpr size_t kCapacity = size_t{1} << 30;
 constexpr size_t kArenaBytes = size_t{1} << 40;
 // The widest load. A GPU aligns further, but then small overruns would not reach the guard page.
 constexpr size_t kAlignment = 16;

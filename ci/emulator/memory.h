@@ -24,7 +24,11 @@ class DeviceMemory {
     DeviceMemory& memory_;
   };
 
+  static constexpr size_t kCapacity = size_t{1} << 30;
+
   DeviceMemory();
+
+  size_t free_bytes() const { return kCapacity - in_use_; }
 
   // Returns null if the device is out of memory.
   void* Allocate(size_t size);

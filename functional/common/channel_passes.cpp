@@ -11,9 +11,14 @@ namespace {
 // With fewer positions, a channel is too short to be a kernel's row. If the samples share their
 // coefficients, a whole sample is then a row, and each column has its own.
 constexpr int64_t kMinRowPositions = 100;
+constexpr int64_t kMinGpuRowPositions = 8;
 
 using ChannelKernel =
     absl::FunctionRef<Maybe<TensorTuple>(kernels::RowCall call, TensorSpan coefficients)>;
+
+bool HasShortRows(const Tensor& x) {
+  return x.shape()[3] < (x.device().is_cpu() ? kMinRowPositions : kMinGpuRowPositions);
+}
 
 // Runs `kernel` on this rank's pieces, with each coefficient spelled out for every row or column.
 Maybe<TensorTuple> RunOverChannels(const char* name, const Tensor& x,
@@ -48,7 +53,7 @@ Maybe<std::array<Tensor, 2>> CenteredSums(const Tensor& x, const std::optional<T
                                           const Tensor& center, bool pools_batch, bool is_fused) {
   TensorTuple terms;
   if (is_fused) {
-    const bool by_column = pools_batch && x.shape()[3] < kMinRowPositions;
+    const bool by_column = pools_batch && HasShortRows(x);
     terms = JUST(RunOverChannels(
         "centered_sums", x, grad, {&center, 1}, by_column,
         [by_column](kernels::RowCall call, TensorSpan centers) -> Maybe<TensorTuple> {
@@ -82,7 +87,7 @@ Maybe<Tensor> CenteredAffine(const Tensor& x, const std::optional<Tensor>& grad,
     return grad.has_value() ? JUST(Add(shifted, JUST(Mul(*grad, coefficients[3])))) : shifted;
   }
   const bool by_column =
-      x.shape()[3] < kMinRowPositions &&
+      HasShortRows(x) &&
       std::ranges::all_of(coefficients, [](const Tensor& each) { return each.shape()[0] == 1; });
   return JUST(RunOverChannels(
       "centered_affine", x, grad, coefficients, by_column,

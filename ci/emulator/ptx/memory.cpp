@@ -206,8 +206,9 @@ void EndBlock() {
 
 Handler DecodeMemory(const Instruction& instruction) {
   const std::string& op = instruction.words[0];
-  // One warp runs at a time, so memory is always in order.
-  if (op == "membar" || op == "fence") return [](const Instruction&, const Frame&, uint32_t) {};
+  // One warp runs at a time, so memory is always in order. There are no caches.
+  if (op == "membar" || op == "fence" || op == "prefetch")
+    return [](const Instruction&, const Frame&, uint32_t) {};
   if (op == "call") return Print;
   if (op == "cvta") {
     return !instruction.Has("shared") ? ConvertAddress<0>

@@ -166,3 +166,16 @@ except RuntimeError as error:
 def test_a_stream_that_is_no_address_is_refused(stream):
     with pytest.raises(ValueError, match="stream must be"):
         flow.ones(1, device="cuda").__dlpack__(stream=stream)
+
+
+@needs_cuda
+def test_a_request_that_is_too_large_leaves_the_memory_to_other_libraries():
+    code = """
+import oneflow as flow, cuda_driver, pytest
+flow.ones(1, device="cuda")
+_, total = cuda_driver.free_and_total_bytes()
+with pytest.raises(flow.OutOfMemoryError):
+    flow.empty(total + 1, dtype=flow.uint8, device="cuda")
+print(cuda_driver.free_and_total_bytes()[0] > total / 4)
+"""
+    assert run_python(code, env=clean_environment()) == "True"

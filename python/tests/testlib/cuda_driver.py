@@ -75,6 +75,12 @@ def held(stream):
     assert not has_waited, "the block has waited for the stream"
 
 
+def free_and_total_bytes():
+    free, total = c_size_t(), c_size_t()
+    call("cuMemGetInfo_v2", byref(free), byref(total))
+    return free.value, total.value
+
+
 def has_context(device):
     """Whether the process takes memory on that GPU."""
     is_active = c_int()

@@ -31,6 +31,9 @@ namespace oneflow::cuda {
 // The largest grid: many times what any GPU runs at once, and far below CUDA's limit.
 inline constexpr int64_t kMaxBlocks = int64_t{1} << 20;
 
+// A GPU reads its memory in aligned pieces of this size.
+inline constexpr int kSectorBytes = 32;
+
 // The shared memory that a block may use without opting in to more.
 inline constexpr int kPlainSharedBytes = 48 << 10;
 
@@ -91,6 +94,14 @@ __device__ __forceinline__ T LoadElement(const void* address) {
   T element;
   memcpy(&element, words, sizeof(T));
   return element;
+}
+
+// Starts to fetch the sector of an address of global memory into the L2 cache. Unlike a load,
+// it takes no register, and any address is allowed.
+__device__ __forceinline__ void Prefetch([[maybe_unused]] const void* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
 }
 
 __device__ __forceinline__ int64_t GridThreadIndex() {

@@ -13,6 +13,9 @@
 namespace oneflow::cuda {
 namespace {
 
+// Asking the driver for its free memory is slow, so smaller requests go straight to the pool.
+constexpr int64_t kLargeRequest = 256 << 20;
+
 // Freeing fails only when the context is gone (at exit, after a fork or a fatal error), and the
 // memory has gone with it.
 Maybe<void> FreeOnCurrentStream(int device, void* data) {
@@ -42,20 +45,38 @@ Maybe<void> Trim(int device) {
   return Ok();
 }
 
+// A pool that cannot meet a request first takes all the memory that the GPU has left, and keeps it
+// until it is trimmed. Meanwhile every other library and process on the GPU runs out of memory.
+cudaError_t CheckRoom(const DeviceScope& scope, int64_t size) {
+  if (size < kLargeRequest) return cudaSuccess;
+  uint64_t reserved = 0;
+  uint64_t used = 0;
+  cudaMemPoolGetAttribute(scope.pool(), cudaMemPoolAttrUsedMemCurrent, &used);
+  cudaMemPoolGetAttribute(scope.pool(), cudaMemPoolAttrReservedMemCurrent, &reserved);
+  const uint64_t wanted = used + static_cast<uint64_t>(size);
+  if (wanted <= reserved) return cudaSuccess;
+  size_t free = 0;
+  size_t total = 0;
+  const cudaError_t status = cudaMemGetInfo(&free, &total);
+  return status == cudaSuccess && wanted > reserved + free ? cudaErrorMemoryAllocation : status;
+}
+
 }  // namespace
 
 Maybe<Buffer> Allocate(int device, int64_t size) {
   const DeviceScope scope = JUST(DeviceScope::Enter(device));
   if (size == 0) return Buffer();
   void* data = nullptr;
-  const auto allocate = [&] {
-    return cudaMallocFromPoolAsync(&data, static_cast<size_t>(size), scope.pool(), scope.stream());
-  };
-  cudaError_t status = allocate();
-  if (status == cudaErrorMemoryAllocation) {
-    cudaGetLastError();
-    JUST(Trim(device));
-    status = allocate();
+  cudaError_t status = cudaErrorMemoryAllocation;
+  for (int attempt = 0; attempt < 2 && status == cudaErrorMemoryAllocation; ++attempt) {
+    status = CheckRoom(scope, size);
+    if (status == cudaSuccess)
+      status =
+          cudaMallocFromPoolAsync(&data, static_cast<size_t>(size), scope.pool(), scope.stream());
+    if (status == cudaErrorMemoryAllocation) {
+      cudaGetLastError();
+      JUST(Trim(device));  // After the last attempt too, or the pool would keep what it has taken.
+    }
   }
   CHECK_CUDA_OR_RETURN(status) << ": tried to allocate " << size << " bytes on cuda:" << device;
   const Stream home{device, reinterpret_cast<uintptr_t>(scope.stream())};

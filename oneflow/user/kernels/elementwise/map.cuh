@@ -1,6 +1,5 @@
-// The CUDA engine of elementwise ops. Each thread handles a "quad" of four adjacent elements along
-// the innermost axis. It computes their addresses once, and uses vector loads and stores for the
-// operands that are contiguous and aligned.
+// The CUDA engine of elementwise ops. The common layouts go to the kernel of packed_map.cuh. The
+// one here takes any layout and dtype, and gives each thread one quad along the innermost axis.
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_MAP_CUH_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_MAP_CUH_
 
@@ -12,104 +11,22 @@
 #include "oneflow/core/common/scalar.h"
 #include "oneflow/core/device/cuda/kernel.cuh"
 #include "oneflow/user/kernels/elementwise/map.h"
+#include "oneflow/user/kernels/elementwise/packed_map.cuh"
 #include "oneflow/user/kernels/iteration/broadcast.h"
-#include "oneflow/user/kernels/iteration/convert.cuh"
+#include "oneflow/user/kernels/iteration/quads.cuh"
 
 namespace oneflow::kernels {
 namespace detail {
 
-inline constexpr int kQuad = 4;
-
+// An operand without an address is a scalar that was passed as a kernel parameter.
 template <typename T>
-struct Quad {
-  T elements[kQuad];
-};
-
-// Where one operand's quad is in memory. `data` is null for a scalar passed as a kernel parameter.
-struct QuadPlace {
-  std::byte* data;
-  DType dtype;
-  int64_t stride;
-  int count;
-};
-
-// Vector loads and stores of a full quad that is contiguous, aligned and stored as S. For any other
-// quad, Load and Store do nothing and return false.
-template <typename S>
-struct Packed {
-  static constexpr int kPerPack = std::min<int>(kQuad, 16 / sizeof(S));
-  using Pack = cuda::Pack<S, kPerPack>;
-
-  __device__ __forceinline__ static bool Suits(const QuadPlace& place) {
-    return place.dtype == kDTypeOf<S> && place.count == kQuad && place.stride == sizeof(S) &&
-           Pack::IsAligned(place.data);
-  }
-
-  template <typename T>
-  __device__ __forceinline__ static bool Load(const QuadPlace& place, Quad<T>& quad) {
-    if (!Suits(place)) return false;
-    OF_UNROLL
-    for (int first = 0; first < kQuad; first += kPerPack) {
-      const Pack pack = Pack::LoadWritable(place.data + first * sizeof(S));
-      OF_UNROLL
-      for (int i = 0; i < kPerPack; ++i)
-        quad.elements[first + i] = ElementCast<T>(pack.elements[i]);
-    }
-    return true;
-  }
-
-  template <typename T>
-  __device__ __forceinline__ static bool Store(const QuadPlace& place, const Quad<T>& quad) {
-    if (!Suits(place)) return false;
-    OF_UNROLL
-    for (int first = 0; first < kQuad; first += kPerPack) {
-      Pack pack;
-      OF_UNROLL
-      for (int i = 0; i < kPerPack; ++i)
-        pack.elements[i] = ElementCast<S>(quad.elements[first + i]);
-      pack.Store(place.data + first * sizeof(S));
-    }
-    return true;
-  }
-};
-
-template <typename T>
-__device__ __forceinline__ Quad<T> LoadQuad(const QuadPlace& place, const Complex<double>& number) {
-  Quad<T> quad = {};
-  if (place.data == nullptr) {
-    OF_UNROLL
-    for (T& element : quad.elements) memcpy(&element, &number, sizeof(T));
-    return quad;
-  }
-  if (Packed<T>::Load(place, quad)) return quad;
-  if constexpr (std::same_as<T, float>) {
-    if (Packed<Float16>::Load(place, quad) || Packed<BFloat16>::Load(place, quad)) return quad;
-  }
+__device__ __forceinline__ Quad<T> LoadOperand(const QuadPlace& place,
+                                               const Complex<double>& number) {
+  if (place.data != nullptr) return LoadQuad<T>(place);
+  Quad<T> quad;
   OF_UNROLL
-  for (int i = 0; i < kQuad; ++i) {
-    if (i < place.count) quad.elements[i] = LoadAs<T>(place.data + i * place.stride, place.dtype);
-  }
+  for (T& element : quad.elements) memcpy(&element, &number, sizeof(T));
   return quad;
-}
-
-template <typename T>
-__device__ __forceinline__ void StoreQuad(const QuadPlace& place, const Quad<T>& quad) {
-  if (Packed<T>::Store(place, quad)) return;
-  if constexpr (std::same_as<T, float>) {
-    if (Packed<Float16>::Store(place, quad) || Packed<BFloat16>::Store(place, quad)) return;
-  }
-  OF_UNROLL
-  for (int i = 0; i < kQuad; ++i) {
-    if (i < place.count) StoreAs(quad.elements[i], place.data + i * place.stride, place.dtype);
-  }
-}
-
-template <typename Op, typename... Ts>
-__device__ __forceinline__ auto ApplyToQuads(const Op& op, const Quad<Ts>&... inputs) {
-  Quad<std::invoke_result_t<Op, Ts...>> results;
-  OF_UNROLL
-  for (int i = 0; i < kQuad; ++i) results.elements[i] = op(inputs.elements[i]...);
-  return results;
 }
 
 template <int kOperands>
@@ -140,24 +57,18 @@ struct MapArguments {
   std::array<DType, kOperands> dtypes{};
   // The bytes of each scalar operand, already converted to the type that the op reads.
   std::array<Complex<double>, kOperands> numbers{};
+  int64_t first_quad = 0;
   int64_t quads;
   int64_t quads_per_row;
   Axis<kOperands> inner;
   FixedAxes<kOperands> rows;
 };
 
-// Describes one input: operand number kIndex, read as T.
-template <typename T, size_t kNumber>
-struct MapInput {
-  using Type = T;
-  static constexpr size_t kIndex = kNumber;
-};
-
 template <typename Op, typename... Inputs>
 __global__ void __launch_bounds__(cuda::kBlockSize, 1)
     MapKernel(Op op, const __grid_constant__ MapArguments<sizeof...(Inputs) + 1> arguments) {
   if (arguments.gate.failed()) return;
-  for (int64_t quad = cuda::GridThreadIndex(); quad < arguments.quads;
+  for (int64_t quad = arguments.first_quad + cuda::GridThreadIndex(); quad < arguments.quads;
        quad += cuda::GridThreadCount()) {
     std::array<int64_t, sizeof...(Inputs) + 1> offsets{};
     int64_t first = quad * kQuad;
@@ -173,20 +84,36 @@ __global__ void __launch_bounds__(cuda::kBlockSize, 1)
               left < kQuad ? static_cast<int>(left) : kQuad};
     };
     StoreQuad(place(0),
-              ApplyToQuads(op, LoadQuad<typename Inputs::Type>(
+              ApplyToQuads(op, LoadOperand<typename Inputs::Type>(
                                    place(Inputs::kIndex), arguments.numbers[Inputs::kIndex])...));
   }
 }
 
 template <typename Op, typename... Ts, size_t... kIndices>
-auto MapKernelFor(std::index_sequence<kIndices...> /*indices*/) {
-  return MapKernel<Op, MapInput<Ts, kIndices + 1>...>;
+Maybe<void> LaunchMap(const Op& op, MapOperands operands, FaultSink gate,
+                      std::index_sequence<kIndices...> /*indices*/) {
+  using Result = std::invoke_result_t<Op, Ts...>;
+  const int device = operands[0]->device().index();
+  int64_t quads_done = 0;
+  if constexpr (std::max({sizeof(Result), sizeof(Ts)...}) <= kMaxPackedSize) {
+    if (const auto plan = PackedMapPlan::Of(operands, {kDTypeOf<Result>, kDTypeOf<Ts>...})) {
+      JUST((LaunchPackedMap<Op, MapInput<Ts, kIndices + 1>...>(device, op, *plan, gate)));
+      if (plan->quads * kQuad == operands[0]->numel()) return Ok();
+      quads_done = plan->quads;
+    }
+  }
+  MapArguments<sizeof...(Ts) + 1> arguments(operands, {kDTypeOf<Ts>...}, gate);
+  arguments.first_quad = quads_done;
+  return cuda::Launch(device, MapKernel<Op, MapInput<Ts, kIndices + 1>...>,
+                      CeilDiv(arguments.quads - quads_done, cuda::kBlockSize), op, arguments);
 }
 
 template <typename Op, typename T>
 struct Applying {
+  // With a deduced result, the host would compile the op too, and nvcc mangles `return {x};` there.
   template <typename... Inputs>
-  OF_HOST_DEVICE auto operator()(Inputs... inputs) const {
+  OF_HOST_DEVICE std::invoke_result_t<SignatureOf<Op, T>, Inputs...> operator()(
+      Inputs... inputs) const {
     return Op::template Apply<T>(inputs...);
   }
 };
@@ -196,10 +123,7 @@ struct Applying {
 // Applies `op` to the inputs, converted to Ts, and writes the output, which must not be empty.
 template <typename... Ts, typename Op>
 Maybe<void> MapOnCuda(const Op& op, MapOperands operands, FaultSink gate = {}) {
-  const detail::MapArguments<sizeof...(Ts) + 1> arguments(operands, {kDTypeOf<Ts>...}, gate);
-  return cuda::Launch(operands[0]->device().index(),
-                      detail::MapKernelFor<Op, Ts...>(std::index_sequence_for<Ts...>()),
-                      CeilDiv(arguments.quads, cuda::kBlockSize), op, arguments);
+  return detail::LaunchMap<Op, Ts...>(op, operands, gate, std::index_sequence_for<Ts...>());
 }
 
 namespace detail {

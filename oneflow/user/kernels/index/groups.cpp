@@ -5,6 +5,23 @@
 #include "oneflow/user/kernels/sort/sort.h"
 
 namespace oneflow::kernels::detail {
+namespace {
+
+KeyRange RangeOfKeys(const Axes<2>& axes, const IndexBounds& bounds) {
+  if (bounds.low == std::numeric_limits<int64_t>::min()) return {};  // The index holds offsets.
+  KeyRange range{0, 0, 1};
+  int64_t stride_bits = 0;
+  const auto reach = [&](int64_t steps, int64_t stride) {
+    (steps * stride < 0 ? range.least : range.most) += steps * stride;
+    stride_bits |= stride;
+  };
+  for (const Axis<2>& axis : axes) reach(axis.size - 1, axis.strides[0]);
+  reach(std::max<int64_t>(bounds.size - 1, 0), bounds.stride);
+  range.step = std::max<int64_t>(stride_bits & -stride_bits, 1);
+  return range;
+}
+
+}  // namespace
 
 Maybe<Groups> Groups::Find(const Addressing& addressing, const Tensor& values) {
   const Tensor& places = addressing.places;
@@ -30,7 +47,7 @@ Maybe<Groups> Groups::Find(const Addressing& addressing, const Tensor& values) {
   const FindKey body{keys.data<int64_t>(), addressing.index.data(), addressing.bounds,
                      FixedAxes(key_axes)};
   JUST(ForEachPosition(keys.device(), keys.numel(), body));
-  const Tensor order = JUST(ArgSort(keys, keys.numel(), /*descending=*/false));
+  const Tensor order = JUST(ArgSortWithin(keys, RangeOfKeys(key_axes, addressing.bounds)));
   return Groups{keys, order, entries, slice};
 }
 

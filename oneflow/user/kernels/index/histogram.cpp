@@ -1,5 +1,6 @@
 #include "oneflow/user/kernels/index/histogram.h"
 
+#include "oneflow/core/common/config.h"
 #include "oneflow/core/device/blocking_region.h"
 #include "oneflow/core/device/cpu/thread_pool.h"
 #include "oneflow/user/kernels/copy/copy.h"
@@ -47,10 +48,17 @@ Maybe<void> AddToBins(const Tensor& input, const std::optional<Tensor>& weights,
   if (input.device().is_cpu())
     return (weights.has_value() ? AddToBinsOnCpu<double> : AddToBinsOnCpu<int64_t>)(input, weights,
                                                                                     bins);
-  const Tensor index = JUST(Tensor::Empty(input.shape(), DType::kInt64, input.device()));
+  Tensor index = input;
+  if (input.dtype() != DType::kInt64 || !input.is_contiguous()) {
+    index = JUST(Tensor::Empty(input.shape(), DType::kInt64, input.device()));
+    JUST(Copy(input, index));
+  }
+  if constexpr (kWithCuda) {
+    if (!weights.has_value() && bins.numel() <= detail::kMaxBinsOnChip)
+      return detail::CountOnChip(index, bins);
+  }
   const Tensor terms = JUST(
       Tensor::Empty(weights.has_value() ? input.shape() : Shape(), bins.dtype(), input.device()));
-  JUST(Copy(input, index));
   JUST(weights.has_value() ? Copy(*weights, terms) : Fill(1, terms));
   return Put(bins,
              {.shape = input.shape(),

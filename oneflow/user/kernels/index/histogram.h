@@ -12,6 +12,14 @@ namespace oneflow::kernels {
 Maybe<void> AddToBins(const Tensor& input, const std::optional<Tensor>& weights,
                       const Tensor& bins);
 
+namespace detail {
+
+inline constexpr int64_t kMaxBinsOnChip = 4096;
+
+// AddToBins on a GPU, without weights. `index` is int64 and contiguous.
+Maybe<void> CountOnChip(const Tensor& index, const Tensor& bins);
+
+}  // namespace detail
 }  // namespace oneflow::kernels
 
 #endif  // ONEFLOW_USER_KERNELS_INDEX_HISTOGRAM_H_

@@ -5,9 +5,7 @@
 #include <vector>
 
 #include "oneflow/core/common/integer_math.h"
-#include "oneflow/core/device/cuda/runtime.h"
 #include "oneflow/user/kernels/iteration/positions.h"
-#include "oneflow/user/kernels/scan/scan.h"
 
 namespace oneflow::kernels {
 namespace {
@@ -45,24 +43,14 @@ Maybe<Tensor> FlatNonzeroOnCpu(const Tensor& mask) {
   return output;
 }
 
-Maybe<Tensor> FlatNonzeroOnCuda(const Tensor& mask) {
-  const Tensor flat = JUST(mask.View({mask.numel()}, {1}));
-  const Tensor counts = JUST(Tensor::Empty(flat.shape(), DType::kInt64, mask.device()));
-  JUST(Scan(ScanOp::kSum, flat, 0, counts));
-  int64_t total = 0;
-  JUST(cuda::CopyBytes(&total, Device::Cpu(), counts.data<int64_t>() + mask.numel() - 1,
-                       mask.device(), sizeof(total)));
-  Tensor output = JUST(Tensor::Empty({total}, DType::kInt64, mask.device()));
-  JUST(ForEachPosition(mask.device(), mask.numel(),
-                       detail::ListIfTrue{counts.data<int64_t>(), output.data<int64_t>()}));
-  return output;
-}
-
 }  // namespace
 
 Maybe<Tensor> FlatNonzero(const Tensor& mask) {
   if (mask.numel() == 0) return Tensor::Empty({0}, DType::kInt64, mask.device());
-  return mask.device().is_cpu() ? FlatNonzeroOnCpu(mask) : FlatNonzeroOnCuda(mask);
+  if constexpr (kWithCuda) {
+    if (mask.device().is_cuda()) return detail::FlatNonzeroOnCuda(mask);
+  }
+  return FlatNonzeroOnCpu(mask);
 }
 
 Maybe<Tensor> Unravel(const Tensor& positions, const Shape& shape) {
@@ -71,7 +59,7 @@ Maybe<Tensor> Unravel(const Tensor& positions, const Shape& shape) {
   Tensor output = JUST(Tensor::Empty({positions.numel(), ndim}, DType::kInt64, positions.device()));
   if (output.numel() == 0) return output;
   detail::UnravelOne body{positions.data<int64_t>(), output.data<int64_t>(), ndim, {}};
-  std::copy(shape.begin(), shape.end(), body.shape.begin());
+  std::ranges::transform(shape, body.shape.begin(), Divisor::Of);
   JUST(ForEachPosition(positions.device(), positions.numel(), body));
   return output;
 }

@@ -8,6 +8,7 @@
 #include "oneflow/core/common/maybe.h"
 #include "oneflow/core/device/kernel_assert.h"
 #include "oneflow/core/tensor/tensor.h"
+#include "oneflow/user/kernels/iteration/division.h"
 
 namespace oneflow::kernels {
 
@@ -20,30 +21,20 @@ Maybe<Tensor> Unravel(const Tensor& positions, const Shape& shape);
 
 namespace detail {
 
-struct ListIfTrue {
-  OF_HOST_DEVICE void operator()(int64_t position, const KernelContext& /*context*/) const {
-    if (counts[position] != (position == 0 ? 0 : counts[position - 1]))
-      output[counts[position] - 1] = position;
-  }
-
-  const int64_t* counts;  // The inclusive prefix sum of the mask.
-  int64_t* output;
-};
+// Requires that the mask is not empty.
+Maybe<Tensor> FlatNonzeroOnCuda(const Tensor& mask);
 
 struct UnravelOne {
   OF_HOST_DEVICE void operator()(int64_t row, const KernelContext& /*context*/) const {
     int64_t rest = positions[row];
-    for (int d = ndim - 1; d > 0; --d) {
-      output[row * ndim + d] = rest % shape[d];
-      rest /= shape[d];
-    }
+    for (int d = ndim - 1; d > 0; --d) output[row * ndim + d] = shape[d].TakeRemainder(rest);
     output[row * ndim] = rest;
   }
 
   const int64_t* positions;
   int64_t* output;
   int ndim;
-  std::array<int64_t, kMaxDims> shape;
+  std::array<Divisor, kMaxDims> shape;
 };
 
 }  // namespace detail

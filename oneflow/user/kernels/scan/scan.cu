@@ -5,25 +5,37 @@
 
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/core/device/cuda/kernel.cuh"
-#include "oneflow/user/kernels/iteration/convert.cuh"
 #include "oneflow/user/kernels/iteration/lines.h"
+#include "oneflow/user/kernels/iteration/quads.cuh"
 #include "oneflow/user/kernels/scan/totals.h"
 
 namespace oneflow::kernels {
 namespace {
 
-constexpr int kLoadsInFlight = 4;
-// Longer segments give less parallelism. Shorter ones make more lines need three passes.
-constexpr int64_t kStepsPerSegment = 128;
-// With this many columns, one thread for each column fills a GPU.
-constexpr int64_t kEnoughColumns = 1 << 16;
+using detail::kQuad;
+
+constexpr int kQuadsInFlight = 2;
+constexpr int kStep = kQuadsInFlight * kQuad;
+// A row of up to this length is one segment, and so is read once. A thread takes this many elements
+// of a longer one.
+constexpr int64_t kWholeRow = 8192;
+constexpr int64_t kRowElementsPerThread = 64;
+// The segments' totals are too few to fill a GPU, so their own segments are short.
+constexpr int64_t kTotalsPerThread = 16;
+// Columns are cut into segments until there are this many threads, or each has so few elements.
+constexpr int64_t kWantedThreads = 1 << 18;
+constexpr int64_t kFewestColumnElements = 32;
+// With this many columns, one thread for each column is faster than reading the input twice.
+constexpr int64_t kEnoughColumns = 1 << 15;
 
 struct ScanGrid {
-  const std::byte* input;
+  std::byte* input;
   DType input_dtype;
   std::byte* output;  // Null to write each segment's total to `totals` instead.
   DType output_dtype;
-  void* totals;  // By segment and then by line. Null if there is one segment.
+  void* totals;  // One for each unit. Null if there is one segment.
+  // A "unit" is one segment of one line. Consecutive units read neighboring memory.
+  bool by_rows;
   Axis<2> along;
   int team;
   int64_t segment_length;
@@ -31,6 +43,29 @@ struct ScanGrid {
   int64_t line_count;
   FixedAxes<2> lines;
 };
+
+// Scans the team's quads, of which this thread's has `count` elements, and advances `carry`.
+template <ScanOp kOp, typename T, typename Total>
+__device__ __forceinline__ void ScanQuads(int team, int count, detail::Quad<T>& quad,
+                                          Total& carry) {
+  Total prefixes[kQuad];
+  OF_UNROLL
+  for (int i = 0; i < kQuad; ++i) {
+    prefixes[i] = i < count ? ElementCast<Total>(quad.elements[i]) : NoTotal<kOp, Total>();
+    if (i > 0) prefixes[i] = Combine<kOp>(prefixes[i - 1], prefixes[i]);
+  }
+  Total all = prefixes[kQuad - 1];
+  Total before = carry;
+  for (int distance = 1; distance < team; distance *= 2) {
+    const Total other = cuda::ShuffleXor(all, distance);
+    if ((threadIdx.x & distance) != 0) before = Combine<kOp>(before, other);
+    all = Combine<kOp>(all, other);
+  }
+  OF_UNROLL
+  for (int i = 0; i < kQuad; ++i)
+    quad.elements[i] = ElementCast<T>(Combine<kOp>(before, prefixes[i]));
+  carry = Combine<kOp>(carry, all);
+}
 
 // T is the dtype that the input and the output are likely to have.
 template <ScanOp kOp, typename T>
@@ -44,63 +79,60 @@ __global__ void __launch_bounds__(cuda::kBlockSize, 2)
   for (int64_t first = int64_t{blockIdx.x} * teams; first < units;
        first += int64_t{gridDim.x} * teams) {
     const int64_t unit = first + threadIdx.x / grid.team;
-    const auto offsets = grid.lines.At(unit % grid.line_count);
-    const int64_t begin = unit / grid.line_count * grid.segment_length;
+    const int64_t width = grid.by_rows ? grid.segments : grid.line_count;
+    const auto offsets = grid.lines.At(grid.by_rows ? unit / width : unit % width);
+    const int64_t begin = (grid.by_rows ? unit % width : unit / width) * grid.segment_length;
     const int64_t end = unit < units ? grid.along.size : 0;
     const bool has_carry = grid.output != nullptr && begin > 0 && unit < units;
-    Total carry = has_carry ? totals[unit - grid.line_count] : NoTotal<kOp, Total>();
-    for (int64_t step = 0; step < grid.segment_length; step += kLoadsInFlight * grid.team) {
-      const int64_t index = begin + step + member;
-      T elements[kLoadsInFlight] = {};
+    Total carry = has_carry ? totals[unit - (grid.by_rows ? 1 : width)] : NoTotal<kOp, Total>();
+    OF_DO_NOT_UNROLL
+    for (int64_t step = 0; step < grid.segment_length; step += kStep * grid.team) {
+      const auto place = [&](int j, int k) -> detail::QuadPlace {
+        const int64_t i = begin + step + (j * grid.team + member) * kQuad;
+        const int64_t stride = grid.along.strides[k];
+        return {(k == 0 ? grid.input : grid.output) + offsets[k] + i * stride,
+                k == 0 ? grid.input_dtype : grid.output_dtype, stride,
+                static_cast<int>(std::clamp<int64_t>(end - i, 0, int64_t{kQuad}))};
+      };
+      detail::Quad<T> quads[kQuadsInFlight];
       OF_UNROLL
-      for (int j = 0; j < kLoadsInFlight; ++j) {
-        const int64_t i = index + j * grid.team;
-        if (i < end)
-          elements[j] =
-              LoadAs<T>(grid.input + offsets[0] + i * grid.along.strides[0], grid.input_dtype);
-      }
+      for (int j = 0; j < kQuadsInFlight; ++j) quads[j] = detail::LoadQuad<T>(place(j, 0));
       OF_UNROLL
-      for (int j = 0; j < kLoadsInFlight; ++j) {
-        const int64_t i = index + j * grid.team;
-        Total all = i < end ? ElementCast<Total>(elements[j]) : NoTotal<kOp, Total>();
-        Total prefix = all;
-        for (int distance = 1; distance < grid.team; distance *= 2) {
-          const Total other = cuda::ShuffleXor(all, distance);
-          if ((member & distance) != 0) prefix = Combine<kOp>(other, prefix);
-          all = Combine<kOp>(all, other);
-        }
-        if (grid.output != nullptr && i < end) {
-          StoreAs(ElementCast<T>(Combine<kOp>(carry, prefix)),
-                  grid.output + offsets[1] + i * grid.along.strides[1], grid.output_dtype);
-        }
-        carry = Combine<kOp>(carry, all);
+      for (int j = 0; j < kQuadsInFlight; ++j) {
+        ScanQuads<kOp>(grid.team, place(j, 0).count, quads[j], carry);
+        if (grid.output != nullptr) detail::StoreQuad(place(j, 1), quads[j]);
       }
     }
     if (grid.output == nullptr && unit < units && member == 0) totals[unit] = carry;
   }
 }
 
+// By rows, the order of the operations does not depend on the number of lines.
 template <ScanOp kOp, typename T>
-Maybe<void> Run(const Tensor& input, int dim, const Tensor& output, bool may_use_teams = true) {
+Maybe<void> Run(const Tensor& input, int dim, const Tensor& output, bool is_totals = false) {
   const LinePlan plan(input, dim, output);
-  const bool by_rows = plan.by_rows && may_use_teams;
+  const int64_t size = plan.along.size;
   const int64_t lines = CountSteps(plan.lines);
   const auto team = static_cast<int>(
-      by_rows ? std::min<int64_t>(CeilPowerOfTwo(plan.along.size), cuda::kWarpSize) : 1);
-  const int64_t whole = RoundUp(plan.along.size, int64_t{kLoadsInFlight} * team);
-  const bool is_one_segment = !by_rows && may_use_teams && lines >= kEnoughColumns;
-  const int64_t length = is_one_segment ? whole : std::min(whole, team * kStepsPerSegment);
-  ScanGrid grid{input.data(),
-                input.dtype(),
-                output.data(),
-                output.dtype(),
-                nullptr,
-                plan.along,
-                team,
-                length,
-                CeilDiv(plan.along.size, length),
-                lines,
-                FixedAxes(plan.lines)};
+      plan.by_rows ? std::min<int64_t>(CeilPowerOfTwo(CeilDiv(size, kStep)), cuda::kWarpSize) : 1);
+  int64_t longest = size;
+  if (plan.by_rows && (is_totals || size > kWholeRow))
+    longest = team * (is_totals ? kTotalsPerThread : kRowElementsPerThread);
+  if (!plan.by_rows && lines < kEnoughColumns)
+    longest = std::max(size / CeilDiv(kWantedThreads, lines), kFewestColumnElements);
+  const int64_t length = RoundUp(CeilDiv(size, CeilDiv(size, longest)), int64_t{kStep} * team);
+  ScanGrid grid{.input = input.data(),
+                .input_dtype = input.dtype(),
+                .output = output.data(),
+                .output_dtype = output.dtype(),
+                .totals = nullptr,
+                .by_rows = plan.by_rows,
+                .along = plan.along,
+                .team = team,
+                .segment_length = length,
+                .segments = CeilDiv(size, length),
+                .line_count = lines,
+                .lines = FixedAxes(plan.lines)};
   const auto launch = [&] {
     return cuda::Launch(input.device().index(), ScanKernel<kOp, T>,
                         CeilDiv(grid.segments * lines, cuda::kBlockSize / team), grid);
@@ -108,12 +140,12 @@ Maybe<void> Run(const Tensor& input, int dim, const Tensor& output, bool may_use
   if (grid.segments == 1) return launch();
 
   const Tensor totals =
-      JUST(Tensor::Empty({grid.segments, lines}, kDTypeOf<ops::Total<T>>, input.device()));
+      JUST(Tensor::Empty(plan.by_rows ? Shape{lines, grid.segments} : Shape{grid.segments, lines},
+                         kDTypeOf<ops::Total<T>>, input.device()));
   grid.totals = totals.data();
   grid.output = nullptr;
   JUST(launch());
-  // The order of the operations must not depend on the number of lines.
-  JUST(Run<kOp, ops::Total<T>>(totals, 0, totals, /*may_use_teams=*/false));
+  JUST(Run<kOp, ops::Total<T>>(totals, plan.by_rows ? 1 : 0, totals, /*is_totals=*/true));
   grid.output = output.data();
   return launch();
 }

@@ -59,6 +59,17 @@ Maybe<Tensor> ArgSort(const Tensor& input, int64_t count, bool descending) {
   return order;
 }
 
+Maybe<Tensor> ArgSortWithin(const Tensor& keys, [[maybe_unused]] KeyRange range) {
+  if constexpr (kWithCuda) {
+    if (keys.device().is_cuda()) {
+      Tensor order = JUST(Tensor::Empty(keys.shape(), DType::kInt64, keys.device()));
+      JUST(detail::SortKeysOnCuda(keys, order, range));
+      return order;
+    }
+  }
+  return ArgSort(keys, keys.numel(), /*descending=*/false);
+}
+
 Maybe<Tensor> SelectRanksOnCuda(const Tensor& input, const Tensor& ranks) {
   Tensor positions = JUST(Tensor::Empty(ranks.shape(), DType::kInt64, input.device()));
   if constexpr (kWithCuda) {

@@ -39,10 +39,10 @@ template <typename T>
 Maybe<void> GatherPatches(Device device, const Patches<T>& patches) {
   const int64_t area = patches.area();
   if constexpr (kWithCuda) {
-    const int64_t taps = patches.channels * patches.y.taps * patches.x.taps;
-    if (device.is_cuda())
-      return ForEachPositionOnCuda(device.index(), taps * patches.count * area,
-                                   GatherPatchElement<T>{patches}, {});
+    const int64_t windows = patches.channels * patches.count * area;
+    if (device.is_cuda() && windows > 0)
+      return ForEachPositionOnCuda(device.index(), windows, GatherPatchElement<T>{patches}, {});
+    if (device.is_cuda()) return Ok();
   }
   return ForEachTap(patches, [area](const TapRuns& runs, const T* plane, T* tap) {
     if (runs.count() < area) std::fill_n(tap, area, T{0});

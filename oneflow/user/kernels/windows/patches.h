@@ -6,6 +6,7 @@
 #include "oneflow/core/common/maybe.h"
 #include "oneflow/core/device/device.h"
 #include "oneflow/core/device/kernel_assert.h"
+#include "oneflow/user/kernels/iteration/division.h"
 #include "oneflow/user/kernels/windows/window.h"
 
 namespace oneflow::kernels::detail {
@@ -39,48 +40,55 @@ Maybe<void> GatherPatches(Device device, const Patches<T>& patches);
 template <typename T>
 Maybe<void> AddPatches(Device device, const Patches<T>& patches);
 
-// On a GPU, a position is an element of the matrix.
+// On a GPU, a position is one window of one plane.
 template <typename T>
 struct GatherPatchElement {
   OF_HOST_DEVICE void operator()(int64_t position, KernelContext /*context*/) const {
-    const int64_t width = patches.columns.count();
-    const int64_t place = position % patches.area();
-    const int64_t image = position / patches.area() % patches.count;
-    const int64_t tap = position / patches.area() / patches.count;
+    const int64_t across = width.TakeRemainder(position);
+    const int64_t down = height.TakeRemainder(position);
+    const int64_t image = images.TakeRemainder(position);
     const WindowAxis& y = patches.y;
     const WindowAxis& x = patches.x;
-    const int64_t row = y.InputOf(patches.rows.begin + place / width, tap / x.taps % y.taps);
-    const int64_t column = x.InputOf(patches.columns.begin + place % width, tap % x.taps);
-    const bool is_inside = 0 <= row && row < y.length && 0 <= column && column < x.length;
-    patches.matrix[position] =
-        is_inside ? patches.PlaneOf(image, tap / x.taps / y.taps)[row * x.length + column] : T{0};
+    const T* __restrict__ const plane = patches.PlaneOf(image, position);
+    T* __restrict__ tap = patches.TapOf(image, position, 0, 0) + down * width.value + across;
+    const int64_t step = patches.count * patches.area();
+    for (int64_t ky = 0; ky < y.taps; ++ky) {
+      const int64_t row = y.InputOf(patches.rows.begin + down, ky);
+      for (int64_t kx = 0; kx < x.taps; ++kx, tap += step) {
+        const int64_t column = x.InputOf(patches.columns.begin + across, kx);
+        const bool is_inside = 0 <= row && row < y.length && 0 <= column && column < x.length;
+        *tap = is_inside ? plane[row * x.length + column] : T{0};
+      }
+    }
   }
 
   Patches<T> patches;
+  Divisor width = Divisor::Of(patches.columns.count());
+  Divisor height = Divisor::Of(patches.rows.count());
+  Divisor images = Divisor::Of(patches.count);
 };
 
 // On a GPU, a position is an element of the images, within the rectangle that the windows cover.
 template <typename T>
 struct AddPatchElements {
   // Returns which of `outputs` reads `input` at this tap, counting from the first of them, or -1.
-  OF_HOST_DEVICE static int64_t Reader(const WindowAxis& axis, IndexRange outputs, int64_t input,
-                                       int64_t tap) {
-    const int64_t distance = input - axis.InputOf(outputs.begin, tap);
-    const int64_t reader = distance / axis.stride;
-    return distance >= 0 && distance % axis.stride == 0 && reader < outputs.count() ? reader : -1;
+  OF_HOST_DEVICE static int64_t Reader(const WindowAxis& axis, const Divisor& stride,
+                                       IndexRange outputs, int64_t input, int64_t tap) {
+    int64_t reader = input - axis.InputOf(outputs.begin, tap);
+    if (reader < 0 || (stride.value > 1 && stride.TakeRemainder(reader) != 0)) return -1;
+    return reader < outputs.count() ? reader : -1;
   }
 
   OF_HOST_DEVICE void operator()(int64_t position, KernelContext /*context*/) const {
-    const int64_t column = columns.begin + position % columns.count();
-    const int64_t row = rows.begin + position / columns.count() % rows.count();
-    const int64_t plane = position / columns.count() / rows.count();
-    const int64_t image = plane / patches.channels;
-    const int64_t channel = plane % patches.channels;
+    const int64_t column = columns.begin + width.TakeRemainder(position);
+    const int64_t row = rows.begin + height.TakeRemainder(position);
+    const int64_t channel = channels.TakeRemainder(position);
+    const int64_t image = position;
     T total = 0;
     for (int64_t ky = 0; ky < patches.y.taps; ++ky) {
-      const int64_t down = Reader(patches.y, patches.rows, row, ky);
+      const int64_t down = Reader(patches.y, y_stride, patches.rows, row, ky);
       for (int64_t kx = 0; down >= 0 && kx < patches.x.taps; ++kx) {
-        const int64_t across = Reader(patches.x, patches.columns, column, kx);
+        const int64_t across = Reader(patches.x, x_stride, patches.columns, column, kx);
         if (across >= 0)
           total += patches.TapOf(image, channel, ky, kx)[down * patches.columns.count() + across];
       }
@@ -91,6 +99,11 @@ struct AddPatchElements {
   Patches<T> patches;
   IndexRange rows;
   IndexRange columns;
+  Divisor width = Divisor::Of(columns.count());
+  Divisor height = Divisor::Of(rows.count());
+  Divisor channels = Divisor::Of(patches.channels);
+  Divisor y_stride = Divisor::Of(patches.y.stride);
+  Divisor x_stride = Divisor::Of(patches.x.stride);
 };
 
 }  // namespace oneflow::kernels::detail

@@ -6,6 +6,7 @@
 
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/user/kernels/reduce/cuda/kernels.cuh"
+#include "oneflow/user/kernels/reduce/cuda/wide_columns.cuh"
 
 namespace oneflow::kernels::cuda_reduce {
 
@@ -52,28 +53,34 @@ Maybe<void> RunReducer(const ReduceCall& call) {
     }
   }
 
+  auto kernel = ReduceKernel<R, kConverts>;
+  if constexpr (!kConverts && kHasWideColumns<R>) {
+    if (SuitsWideColumns(plan)) {
+      kernel = ReduceWideColumnsKernel<R>;
+      shape = {kWidePackLength<R>, kWideColumns * sizeof(State<R>), true, kWideColumns};
+    }
+  }
   Grid grid = JUST(Grid::Of(plan, shape, device, tables));
+  const int64_t results = grid.results * shape.columns;
   const int64_t segments = grid.partition.segments;
   const auto launch = [&] {
-    return LaunchOverInput(ReduceKernel<R, kConverts>, device.index(),
-                           grid.partition.groups * segments, grid.partition.teams.threads(),
-                           reducer, grid);
+    return LaunchOverInput(kernel, device.index(), grid.partition.groups * segments,
+                           grid.partition.teams.threads(), reducer, grid);
   };
   if (segments == 1 && call.piece == nullptr) return launch();
 
   const Tensor states =
-      JUST(Tensor::Empty({grid.results, segments, sizeof(State<R>)}, DType::kUInt8, device));
+      JUST(Tensor::Empty({results, segments, sizeof(State<R>)}, DType::kUInt8, device));
   grid.destination.states = states.data();
   grid.destination.segments = segments;
   JUST(launch());
   const Destination outputs{{ReduceOutput::Of(call.outputs[0]), ReduceOutput::Of(call.outputs[1])}};
   if (call.piece == nullptr)
-    return MergeSegments(reducer, device.index(), {states.data(), grid.results, segments, outputs});
+    return MergeSegments(reducer, device.index(), {states.data(), results, segments, outputs});
 
-  const Tensor own = JUST(Tensor::Empty({grid.results, sizeof(State<R>)}, DType::kUInt8, device));
-  JUST(MergeSegments(
-      reducer, device.index(),
-      {states.data(), grid.results, segments, {{}, own.data()}, plan.first_position}));
+  const Tensor own = JUST(Tensor::Empty({results, sizeof(State<R>)}, DType::kUInt8, device));
+  JUST(MergeSegments(reducer, device.index(),
+                     {states.data(), results, segments, {{}, own.data()}, plan.first_position}));
   const Tensor all = JUST(call.piece->exchange(own));
   return MergeSegments(reducer, device.index(),
                        {all.data(), all.shape()[0], all.shape()[1], outputs});

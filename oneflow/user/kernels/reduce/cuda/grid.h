@@ -27,11 +27,18 @@ inline constexpr int kPacksPerBatch = 4;
 // The pack length in ReduceShortKernel, for every dtype.
 inline constexpr int kShortPack = 4;
 
+// The results of one thread of ReduceWideColumnsKernel.
+inline constexpr int kWideColumns = 4;
+
+// Whether that kernel can take the layout, and is the faster one for it.
+bool SuitsWideColumns(const ReducePlan& plan);
+
 // The properties of a reducer that affect the grid.
 struct ReducerShape {
   int pack_length;
   int state_bytes;
   bool merges_cheaply;
+  int columns = 1;  // The neighboring results that a thread takes.
 };
 
 // How a block's threads form teams.
@@ -72,7 +79,7 @@ struct Partition {
 struct Grid {
   // Builds the grid. `tables` receives the device memory that it refers to, and must outlive the
   // launch.
-  static Maybe<Grid> Of(const ReducePlan& plan, const ReducerShape& reducer, Device device,
+  static Maybe<Grid> Of(ReducePlan plan, const ReducerShape& reducer, Device device,
                         std::array<Buffer, 2>& tables);
 
   const std::byte* input;
@@ -83,7 +90,8 @@ struct Grid {
   Axis<2> inner;  // The innermost reduced axis.
   // The number of leading packs that are full and evenly spaced.
   int64_t regular_packs;
-  int64_t results;
+  int64_t results;        // A thread's columns count as one.
+  int64_t column_stride;  // The elements of output between those.
   Partition partition;
   // Consecutive blocks read adjacent memory: by rows they take the segments of one group, and by
   // columns the groups of one segment. This is the number of those segments or groups.

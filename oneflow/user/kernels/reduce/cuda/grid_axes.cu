@@ -1,5 +1,3 @@
-#include <bit>
-
 #include "oneflow/core/device/cuda/kernel.cuh"
 #include "oneflow/user/kernels/reduce/cuda/grid_axes.h"
 
@@ -17,13 +15,6 @@ __global__ void StoreAxesKernel(const __grid_constant__ AxisTable table, GridAxi
 }
 
 }  // namespace
-
-Divisor Divisor::Of(int64_t value) {
-  const auto divisor = static_cast<uint64_t>(value);
-  const auto shift = static_cast<int>(std::bit_width(divisor - 1));
-  const __uint128_t excess = (uint64_t{1} << shift) - divisor;
-  return {value, static_cast<uint64_t>((excess << 64) / divisor + 1), shift};
-}
 
 Maybe<GridAxes> GridAxes::Of(const Axes<2>& axes, Device device, Buffer& table) {
   GridAxes nest{};

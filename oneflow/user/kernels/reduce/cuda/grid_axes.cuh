@@ -1,4 +1,4 @@
-// The device functions for grid_axes.h: fast division, and offsets within a loop nest.
+// The device functions for grid_axes.h: offsets within a loop nest.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_GRID_AXES_CUH_
 #define ONEFLOW_USER_KERNELS_REDUCE_CUDA_GRID_AXES_CUH_
 
@@ -6,11 +6,6 @@
 #include "oneflow/user/kernels/reduce/cuda/grid_axes.h"
 
 namespace oneflow::kernels::cuda_reduce {
-
-__device__ __forceinline__ int64_t Divide(int64_t n, const Divisor& divisor) {
-  const auto bits = static_cast<uint64_t>(n);
-  return static_cast<int64_t>((__umul64hi(bits, divisor.magic) + bits) >> divisor.shift);
-}
 
 // The offsets of the two operands at one iteration of a nest.
 struct Offsets {
@@ -22,11 +17,9 @@ struct Offsets {
 __device__ __forceinline__ Offsets Locate(const GridAxes& axes, int64_t index) {
   Offsets at{.innermost_step = index};
   const auto take = [&](const GridAxis& axis) {
-    const int64_t outer = Divide(index, axis.size);
-    const int64_t step = index - outer * axis.size.value;
+    const int64_t step = axis.size.TakeRemainder(index);
     at.first += step * axis.strides[0];
     at.second += step * axis.strides[1];
-    index = outer;
     return step;
   };
   if (axes.inner_count > 0) {

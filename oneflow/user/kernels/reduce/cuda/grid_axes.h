@@ -1,5 +1,5 @@
 // A loop nest in the form that the reduction kernels use. It is small enough to be a cheap kernel
-// parameter, and avoids integer division, which costs a GPU about a hundred instructions.
+// parameter, and needs no general integer division.
 #ifndef ONEFLOW_USER_KERNELS_REDUCE_CUDA_GRID_AXES_H_
 #define ONEFLOW_USER_KERNELS_REDUCE_CUDA_GRID_AXES_H_
 
@@ -7,19 +7,9 @@
 
 #include "oneflow/core/device/buffer.h"
 #include "oneflow/user/kernels/iteration/axes.h"
+#include "oneflow/user/kernels/iteration/division.h"
 
 namespace oneflow::kernels::cuda_reduce {
-
-// Division by a constant, by Granlund and Montgomery's method. For n in [0, 2^63), n / value equals
-// (the high 64 bits of n * magic, plus n) >> shift.
-struct Divisor {
-  // Requires value >= 1.
-  static Divisor Of(int64_t value);
-
-  int64_t value;
-  uint64_t magic;
-  int shift;
-};
 
 struct GridAxis {
   Divisor size;

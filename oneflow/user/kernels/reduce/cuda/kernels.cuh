@@ -220,12 +220,11 @@ __device__ __forceinline__ void ReduceSafely(const Grid& grid, const std::byte* 
 
 // Reduces again this thread's packs in [begin, end), if `state` is not reliable. `next` is one of
 // its packs past the end. Going back from there keeps no other position in registers until now.
-template <bool kConverts, typename R>
+template <bool kConverts, typename R, int64_t kLength = kPackLength<R, kConverts>>
 __device__ __forceinline__ void RetryPacks(const Grid& grid, const std::byte* base, int64_t begin,
                                            int64_t end, int64_t next, State<R>& state) {
   if constexpr (one_lane::Retries<R>) {
     if (R::IsReliable(state)) return;
-    constexpr int64_t kLength = kPackLength<R, kConverts>;
     state = R::template Identity<typename R::Wide>();
     OF_DO_NOT_UNROLL
     for (; next >= begin; next -= grid.partition.teams.size) {
@@ -249,6 +248,20 @@ __device__ __forceinline__ State<R> RetryShort(const Grid& grid, int64_t result,
   return state;
 }
 
+// The segment and the group of results that a block works on.
+struct BlockPosition {
+  __device__ __forceinline__ explicit BlockPosition(const Grid& grid) {
+    const Teams& teams = grid.partition.teams;
+    int64_t slow = grid.first_block + blockIdx.x;
+    const int64_t fast = grid.blocks_side_by_side.TakeRemainder(slow);
+    segment = teams.members_are_neighbors ? fast : slow;
+    first_result = (teams.members_are_neighbors ? slow : fast) * teams.count;
+  }
+
+  int64_t segment;
+  int64_t first_result;
+};
+
 // The general kernel, for any layout. Reductions by rows and by columns differ only in how threads
 // are assigned to teams.
 template <typename R, bool kConverts>
@@ -256,11 +269,9 @@ __global__ void __launch_bounds__(cuda::kBlockSize, kBlocksPerProcessor<R>)
     ReduceKernel(const R reducer, const __grid_constant__ Grid grid) {
   const Partition& partition = grid.partition;
   const Teams& teams = partition.teams;
-  const int64_t block = grid.first_block + blockIdx.x;
-  const int64_t slow = Divide(block, grid.blocks_side_by_side);
-  const int64_t fast = block - slow * grid.blocks_side_by_side.value;
-  const int64_t segment = teams.members_are_neighbors ? fast : slow;
-  const int64_t first_result = (teams.members_are_neighbors ? slow : fast) * teams.count;
+  const BlockPosition block(grid);
+  const int64_t segment = block.segment;
+  const int64_t first_result = block.first_result;
   const TeamPosition team_position(teams);
 
   State<R> state = R::template Identity<typename R::Wide>();

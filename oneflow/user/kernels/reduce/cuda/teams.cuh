@@ -24,7 +24,8 @@ struct TeamPosition {
 };
 
 // Merges the states within each team. Returns the index of the team whose total this thread now
-// holds in `state`, or -1. Every thread of the block must call it exactly once.
+// holds in `state`, or -1. Every thread of the block must call it, and pass a barrier before
+// calling it again.
 template <typename R>
 __device__ __forceinline__ int MergeTeams(const R& reducer, const Teams& teams,
                                           TeamPosition team_position, State<R>& state) {
