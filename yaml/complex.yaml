@@ -17,7 +17,10 @@
 
 - name: polar
   signature: "Tensor (Tensor abs, Tensor angle) => Polar"
-  grad: composite
+  grad:
+    abs: RealPart(grad) * Cos(angle) + ImaginaryPart(grad) * Sin(angle)
+    angle: (ImaginaryPart(grad) * Cos(angle) - RealPart(grad) * Sin(angle)) * abs
+  sbp: elementwise
   doc: Returns the complex numbers `abs * (cos(angle) + sin(angle) * 1j)`.
   parameters:
     abs: The sizes, in float32 or float64.
@@ -33,7 +36,7 @@
   signature: "Tensor (Tensor input) => ViewAsReal"
   views: input
   grad:
-    input: MakeComplex(Select(grad, -1, 0), Select(grad, -1, 1))
+    input: ComplexOfPairs(grad)
   sbp: elementwise
   doc: Views a complex tensor as pairs of real numbers.
   parameters:

@@ -2,7 +2,10 @@
   module: linalg
   signature: "(Tensor U, Tensor S, Tensor Vh) (Tensor A, Bool full_matrices=True) => Svd"
   grad:
-    A: SvdGrad(grad[0], grad[1], grad[2], result[0], result[1], result[2])
+    A: >-
+      SvdGrad(grad[0], grad[1], grad[2], result[0], result[1], result[2]) if grad[0] else
+      SvdGrad(grad[0], grad[1], grad[2], result[0], result[1], result[2]) if grad[2] else
+      SingularValuesGrad(grad[1], result[0], result[2])
   doc: |
     Returns the singular value decomposition, so that `A = U @ diag(S) @ Vh`.
 
@@ -24,8 +27,7 @@
 - name: svdvals
   module: linalg
   signature: "Tensor (Tensor A) => SingularValues"
-  grad:
-    A: SingularValuesGrad(grad, A)
+  grad: composite
   doc: |
     Returns the singular values, in descending order.
   parameters:
@@ -60,7 +62,9 @@
   module: linalg
   signature: "(Tensor eigenvalues, Tensor eigenvectors) (Tensor A, String UPLO='L') => Eigh"
   grad:
-    A: EighGrad(grad[0], grad[1], result[0], result[1])
+    A: >-
+      EighGrad(grad[0], grad[1], result[0], result[1]) if grad[1] else
+      Recomposed(result[1], grad[0], AdjointMatrices(result[1]))
   doc: |
     Returns the eigenvalues and the eigenvectors of a symmetric or Hermitian matrix.
 
@@ -82,8 +86,7 @@
 - name: eigvalsh
   module: linalg
   signature: "Tensor (Tensor A, String UPLO='L') => HermitianEigenvalues"
-  grad:
-    A: HermitianEigenvaluesGrad(grad, A, UPLO)
+  grad: composite
   doc: |
     Returns the eigenvalues of a symmetric or Hermitian matrix, in ascending order.
   parameters:
@@ -101,7 +104,9 @@
   module: linalg
   signature: "(Tensor eigenvalues, Tensor eigenvectors) (Tensor A) => Eig"
   grad:
-    A: EigGrad(grad[0], grad[1], result[0], result[1])
+    A: >-
+      EigGrad(grad[0], grad[1], result[0], result[1]) if grad[1] else
+      EigenvaluesGrad(grad[0], result[1])
   doc: |
     Returns the eigenvalues and the eigenvectors of any square matrix, in no particular order.
   parameters:

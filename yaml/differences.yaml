@@ -38,7 +38,10 @@
   signature:
     - "Tensor (Tensor y, *, Scalar dx=1, Int32 dim=-1) => Trapezoid"
     - "Tensor (Tensor y, Tensor x, *, Int32 dim=-1) => TrapezoidAt"
-  grad: composite
+  grad:
+    - y: TrapezoidGrad(grad, y.shape, dx, dim, False)
+    - y, x: TrapezoidGrads(grad, y, x, dim, False, needs)
+  sbp: composite
   doc: Returns the area under a curve, by the trapezoidal rule.
   parameters:
     y: The heights of the curve.
@@ -56,7 +59,10 @@
   signature:
     - "Tensor (Tensor y, *, Scalar dx=1, Int32 dim=-1) => CumulativeTrapezoid"
     - "Tensor (Tensor y, Tensor x, *, Int32 dim=-1) => CumulativeTrapezoidAt"
-  grad: composite
+  grad:
+    - y: TrapezoidGrad(grad, y.shape, dx, dim, True)
+    - y, x: TrapezoidGrads(grad, y, x, dim, True, needs)
+  sbp: composite
   doc: |
     Returns the area under a curve from its first point to each later one, by the trapezoidal rule.
   parameters:

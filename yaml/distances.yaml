@@ -16,7 +16,9 @@
   signature: "Tensor (Tensor input, Double p, Int32 dim, Double maxnorm) => Renorm"
   method: true
   in_place: true
-  grad: composite
+  grad:
+    input: RenormGrad(grad, input, p, dim, maxnorm)
+  sbp: composite
   doc: Shrinks each slice along `dim` whose `p`-norm is over `maxnorm` to that norm.
   parameters:
     input: A floating-point or complex tensor with at least 2 dimensions.

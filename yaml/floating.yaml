@@ -212,6 +212,8 @@
   grad:
     input: Ldexp(grad, Conj(other))
     other: grad * Conj(Ldexp(InDoubles(input), other)) * 0.6931471805599453
+  fused_grad:
+    other: FusedLdexpExponentGrad(grad, input, other)
   sbp: elementwise
   doc: Returns `input * 2**other`. For real operands, it overflows only if the result does.
   parameters:

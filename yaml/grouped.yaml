@@ -50,6 +50,20 @@
   raises:
     NotImplementedError: "`op` does not take a complex `input`."
 
+- name: _reduce_segments
+  signature: "Tensor (Tensor data, Tensor offsets, String op) => ReduceSegments"
+  grad:
+    data: SegmentGrad(grad, data, offsets, op)
+    offsets: none
+  fused_grad:
+    data: FusedSegmentGrad(grad, data, offsets, op)
+  sbp: composite
+  doc: |
+    Like `_reduce_groups`, for segments along the dimension of `data` that is the last of `offsets`.
+    The offsets are int64, and do not decrease.
+  raises:
+    NotImplementedError: "`data` is not floating-point."
+
 - name: scatter_reduce
   signature: "Tensor (Tensor input, Int32 dim, Tensor index, Tensor src, String reduce, *, Bool include_self=True) => ScatterReduce"
   method: true

@@ -168,7 +168,10 @@
 
 - name: fill
   signature: "Tensor (Tensor input, Operand value) => Filled"
-  grad: composite
+  grad:
+    input: ZerosLike(grad)
+    value: grad
+  sbp: composite
   doc: Returns a tensor like `input` in which every element is `value`.
   parameters:
     input: The input tensor.

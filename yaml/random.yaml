@@ -251,8 +251,8 @@
   creates: draws
   grad:
     - &no_slope
-      mean: ZerosLike(grad)
-      std: ZerosLike(grad)
+      mean: ZeroGrad(grad)
+      std: ZeroGrad(grad)
     - *no_slope
     - *no_slope
     - none
@@ -320,7 +320,7 @@
   <<: *fills
   grad:
     input: ZerosLike(grad)
-    p: ZerosLike(grad)
+    p: ZeroGrad(grad)
   doc: |
     Sets each element of the tensor to 1 with probability `p`, and otherwise to 0.
   parameters:

@@ -19,12 +19,15 @@
     tensor([2., 3.])
 
 - name: _solve
-  signature: "Tensor (Tensor A, Tensor B, String form='general') => SolveMatrices"
+  signature: "(Tensor X, Tensor factors, Tensor swaps) (Tensor A, Tensor B, String form='general') => SolveMatrices"
   grad:
-    A, B: SolveGrads(grad, A, result, form)
+    A, B: SolveGrads(grad[0], A, result[0], form)
+  fused_grad:
+    A, B: FusedSolveGrads(grad[0], A, result[0], result[1], result[2], form)
   doc: |
     Solves `A @ X = B` for batches of one shape. `form` is 'general', 'upper', 'lower', 'unit upper'
-    or 'unit lower'.
+    or 'unit lower'. For the gradient's sake, the general form also returns LAPACK's LU factors, as
+    bytes, and its swaps of rows.
 
 - name: solve_triangular
   module: linalg
@@ -68,7 +71,8 @@
 - name: cholesky_inverse
   signature: "Tensor (Tensor input, Bool upper=False) => CholeskyInverse"
   method: true
-  grad: composite
+  grad:
+    input: CholeskyInverseGrad(grad, input, result, upper)
   doc: |
     Returns the inverse of a matrix, given its Cholesky factor.
   parameters:

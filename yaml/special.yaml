@@ -5,6 +5,8 @@
   unary: to_float
   grad:
     input: grad * Digamma(InDoubles(input))
+  fused_grad:
+    input: Kernel(LogGammaGrad, grad, input) if input.is_narrow else grad * Digamma(InDoubles(input))
   sbp: elementwise
   doc: Returns the logarithm of the size of the gamma function at each element of `input`.
   parameters:
@@ -23,6 +25,8 @@
   unary: to_float
   grad:
     input: grad * Polygamma(1, InDoubles(input))
+  fused_grad:
+    input: Kernel(DigammaGrad, grad, input) if input.is_narrow else grad * Polygamma(1, InDoubles(input))
   sbp: elementwise
   doc: |
     Returns the derivative of `lgamma` at each element of `input`.
@@ -57,7 +61,9 @@
 - name: mvlgamma
   signature: "Tensor (Tensor input, Int64 p) => MultiLogGamma"
   method: true
-  grad: composite
+  grad:
+    input: MultiLogGammaGrad(grad, input, p)
+  sbp: elementwise
   doc: |
     Returns the logarithm of the multivariate gamma function of dimension `p`.
 
@@ -81,6 +87,8 @@
   unary: to_float
   grad:
     input: grad * (0.886226925452758 * Exp(Square(ErfInv(InDoubles(input)))))
+  fused_grad:
+    input: Kernel(ErfInvGrad, grad, input) if input.is_narrow else grad * (0.886226925452758 * Exp(Square(ErfInv(InDoubles(input)))))
   sbp: elementwise
   doc: |
     Returns the inverse of `erf` at each element of `input`.
@@ -102,6 +110,8 @@
   unary: to_float
   grad:
     input: grad * SincSlope(input)
+  fused_grad:
+    input: Kernel(SincGrad, grad, input) if input.is_narrow else grad * SincSlope(input)
   sbp: elementwise
   doc: Returns `sin(pi * input) / (pi * input)`, or 1 where `input` is 0.
   parameters:
@@ -119,6 +129,8 @@
   in_place: true
   grad:
     input: grad * I1(InDoubles(input))
+  fused_grad:
+    input: Kernel(I0Grad, grad, input) if input.is_narrow else grad * I1(InDoubles(input))
   sbp: elementwise
   doc: Returns the modified Bessel function of the first kind and order 0.
   parameters:
@@ -136,6 +148,8 @@
   in_place: true
   grad:
     input: grad * LogitSlope(input, eps)
+  fused_grad:
+    input: FusedLogitGrad(grad, input, eps)
   sbp: elementwise
   doc: Returns `log(input / (1 - input))`, the inverse of `sigmoid`.
   parameters:
@@ -156,6 +170,8 @@
   unary: to_float
   grad:
     input: grad * ErfcxSlope(input)
+  fused_grad:
+    input: Kernel(ErfcxGrad, grad, input) if input.is_narrow else grad * ErfcxSlope(input)
   sbp: elementwise
   doc: Returns `exp(input**2) * erfc(input)`, which does not underflow for a large `input`.
   parameters:
@@ -190,6 +206,8 @@
   unary: to_float
   grad:
     input: grad * LogNdtrSlope(input)
+  fused_grad:
+    input: Kernel(LogNdtrGrad, grad, input) if input.is_narrow else grad * LogNdtrSlope(input)
   sbp: elementwise
   doc: Returns the logarithm of `ndtr`, accurately even far into the tails.
   parameters:
@@ -207,6 +225,8 @@
   unary: to_float
   grad:
     input: grad * (2.5066282746310002 * Exp(0.5 * Square(Ndtri(InDoubles(input)))))
+  fused_grad:
+    input: Kernel(NdtriGrad, grad, input) if input.is_narrow else grad * (2.5066282746310002 * Exp(0.5 * Square(Ndtri(InDoubles(input)))))
   sbp: elementwise
   doc: |
     Returns the inverse of `ndtr`: the quantiles of the standard normal distribution.
@@ -246,6 +266,8 @@
   module: special
   grad:
     input: grad * I0eSlope(input)
+  fused_grad:
+    input: Kernel(I0eGrad, grad, input) if input.is_narrow else grad * I0eSlope(input)
   sbp: elementwise
   doc: Returns `i0(input) * exp(-abs(input))`, which does not overflow.
   parameters:
@@ -262,6 +284,8 @@
   module: special
   grad:
     input: grad * I1Slope(input)
+  fused_grad:
+    input: Kernel(I1Grad, grad, input) if input.is_narrow else grad * I1Slope(input)
   sbp: elementwise
   doc: Returns the modified Bessel function of the first kind and order 1.
   parameters:
@@ -278,6 +302,8 @@
   module: special
   grad:
     input: grad * I1eSlope(input)
+  fused_grad:
+    input: Kernel(I1eGrad, grad, input) if input.is_narrow else grad * I1eSlope(input)
   sbp: elementwise
   doc: Returns `i1(input) * exp(-abs(input))`, which does not overflow.
   parameters:

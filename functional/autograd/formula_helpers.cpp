@@ -1,14 +1,8 @@
 #include "functional/autograd/formula_helpers.h"
 
-#include "functional/arithmetic.yaml.h"
-#include "functional/comparison.yaml.h"
-#include "functional/convert.yaml.h"
-#include "functional/create.yaml.h"
+#include "functional/functional.h"
 #include "functional/global/fingerprints.h"
 #include "functional/global/redistribute.h"
-#include "functional/selection.yaml.h"
-#include "functional/unary.yaml.h"
-#include "functional/view.yaml.h"
 
 namespace oneflow::functional {
 
@@ -38,6 +32,21 @@ Maybe<Tensor> Widened(const Tensor& input) {
 
 Maybe<Tensor> InDoubles(const Tensor& input) {
   return ToDType(input, PromoteTypes(input.dtype(), DType::kFloat64));
+}
+
+Maybe<Tensor> ZeroGrad(const Tensor& grad) {
+  return grad.is_global() ? ZerosLike(grad) : Expand(JUST(NewZeros(grad, {})), grad.shape());
+}
+
+Maybe<Tensor> ComplexOfPairs(const Tensor& pairs) {
+  if (!pairs.is_global() && pairs.is_contiguous() && pairs.numel() > 0 &&
+      reinterpret_cast<intptr_t>(pairs.data()) % (2 * SizeOf(pairs.dtype())) == 0)
+    return ViewAsComplex(pairs);
+  return MakeComplex(JUST(Select(pairs, -1, 0)), JUST(Select(pairs, -1, 1)));
+}
+
+Maybe<bool> IsAllTrue(const Tensor& tensor) {
+  return JUST(Item(JUST(ReduceAll(tensor)))).As<int64_t>() != 0;
 }
 
 Maybe<Operand> Conj(const Operand& value) {

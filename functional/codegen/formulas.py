@@ -99,6 +99,9 @@ class _Speller:
                     raise self._error(f"'{name}' may be no tensor, so it has no {attribute}")
                 self.specs[name] = None
                 return f"{name}_spec{_ATTRIBUTES[attribute]}"
+            case ast.IfExp(ast.Attribute(ast.Name() as tensor, "is_narrow"), yes, no):
+                dtype = self.spell(ast.Attribute(tensor, "dtype"))
+                return f"(SizeOf(RealDType({dtype})) <= 4 ? {self.spell(yes)} : {self.spell(no)})"
             case ast.IfExp(ast.Name(name), yes, no):
                 return self._choose(self._parameter(name), yes, no)
             case ast.IfExp(ast.Subscript(ast.Name("grad"), ast.Constant(int(index))), yes, no):

@@ -1,6 +1,7 @@
 #include "functional/common/matrices.h"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 
 #include "functional/common/checks.h"
@@ -39,6 +40,21 @@ Maybe<void> CheckSquareMatrices(const Tensor& a, const char* name) {
   return CheckSquare(a, name);
 }
 
+Maybe<bool> HasFiniteSum(const Tensor& a) {
+  const auto [real, imag] = JUST(Item(JUST(ReduceSum(a)))).As<Complex<double>>();
+  return std::isfinite(real) && std::isfinite(imag);
+}
+
+Maybe<Tensor> RightSideForLapack(const Tensor& b) {
+  CHECK_LE_OR_RETURN(b.numel() == 0 ? 0 : RowCount(b) * ColumnCount(b),
+                     kernels::lapack::kMaxElements)
+      << Named("B") << " is too large for LAPACK, with shape " << ToString(b.shape());
+  Tensor copy = JUST(Tensor::Empty(WithMatrix(BatchShapeOf(b), ColumnCount(b), RowCount(b)),
+                                   b.dtype(), Device::Cpu()));
+  JUST(kernels::Copy(JUST(TransposeMatrices(b)), copy));
+  return copy;
+}
+
 Maybe<Tensor> ForLapack(const Tensor& a, const char* name) {
   const int64_t rows = RowCount(a);
   const int64_t columns = ColumnCount(a);
@@ -50,6 +66,7 @@ Maybe<Tensor> ForLapack(const Tensor& a, const char* name) {
   Tensor copy =
       JUST(Tensor::Empty(WithMatrix(BatchShapeOf(a), columns, rows), a.dtype(), Device::Cpu()));
   JUST(kernels::Copy(JUST(TransposeMatrices(a)), copy));
+  if (JUST(HasFiniteSum(copy))) return copy;
   const Tensor is_finite = JUST(ReduceAll(JUST(IsFinite(copy)), {-2, -1}));
   if (JUST(Item(JUST(ReduceAll(is_finite)))).As<int64_t>() != 0) return copy;
   const int64_t first = JUST(Item(JUST(ArgMin(is_finite)))).As<int64_t>();

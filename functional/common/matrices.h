@@ -33,6 +33,11 @@ Maybe<void> CheckSquareMatrices(const Tensor& a, const char* name);
 // Returns a copy in the form that kernels/linalg/lapack.h describes. It fails if a matrix is too
 // large for LAPACK, or has an element that is not finite.
 Maybe<Tensor> ForLapack(const Tensor& a, const char* name);
+// The same for the right-hand side B of a system. A NaN or an infinity there carries over, as in a
+// matrix product.
+Maybe<Tensor> RightSideForLapack(const Tensor& b);
+// A quick test that can show that every element is finite, but not the opposite.
+Maybe<bool> HasFiniteSum(const Tensor& a);
 // Returns identity matrices in that form, with the batch dimensions and the dtype of `model`.
 Maybe<Tensor> IdentitiesForLapack(const Tensor& model, int64_t rows, int64_t columns);
 // Returns matrices in that form as an ordinary tensor.

@@ -29,7 +29,9 @@ Maybe<Tensor> TriangleIndices(int64_t row, int64_t col, int64_t offset, bool is_
   const Tensor edge =
       JUST(functional::Clamp(JUST(functional::Add(rows, offset + is_lower)), 0, col));
   const Tensor lengths = is_lower ? edge : JUST(functional::Sub(col, edge));
-  const Tensor down = JUST(functional::RepeatEach(rows, lengths));
+  const Tensor down =
+      JUST_MSG(functional::RepeatEach(rows, lengths),
+               Named("row") << " and " << Named("col") << " make too large a triangle");
   // Counting back from each row's end gives the columns.
   const Operand stop = is_lower ? Operand(edge) : Operand(col);
   const Tensor shifts = JUST(functional::Sub(stop, JUST(functional::CumSum(lengths, 0))));

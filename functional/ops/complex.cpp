@@ -2,6 +2,7 @@
 
 #include "functional/common/checks.h"
 #include "functional/functional.h"
+#include "oneflow/user/kernels/elementwise/registry.h"
 
 namespace oneflow::functional::impl {
 namespace {
@@ -27,9 +28,14 @@ Maybe<Tensor> MakeComplex(const Tensor& real, const Tensor& imag) {
 
 Maybe<Tensor> Polar(const Tensor& abs, const Tensor& angle) {
   JUST(CheckParts(abs, "abs", angle, "angle"));
-  const Tensor real = JUST(functional::Mul(abs, JUST(functional::Cos(angle))));
-  return JUST(
-      functional::MakeComplex(real, JUST(functional::Mul(abs, JUST(functional::Sin(angle))))));
+  Tensor output = JUST(Tensor::Empty(JUST(BroadcastShapes(abs.shape(), angle.shape())),
+                                     PromoteTypes(abs.dtype(), DType::kComplex64), abs.device()));
+  const auto write = [&](const Tensor& part, const Tensor& wave) {
+    return kernels::Map(kernels::map::kMul, abs.dtype(), {&part, &abs, &wave});
+  };
+  JUST(write(JUST(functional::RealPart(output)), JUST(functional::Cos(angle))));
+  JUST(write(JUST(functional::ImaginaryPart(output)), JUST(functional::Sin(angle))));
+  return output;
 }
 
 Maybe<Tensor> ViewAsReal(const Tensor& input) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "functional/autograd/formula_helpers.h"
+#include "functional/autograd/history.h"
 #include "functional/common/checks.h"
 #include "functional/functional.h"
 
@@ -34,18 +35,28 @@ Maybe<Tensor> CheckedWeights(const Tensor& rows, const Tensor& weights, DTypeCat
   return functional::ToFloat64(weights);
 }
 
-// Returns the weighted sums of the products of the rows' distances from their means. `shares` add
-// up to 1. The second pass takes out the error that rounding the mean has left.
-Maybe<Tensor> ScatterMatrix(Tensor rows, const std::optional<Tensor>& shares) {
+// Returns the rows' distances from their means, which `shares` weigh if given. Those add up to 1.
+// The second pass takes out the error that rounding the mean has left. The rows are overwritten if
+// they are a copy of `input`, and no gradient needs them.
+Maybe<Tensor> Centered(const Tensor& input, Tensor rows, const std::optional<Tensor>& shares) {
+  const bool is_kept = shares.has_value() && autograd::RequiresGrad(*shares);
   for (int pass = 0; pass < 2; ++pass) {
-    const Tensor mean = shares.has_value()
-                            ? JUST(functional::ReduceSum(JUST(functional::Mul(rows, *shares)), {1},
-                                                         /*keepdim=*/true))
-                            : JUST(functional::ReduceMean(rows, {1}, /*keepdim=*/true));
-    rows = pass == 0 || shares.has_value() ? JUST(functional::Sub(rows, mean))
-                                           : JUST(functional::SubInPlace(rows, mean));
+    const Tensor mean =
+        shares.has_value()
+            ? JUST(functional::MatMul(
+                  rows, JUST(functional::Reshape(JUST(functional::ToDType(*shares, rows.dtype())),
+                                                 {rows.shape()[1], 1}))))
+            : JUST(functional::ReduceMean(rows, {1}, /*keepdim=*/true));
+    rows = is_kept || (pass == 0 && rows.dtype() == input.dtype())
+               ? JUST(functional::Sub(rows, mean))
+               : JUST(functional::SubInPlace(rows, mean));
   }
-  return functional::MatMul(shares.has_value() ? JUST(functional::Mul(rows, *shares)) : rows,
+  return rows;
+}
+
+// Returns the weighted sums of the products of the rows.
+Maybe<Tensor> ScatterMatrix(const Tensor& rows, const std::optional<Tensor>& weights) {
+  return functional::MatMul(weights.has_value() ? JUST(functional::Mul(rows, *weights)) : rows,
                             JUST(functional::AdjointMatrices(rows)));
 }
 
@@ -56,14 +67,15 @@ Maybe<Tensor> Cov(const Tensor& input, int64_t correction, const std::optional<T
   const Tensor rows = JUST(VariablesOf(input));
   DType dtype = CovarianceDType(input.dtype());
   if (aweights.has_value()) dtype = PromoteTypes(dtype, aweights->dtype());
-  const auto finished = [&](const Tensor& scatter, const Operand& divisor) -> Maybe<Tensor> {
-    return functional::Squeeze(
-        JUST(functional::ToDType(JUST(functional::Div(scatter, divisor)), dtype)));
+  const auto finished = [&](const Tensor& covariance) -> Maybe<Tensor> {
+    return functional::Squeeze(JUST(functional::ToDType(covariance, dtype)));
   };
   const auto count = static_cast<double>(rows.shape()[1]);
-  if (!fweights.has_value() && !aweights.has_value())
-    return JUST(finished(JUST(ScatterMatrix(rows, std::nullopt)),
-                         std::max(count - static_cast<double>(correction), 0.0)));
+  if (!fweights.has_value() && !aweights.has_value()) {
+    const Tensor scatter = JUST(ScatterMatrix(JUST(Centered(input, rows, {})), {}));
+    return JUST(finished(JUST(
+        functional::DivInPlace(scatter, std::max(count - static_cast<double>(correction), 0.0)))));
+  }
   const Tensor one = JUST(functional::NewOnes(rows, {}, DType::kFloat64));
   const Tensor repeats =
       fweights.has_value()
@@ -82,23 +94,26 @@ Maybe<Tensor> Cov(const Tensor& input, int64_t correction, const std::optional<T
       JUST(functional::Mul(JUST(functional::ReduceSum(JUST(functional::Mul(shares, importance)))),
                            correction)),
       total));
-  return JUST(finished(JUST(ScatterMatrix(rows, shares)),
-                       JUST(functional::ClampMin(JUST(functional::Sub(1, lost)), 0))));
+  const Tensor freedom = JUST(functional::ClampMin(JUST(functional::Sub(1, lost)), 0));
+  const Tensor centered = JUST(Centered(input, rows, shares));
+  // Dividing the weights is cheaper, but would not give the infinities of a division by 0.
+  if (JUST(IsAllTrue(freedom)))
+    return JUST(finished(JUST(ScatterMatrix(centered, JUST(functional::Div(shares, freedom))))));
+  return JUST(finished(JUST(functional::Div(JUST(ScatterMatrix(centered, shares)), freedom))));
 }
 
 Maybe<Tensor> CorrCoef(const Tensor& input) {
-  const Tensor scatter = JUST(ScatterMatrix(JUST(VariablesOf(input)), std::nullopt));
-  const Tensor lengths =
-      JUST(functional::Sqrt(JUST(functional::RealPart(JUST(functional::Diagonal(scatter))))));
-  const Tensor cosines = JUST(functional::Div(
-      JUST(functional::Div(scatter, JUST(functional::Unsqueeze(lengths, 1)))), lengths));
+  const Tensor centered = JUST(Centered(input, JUST(VariablesOf(input)), {}));
+  const Tensor directions = JUST(
+      functional::Div(centered, JUST(functional::VectorNorm(centered, 2, {1}, /*keepdim=*/true))));
+  const Tensor cosines = JUST(
+      functional::ToDType(JUST(ScatterMatrix(directions, {})), CovarianceDType(input.dtype())));
   // Rounding may have left them a little outside their range.
   const Tensor clamped = IsComplex(cosines.dtype())
                              ? JUST(functional::ViewAsComplex(JUST(functional::Clamp(
                                    JUST(functional::ViewAsReal(cosines)), -1, 1))))
                              : JUST(functional::Clamp(cosines, -1, 1));
-  return JUST(
-      functional::Squeeze(JUST(functional::ToDType(clamped, CovarianceDType(input.dtype())))));
+  return JUST(functional::Squeeze(clamped));
 }
 
 }  // namespace oneflow::functional::impl

@@ -1,8 +1,10 @@
 #include <algorithm>
 
+#include "functional/autograd/history.h"
 #include "functional/common/checks.h"
 #include "functional/common/matrices.h"
 #include "functional/functional.h"
+#include "oneflow/core/autograd/mode.h"
 
 namespace oneflow::functional::impl {
 namespace {
@@ -14,6 +16,12 @@ constexpr std::string_view kDidNotConverge =
 
 Maybe<Tensor> VectorsOnHost(const Tensor& a, int64_t size, DType dtype) {
   return Tensor::Empty(WithVector(BatchShapeOf(a), size), dtype, Device::Cpu());
+}
+
+// Whether the values have to come with their vectors: a gradient needs those, and for a global
+// tensor only that op gathers the matrix.
+bool NeedsVectors(const Tensor& a) {
+  return a.is_global() || (autograd::ThreadMode().is_enabled && autograd::RequiresGrad(a));
 }
 
 // Returns the eigenvalues, and the matrix that LAPACK has left.
@@ -54,6 +62,7 @@ Maybe<std::array<Tensor, 3>> Svd(const Tensor& a, bool full_matrices) {
 }
 
 Maybe<Tensor> SingularValues(const Tensor& a) {
+  if (NeedsVectors(a)) return JUST(functional::Svd(a, /*full_matrices=*/false))[1];
   JUST(CheckMatrices(a, "A"));
   const Tensor work = JUST(ForLapack(a, "A"));
   const Tensor values =
@@ -85,6 +94,7 @@ Maybe<std::array<Tensor, 2>> Eigh(const Tensor& a, std::string_view triangle) {
 }
 
 Maybe<Tensor> HermitianEigenvalues(const Tensor& a, std::string_view triangle) {
+  if (NeedsVectors(a)) return JUST(functional::Eigh(a, triangle))[0];
   return JUST(HermitianEigen(a, triangle, /*wants_vectors=*/false))[0];
 }
 

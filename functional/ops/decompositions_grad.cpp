@@ -96,15 +96,14 @@ Maybe<Tensor> EigGrad(const Tensor& grad_values, const Tensor& grad_vectors, con
   return Solve(adjoint, JUST(MatMul(core, adjoint)));
 }
 
-Maybe<Tensor> SingularValuesGrad(const Tensor& grad, const Tensor& a) {
-  const auto [u, s, vh] = JUST(Svd(a, /*full_matrices=*/false));
-  return Recomposed(u, grad, vh);
+Maybe<Tensor> SingularValuesGrad(const Tensor& grad, const Tensor& u, const Tensor& vh) {
+  const int64_t k = grad.shape().back();
+  return Recomposed(JUST(Narrow(u, -1, 0, k)), grad, JUST(Narrow(vh, -2, 0, k)));
 }
 
-Maybe<Tensor> HermitianEigenvaluesGrad(const Tensor& grad, const Tensor& a,
-                                       std::string_view triangle) {
-  const Tensor vectors = JUST(Eigh(a, triangle))[1];
-  return Recomposed(vectors, grad, JUST(AdjointMatrices(vectors)));
+Maybe<Tensor> EigenvaluesGrad(const Tensor& grad, const Tensor& vectors) {
+  const Tensor adjoint = JUST(AdjointMatrices(vectors));
+  return Solve(adjoint, JUST(Mul(JUST(Unsqueeze(grad, -1)), adjoint)));
 }
 
 Maybe<Tensor> QrGrad(const Tensor& grad_q, const Tensor& grad_r, const Tensor& q, const Tensor& r) {

@@ -15,9 +15,10 @@ Maybe<Tensor> EighGrad(const Tensor& grad_values, const Tensor& grad_vectors, co
 Maybe<Tensor> EigGrad(const Tensor& grad_values, const Tensor& grad_vectors, const Tensor& values,
                       const Tensor& vectors);
 
-Maybe<Tensor> SingularValuesGrad(const Tensor& grad, const Tensor& a);
-Maybe<Tensor> HermitianEigenvaluesGrad(const Tensor& grad, const Tensor& a,
-                                       std::string_view triangle);
+// These two are for a loss that ignores the vectors.
+Maybe<Tensor> SingularValuesGrad(const Tensor& grad, const Tensor& u, const Tensor& vh);
+Maybe<Tensor> EigenvaluesGrad(const Tensor& grad, const Tensor& vectors);
+
 Maybe<Tensor> QrGrad(const Tensor& grad_q, const Tensor& grad_r, const Tensor& q, const Tensor& r);
 Maybe<Tensor> CholeskyGrad(const Tensor& grad, const Tensor& factor, bool upper);
 

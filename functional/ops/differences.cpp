@@ -1,9 +1,12 @@
-#include "functional/autograd/formula_helpers.h"
-
 #include <algorithm>
+
+#include "functional/autograd/formula_helpers.h"
 #include "functional/common/checks.h"
+#include "functional/common/line_batches.h"
+#include "functional/common/matrices.h"
 #include "functional/common/type_promotion.h"
 #include "functional/functional.h"
+#include "functional/ops/differences_grad.h"
 
 namespace oneflow::functional::impl {
 namespace {
@@ -22,56 +25,44 @@ Maybe<Tensor> LaidAlong(const Tensor& vector, int dim, int ndim) {
   return functional::Reshape(vector, shape);
 }
 
-// The trapezoids under a curve, in 64 bits, and the dimension that they lie along.
-struct Trapezoids {
-  static Maybe<Trapezoids> Of(const Tensor& y, const std::optional<Tensor>& x, const Scalar& dx,
-                              int32_t dim) {
-    JUST(CheckRank(y, "y", 1));
-    const int d = JUST(WrapDim(dim, y.ndim()));
-    CHECK_OR_RETURN(y.dtype() != DType::kBool && (!x.has_value() || x->dtype() != DType::kBool))
-        << Error::NotImplementedError() << Named("y") << " and " << Named("x")
-        << " must hold numbers, not bools";
-    const int from_end = d - y.ndim();
-    Operand widths = dx;
-    const Operand heights = y;
-    DType dtype = ResultDType({&heights, &widths});
-    if (x.has_value()) {
-      JUST(CheckRank(*x, "x", 1, y.ndim()));
-      JUST(CheckSameDevice(y, *x, "x"));
-      const Tensor points = x->ndim() == 1 ? JUST(LaidAlong(*x, d, y.ndim())) : *x;
-      CHECK_OR_RETURN(-from_end <= points.ndim() &&
-                      points.shape()[points.ndim() + from_end] == y.shape()[d])
-          << Named("x") << " must have a point for each of the " << y.shape()[d]
-          << " values along dim, but has shape " << ToString(x->shape());
-      JUST_MSG(BroadcastShapes(y.shape(), points.shape()), Named("x") << " does not fit y");
-      widths = JUST(functional::Diff(JUST(InDoubles(points)), 1, from_end));
-      dtype = PromoteTypes(y.dtype(), x->dtype());
-    }
-    const Tensor values = JUST(InDoubles(y));
-    const Tensor left = JUST(Trimmed(values, d, 0, 1));
-    const Tensor sums = JUST(functional::Add(left, JUST(Trimmed(values, d, 1, 0))));
-    const Operand halves = widths.tensor() != nullptr ? Operand(JUST(functional::Mul(widths, 0.5)))
-                                                      : Operand(Halved(dx));
-    return Trapezoids{JUST(functional::Mul(sums, halves)), d, FloatingDType(dtype)};
+// Adds up the trapezoids under a curve in 64 bits, and with `is_running` returns each partial sum.
+Maybe<Tensor> AreaUnder(const Tensor& y, const std::optional<Tensor>& x, const Scalar& dx,
+                        int32_t dim, bool is_running) {
+  JUST(CheckRank(y, "y", 1));
+  const int d = JUST(WrapDim(dim, y.ndim()));
+  CHECK_OR_RETURN(y.dtype() != DType::kBool && (!x.has_value() || x->dtype() != DType::kBool))
+      << Error::NotImplementedError() << Named("y") << " and " << Named("x")
+      << " must hold numbers, not bools";
+  const Operand width = dx;
+  const Operand heights = y;
+  DType dtype = ResultDType({&heights, &width});
+  TensorTuple curves = {y};
+  if (x.has_value()) {
+    JUST(CheckRank(*x, "x", 1, y.ndim()));
+    JUST(CheckSameDevice(y, *x, "x"));
+    curves.push_back(JUST(AlignedPoints(*x, d, y.ndim())));
+    CHECK_EQ_OR_RETURN(curves[1].shape()[d], y.shape()[d])
+        << Named("x") << " must have a point for each of the " << y.shape()[d]
+        << " values along dim, but has shape " << ToString(x->shape());
+    JUST_MSG(BroadcastShapes(y.shape(), curves[1].shape()), Named("x") << " does not fit y");
+    dtype = PromoteTypes(y.dtype(), x->dtype());
   }
-
-  static Scalar Halved(const Scalar& number) {
-    const auto [real, imag] = number.As<Complex<double>>();
-    if (number.category() == DTypeCategory::kComplex) return Complex<double>{real / 2, imag / 2};
-    return real / 2;
-  }
-
-  Maybe<Tensor> Total() const {
-    return functional::ToDType(JUST(functional::ReduceSum(areas, {dim})), dtype);
-  }
-  Maybe<Tensor> Running() const {
-    return functional::ToDType(JUST(functional::CumSum(areas, dim)), dtype);
-  }
-
-  Tensor areas;
-  int dim;
-  DType dtype;  // Of the results.
-};
+  const Tensor sums = JUST(InBatches(curves, d, [&](TensorSpan lines) -> Maybe<TensorTuple> {
+    const Tensor sides = JUST(SumsOfNeighbors(JUST(InDoubles(lines[0])), d));
+    const Tensor widths = JUST(
+        x.has_value() ? functional::Diff(JUST(InDoubles(lines[1])), 1, d)
+                      : functional::Mul(JUST(functional::NewOnes(sides, {}, DType::kFloat64)), dx));
+    // Twice an area may overflow only if it came from 64 bits. Otherwise the sums are halved.
+    const bool halves_first = SizeOf(RealDType(dtype)) == 8;
+    const Tensor areas =
+        JUST(functional::Mul(sides, halves_first ? JUST(functional::Mul(widths, 0.5)) : widths));
+    const Tensor totals = JUST(is_running ? functional::CumSum(areas, d)
+                                          : functional::ReduceSum(areas, {d}, /*keepdim=*/true));
+    if (!halves_first) JUST(functional::MulInPlace(totals, 0.5));
+    return TensorTuple{JUST(functional::ToDType(totals, FloatingDType(dtype)))};
+  }))[0];
+  return is_running ? sums : JUST(functional::Squeeze(sums, {d}));
+}
 
 }  // namespace
 
@@ -111,11 +102,17 @@ Maybe<Tensor> Trapezoid(const Tensor& y, Scalar dx, int32_t dim) {
   const int d = JUST(WrapDim(dim, y.ndim()));
   if (!IsFloat(y.dtype()) || dx.category() == DTypeCategory::kComplex || y.ndim() == 0 ||
       y.shape()[d] < 3)
-    return JUST(JUST(Trapezoids::Of(y, std::nullopt, dx, dim)).Total());
+    return JUST(AreaUnder(y, std::nullopt, dx, dim, /*is_running=*/false));
   // With even steps, each inner point counts once and each end half, so one sum is enough.
-  const Tensor inner =
-      JUST(functional::ReduceSum(JUST(functional::Narrow(y, d, 1, y.shape()[d] - 2)), {d},
-                                 /*keepdim=*/false, DType::kFloat64));
+  const auto inner_sum = [&](DType dtype) -> Maybe<Tensor> {
+    return functional::ReduceSum(JUST(functional::Narrow(y, d, 1, y.shape()[d] - 2)), {d},
+                                 /*keepdim=*/false, dtype);
+  };
+  // A sum in float32 is quicker, but may overflow where the area does not.
+  const bool tries_narrow = y.dtype() == DType::kFloat32 && y.device().is_cpu();
+  Tensor inner = JUST(inner_sum(tries_narrow ? DType::kFloat32 : DType::kFloat64));
+  if (tries_narrow)
+    inner = JUST(JUST(HasFiniteSum(inner)) ? InDoubles(inner) : inner_sum(DType::kFloat64));
   const Tensor first = JUST(InDoubles(JUST(functional::Select(y, d, 0))));
   const Tensor ends =
       JUST(functional::Add(first, JUST(InDoubles(JUST(functional::Select(y, d, -1))))));
@@ -124,15 +121,15 @@ Maybe<Tensor> Trapezoid(const Tensor& y, Scalar dx, int32_t dim) {
 }
 
 Maybe<Tensor> TrapezoidAt(const Tensor& y, const Tensor& x, int32_t dim) {
-  return JUST(JUST(Trapezoids::Of(y, x, 1, dim)).Total());
+  return JUST(AreaUnder(y, x, 1, dim, /*is_running=*/false));
 }
 
 Maybe<Tensor> CumulativeTrapezoid(const Tensor& y, Scalar dx, int32_t dim) {
-  return JUST(JUST(Trapezoids::Of(y, std::nullopt, dx, dim)).Running());
+  return JUST(AreaUnder(y, std::nullopt, dx, dim, /*is_running=*/true));
 }
 
 Maybe<Tensor> CumulativeTrapezoidAt(const Tensor& y, const Tensor& x, int32_t dim) {
-  return JUST(JUST(Trapezoids::Of(y, x, 1, dim)).Running());
+  return JUST(AreaUnder(y, x, 1, dim, /*is_running=*/true));
 }
 
 Maybe<Tensor> Slopes(const Tensor& input, const Operand& spacing, int32_t dim, int64_t edge_order) {

@@ -99,19 +99,14 @@ Maybe<Tensor> Renorm(const Tensor& input, double p, int32_t dim, double maxnorm,
                                  << maxnorm;
   const int d = JUST(WrapDim(dim, input.ndim()));
   if (input.numel() == 0) return JUST(Unchanged(input, destination));
-  PerDim<int32_t> others;
-  for (int other = 0; other < input.ndim(); ++other) {
-    if (other != d) others.push_back(other);
-  }
-  const Tensor values = JUST(InDoubles(JUST(KeptFromWrite(input, destination))));
-  const Tensor norms = JUST(functional::VectorNorm(values, p, Int32List(others), /*keepdim=*/true));
-  // PyTorch adds this to each norm that it divides by.
-  constexpr double kMargin = 1e-7;
-  const Tensor shrink = JUST(functional::Div(maxnorm, JUST(functional::Add(norms, kMargin))));
-  const Tensor scale =
-      JUST(functional::Where(JUST(functional::Greater(norms, maxnorm)), shrink, 1));
-  return JUST(Delivered(
-      JUST(functional::ToDType(JUST(functional::Mul(values, scale)), input.dtype())), destination));
+  const Operand scale = JUST(Shrinking::Of(input, p, d, maxnorm)).scale;
+  if (input.is_global())
+    return JUST(
+        Delivered(JUST(functional::ToDType(JUST(functional::Mul(input, scale)), input.dtype())),
+                  destination));
+  const Operand values = input;
+  return JUST(Map(kernels::map::kMul, {input.dtype(), WidestLike(input.dtype())}, {&values, &scale},
+                  destination));
 }
 
 Maybe<Tensor> CDist(const Tensor& x1, const Tensor& x2, double p, std::string_view compute_mode) {

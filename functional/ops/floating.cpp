@@ -104,7 +104,8 @@ Maybe<Tensor> Ldexp(const Tensor& input, const Tensor& other, Destination destin
 Maybe<std::array<Tensor, 2>> Frexp(const Tensor& input) {
   JUST(CheckFloat(input.dtype()));
   const auto part = [x = Operand(input)](DType dtype, const Operand& is_exponent) {
-    return Map(kernels::map::kFrexp, {dtype, DType::kFloat64}, {&x, &is_exponent});
+    return Map(kernels::map::kFrexp, {dtype, kernels::ComputeDTypeOf(x.dtype())},
+               {&x, &is_exponent});
   };
   const Tensor mantissa = JUST(part(input.dtype(), false));
   const Tensor exponent = JUST(part(DType::kInt32, true));

@@ -132,6 +132,29 @@ Maybe<Tensor> WithoutRepeatedLines(const Tensor& index, int dim) {
   return LeadingCorner(index, shape);
 }
 
+// The product, the maximum or the minimum of floats on the CPU, where one pass in order is
+// quickest. `index` is in range.
+Maybe<Tensor> CombinedInOrder(const Tensor& input, int dim, const Tensor& index, const Tensor& src,
+                              std::string_view reduce, bool include_self) {
+  using kernels::Combination;
+  const Combination combination = reduce == "prod"   ? Combination::kProduct
+                                  : reduce == "amax" ? Combination::kMax
+                                                     : Combination::kMin;
+  const Tensor values = JUST(Widened(src));
+  Tensor combined = JUST(functional::EmptyLike(
+      input, combination == Combination::kProduct ? DType::kFloat64 : values.dtype()));
+  JUST(functional::CopyInPlace(combined, input));
+  if (!include_self)
+    JUST(functional::ScatterValueInPlace(combined, dim, index,
+                                         reduce == "prod"   ? 1
+                                         : reduce == "amax" ? -HUGE_VAL
+                                                            : HUGE_VAL));
+  kernels::Selection selection = AlongDim(index, dim);
+  selection.is_trusted = true;
+  JUST(kernels::CombineOnCpu(combined, selection, values, combination));
+  return combined;
+}
+
 // `index` has been checked, and is not empty. The three tensors have one size except along `dim`.
 Maybe<Tensor> ScatterReduced(const Tensor& input, int dim, const Tensor& index, const Tensor& src,
                              std::string_view reduce, bool include_self) {
@@ -151,8 +174,7 @@ Maybe<Tensor> ScatterReduced(const Tensor& input, int dim, const Tensor& index, 
   }
   if (reduce == "mean") {
     const Tensor counts = JUST(functional::ClampMinInPlace(
-        JUST(functional::AddInPlace(JUST(GroupSizes(labels, dim, length)), include_self ? 1 : 0)),
-        1));
+        JUST(TimesNamed(labels, dim, length, include_self ? 1 : 0)), 1));
     if (!IsIntegerOrBool(input.dtype()))
       return functional::DivInPlace(JUST(sums(JUST(InDoubles(input)), JUST(InDoubles(src)))),
                                     counts);
@@ -161,6 +183,8 @@ Maybe<Tensor> ScatterReduced(const Tensor& input, int dim, const Tensor& index, 
         JUST(sums(JUST(functional::ToDType(input, total)), JUST(functional::ToDType(src, total)))),
         JUST(functional::ToDType(counts, total)));
   }
+  if (input.device().is_cpu() && IsFloat(input.dtype()))
+    return CombinedInOrder(input, dim, index, src, reduce, include_self);
   // A product is rounded only once its last factor is in.
   const Tensor terms = reduce == "prod" && IsFloat(src.dtype()) ? JUST(InDoubles(src)) : src;
   Tensor combined = JUST(functional::ReduceGroups(terms, labels, reduce, dim, length));
@@ -325,11 +349,19 @@ Maybe<Tensor> ScatterReduce(const Tensor& input, int32_t dim, const Tensor& inde
   const Tensor sources = JUST(AtLeast1D(src));
   JUST(CheckWithin(indices, whole, "input", d));
   JUST(CheckWithin(indices, sources, "src", kernels::Selection::kNone));
+  const auto reduce_lines = [&](TensorSpan lines) -> Maybe<TensorTuple> {
+    return TensorTuple{JUST(functional::ToDType(
+        JUST(ScatterReduced(lines[0], d, lines[1], lines[2], reduce, include_self)),
+        input.dtype()))};
+  };
+  const Tensor kept = JUST(LeadingCorner(whole, indices.shape(), d));
+  const Tensor added = JUST(LeadingCorner(sources, indices.shape()));
+  const TensorTuple operands = {kept, indices, added};
+  // Only these two have temporaries of float64.
   const Tensor corner =
-      JUST(ScatterReduced(JUST(LeadingCorner(whole, indices.shape(), d)), d, indices,
-                          JUST(LeadingCorner(sources, indices.shape())), reduce, include_self));
-  const Tensor result =
-      JUST(WithLeadingCorner(whole, JUST(functional::ToDType(corner, input.dtype()))));
+      JUST(reduce == "prod" || reduce == "mean" ? InBatches(operands, d, reduce_lines)
+                                                : reduce_lines(operands))[0];
+  const Tensor result = JUST(WithLeadingCorner(whole, corner));
   return JUST(Delivered(JUST(functional::Reshape(result, input.shape())), destination));
 }
 
@@ -354,6 +386,19 @@ Maybe<Tensor> IndexReduce(const Tensor& input, int32_t dim, const Tensor& index,
                    : functional::ScatterReduce)(input, d, indices, source, reduce, include_self));
 }
 
+Maybe<Tensor> ReduceSegments(const Tensor& data, const Tensor& offsets, std::string_view op) {
+  JUST(CheckFloat(data.dtype()));
+  JUST(CheckRank(offsets, "offsets", 1, std::max(data.ndim(), 1)));
+  JUST(CheckSameDevice(data, offsets, "offsets"));
+  const int d = offsets.ndim() - 1;
+  CHECK_OR_RETURN(data.ndim() > 0 && offsets.dtype() == DType::kInt64 && offsets.shape()[d] > 0 &&
+                  Int64List(offsets.shape()).first(d) == Int64List(data.shape()).first(d))
+      << Named("offsets") << " must be int64, and have the leading dimensions of " << Named("data");
+  return JUST(InBatchesOfSegments({data}, offsets, [&](TensorSpan lines, const Tensor& labels) {
+    return functional::ReduceGroups(lines[0], labels, op, d, offsets.shape()[d] - 1);
+  }));
+}
+
 Maybe<Tensor> SegmentReduce(const Tensor& data, std::string_view reduce,
                             const std::optional<Tensor>& lengths,
                             const std::optional<Tensor>& offsets, int32_t axis, bool unsafe,
@@ -371,16 +416,9 @@ Maybe<Tensor> SegmentReduce(const Tensor& data, std::string_view reduce,
       << Named("initial") << " must be real, but got " << *initial;
   const Tensor bounds = JUST(SegmentOffsets(data, d, lengths.has_value() ? *lengths : *offsets,
                                             lengths.has_value(), unsafe));
-  Shape shape(data.shape().begin(), data.shape().begin() + d + 1);
-  const Tensor positions = JUST(functional::Expand(JUST(Positions({shape[d]}, data)), shape));
+  const Tensor reduced = JUST(functional::ReduceSegments(data, bounds, op));
+  Shape shape(reduced.shape().begin(), reduced.shape().begin() + d + 1);
   shape.resize(data.ndim(), 1);
-  const Tensor labels = JUST(functional::Reshape(
-      JUST(functional::Sub(
-          JUST(functional::SearchSorted(bounds, positions, /*out_int32=*/false, /*right=*/true)),
-          1)),
-      shape));
-  shape[d] = bounds.shape().back() - 1;
-  const Tensor reduced = JUST(functional::ReduceGroups(data, labels, op, d, shape[d]));
   const Tensor sizes = JUST(functional::Reshape(JUST(functional::Diff(bounds)), shape));
   const Tensor is_empty = JUST(functional::Equal(sizes, 0));
   if (op == "amax" || op == "amin") {

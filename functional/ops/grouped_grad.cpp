@@ -2,9 +2,12 @@
 
 #include "functional/autograd/formula_helpers.h"
 #include "functional/common/index_selection.h"
+#include "functional/common/line_batches.h"
+#include "functional/common/matrices.h"
 #include "functional/common/statistic_names.h"
 #include "functional/functional.h"
 #include "oneflow/core/common/dims.h"
+#include "oneflow/user/kernels/statistics/segments.h"
 
 namespace oneflow::functional {
 namespace {
@@ -85,10 +88,72 @@ Maybe<Tensor> UnmaskedGroupGrad(const Grouping& grouping, const Statistic& stati
   return Mul(wide, JUST(grouping.Spread(slopes)));
 }
 
+// Some lines of a call of scatter_reduce. The functions return the gradients of {input, src}.
+struct Scattering {
+  Maybe<TensorTuple> ExtremumGrads(std::string_view reduce) const {
+    const Tensor best = JUST(
+        ScatterReduce(JUST(Detach(input)), dim, index, JUST(Detach(src)), reduce, include_self));
+    const auto ties_of = [](const Tensor& elements, const Tensor& extrema) -> Maybe<Tensor> {
+      return LogicalOr(JUST(Equal(elements, extrema)), JUST(IsNan(elements)));
+    };
+    Tensor own_ties = JUST(ties_of(input, best));
+    if (!include_self) own_ties = JUST(ScatterValue(own_ties, dim, index, false));
+    const Tensor ties = JUST(ties_of(src, JUST(Gather(best, dim, index))));
+    const DType dtype =
+        std::in_range<int32_t>(src.shape()[dim] + 1) ? DType::kInt32 : DType::kInt64;
+    const Tensor shares = JUST(Div(grad, JUST(ScatterAdd(JUST(ToDType(own_ties, dtype)), dim, index,
+                                                         JUST(ToDType(ties, dtype))))));
+    const Tensor of_input = JUST(Where(own_ties, shares, 0));
+    const Tensor of_src = JUST(Where(ties, JUST(Gather(shares, dim, index)), 0));
+    return TensorTuple{of_input, of_src};
+  }
+
+  Maybe<TensorTuple> ProductGrads() const {
+    // Without zeros or overflow, the product of the others is a quotient.
+    if (IsFloat(grad.dtype()) && grad.dtype() != DType::kFloat64) {
+      const Tensor own = JUST(InDoubles(input));
+      const Tensor terms = JUST(InDoubles(src));
+      const Tensor products = JUST(ScatterReduce(own, dim, index, terms, "prod", include_self));
+      if (JUST(IsAllTrue(products)) && JUST(HasFiniteSum(products))) {
+        const Tensor scaled = JUST(Mul(products, grad));
+        const Tensor of_input =
+            JUST(include_self ? Div(scaled, own) : ScatterValue(grad, dim, index, 0));
+        const Tensor of_src = JUST(Div(JUST(Gather(scaled, dim, index)), terms));
+        return TensorTuple{of_input, of_src};
+      }
+    }
+    // An element of the input is one more in its own group, unless it has been replaced.
+    const int64_t length = input.shape()[dim];
+    Shape along(index.ndim(), 1);
+    along[dim] = length;
+    Tensor own = JUST(Expand(JUST(Positions(along, grad)), grad.shape()));
+    if (!include_self) own = JUST(ScatterValue(own, dim, index, -1));
+    const Tensor both = JUST(GroupGrad(grad, JUST(Cat({input, src}, dim)),
+                                       JUST(Cat({own, index}, dim)), "prod", dim, 0));
+    return SplitWithSizes(both, {length, index.shape()[dim]}, dim);
+  }
+
+  const Tensor& grad;
+  const Tensor& input;
+  const Tensor& index;
+  const Tensor& src;
+  int dim;
+  bool include_self;
+};
+
 }  // namespace
 
 Maybe<Tensor> GroupSizes(const Tensor& labels, int32_t dim, int64_t groups) {
   return ReduceGroups(labels, labels, "count", dim, groups);
+}
+
+Maybe<Tensor> TimesNamed(const Tensor& index, int32_t dim, int64_t length, int64_t start) {
+  Shape shape = index.shape();
+  const DType dtype = std::in_range<int32_t>(shape[dim] + start) ? DType::kInt32 : DType::kInt64;
+  shape[dim] = length;
+  const Tensor ones = JUST(Expand(JUST(NewOnes(index, {}, dtype)), index.shape()));
+  const Tensor starts = JUST(Expand(JUST(NewFull(index, {}, start, dtype)), shape));
+  return ScatterAdd(starts, dim, index, ones);
 }
 
 Maybe<Tensor> Ungrouped(const Tensor& results, const Tensor& labels, int32_t dim) {
@@ -129,6 +194,48 @@ Maybe<Tensor> GroupGrad(const Tensor& grad, const Tensor& input, const Tensor& l
   return Where(counts, JUST(UnmaskedGroupGrad(grouping, statistic, op, grad, input, counts)), 0);
 }
 
+Maybe<Tensor> InBatchesOfSegments(
+    TensorTuple tensors, const Tensor& offsets,
+    absl::FunctionRef<Maybe<Tensor>(TensorSpan, const Tensor&)> compute) {
+  const int d = offsets.ndim() - 1;
+  const int ndim = tensors[0].ndim();
+  const auto padded = [ndim](const Tensor& tensor) {
+    Shape shape = tensor.shape();
+    shape.resize(ndim, 1);
+    return Reshape(tensor, shape);
+  };
+  tensors.push_back(JUST(padded(offsets)));
+  const auto with_labels = [&](TensorSpan lines) -> Maybe<TensorTuple> {
+    const Tensor bounds = JUST(Reshape(lines.back(), Int64List(lines.back().shape()).first(d + 1)));
+    const Int64List shape = Int64List(lines[0].shape()).first(d + 1);
+    const Tensor positions = JUST(Expand(JUST(Positions({shape[d]}, lines[0])), shape));
+    const Tensor after = JUST(SearchSorted(bounds, positions, /*out_int32=*/false, /*right=*/true));
+    return TensorTuple{JUST(compute(lines, JUST(padded(JUST(Sub(after, 1))))))};
+  };
+  return JUST(d == 0 ? with_labels(tensors)
+                     : InBatches(tensors, d, with_labels, kBatchElements / 4))[0];
+}
+
+Maybe<Tensor> SegmentGrad(const Tensor& grad, const Tensor& data, const Tensor& offsets,
+                          std::string_view op) {
+  return InBatchesOfSegments(
+      {data, grad}, offsets, [&](TensorSpan lines, const Tensor& labels) -> Maybe<Tensor> {
+        return ToDType(JUST(GroupGrad(lines[1], lines[0], labels, op, offsets.ndim() - 1, 0)),
+                       data.dtype());
+      });
+}
+
+Maybe<Tensor> FusedSegmentGrad(const Tensor& grad, const Tensor& data, const Tensor& offsets,
+                               std::string_view op) {
+  if ((op != "amax" && op != "amin") || data.is_global() || !data.device().is_cpu() ||
+      offsets.ndim() != data.ndim() || SizeOf(data.dtype()) < 4 || data.numel() == 0)
+    return SegmentGrad(grad, data, offsets, op);
+  const Tensor dense_grad = JUST(Contiguous(grad));
+  const Tensor dense_data = JUST(Contiguous(data));
+  return kernels::SegmentExtremumGrad(dense_grad, dense_data, JUST(Contiguous(offsets)),
+                                      op == "amax");
+}
+
 Maybe<OptionalTensors> ScatterReduceGrads(const Tensor& grad, const Tensor& input, int32_t dim,
                                           const Tensor& index, const Tensor& src,
                                           std::string_view reduce, bool include_self) {
@@ -153,23 +260,21 @@ Maybe<OptionalTensors> ScatterReduceGrads(const Tensor& grad, const Tensor& inpu
     Tensor shares = corner;
     if (reduce == "mean")
       shares = JUST(Div(
-          corner,
-          JUST(ClampMin(JUST(Add(JUST(GroupSizes(labels, d, length)), include_self ? 1 : 0)), 1))));
+          corner, JUST(ClampMin(JUST(TimesNamed(labels, d, length, include_self ? 1 : 0)), 1))));
     const Tensor of_input = include_self ? shares : JUST(ScatterValue(corner, d, labels, 0));
     return finished(of_input, JUST(Gather(shares, d, labels)));
   }
-  // An element of the input is one more in its own group, unless it has been replaced.
-  Shape along(labels.ndim(), 1);
-  along[d] = length;
-  Tensor own = JUST(Expand(JUST(Positions(along, grad)), corner.shape()));
-  if (!include_self) own = JUST(ScatterValue(own, d, labels, -1));
   const Tensor kept = JUST(LeadingCorner(JUST(AtLeast1d(input)), labels.shape(), d));
   const Tensor added = JUST(LeadingCorner(sources, labels.shape()));
-  const Tensor both = JUST(ToDType(JUST(GroupGrad(corner, JUST(Cat({kept, added}, d)),
-                                                  JUST(Cat({own, labels}, d)), reduce, d, 0)),
-                                   grad.dtype()));
-  return finished(JUST(Narrow(both, d, 0, length)),
-                  JUST(Narrow(both, d, length, labels.shape()[d])));
+  const TensorTuple both =
+      JUST(InBatches({corner, kept, labels, added}, d, [&](TensorSpan lines) -> Maybe<TensorTuple> {
+        const Scattering scattering{lines[0], lines[1], lines[2], lines[3], d, include_self};
+        TensorTuple grads =
+            JUST(reduce == "prod" ? scattering.ProductGrads() : scattering.ExtremumGrads(reduce));
+        for (Tensor& each : grads) each = JUST(ToDType(each, grad.dtype()));
+        return grads;
+      }));
+  return finished(both[0], both[1]);
 }
 
 }  // namespace oneflow::functional

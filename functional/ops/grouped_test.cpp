@@ -29,6 +29,12 @@ TEST_P(GroupedTest, ScattersKeepWhatNoIndexNames) {
   EXPECT_THAT(IndexReduceInPlace(Make({2}, {7, 9}), 0, index, src, "amin"), Gives({2}, {7, 2}));
 }
 
+TEST_P(GroupedTest, SegmentsLeaveOutWhatIsBeforeTheFirstOffset) {
+  EXPECT_THAT(ReduceSegments(Iota({4}), Make({3}, {1, 3, 4}, DType::kInt64), "sum"),
+              Gives({2}, {3, 3}));
+  EXPECT_THAT(ReduceSegments(Iota({4}), Iota({3}), "sum"), Raises(ErrorKind::kRuntime, "int64"));
+}
+
 TEST_P(GroupedTest, SegmentsMustCoverTheData) {
   EXPECT_THAT(SegmentReduce(Iota({3}), "sum", Make({2}, {2, 1}, DType::kInt64)),
               Gives({2}, {1, 2}));

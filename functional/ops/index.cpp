@@ -224,6 +224,10 @@ Maybe<Tensor> ScatterCombining(const Tensor& input, int32_t dim, const Tensor& i
     return JUST(destination.target() != nullptr
                     ? functional::ScatterAddInPlace(input, dim, index, src)
                     : functional::ScatterAdd(input, dim, index, src));
+  if (IsFloat(input.dtype()))
+    return JUST((destination.target() != nullptr ? functional::ScatterReduceInPlace
+                                                 : functional::ScatterReduce)(
+        input, dim, index, src, "prod", /*include_self=*/true));
   const Tensor ones = JUST(functional::OnesLike(input));
   // This checks the arguments.
   Tensor factors = JUST(functional::Scatter(ones, dim, index, src));

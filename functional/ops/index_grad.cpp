@@ -83,11 +83,24 @@ Maybe<Tensor> TakeAlongDimGrad(const Tensor& grad, const TensorSpec& input, cons
 }
 
 Maybe<Tensor> UnfoldGrad(const Tensor& grad, const TensorSpec& input, int32_t dim, int64_t step) {
+  constexpr int64_t kMaxSlicedWindow = 8;
   if (input.ndim() == 0) return ReduceSum(grad);
   if (grad.numel() == 0) return ZerosOf(input);
   const int d = JUST(WrapDim(dim, input.ndim()));
-  const Tensor index = JUST(Add(JUST(Positions({grad.shape().back()}, grad)),
-                                JUST(Positions({grad.shape()[d], 1}, grad)), step));
+  const int64_t size = grad.shape().back();
+  // If no element is in more than two windows, adding their slices one by one rounds only once too.
+  if (size <= kMaxSlicedWindow && (size + 1) / 2 <= step && !grad.is_global()) {
+    Tensor total = JUST(ZerosOf(input));
+    for (int64_t k = 0; k < size; ++k) {
+      const Tensor starts =
+          JUST(Unfold(JUST(Narrow(total, d, k, input.shape[d] - size + 1)), d, 1, step));
+      const Tensor terms = JUST(Narrow(grad, -1, k, 1));
+      JUST(k < step ? CopyInPlace(starts, terms) : AddInPlace(starts, terms));
+    }
+    return total;
+  }
+  const Tensor index =
+      JUST(Add(JUST(Positions({size}, grad)), JUST(Positions({grad.shape()[d], 1}, grad)), step));
   return IndexAddInPlace(JUST(ZerosOf(input)), d, JUST(Flatten(index)),
                          JUST(Flatten(JUST(MoveDim(grad, {-1}, {d + 1})), d, d + 1)));
 }

@@ -133,7 +133,7 @@ Maybe<Tensor> PutFlat(const Tensor& input, const Tensor& index, const Tensor& so
 }
 
 Maybe<Tensor> Filled(const Tensor& input, const Operand& value) {
-  const Tensor output = JUST(functional::Clone(input));
+  const Tensor output = JUST(functional::EmptyLike(input));
   return JUST(value.tensor() != nullptr ? functional::FillFromTensor(output, *value.tensor())
                                         : functional::FillInPlace(output, *value.number()));
 }

@@ -194,8 +194,12 @@ Maybe<Tensor> BlockDiag(TensorSpan tensors) {
   int64_t left = 0;
   for (const Tensor& block : blocks) {
     const int64_t right = shape[1] - left - block.shape()[1];
-    bands.push_back(
-        JUST(functional::ConstantPad(JUST(functional::ToDType(block, dtype)), {left, right})));
+    // Unlike padding, joining has a gradient that is a view.
+    const Tensor zero = JUST(functional::NewZeros(block, {}, dtype));
+    const Tensor before = JUST(functional::Expand(zero, {block.shape()[0], left}));
+    const Tensor after = JUST(functional::Expand(zero, {block.shape()[0], right}));
+    const Tensor own = JUST(functional::ToDType(block, dtype));
+    bands.push_back(JUST(functional::Cat({before, own, after}, 1)));
     left += block.shape()[1];
   }
   return JUST(functional::Cat(bands, 0));

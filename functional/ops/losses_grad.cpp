@@ -1,6 +1,7 @@
 #include "functional/ops/losses_grad.h"
 
 #include "functional/autograd/formula_helpers.h"
+#include "functional/common/line_batches.h"
 #include "functional/functional.h"
 
 namespace oneflow::functional {
@@ -36,25 +37,34 @@ Maybe<OptionalTensors> TargetGrads(const Tensor& grad, const std::optional<Tenso
                                    const Tensor& scores, const Tensor& target,
                                    const std::optional<Tensor>& weight, double smoothing,
                                    std::array<bool, 2> needs) {
-  const Tensor logs = JUST(LogSoftmax(JUST(Widened(scores)), {-1}));
-  // The gradient of ClassTargets.
-  Tensor of_targets = JUST(Mul(logs, JUST(ToDType(JUST(Neg(grad)), logs.dtype()))));
-  if (slopes_grad.has_value()) {
-    const Tensor mean = JUST(ReduceSum(JUST(Mul(*slopes_grad, JUST(Exp(logs)))), {-1}, true));
-    of_targets = JUST(Add(of_targets, JUST(Sub(mean, *slopes_grad))));
-  }
+  TensorTuple operands = {scores, grad, target};
+  if (slopes_grad.has_value()) operands.push_back(*slopes_grad);
+  const auto of_rows = [&](TensorSpan rows) -> Maybe<TensorTuple> {
+    const Tensor logs = JUST(LogSoftmax(JUST(Widened(rows[0])), {-1}));
+    // The gradient of ClassTargets.
+    Tensor of_targets = JUST(Mul(logs, JUST(ToDType(JUST(Neg(rows[1])), logs.dtype()))));
+    if (slopes_grad.has_value()) {
+      const Tensor mean = JUST(ReduceSum(JUST(Mul(rows[3], JUST(Exp(logs)))), {-1}, true));
+      of_targets = JUST(Add(of_targets, JUST(Sub(mean, rows[3]))));
+    }
+    TensorTuple found;
+    if (needs[0])
+      found.push_back(JUST(weight.has_value()
+                               ? Mul(of_targets, JUST(Mul(JUST(Widened(*weight)), 1 - smoothing)))
+                               : Mul(of_targets, 1 - smoothing)));
+    if (needs[1]) {
+      const Tensor shares =
+          JUST(ClassTargets(rows[2], scores.shape().back(), std::nullopt, smoothing, logs.dtype()));
+      // A class with no share adds nothing, even if its score is masked with an infinity.
+      const Tensor is_masked = JUST(LogicalAnd(JUST(Equal(shares, 0)), JUST(IsInf(logs))));
+      found.push_back(JUST(Mul(JUST(Where(is_masked, 0, of_targets)), shares)));
+    }
+    return found;
+  };
+  const TensorTuple found = JUST(InBatches(operands, scores.ndim() - 1, of_rows));
   OptionalTensors grads(2);
-  if (needs[0])
-    grads[0] =
-        JUST(weight.has_value() ? Mul(of_targets, JUST(Mul(JUST(Widened(*weight)), 1 - smoothing)))
-                                : Mul(of_targets, 1 - smoothing));
-  if (needs[1]) {
-    const Tensor shares =
-        JUST(ClassTargets(target, scores.shape().back(), std::nullopt, smoothing, logs.dtype()));
-    // A class with no share adds nothing, even if its score is masked with an infinity.
-    const Tensor is_masked = JUST(LogicalAnd(JUST(Equal(shares, 0)), JUST(IsInf(logs))));
-    grads[1] = JUST(Mul(JUST(Where(is_masked, 0, of_targets)), shares));
-  }
+  if (needs[0]) grads[0] = found.front();
+  if (needs[1]) grads[1] = found.back();
   return grads;
 }
 

@@ -133,13 +133,15 @@ Maybe<std::array<Tensor, 2>> ChannelMoments(const Tensor& input, bool pools_batc
   mean = input;
   for (const int dim : {3, 2, 0}) mean = JUST(functional::Narrow(mean, dim, 0, shape[dim]));
   mean = JUST(InDoubles(mean));
+  // A group's channels share their statistics, so they can form one long row.
+  const Tensor groups = JUST(functional::Unsqueeze(JUST(functional::Flatten(input, 2)), 2));
   const auto averaged =
       [count = StatisticSize(input, pools_batch)](const Tensor& sums) -> Maybe<Tensor> {
     return functional::Div(JUST(functional::ReduceSum(sums, {2}, /*keepdim=*/true)), count);
   };
   for (int pass = input.dtype() == DType::kFloat64 ? 2 : 1; pass > 0; --pass) {
     const auto [sums, squares] =
-        JUST(CenteredSums(input, std::nullopt, mean, pools_batch, /*is_fused=*/true));
+        JUST(CenteredSums(groups, std::nullopt, mean, pools_batch, /*is_fused=*/true));
     const Tensor shift = JUST(averaged(sums));
     mean = JUST(functional::Add(mean, shift));
     variance = JUST(functional::ClampMin(

@@ -226,10 +226,12 @@ Maybe<Tensor> ModePositions(const Tensor& input, int32_t dim) {
   JUST(CheckRank(input, "input", 1));
   const int d = JUST(DimToRank(input, dim));
   return JUST(InBatchesOfLines(
-      JUST(functional::Detach(input)), d, [d](const Tensor& lines) -> Maybe<Tensor> {
+      JUST(functional::Detach(input)), d,
+      [d](const Tensor& lines) -> Maybe<Tensor> {
         const Tensor found = JUST(ModePositionsOfRows(JUST(functional::MoveDim(lines, {d}, {-1}))));
         return functional::Contiguous(JUST(functional::MoveDim(found, {-1}, {d})));
-      }));
+      },
+      kBatchElements / 4));  // It has many temporaries of int64.
 }
 
 Maybe<Tensor> MedianOfAll(const Tensor& input) {

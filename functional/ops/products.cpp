@@ -61,6 +61,12 @@ Maybe<Tensor> AddProduct(const Tensor& input, const Factor& left, const Factor& 
 }
 
 Maybe<Tensor> SumOfBatchProducts(const Tensor& left, const Tensor& right) {
+  // One long product needs a copy of `left`. Where the separate products are smaller than that,
+  // they are added up instead, unless each would be rounded to 16 bits.
+  if (SizeOf(left.dtype()) >= 4 && right.shape()[2] < left.shape()[2] &&
+      left.shape()[0] == right.shape()[0] && left.shape()[2] == right.shape()[1])
+    return functional::ReduceSum(JUST(functional::MatMul(left, right)), {0}, /*keepdim=*/false,
+                                 left.dtype());
   return functional::TensorDot(left, right, {0, 2}, {0, 1});
 }
 

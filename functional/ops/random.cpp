@@ -9,6 +9,7 @@
 
 #include "functional/arithmetic.yaml.h"
 #include "functional/common/checks.h"
+#include "functional/common/line_batches.h"
 #include "functional/comparison.yaml.h"
 #include "functional/convert.yaml.h"
 #include "functional/create.yaml.h"
@@ -19,11 +20,13 @@
 #include "functional/scan.yaml.h"
 #include "functional/sort.yaml.h"
 #include "functional/unary.yaml.h"
+#include "functional/view.yaml.h"
 #include "oneflow/core/common/integer_math.h"
 #include "oneflow/core/device/generator.h"
 #include "oneflow/user/kernels/copy/copy.h"
 #include "oneflow/user/kernels/generate/categories.h"
 #include "oneflow/user/kernels/generate/generate.h"
+#include "oneflow/user/kernels/iteration/broadcast.h"
 #include "oneflow/user/kernels/iteration/positions.h"
 
 namespace oneflow::functional::impl {
@@ -150,9 +153,26 @@ Maybe<Tensor> FlipCoins(const Tensor& output, const Tensor& p, const char* name,
   JUST_MSG(CheckBroadcastsTo(p.shape(), output.shape()), Named(name));
   JUST(CheckElementsUpTo(p, 1, name, "a probability from 0 to 1"));
   // Fewer bits would overstate a small probability.
-  const Tensor uniform = JUST(Draw(kernels::Uniform{NextStream(generator)},
-                                   JUST(functional::EmptyLike(output, DType::kFloat64))));
-  const Tensor heads = JUST(functional::Less(uniform, JUST(functional::To(p, output.device()))));
+  const kernels::Uniform uniform{NextStream(generator)};
+  const Tensor chances = JUST(functional::To(p, output.device()));
+  if (output.numel() <= kBatchElements || output.device().is_cuda() || !output.is_contiguous() ||
+      global::RandomShard::Current() != nullptr) {
+    const Tensor draws = JUST(Draw(uniform, JUST(functional::EmptyLike(output, DType::kFloat64))));
+    JUST(kernels::Copy(JUST(functional::Less(draws, chances)), output));
+    return output;
+  }
+  // The same draws, a few rows at a time.
+  const Tensor heads = JUST(functional::EmptyLike(output, DType::kBool));
+  const Tensor spread = JUST(functional::Expand(chances, output.shape()));
+  const int64_t rows = output.shape()[0];
+  const int64_t width = output.numel() / rows;
+  for (int64_t row = 0, step = CeilDiv(kBatchElements, width); row < rows; row += step) {
+    const Tensor part = JUST(kernels::RowsOf(heads, row, std::min(step, rows - row)));
+    const Tensor draws = JUST(functional::Empty(part.shape(), DType::kFloat64, part.device()));
+    JUST(kernels::GenerateRuns(uniform, {row * width, part.numel(), part.numel()}, draws));
+    JUST(kernels::Copy(
+        JUST(functional::Less(draws, JUST(kernels::RowsOf(spread, row, part.shape()[0])))), part));
+  }
   JUST(kernels::Copy(heads, output));
   return output;
 }
@@ -208,9 +228,13 @@ Maybe<Tensor> DrawWithoutReplacement(const Tensor& weights, int64_t samples,
   const Tensor times = JUST(functional::Empty(weights.shape(), DType::kFloat64, weights.device()));
   JUST(Draw(kernels::Sampled<kernels::Exponential>{NextStream(generator), {1}}, times));
   JUST(functional::LogInPlace(times));
-  JUST(functional::SubInPlace(
-      times, JUST(functional::Log(JUST(functional::ToDType(weights, DType::kFloat64))))));
-  return JUST(functional::TopK(times, samples, -1, /*largest=*/false))[1];
+  const auto first_arrivals = [samples](TensorSpan rows) -> Maybe<TensorTuple> {
+    JUST(functional::SubInPlace(
+        rows[0], JUST(functional::Log(JUST(functional::ToDType(rows[1], DType::kFloat64))))));
+    return TensorTuple{JUST(functional::TopK(rows[0], samples, -1, /*largest=*/false))[1]};
+  };
+  return JUST(
+      InBatches({times, weights}, weights.ndim() - 1, first_arrivals, kBatchElements / 2))[0];
 }
 
 }  // namespace

@@ -20,10 +20,6 @@ namespace {
 constexpr int64_t kMinGpuLines = 1024;
 constexpr int64_t kMaxSerialGpuLength = 256;
 
-Maybe<bool> IsAllTrue(const Tensor& tensor) {
-  return JUST(Item(JUST(ReduceAll(tensor)))).As<int64_t>() != 0;
-}
-
 Maybe<Tensor> UnreducedInDoubles(const Tensor& reduced, const Tensor& input, OptionalInt32List dim,
                                  bool keepdim) {
   return InDoubles(JUST(Unreduced(reduced, input.ndim(), dim, keepdim)));
@@ -122,10 +118,13 @@ Maybe<Tensor> FusedNormGrad(const Tensor& grad, const Tensor& input, const Tenso
     return OF_FUSED_MAP(AbsGrad, JUST(Unreduced(grad, input.ndim(), dim, keepdim)), input);
   const Tensor factor = JUST(UnreducedInDoubles(grad, input, dim, keepdim));
   const bool is_small = order == 3 || order == 4 || order == 5;
-  // A float32 norm is precise enough for a small power, unless it has overflowed.
-  const bool has_norm = result.dtype() == DType::kFloat64 ||
-                        (is_small && result.dtype() == DType::kFloat32 &&
-                         result.device().is_cpu() && JUST(IsAllTrue(JUST(IsFinite(result)))));
+  // A float32 norm is precise enough for a small power, unless it has overflowed or underflowed.
+  const bool has_norm =
+      result.dtype() == DType::kFloat64 ||
+      (order != 2 && std::fabs(order - 1) <= 4 && result.dtype() == DType::kFloat32 &&
+       result.device().is_cpu() && JUST(IsAllTrue(JUST(IsFinite(result)))) &&
+       (is_small ||
+        JUST(IsAllTrue(JUST(GreaterEqual(result, std::numeric_limits<float>::min()))))));
   const Tensor norm =
       JUST(has_norm ? UnreducedInDoubles(result, input, dim, keepdim)
                     : VectorNorm(input, order, dim, /*keepdim=*/true, DType::kFloat64));

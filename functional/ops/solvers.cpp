@@ -28,15 +28,33 @@ Maybe<Tensor> SolveBroadcast(const Tensor& a, const Tensor& b, std::string_view 
     const Tensor columns = JUST(functional::MoveDim(b, {-2}, {0}));
     return functional::MoveDim(
         JUST(functional::Reshape(
-            JUST(functional::SolveMatrices(a, JUST(functional::Flatten(columns, 1)), form)),
+            JUST(functional::SolveMatrices(a, JUST(functional::Flatten(columns, 1)), form))[0],
             columns.shape())),
         {0}, {-2});
   }
   const Shape batch = JUST_MSG(BroadcastShapes(BatchShapeOf(a), BatchShapeOf(b)),
                                Named("A") << " and " << Named("B") << " do not match");
-  return functional::SolveMatrices(
+  return JUST(functional::SolveMatrices(
       JUST(functional::Expand(a, WithMatrix(batch, n, n))),
-      JUST(functional::Expand(b, WithMatrix(batch, n, ColumnCount(b)))), form);
+      JUST(functional::Expand(b, WithMatrix(batch, n, ColumnCount(b)))), form))[0];
+}
+
+Maybe<Tensor> SolveTriangles(const Tensor& a, const Tensor& b, bool upper, bool is_unit) {
+  // LAPACK only reads the matrix, and sees one in row-major order as its transpose.
+  const Tensor turned = JUST(functional::TransposeMatrices(a));
+  const bool is_ready = a.device().is_cpu() && (a.is_contiguous() || turned.is_contiguous()) &&
+                        RowCount(a) <= lapack::kMaxOrder && JUST(HasFiniteSum(a));
+  const Tensor work = is_ready ? (a.is_contiguous() ? a : turned)
+                               : JUST(ForLapack(upper ? JUST(functional::Triu(a, is_unit ? 1 : 0))
+                                                      : JUST(functional::Tril(a, is_unit ? -1 : 0)),
+                                                "A"));
+  const Tensor x = JUST(RightSideForLapack(b));
+  if (x.numel() > 0) {
+    JUST(
+        CheckSolved(lapack::SolveTriangular(work, x, upper, is_unit, is_ready && a.is_contiguous()),
+                    a, "A", "is singular"));
+  }
+  return FromLapack(x, a.device());
 }
 
 // Returns the singular vectors and values as {u, s, vh}. For a Hermitian matrix they come from its
@@ -82,7 +100,8 @@ Maybe<Tensor> IsSignificant(const Tensor& a, const Tensor& values,
 
 }  // namespace
 
-Maybe<Tensor> SolveMatrices(const Tensor& a, const Tensor& b, std::string_view form) {
+Maybe<std::array<Tensor, 3>> SolveMatrices(const Tensor& a, const Tensor& b,
+                                           std::string_view form) {
   JUST(CheckSquareMatrices(a, "A"));
   JUST(CheckSystem(a, b, /*left=*/true));
   CHECK_OR_RETURN(BatchShapeOf(a) == BatchShapeOf(b))
@@ -91,23 +110,22 @@ Maybe<Tensor> SolveMatrices(const Tensor& a, const Tensor& b, std::string_view f
   const bool is_triangular = upper || form == "lower" || form == "unit lower";
   CHECK_OR_RETURN(is_triangular || form == "general")
       << Named("form") << " is unknown: '" << form << "'";
-  const bool is_unit = form.starts_with("unit");
-  const Tensor read = !is_triangular ? a
-                      : upper        ? JUST(functional::Triu(a, is_unit ? 1 : 0))
-                                     : JUST(functional::Tril(a, is_unit ? -1 : 0));
-  const Tensor work = JUST(ForLapack(read, "A"));
-  // A NaN or an infinity on the right-hand side carries over, as in a matrix product.
-  CHECK_LE_OR_RETURN(b.numel() == 0 ? 0 : RowCount(b) * ColumnCount(b), lapack::kMaxElements)
-      << Named("B") << " is too large for LAPACK, with shape " << ToString(b.shape());
-  const Tensor x = JUST(Tensor::Empty(WithMatrix(BatchShapeOf(b), ColumnCount(b), RowCount(b)),
-                                      b.dtype(), Device::Cpu()));
-  JUST(functional::CopyInPlace(x, JUST(functional::TransposeMatrices(b))));
-  if (x.numel() > 0) {
-    JUST(CheckSolved(
-        is_triangular ? lapack::SolveTriangular(work, x, upper, is_unit) : lapack::Solve(work, x),
-        a, "A", "is singular"));
+  if (is_triangular) {
+    const Tensor x = JUST(SolveTriangles(a, b, upper, form.starts_with("unit")));
+    const Tensor no_factors = JUST(functional::NewEmpty(a, {0}, DType::kUInt8));
+    const Tensor no_swaps = JUST(functional::NewEmpty(a, {0}, DType::kInt32));
+    return std::array{x, no_factors, no_swaps};
   }
-  return JUST(FromLapack(x, a.device()));
+  const Tensor work = JUST(ForLapack(a, "A"));
+  const Tensor x = JUST(RightSideForLapack(b));
+  const Tensor swaps = JUST(
+      functional::Zeros(WithVector(BatchShapeOf(a), RowCount(a)), DType::kInt32, Device::Cpu()));
+  if (x.numel() > 0) JUST(CheckSolved(lapack::Solve(work, x, &swaps), a, "A", "is singular"));
+  const Tensor solution = JUST(FromLapack(x, a.device()));
+  const Tensor factors = JUST(functional::To(
+      JUST(work.View({work.numel() * SizeOf(work.dtype())}, {1}, DType::kUInt8)), a.device()));
+  const Tensor moved_swaps = JUST(functional::To(swaps, a.device()));
+  return std::array{solution, factors, moved_swaps};
 }
 
 Maybe<Tensor> Solve(const Tensor& a, const Tensor& b, bool left) {
@@ -147,7 +165,17 @@ Maybe<Tensor> CholeskySolve(const Tensor& input, const Tensor& input2, bool uppe
 
 Maybe<Tensor> CholeskyInverse(const Tensor& input, bool upper) {
   JUST(CheckSquareMatrices(input, "input"));
-  return JUST(functional::CholeskySolve(JUST(IdentityLike(input, RowCount(input))), input, upper));
+  // LAPACK's own routine would ignore the imaginary parts on the diagonal.
+  if (IsComplex(input.dtype()))
+    return JUST(
+        functional::CholeskySolve(JUST(IdentityLike(input, RowCount(input))), input, upper));
+  const Tensor work = JUST(ForLapack(
+      JUST(functional::Tril(upper ? JUST(functional::AdjointMatrices(input)) : input)), "input"));
+  if (input.numel() > 0)
+    JUST(CheckSolved(lapack::CholeskyInverse(work), input, "input", "is singular"));
+  // In row-major order, `work` is the upper triangle.
+  const Tensor below = JUST(functional::TransposeMatrices(JUST(functional::Triu(work, 1))));
+  return JUST(functional::To(JUST(functional::AddInPlace(work, below)), input.device()));
 }
 
 Maybe<Tensor> Inv(const Tensor& a) {
@@ -210,7 +238,8 @@ Maybe<std::array<Tensor, 4>> LstSq(const Tensor& a, const Tensor& b, std::option
   x = JUST(functional::Add(
       x, JUST(functional::MatMul(inverse,
                                  JUST(functional::Sub(sides, JUST(functional::MatMul(a, x))))))));
-  const Tensor values = JUST(functional::SingularValues(a));
+  const Tensor values =
+      JUST(functional::SingularValues(gives_everything ? a : JUST(functional::Detach(a))));
   const Tensor rank = JUST(functional::CountNonzero(
       JUST(IsSignificant(a, JUST(functional::Detach(values)), std::nullopt, rtol)), {-1}));
   const Tensor none = JUST(functional::NewEmpty(values, {0}));

@@ -23,11 +23,34 @@ Maybe<OptionalTensors> SolveGrads(const Tensor& grad, const Tensor& a, const Ten
   const std::string adjoint_form =
       form == "general" ? "general"
                         : absl::StrCat(is_unit ? "unit " : "", upper ? "lower" : "upper");
-  const Tensor of_b = JUST(SolveMatrices(JUST(AdjointMatrices(a)), grad, adjoint_form));
+  const Tensor of_b = JUST(SolveMatrices(JUST(AdjointMatrices(a)), grad, adjoint_form))[0];
   Tensor of_a = JUST(MatMul(JUST(Neg(of_b)), JUST(AdjointMatrices(x))));
   if (form != "general")
     of_a = upper ? JUST(Triu(of_a, is_unit ? 1 : 0)) : JUST(Tril(of_a, is_unit ? -1 : 0));
   return OptionalTensors{of_a, of_b};
+}
+
+Maybe<OptionalTensors> FusedSolveGrads(const Tensor& grad, const Tensor& a, const Tensor& x,
+                                       const Tensor& factors, const Tensor& swaps,
+                                       std::string_view form) {
+  if (form != "general" || grad.is_global() || grad.numel() == 0)
+    return SolveGrads(grad, a, x, form);
+  const Tensor matrices = JUST(
+      JUST(To(factors, Device::Cpu())).View(a.shape(), ContiguousStrides(a.shape()), a.dtype()));
+  const Tensor sides = JUST(RightSideForLapack(grad));
+  JUST(CheckSolved(kernels::lapack::SolveAdjoint(matrices, JUST(To(swaps, Device::Cpu())), sides),
+                   a, "A", "has lost its factors"));
+  const Tensor of_b = JUST(FromLapack(sides, a.device()));
+  const Tensor of_a = JUST(MatMul(JUST(Neg(of_b)), JUST(AdjointMatrices(x))));
+  return OptionalTensors{of_a, of_b};
+}
+
+Maybe<Tensor> CholeskyInverseGrad(const Tensor& grad, const Tensor& factor, const Tensor& inverse,
+                                  bool upper) {
+  const Tensor both = JUST(Neg(JUST(Add(grad, JUST(AdjointMatrices(grad))))));
+  const Tensor of_matrix = JUST(MatMul(JUST(MatMul(inverse, both)), inverse));
+  return upper ? Triu(JUST(MatMul(JUST(Triu(factor)), of_matrix)))
+               : Tril(JUST(MatMul(of_matrix, JUST(Tril(factor)))));
 }
 
 // Golub and Pereyra's formula, with the products in an order that keeps them small.

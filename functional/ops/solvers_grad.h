@@ -9,6 +9,12 @@ namespace oneflow::functional {
 // The gradients of {A, B}, given the solution.
 Maybe<OptionalTensors> SolveGrads(const Tensor& grad, const Tensor& a, const Tensor& x,
                                   std::string_view form);
+// The same with the factors and the swaps that `_solve` has returned, if the form is general.
+Maybe<OptionalTensors> FusedSolveGrads(const Tensor& grad, const Tensor& a, const Tensor& x,
+                                       const Tensor& factors, const Tensor& swaps,
+                                       std::string_view form);
+Maybe<Tensor> CholeskyInverseGrad(const Tensor& grad, const Tensor& factor, const Tensor& inverse,
+                                  bool upper);
 // It takes the rank as constant.
 Maybe<Tensor> PInvGrad(const Tensor& grad, const Tensor& a, const Tensor& inverse);
 // It is right for a singular matrix too.

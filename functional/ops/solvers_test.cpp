@@ -15,7 +15,7 @@ TEST_P(SolversTest, EveryInverseIsTheSame) {
   EXPECT_THAT(PInvWithCutoff(a, 1e-3), inverse);
   EXPECT_THAT(PInverse(a), inverse);
   EXPECT_THAT(Solve(a, eye), inverse);
-  EXPECT_THAT(SolveMatrices(a, eye), inverse);
+  EXPECT_THAT(SolveMatrices(a, eye).value()[0], inverse);
   EXPECT_THAT(SolveTriangular(a, eye, false), inverse);
   EXPECT_THAT(LstSq(a, eye).value()[0], inverse);
   EXPECT_THAT(MatrixPower(a, -1), inverse);

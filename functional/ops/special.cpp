@@ -5,6 +5,7 @@
 #include "functional/autograd/formula_helpers.h"
 #include "functional/common/checks.h"
 #include "functional/common/elementwise.h"
+#include "functional/common/line_batches.h"
 #include "functional/common/type_promotion.h"
 #include "functional/functional.h"
 #include "oneflow/user/kernels/elementwise/registry.h"
@@ -37,15 +38,17 @@ Maybe<Tensor> MultiLogGamma(const Tensor& input, int64_t p) {
   CHECK_OR_RETURN(1 <= p && p <= kMaxGammaDimension)
       << Named("p") << " must be from 1 to " << kMaxGammaDimension << ", but got " << p;
   JUST(CheckOrdered(input.dtype()));
-  const Tensor x = JUST(InDoubles(input));
-  Tensor total = JUST(functional::LogGamma(x));
-  for (int64_t k = 1; k < p; ++k) {
-    const Tensor shifted = JUST(functional::Sub(x, static_cast<double>(k) / 2));
-    total = JUST(functional::Add(total, JUST(functional::LogGamma(shifted))));
-  }
   const double constant = static_cast<double>(p * (p - 1)) * std::log(std::numbers::pi) / 4;
-  return JUST(
-      functional::ToDType(JUST(functional::Add(total, constant)), FloatingDType(input.dtype())));
+  return JUST(InBatches({input}, kNoDim, [&](TensorSpan parts) -> Maybe<TensorTuple> {
+    const Tensor x = JUST(InDoubles(parts[0]));
+    const Tensor total = JUST(functional::LogGamma(x));
+    for (int64_t k = 1; k < p; ++k) {
+      const Tensor shifted = JUST(functional::Sub(x, static_cast<double>(k) / 2));
+      JUST(functional::AddInPlace(total, JUST(functional::LogGamma(shifted))));
+    }
+    return TensorTuple{JUST(functional::ToDType(JUST(functional::AddInPlace(total, constant)),
+                                                FloatingDType(input.dtype())))};
+  }))[0];
 }
 
 Maybe<Tensor> I0(const Tensor& input, Destination destination) {

@@ -1,5 +1,6 @@
 #include "functional/ops/special_grad.h"
 
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 #include <initializer_list>
@@ -9,6 +10,8 @@
 
 #include "absl/functional/function_ref.h"
 #include "functional/autograd/formula_helpers.h"
+#include "functional/common/fused_map.h"
+#include "functional/common/line_batches.h"
 #include "functional/functional.h"
 
 namespace oneflow::functional {
@@ -130,6 +133,32 @@ Maybe<Tensor> LogitSlope(const Tensor& input, std::optional<double> eps) {
   const Tensor p = JUST(Where(is_outside, 0.5, x));
   return Where(is_outside, clamps ? 0 : std::numeric_limits<double>::quiet_NaN(),
                JUST(Reciprocal(JUST(Mul(p, JUST(Sub(1, p)))))));
+}
+
+Maybe<Tensor> FusedLdexpExponentGrad(const Tensor& grad, const Tensor& input, const Tensor& other) {
+  if (grad.dtype() != DType::kFloat64) return OF_FUSED_MAP(LdexpExponentGrad, grad, input, other);
+  return Mul(JUST(Mul(grad, JUST(Ldexp(JUST(InDoubles(input)), other)))), std::numbers::ln2);
+}
+
+Maybe<Tensor> FusedLogitGrad(const Tensor& grad, const Tensor& input, std::optional<double> eps) {
+  if (input.dtype() == DType::kFloat64) return Mul(grad, JUST(LogitSlope(input, eps)));
+  if (!(eps.value_or(-1) >= 0)) return OF_FUSED_MAP(LogitGrad, grad, input, -HUGE_VAL, HUGE_VAL);
+  // The float32 bounds are rounded inward, so that they admit the same elements.
+  const auto at_least = [](double bound) -> double {
+    const auto near = static_cast<float>(std::clamp(bound, -2.0, 2.0));
+    return near < bound ? std::nextafter(near, HUGE_VALF) : near;
+  };
+  return OF_FUSED_MAP(LogitGrad, grad, input, at_least(*eps), -at_least(*eps - 1));
+}
+
+Maybe<Tensor> MultiLogGammaGrad(const Tensor& grad, const Tensor& input, int64_t p) {
+  return JUST(InBatches({input, grad}, kNoDim, [p](TensorSpan parts) -> Maybe<TensorTuple> {
+    const Tensor x = JUST(InDoubles(parts[0]));
+    Tensor total = JUST(Digamma(x));
+    for (int64_t k = 1; k < p; ++k)
+      total = JUST(Add(total, JUST(Digamma(JUST(Sub(x, static_cast<double>(k) / 2))))));
+    return TensorTuple{JUST(ToDType(JUST(Mul(total, parts[1])), parts[0].dtype()))};
+  }))[0];
 }
 
 Maybe<Tensor> XLog1pYFactorGrad(const Tensor& grad, const Operand& factor, const Operand& other) {

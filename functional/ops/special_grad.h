@@ -15,6 +15,9 @@ Maybe<Tensor> I1Slope(const Tensor& input);
 Maybe<Tensor> I1eSlope(const Tensor& input);
 Maybe<Tensor> LogitSlope(const Tensor& input, std::optional<double> eps);
 
+Maybe<Tensor> FusedLdexpExponentGrad(const Tensor& grad, const Tensor& input, const Tensor& other);
+Maybe<Tensor> FusedLogitGrad(const Tensor& grad, const Tensor& input, std::optional<double> eps);
+Maybe<Tensor> MultiLogGammaGrad(const Tensor& grad, const Tensor& input, int64_t p);
 Maybe<Tensor> XLog1pYFactorGrad(const Tensor& grad, const Operand& factor, const Operand& other);
 Maybe<Tensor> XLog1pYOtherGrad(const Tensor& grad, const Operand& factor, const Operand& other);
 

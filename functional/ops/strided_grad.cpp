@@ -30,10 +30,13 @@ Maybe<Tensor> RestrideGrad(const Tensor& grad, const TensorSpec& input, Int64Lis
   low = std::min(low, offset);
   const auto add_up = [size = std::max(high, last) - low + 1](
                           const Tensor& values, const Tensor& positions) -> Maybe<Tensor> {
-    return PutFlat(JUST(NewZeros(values, {size})), positions, values, /*accumulate=*/true);
+    const Tensor index = JUST(Flatten(positions));
+    return IndexAddInPlace(JUST(NewZeros(values, {size})), 0, index, JUST(Flatten(values)));
   };
-  const Tensor read = JUST(StridedPositions(input.shape, input_stride, -low, grad));
   const Tensor written = JUST(StridedPositions(grad.shape(), stride, offset - low, grad));
+  if (low == 0 && last <= high && input_stride == Int64List(ContiguousStrides(input.shape)))
+    return Reshape(JUST(add_up(grad, written)), input.shape);
+  const Tensor read = JUST(StridedPositions(input.shape, input_stride, -low, grad));
   Tensor total = JUST(TakeFlat(JUST(add_up(grad, written)), read));
   if (!MayOverlapItself(input.shape, Strides(input_stride.begin(), input_stride.end())))
     return total;

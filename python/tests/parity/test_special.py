@@ -1,9 +1,10 @@
-"""The special functions in float64, over their whole domains, against mpmath."""
+"""The special functions over their whole domains, against mpmath."""
 
 import mpmath as mp
 import numpy as np
 import oneflow as flow
 import pytest
+import torch
 
 SIZES = np.r_[np.geomspace(1e-300, 1e300, 31), np.geomspace(1e-3, 700, 120)]
 MODERATE = np.outer([0.99, -0.99], SIZES[SIZES < 700]).ravel()
@@ -67,3 +68,56 @@ def test_a_derivative_does_not_cancel(name, device):
     with mp.workdps(40):
         expected = [float(mp.diff(exact, mp.mpf(point))) for point in points]
     np.testing.assert_allclose(x.grad.tolist(), expected, rtol=1e-11)
+
+
+SMALL = np.geomspace(1e-44, 1, 60)[:-1]
+POSITIVE = np.r_[np.geomspace(1e-37, 1e37, 25), np.geomspace(0.01, 80, 150)]
+BOUNDED = np.outer([1, -1], POSITIVE[POSITIVE < 90]).ravel()
+SHARES = np.r_[SMALL, np.linspace(0.01, 0.99, 40), 1 - np.geomspace(1e-7, 0.1, 20)]
+# With the neighbors of the zeros, where the terms cancel.
+AROUND_ZEROS = np.outer([1, 2, 1.4616321, -2.4570247, -0.504083], [1 - 1e-7, 1, 1 + 1e-7]).ravel()
+GAMMA = np.r_[POSITIVE[POSITIVE < 1e35], -0.99 * POSITIVE[POSITIVE < 90], AROUND_ZEROS]
+NARROW_CASES = {
+    "gammaln": (GAMMA, lambda x: mp.loggamma(x).real),
+    "digamma": (GAMMA[abs(GAMMA) > 1e-18], mp.digamma),
+    "erfinv": (np.r_[SHARES, -SHARES], mp.erfinv),
+    "ndtri": (SHARES[SHARES > 1e-37], ndtri),
+    "logit": (SHARES[SHARES > 1e-37], CASES["logit"][1]),
+    "erfcx": (np.r_[BOUNDED[BOUNDED > -9], 1e5], CASES["erfcx"][1]),
+    "ndtr": (BOUNDED[abs(BOUNDED) < 12], mp.ncdf),
+    "log_ndtr": (BOUNDED[BOUNDED < 12], log_ndtr),
+    "sinc": (BOUNDED[abs(BOUNDED) > 1e-9], mp.sincpi),
+    "i0": (BOUNDED[abs(BOUNDED) > 1e-9], CASES["i0"][1]),
+    "i1": (BOUNDED, CASES["i1"][1]),
+    "i0e": (POSITIVE[POSITIVE < 1e12], CASES["i0e"][1]),
+    "i1e": (np.r_[POSITIVE[POSITIVE < 1e12], 1.5451272], lambda x: mp.besseli(1, x) * mp.exp(-x)),
+}
+
+
+@pytest.mark.parametrize("name", NARROW_CASES)
+def test_float32_and_its_derivative_are_within_two_units_in_the_last_place(name, device):
+    points, exact = NARROW_CASES[name]
+    x = flow.tensor(points, dtype=flow.float32, device=device, requires_grad=True)
+    y = getattr(flow.special, name)(x)
+    y.sum().backward()
+
+    def slope(point):
+        return mp.diff(exact, point, h=abs(point) * mp.mpf(1e-14) + mp.mpf(1e-20) * (name == "i1"))
+
+    def inverse_slope(point):
+        return 1 / mp.npdf(ndtri(point))
+
+    with mp.workdps(80):
+        for found, function in ((y, exact), (x.grad, inverse_slope if name == "ndtri" else slope)):
+            expected = [float(function(mp.mpf(point))) for point in x.tolist()]
+            np.testing.assert_allclose(found.tolist(), expected, rtol=2.4e-7, atol=2e-45)
+
+
+@pytest.mark.parametrize(
+    "name", ["gammaln", "digamma", "erfinv", "ndtri", "logit", "erfcx", "ndtr", "i0e", "i1e"]
+)
+def test_float32_at_poles_and_infinities(name, device):
+    points = [0.0, -0.0, 1.0, -1.0, 2.0, -3.0, 1e30, -1e30, np.inf, -np.inf, np.nan]
+    found = getattr(flow.special, name)(flow.tensor(points, dtype=flow.float32, device=device))
+    expected = getattr(torch.special, name)(torch.tensor(points, dtype=torch.float32).double())
+    np.testing.assert_allclose(found.tolist(), expected.float(), rtol=2.4e-7)

@@ -233,6 +233,7 @@ _CALLS = {
         {"reduce": "sum", "offsets": Array((4,), "offsets", 4)},
         {"reduce": "max", "offsets": Array((4, 3), "offsets", 5), "axis": 1, "initial": 0.1},
     ],
+    "ReduceSegments": [{"offsets": Array((4, 3), "offsets", 5), "op": "sum"}],
     "MovingReduce": [
         {"window": 3, "op": op, "min_count": 1, "center": op in ("mean", "amin"), "correction": 0.0}
         for op in ("sum", "mean", "var", "std", "amax", "amin", "count")

@@ -48,6 +48,13 @@ enum class PutMode {
 Maybe<void> Put(const Tensor& target, const Selection& selection, const Tensor& values,
                 PutMode mode);
 
+enum class Combination { kProduct, kMax, kMin };
+
+// Like Put on the CPU, but combines each value with its element. The target is float32 or float64,
+// and the values are of that dtype or float32. A NaN wins a maximum or a minimum.
+Maybe<void> CombineOnCpu(const Tensor& target, const Selection& selection, const Tensor& values,
+                         Combination combination);
+
 }  // namespace oneflow::kernels
 
 #endif  // ONEFLOW_USER_KERNELS_INDEX_INDEX_H_

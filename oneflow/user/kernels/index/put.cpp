@@ -227,7 +227,33 @@ Maybe<void> AddOnCpu(const Tensor& target, const Selection& selection, const Add
   return Ok();
 }
 
+template <typename T, typename Value>
+Maybe<void> CombineInOrder(const Addressing& addressing, const Tensor& values,
+                           Combination combination) {
+  if (combination == Combination::kProduct)
+    return WriteInOrder<T, Value>(addressing, values, [](T& element, Value x) { element *= x; });
+  // Written so that the comparison, which no predictor can guess, needs no branch.
+  const T sign = combination == Combination::kMax ? 1 : -1;
+  return WriteInOrder<T, Value>(addressing, values, [sign](T& element, Value x) {
+    const T best = sign * std::max(sign * element, sign * x);
+    element = IsNan(x) ? x : best;
+  });
+}
+
 }  // namespace
+
+Maybe<void> CombineOnCpu(const Tensor& target, const Selection& selection, const Tensor& values,
+                         Combination combination) {
+  return detail::RunFor(selection, target.device(), [&](FaultSink sink) -> Maybe<void> {
+    const Addressing addressing = JUST(detail::Address(target, selection, sink));
+    if (selection.lookups.size() == 1) JUST(detail::CheckIndices(addressing, sink));
+    if (addressing.places.numel() == 0 || target.numel() == 0 || sink.failed()) return Ok();
+    return (target.dtype() == DType::kFloat32 ? CombineInOrder<float, float>
+            : values.dtype() == DType::kFloat32
+                ? CombineInOrder<double, float>
+                : CombineInOrder<double, double>)(addressing, values, combination);
+  });
+}
 
 Maybe<void> Put(const Tensor& target, const Selection& selection, const Tensor& values,
                 PutMode mode) {

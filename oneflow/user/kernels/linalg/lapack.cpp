@@ -49,6 +49,7 @@ struct Routines {
     JUST(bind("geqrf", routines.geqrf));
     JUST(bind(kIsComplex ? "ungqr" : "orgqr", routines.orgqr));
     JUST(bind("potrf", routines.potrf));
+    JUST(bind("potri", routines.potri));
     JUST(bind("getrf", routines.getrf));
     JUST(bind("getrs_work", routines.getrs));
     JUST(bind("trtrs_work", routines.trtrs));
@@ -65,6 +66,7 @@ struct Routines {
   int (*geqrf)(int layout, int m, int n, T* a, int lda, T* tau);
   int (*orgqr)(int layout, int m, int n, int k, T* a, int lda, const T* tau);
   int (*potrf)(int layout, char uplo, int n, T* a, int lda);
+  int (*potri)(int layout, char uplo, int n, T* a, int lda);
   int (*getrf)(int layout, int m, int n, T* a, int lda, int* pivots);
   int (*getrs)(int layout, char trans, int n, int nrhs, const T* a, int lda, const int* pivots,
                T* b, int ldb);
@@ -211,21 +213,38 @@ Outcome Cholesky(const Tensor& a) {
                        [&](const auto& x) { return x.lapack.potrf(kColumnMajor, 'L', n, x.a, n); });
 }
 
-Outcome Solve(const Tensor& a, const Tensor& b) {
+Outcome Solve(const Tensor& a, const Tensor& b, const Tensor* swaps) {
   const int n = RowsOf(a);
   return ForEachMatrix(a, n, [&](const auto& x) {
-    int* const swaps = reinterpret_cast<int*>(x.scratch);
-    if (const int info = x.lapack.getrf(kColumnMajor, n, n, x.a, n, swaps); info != 0) return info;
-    return x.lapack.getrs(kColumnMajor, 'N', n, ColumnsOf(b), x.a, n, swaps, x.Of(&b), n);
+    int* const own =
+        swaps != nullptr ? x.template Of<int>(swaps) : reinterpret_cast<int*>(x.scratch);
+    if (const int info = x.lapack.getrf(kColumnMajor, n, n, x.a, n, own); info != 0) return info;
+    return x.lapack.getrs(kColumnMajor, 'N', n, ColumnsOf(b), x.a, n, own, x.Of(&b), n);
   });
 }
 
-Outcome SolveTriangular(const Tensor& a, const Tensor& b, bool upper, bool has_unit_diagonal) {
+Outcome SolveAdjoint(const Tensor& a, const Tensor& swaps, const Tensor& b) {
   const int n = RowsOf(a);
   return ForEachMatrix(a, 0, [&](const auto& x) {
-    return x.lapack.trtrs(kColumnMajor, upper ? 'U' : 'L', 'N', has_unit_diagonal ? 'U' : 'N', n,
-                          ColumnsOf(b), x.a, n, x.Of(&b), n);
+    const int* const own = x.template Of<int>(&swaps);
+    if (std::any_of(own, own + n, [n](int row) { return row < 1 || row > n; })) return -1;
+    return x.lapack.getrs(kColumnMajor, 'C', n, ColumnsOf(b), x.a, n, own, x.Of(&b), n);
   });
+}
+
+Outcome SolveTriangular(const Tensor& a, const Tensor& b, bool upper, bool has_unit_diagonal,
+                        bool transposes) {
+  const int n = RowsOf(a);
+  return ForEachMatrix(a, 0, [&](const auto& x) {
+    return x.lapack.trtrs(kColumnMajor, upper != transposes ? 'U' : 'L', transposes ? 'T' : 'N',
+                          has_unit_diagonal ? 'U' : 'N', n, ColumnsOf(b), x.a, n, x.Of(&b), n);
+  });
+}
+
+Outcome CholeskyInverse(const Tensor& a) {
+  const int n = RowsOf(a);
+  return ForEachMatrix(a, 0,
+                       [&](const auto& x) { return x.lapack.potri(kColumnMajor, 'L', n, x.a, n); });
 }
 
 Outcome SignedPivots(const Tensor& a, const Tensor& pivots) {

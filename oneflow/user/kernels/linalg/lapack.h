@@ -32,9 +32,17 @@ Outcome Eig(const Tensor& a, const Tensor& values, const Tensor& vectors);
 Outcome Qr(const Tensor& a, const Tensor& q);
 // Leaves the factor in the lower triangle of `a`.
 Outcome Cholesky(const Tensor& a);
-// These two overwrite `b`, which is not empty either, with the solution.
-Outcome Solve(const Tensor& a, const Tensor& b);
-Outcome SolveTriangular(const Tensor& a, const Tensor& b, bool upper, bool has_unit_diagonal);
+// These three overwrite `b`, which is not empty either, with the solution.
+// This one leaves the LU factors in `a`, and the int32 swaps of rows in `swaps` unless that is
+// null.
+Outcome Solve(const Tensor& a, const Tensor& b, const Tensor* swaps = nullptr);
+// Solves with the adjoint of the matrix that Solve has left factored. It only reads `a`.
+Outcome SolveAdjoint(const Tensor& a, const Tensor& swaps, const Tensor& b);
+// It only reads `a`. With `transposes`, it solves with the transpose, and `upper` describes that.
+Outcome SolveTriangular(const Tensor& a, const Tensor& b, bool upper, bool has_unit_diagonal,
+                        bool transposes = false);
+// Replaces a lower Cholesky factor by the lower triangle of its matrix's inverse.
+Outcome CholeskyInverse(const Tensor& a);
 // Writes the pivots of an LU decomposition, negated for each swap of rows, so that their product is
 // the determinant. A singular matrix is no failure.
 Outcome SignedPivots(const Tensor& a, const Tensor& pivots);

@@ -4,10 +4,12 @@
 
 #include "oneflow/core/common/config.h"
 #include "oneflow/user/kernels/copy/copy.h"
+#include "oneflow/user/kernels/elementwise/registry.h"
 #include "oneflow/user/kernels/generate/generate.h"
 #include "oneflow/user/kernels/iteration/broadcast.h"
 #include "oneflow/user/kernels/iteration/positions.h"
 #include "oneflow/user/kernels/matmul/plan.h"
+#include "oneflow/user/kernels/reduce/reduce.h"
 
 namespace oneflow::kernels {
 namespace {
@@ -21,6 +23,10 @@ constexpr int64_t kMinIntegerColumns = 8;
 // interrupted soon enough.
 constexpr int64_t kMinThinSize = 16;
 constexpr int64_t kMaxThinDepth = int64_t{1} << 20;
+// BLAS packs the whole left matrix first, which for so few columns takes longer than the product.
+constexpr int64_t kMaxFewColumns = 4;
+constexpr int64_t kMinSizeForFewColumns = 256;
+constexpr int64_t kDotPart = 1 << 15;
 
 // Returns std::nullopt if BLAS cannot take the tensor's strides.
 std::optional<Matrix> AsMatrix(const Tensor& tensor) {
@@ -101,12 +107,55 @@ bool SuitsBFloat16Dots(const Tensor& b) {
   return matrix.has_value() && matrix->is_transposed;
 }
 
+Maybe<Tensor> TransposedView(const Tensor& matrix) {
+  return matrix.View({matrix.shape()[1], matrix.shape()[0]},
+                     {matrix.strides()[1], matrix.strides()[0]});
+}
+
+// A few columns are multiplied as the few rows of the transposed product.
+Maybe<void> MultiplyTransposed(const Tensor& a, const Tensor& b, const Tensor& output) {
+  const Tensor turned = JUST(TransposedView(output));
+  const Tensor product = JUST(Tensor::Empty(turned.shape(), output.dtype(), output.device()));
+  JUST(MatMul(JUST(TransposedView(b)), JUST(TransposedView(a)), product));
+  return Copy(product, turned);
+}
+
+// The parts of a long dot product are a batch, which threads can share.
+Maybe<void> MultiplyVectorsInParts(const Tensor& a, const Tensor& b, const Tensor& output) {
+  const int64_t parts = a.numel() / kDotPart;
+  const int64_t rest = a.numel() % kDotPart;
+  const Tensor sums = JUST(Tensor::Empty({parts + 1, 1, 1}, output.dtype(), output.device()));
+  const auto multiply = [&](int64_t first, int64_t count, int64_t length) -> Maybe<void> {
+    const int64_t start = length > 0 ? first * kDotPart : 0;
+    const int64_t along = a.strides()[1];
+    const int64_t down = b.strides()[0];
+    return MatMul(JUST(a.View({count, 1, length}, {length * along, 0, along}, start * along)),
+                  JUST(b.View({count, length, 1}, {length * down, down, 0}, start * down)),
+                  JUST(RowsOf(sums, first, count)));
+  };
+  JUST(multiply(0, parts, kDotPart));
+  JUST(multiply(parts, 1, rest));
+  return Reduce({Reduction::kSum, sums, DimSet(1), {&output, nullptr}});
+}
+
 }  // namespace
 
 Maybe<void> MatMul(const Tensor& a, const Tensor& b, const Tensor& output) {
   if (output.numel() == 0) return Ok();
   if (a.numel() == 0) return Fill(0, output);
   const bool is_cpu = output.device().is_cpu();
+  if (is_cpu && a.ndim() == 2 && b.ndim() == 2 && output.ndim() == 2 && IsFloat(a.dtype()) &&
+      SizeOf(a.dtype()) >= 4 && a.dtype() == b.dtype() && a.dtype() == output.dtype()) {
+    const int64_t rows = a.shape()[0];
+    const int64_t depth = a.shape()[1];
+    const int64_t columns = b.shape()[1];
+    if (depth == 1 && std::min(rows, columns) == 1)
+      return Map(map::kMul, output.dtype(), {&output, &a, &b});
+    if (output.numel() == 1 && depth >= 4 * kDotPart) return MultiplyVectorsInParts(a, b, output);
+    if (a.dtype() == DType::kFloat32 && 1 < columns && columns <= kMaxFewColumns &&
+        std::min(rows, depth) >= kMinSizeForFewColumns && depth <= kMaxThinDepth)
+      return MultiplyTransposed(a, b, output);
+  }
   const int64_t longest = std::max({a.shape().back(), b.shape().back(), a.shape()[a.ndim() - 2]});
   const bool uses_blas = !IsIntegerOrBool(output.dtype()) && std::in_range<int>(longest);
   const bool uses_integer_tiles =

@@ -12,7 +12,8 @@
 
 namespace oneflow::kernels {
 
-// Returns e^x within 2 ULP, for x <= 0 or NaN. On the CPU, a subnormal result is flushed to 0.
+// Returns e^x within 2 ULP, for NaN or any x whose result is finite and below half the largest T.
+// On the CPU, a subnormal result is flushed to 0.
 template <std::floating_point T>
 OF_HOST_DEVICE T InlineExp(T x) {
 #ifdef __CUDA_ARCH__

@@ -8,6 +8,7 @@
 #include <concepts>
 #include <type_traits>
 #include "oneflow/user/kernels/elementwise/numbers.h"
+#include "oneflow/user/kernels/simd/inline_math.h"
 
 namespace oneflow::kernels::ops {
 
@@ -48,24 +49,47 @@ struct NanToNum {
 };
 
 struct Ldexp {
-  template <std::same_as<double> T>
+  template <Float T>
   OF_HOST_DEVICE static T Apply(T a, T exponent) {
-    // Any larger shift overflows or underflows, whatever `a` is.
-    const T shift = std::fmax(std::fmin(std::rint(exponent), 4096), -4096);
-    const T rest = std::fabs(exponent) > 4096 ? 0 : exponent - shift;
-    const T scaled = std::ldexp(a, static_cast<int>(shift) - (rest > 0 ? 0 : rest < 0 ? 1 : 0));
-    return rest == 0 ? scaled : scaled * std::exp2(rest > 0 ? rest : rest + 1);
+    if constexpr (sizeof(T) == 4) {
+      return static_cast<T>(a * InlineExp2(exponent));
+    } else {
+      // Any larger shift overflows or underflows, whatever `a` is.
+      const T shift = std::fmax(std::fmin(std::rint(exponent), 4096), -4096);
+      const T rest = std::fabs(exponent) > 4096 ? 0 : exponent - shift;
+      const T scaled = std::ldexp(a, static_cast<int>(shift) - (rest > 0 ? 0 : rest < 0 ? 1 : 0));
+      return rest == 0 ? scaled : scaled * std::exp2(rest > 0 ? rest : rest + 1);
+    }
   }
-  static constexpr int64_t kWork = 64;
+  static constexpr int64_t kWork = 32;
+};
+
+struct LdexpExponentGrad {
+  template <std::same_as<float> T>
+  OF_HOST_DEVICE static T Apply(T grad, T a, T exponent) {
+    return static_cast<T>(std::numbers::ln2 * grad * a * InlineExp2(exponent));
+  }
+  static constexpr int64_t kWork = 32;
 };
 
 // The mantissa of `a`, or its exponent.
 struct Frexp {
-  template <std::same_as<double> T>
+  template <Float T>
   OF_HOST_DEVICE static T Apply(T a, Bool gives_exponent) {
-    int exponent = 0;
-    const T mantissa = std::isfinite(a) ? std::frexp(a, &exponent) : a;
-    return gives_exponent.byte != 0 ? exponent : mantissa;
+    if constexpr (sizeof(T) == 4) {
+      // A subnormal number is first scaled to a normal one.
+      const bool is_tiny = std::fabs(a) < std::numeric_limits<T>::min();
+      const auto bits = std::bit_cast<uint32_t>(is_tiny ? a * 0x1p24F : a);
+      const auto exponent =
+          static_cast<T>(static_cast<int>(bits >> 23 & 0xFF) - (is_tiny ? 150 : 126));
+      const auto mantissa = std::bit_cast<T>((bits & 0x807FFFFF) | 126U << 23);
+      const bool is_regular = (a != 0) & (std::fabs(a) < HUGE_VALF);
+      return gives_exponent.byte != 0 ? (is_regular ? exponent : 0) : (is_regular ? mantissa : a);
+    } else {
+      int exponent = 0;
+      const T mantissa = std::isfinite(a) ? std::frexp(a, &exponent) : a;
+      return gives_exponent.byte != 0 ? exponent : mantissa;
+    }
   }
   static constexpr int64_t kWork = 32;
 };

@@ -7,7 +7,7 @@
 
 #include "oneflow/user/kernels/elementwise/map.h"
 #include "oneflow/user/kernels/elementwise/numbers.h"
-#include "oneflow/user/kernels/simd/inline_exp.h"
+#include "oneflow/user/kernels/simd/inline_math.h"
 
 namespace oneflow::kernels::ops {
 
@@ -150,8 +150,7 @@ struct SmallNormGrad {
 struct ExponentialGrad {
   template <std::same_as<float> T>
   OF_HOST_DEVICE static T Apply(T grad, T x, double rate) {
-    const double small = InlineExp(-std::fabs(rate * x));
-    return static_cast<T>(rate * x > 0 ? grad * rate / small : grad * rate * small);
+    return static_cast<T>(grad * rate * InlineExp2(rate * std::numbers::log2e * x));
   }
 };
 

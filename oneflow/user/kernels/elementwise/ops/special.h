@@ -1,5 +1,4 @@
-// The special functions. They are compiled for float64 alone, in which narrower floats are
-// computed.
+// The special functions. Each computes in float64, and most have a quicker form for float32.
 #ifndef ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_SPECIAL_H_
 #define ONEFLOW_USER_KERNELS_ELEMENTWISE_OPS_SPECIAL_H_
 
@@ -9,22 +8,32 @@
 #include <numbers>
 
 #include "oneflow/user/kernels/elementwise/map.h"
+#include "oneflow/user/kernels/elementwise/narrow_special_math.h"
+#include "oneflow/user/kernels/elementwise/numbers.h"
 #include "oneflow/user/kernels/elementwise/special_math.h"
 
 namespace oneflow::kernels::ops {
 
 struct LogGamma {
-  template <std::same_as<double> T>
+  template <Float T>
   OF_HOST_DEVICE static T Apply(T a) {
-    return special_math::LogGamma(a);
+    if constexpr (sizeof(T) == 4) {
+      return static_cast<T>(narrow_special_math::LogGamma(a));
+    } else {
+      return special_math::LogGamma(a);
+    }
   }
   static constexpr int64_t kWork = 256;
 };
 
 struct Digamma {
-  template <std::same_as<double> T>
+  template <Float T>
   OF_HOST_DEVICE static T Apply(T a) {
-    return special_math::Digamma(a);
+    if constexpr (sizeof(T) == 4) {
+      return static_cast<T>(narrow_special_math::Digamma(a));
+    } else {
+      return special_math::Digamma(a);
+    }
   }
   static constexpr int64_t kWork = 256;
 };
@@ -38,26 +47,38 @@ struct Polygamma {
 };
 
 struct ErfInv {
-  template <std::same_as<double> T>
+  template <Float T>
   OF_HOST_DEVICE static T Apply(T a) {
-    if (std::fabs(a) <= 0.5) return special_math::InverseErfNearZero(a);
-    return std::copysign(special_math::InverseErfcNearZero(1 - std::fabs(a)), a);
+    if constexpr (sizeof(T) == 4) {
+      return static_cast<T>(narrow_special_math::ErfInv(a, (1.0 - a) * (1.0 + a)));
+    } else {
+      if (std::fabs(a) <= 0.5) return special_math::InverseErfNearZero(a);
+      return std::copysign(special_math::InverseErfcNearZero(1 - std::fabs(a)), a);
+    }
   }
   static constexpr int64_t kWork = 512;
 };
 
 struct Erfcx {
-  template <std::same_as<double> T>
+  template <Float T>
   OF_HOST_DEVICE static T Apply(T a) {
-    return special_math::ScaledErfc(a);
+    if constexpr (sizeof(T) == 4) {
+      return static_cast<T>(narrow_special_math::Erfcx(a));
+    } else {
+      return special_math::ScaledErfc(a);
+    }
   }
   static constexpr int64_t kWork = 256;
 };
 
 struct Ndtr {
-  template <std::same_as<double> T>
+  template <Float T>
   OF_HOST_DEVICE static T Apply(T a) {
-    return std::erfc(-a / std::numbers::sqrt2) / 2;
+    if constexpr (sizeof(T) == 4) {
+      return static_cast<T>(narrow_special_math::Ndtr(a));
+    } else {
+      return std::erfc(-a / std::numbers::sqrt2) / 2;
+    }
   }
   static constexpr int64_t kWork = 256;
 };
@@ -73,33 +94,48 @@ struct LogNdtr {
 };
 
 struct Ndtri {
-  template <std::same_as<double> T>
+  template <Float T>
   OF_HOST_DEVICE static T Apply(T a) {
-    const T tail = 2 * (a < 0.5 ? a : 1 - a);
-    if (tail >= 0.5) return special_math::InverseErfNearZero(2 * a - 1) * std::numbers::sqrt2;
-    return std::copysign(special_math::InverseErfcNearZero(tail), a - 0.5) * std::numbers::sqrt2;
+    if constexpr (sizeof(T) == 4) {
+      return static_cast<T>(narrow_special_math::ErfInv(2.0 * a - 1, 4.0 * a * (1.0 - a)) *
+                            std::numbers::sqrt2);
+    } else {
+      const T tail = 2 * (a < 0.5 ? a : 1 - a);
+      if (tail >= 0.5) return special_math::InverseErfNearZero(2 * a - 1) * std::numbers::sqrt2;
+      return std::copysign(special_math::InverseErfcNearZero(tail), a - 0.5) * std::numbers::sqrt2;
+    }
   }
   static constexpr int64_t kWork = 512;
 };
 
 // The modified Bessel functions of order 0 and 1, times exp(-|a|) if `is_scaled`.
 struct BesselI {
-  template <std::same_as<double> T>
+  template <Float T>
   OF_HOST_DEVICE static T Apply(T a, int32_t order, Bool is_scaled) {
-    const T size = special_math::ScaledBesselI(order, std::fabs(a));
-    const T scaled = order == 1 ? std::copysign(size, a) : size;
-    return is_scaled.byte != 0 ? scaled : special_math::Unscaled(scaled, a);
+    if constexpr (sizeof(T) == 4) {
+      const double scaled = narrow_special_math::ScaledBesselI(order, a);
+      const double growth = narrow_special_math::Growth(std::fabs(a));
+      return static_cast<T>(scaled * (is_scaled.byte != 0 ? 1 : growth));
+    } else {
+      const T size = special_math::ScaledBesselI(order, std::fabs(a));
+      const T scaled = order == 1 ? std::copysign(size, a) : size;
+      return is_scaled.byte != 0 ? scaled : special_math::Unscaled(scaled, a);
+    }
   }
   static constexpr int64_t kWork = 512;
 };
 
 // `a` is first clamped to [low, 1 - low], unless `low` is NaN.
 struct Logit {
-  template <std::same_as<double> T>
-  OF_HOST_DEVICE static T Apply(T a, T low) {
-    const T p = a < low ? low : a > 1 - low ? 1 - low : a;
-    // Near one half, the quotient would round away most of its logarithm.
-    return std::fabs(p - 0.5) < 0.25 ? std::log1p((2 * p - 1) / (1 - p)) : std::log(p / (1 - p));
+  template <Float T>
+  OF_HOST_DEVICE static T Apply(T a, double low) {
+    const double p = a < low ? low : a > 1 - low ? 1 - low : a;
+    if constexpr (sizeof(T) == 4) {
+      return static_cast<T>(InlineLog(p / (1 - p)));
+    } else {
+      // Near one half, the quotient would round away most of its logarithm.
+      return std::fabs(p - 0.5) < 0.25 ? std::log1p((2 * p - 1) / (1 - p)) : std::log(p / (1 - p));
+    }
   }
   static constexpr int64_t kWork = 64;
 };

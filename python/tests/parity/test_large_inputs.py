@@ -1,0 +1,75 @@
+"""Ops that work in batches, or choose another kernel, only above some size."""
+
+import numpy as np
+import oneflow as flow
+import pytest
+import torch
+
+SHAPES = {
+    "x": (300, 1000), "y": (300, 1000), "row": (1000,), "few": (1000, 3), "long": (140_001,),
+    "other": (140_001,), "near": (40, 1000), "square": (60, 60),
+}  # fmt: skip
+CALLS = [
+    *(
+        f"(x + {2 - 2 * dim}).scatter_reduce({dim}, index % 300, y, '{op}', "
+        f"include_self={dim == 1})"
+        for op in ("prod", "mean", "amax", "amin")
+        for dim in (0, 1)
+    ),
+    "x.scatter_reduce(1, index, y * (y > 0.625), 'prod')",
+    "x.index_reduce(1, index[0], y, 'amin')",
+    *(
+        f"lib.{op}({arguments})"
+        for op in ("trapezoid", "cumulative_trapezoid")
+        for arguments in ("x, y", "x, row", "row[None], y", "x, y, dim=0", "x, dx=0.5")
+    ),
+    "lib.segment_reduce(x, 'max', offsets=index[:, :9].sort()[0], axis=1, initial=0)",
+    "lib.segment_reduce(x, 'mean', offsets=(index[:, :4] % 99 + 1).cumsum(1), axis=1)",
+    "lib.nn.functional.cross_entropy(x, y, label_smoothing=0.1)",
+    "x.renorm(2, 0, 33)",
+    "(x + 1).mvlgamma(3)",
+    "lib.cdist(x, near)",
+    "lib.cdist(x, near[:3], 1.5)",
+    "lib.cdist(x, near.view(2, 20, 1000))",
+    "x @ few",
+    "long @ other",
+    "long[::2] @ other[::2]",
+    "x.unfold(1, 3, 2) * 2",
+    "x.as_strided((200, 300), (1000, 2), 7) * 2",
+    "lib.linalg.solve_triangular((square + 20 * eye).T, square, upper=True)",
+    "lib.linalg.solve(square + 20 * eye, square)",
+]
+
+
+def run(library, code, dtype, device):
+    rng = np.random.default_rng(0)
+    names = compile(code, "call", "eval").co_names
+    leaves = {
+        name: library.tensor(rng.uniform(0.5, 1.5, shape).astype(np.float32), device=device)
+        .to(dtype)
+        .requires_grad_()
+        for name, shape in SHAPES.items()
+        if name in names
+    }
+    index = library.tensor(rng.integers(0, 1000, SHAPES["x"]), device=device)
+    eye = library.eye(60, dtype=dtype, device=device)
+    result = eval(code, {**leaves, "index": index, "eye": eye, "lib": library})
+    upstream = library.tensor(rng.random(tuple(result.shape), np.float32), device=device).to(dtype)
+    return [result, *library.autograd.grad(result, [*leaves.values()], upstream)]
+
+
+@pytest.mark.parametrize("code", CALLS)
+def test_the_result_and_the_gradients(code, device):
+    ours, theirs = run(flow, code, flow.float32, device), run(torch, code, torch.float64, "cpu")
+    for found, expected in zip(ours, theirs, strict=True):
+        wanted = expected.detach().numpy()
+        np.testing.assert_allclose(found.numpy(force=True), wanted, 1e-5, 1e-5 * abs(wanted).max())
+
+
+def test_a_coin_is_a_uniform_draw_below_its_probability(device):
+    chances = flow.rand(300, 1001, device=device)
+    flow.manual_seed(3)
+    coins = flow.bernoulli(chances)
+    flow.manual_seed(3)
+    draws = flow.rand(300, 1001, dtype=flow.float64, device=device)
+    np.testing.assert_array_equal(coins.cpu(), draws.numpy(force=True) < chances.numpy(force=True))
