@@ -20,6 +20,7 @@
   grad:
     abs: RealPart(grad) * Cos(angle) + ImaginaryPart(grad) * Sin(angle)
     angle: (ImaginaryPart(grad) * Cos(angle) - RealPart(grad) * Sin(angle)) * abs
+  saves_copies: true
   sbp: elementwise
   doc: Returns the complex numbers `abs * (cos(angle) + sin(angle) * 1j)`.
   parameters:

@@ -41,6 +41,7 @@
   grad:
     - y: TrapezoidGrad(grad, y.shape, dx, dim, False)
     - y, x: TrapezoidGrads(grad, y, x, dim, False, needs)
+  saves_copies: true
   sbp: composite
   doc: Returns the area under a curve, by the trapezoidal rule.
   parameters:
@@ -62,6 +63,7 @@
   grad:
     - y: TrapezoidGrad(grad, y.shape, dx, dim, True)
     - y, x: TrapezoidGrads(grad, y, x, dim, True, needs)
+  saves_copies: true
   sbp: composite
   doc: |
     Returns the area under a curve from its first point to each later one, by the trapezoidal rule.

@@ -18,6 +18,7 @@
   in_place: true
   grad:
     input: RenormGrad(grad, input, p, dim, maxnorm)
+  saves_copies: true
   sbp: composite
   doc: Shrinks each slice along `dim` whose `p`-norm is over `maxnorm` to that norm.
   parameters:

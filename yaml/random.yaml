@@ -251,8 +251,8 @@
   creates: draws
   grad:
     - &no_slope
-      mean: ZeroGrad(grad)
-      std: ZeroGrad(grad)
+      mean: ZerosOf(mean.spec)
+      std: ZerosOf(std.spec)
     - *no_slope
     - *no_slope
     - none
@@ -320,7 +320,7 @@
   <<: *fills
   grad:
     input: ZerosLike(grad)
-    p: ZeroGrad(grad)
+    p: ZerosOf(p.spec)
   doc: |
     Sets each element of the tensor to 1 with probability `p`, and otherwise to 0.
   parameters:

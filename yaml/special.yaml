@@ -63,6 +63,7 @@
   method: true
   grad:
     input: MultiLogGammaGrad(grad, input, p)
+  saves_copies: true
   sbp: elementwise
   doc: |
     Returns the logarithm of the multivariate gamma function of dimension `p`.

@@ -307,6 +307,10 @@
   in_place: true
   grad:
     input: grad * (1.1283791670955126 * Exp(-Square(Widened(input))))
+  fused_grad:
+    input: >-
+      Kernel(BellGrad, grad, input, 1.1283791670955126) if input.is_narrow else
+      grad * (1.1283791670955126 * Exp(-Square(input)))
   sbp: elementwise
   doc: |
     Returns the Gauss error function of each element of `input`.
@@ -327,6 +331,10 @@
   in_place: true
   grad:
     input: grad * (-1.1283791670955126 * Exp(-Square(Widened(input))))
+  fused_grad:
+    input: >-
+      Kernel(BellGrad, grad, input, -1.1283791670955126) if input.is_narrow else
+      grad * (-1.1283791670955126 * Exp(-Square(input)))
   sbp: elementwise
   doc: Returns `1 - erf(input)` for each element, which stays accurate where `erf` is close to 1.
   parameters:

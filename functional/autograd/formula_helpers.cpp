@@ -34,10 +34,6 @@ Maybe<Tensor> InDoubles(const Tensor& input) {
   return ToDType(input, PromoteTypes(input.dtype(), DType::kFloat64));
 }
 
-Maybe<Tensor> ZeroGrad(const Tensor& grad) {
-  return grad.is_global() ? ZerosLike(grad) : Expand(JUST(NewZeros(grad, {})), grad.shape());
-}
-
 Maybe<Tensor> ComplexOfPairs(const Tensor& pairs) {
   if (!pairs.is_global() && pairs.is_contiguous() && pairs.numel() > 0 &&
       reinterpret_cast<intptr_t>(pairs.data()) % (2 * SizeOf(pairs.dtype())) == 0)

@@ -21,8 +21,6 @@ Maybe<Tensor> Widened(const Tensor& input);
 // Converts to float64, or to complex128 if the input is complex.
 Maybe<Tensor> InDoubles(const Tensor& input);
 
-// Returns zeros like `grad` that take no memory, for an input that does not affect the result.
-Maybe<Tensor> ZeroGrad(const Tensor& grad);
 // Returns the complex numbers whose parts are along the last dimension, as a view if it can.
 Maybe<Tensor> ComplexOfPairs(const Tensor& pairs);
 Maybe<bool> IsAllTrue(const Tensor& tensor);

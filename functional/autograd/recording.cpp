@@ -39,7 +39,7 @@ Maybe<void> Recording::Save(const char* name, Tensor& tensor) {
   const auto overwrites = [&](const Write& write) {
     return write.target().SharesStorageWith(tensor);
   };
-  if (std::any_of(writes_.begin(), writes_.end(), overwrites)) {
+  if (saves_copies_ || std::any_of(writes_.begin(), writes_.end(), overwrites)) {
     saved.alias = JUST(functional::Clone(saved.alias));
     saved.version = saved.alias.storage().version();
   }

@@ -45,6 +45,9 @@ class Recording {
   }
   bool Needs(Slot slot) const;
 
+  // Makes Keep clone every tensor, so that the caller may change them before the backward pass.
+  void SaveCopies() { saves_copies_ = true; }
+
   // Saves `value` for the backward pass if `is_needed`, like save_for_backward. Step::Load
   // retrieves it as a Holder. A tensor that the op will overwrite is cloned.
   template <typename Holder, typename T>
@@ -75,6 +78,7 @@ class Recording {
 
   std::shared_ptr<Node> node_;
   absl::InlinedVector<const Tensor*, 4> inputs_;
+  bool saves_copies_ = false;
   std::vector<Write> writes_;  // The in-place writes that have not been committed yet.
 };
 

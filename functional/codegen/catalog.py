@@ -34,6 +34,7 @@ _FLAGS = {
     "memory_format": False,
     "out": False,
     "metadata": False,
+    "saves_copies": False,
 }
 _NAMES = ("views", "mutates", "collective", "creates")
 _KEYS = (
@@ -116,6 +117,7 @@ class _File(Document):
             memory_format=flags["memory_format"],
             out=flags["out"],
             metadata=flags["metadata"],
+            saves_copies=flags["saves_copies"],
             unary=self.text(fields["unary"]) if "unary" in fields else None,
         )
         _check_op(op)

@@ -32,6 +32,7 @@ def forms_of(op: Op) -> tuple[Op, ...]:
         mutates=targets.pop(),
         twin_of=op.name,
         unary=op.unary,
+        saves_copies=op.saves_copies,
     )
     return op, twin
 

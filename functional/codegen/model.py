@@ -190,6 +190,7 @@ class Op:
     creates: str | None = None
     unary: Text | None = None  # The dtype rule of an op whose functor is generated.
     memory_format: bool = False
+    saves_copies: bool = False
     out: bool = False
     metadata: bool = False  # It reads no element of its tensors.
 

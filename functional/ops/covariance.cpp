@@ -103,7 +103,10 @@ Maybe<Tensor> Cov(const Tensor& input, int64_t correction, const std::optional<T
 }
 
 Maybe<Tensor> CorrCoef(const Tensor& input) {
-  const Tensor centered = JUST(Centered(input, JUST(VariablesOf(input)), {}));
+  Tensor rows = JUST(VariablesOf(input));
+  // Without observations every coefficient is 0 / 0, as it is for a single one.
+  if (rows.shape()[1] == 0) rows = JUST(functional::ConstantPad(rows, {0, 1}));
+  const Tensor centered = JUST(Centered(input, rows, {}));
   const Tensor directions = JUST(
       functional::Div(centered, JUST(functional::VectorNorm(centered, 2, {1}, /*keepdim=*/true))));
   const Tensor cosines = JUST(

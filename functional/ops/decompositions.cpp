@@ -19,7 +19,7 @@ Maybe<Tensor> VectorsOnHost(const Tensor& a, int64_t size, DType dtype) {
 }
 
 // Whether the values have to come with their vectors: a gradient needs those, and for a global
-// tensor only that op gathers the matrix.
+// tensor only that op gathers the matrix. The values are then cloned, since that op saves them.
 bool NeedsVectors(const Tensor& a) {
   return a.is_global() || (autograd::ThreadMode().is_enabled && autograd::RequiresGrad(a));
 }
@@ -62,7 +62,8 @@ Maybe<std::array<Tensor, 3>> Svd(const Tensor& a, bool full_matrices) {
 }
 
 Maybe<Tensor> SingularValues(const Tensor& a) {
-  if (NeedsVectors(a)) return JUST(functional::Svd(a, /*full_matrices=*/false))[1];
+  if (NeedsVectors(a))
+    return JUST(functional::Clone(JUST(functional::Svd(a, /*full_matrices=*/false))[1]));
   JUST(CheckMatrices(a, "A"));
   const Tensor work = JUST(ForLapack(a, "A"));
   const Tensor values =
@@ -94,7 +95,7 @@ Maybe<std::array<Tensor, 2>> Eigh(const Tensor& a, std::string_view triangle) {
 }
 
 Maybe<Tensor> HermitianEigenvalues(const Tensor& a, std::string_view triangle) {
-  if (NeedsVectors(a)) return JUST(functional::Eigh(a, triangle))[0];
+  if (NeedsVectors(a)) return JUST(functional::Clone(JUST(functional::Eigh(a, triangle))[0]));
   return JUST(HermitianEigen(a, triangle, /*wants_vectors=*/false))[0];
 }
 

@@ -1,8 +1,10 @@
+#include "functional/autograd/history.h"
 #include "functional/common/checks.h"
 #include "functional/common/elementwise.h"
 #include "functional/common/index_selection.h"
 #include "functional/functional.h"
 #include "functional/index.yaml.h"
+#include "oneflow/core/autograd/mode.h"
 #include "oneflow/user/kernels/index/histogram.h"
 #include "oneflow/user/kernels/index/nonzero.h"
 
@@ -224,10 +226,20 @@ Maybe<Tensor> ScatterCombining(const Tensor& input, int32_t dim, const Tensor& i
     return JUST(destination.target() != nullptr
                     ? functional::ScatterAddInPlace(input, dim, index, src)
                     : functional::ScatterAdd(input, dim, index, src));
-  if (IsFloat(input.dtype()))
-    return JUST((destination.target() != nullptr ? functional::ScatterReduceInPlace
-                                                 : functional::ScatterReduce)(
-        input, dim, index, src, "prod", /*include_self=*/true));
+  if (IsFloat(input.dtype())) {
+    // The gradient gets copies, so that a program may change the arguments before it runs.
+    const bool is_recorded =
+        autograd::ThreadMode().is_enabled && autograd::AnyRequiresGrad(input, src);
+    const auto kept = [&](const Tensor& tensor) -> Maybe<Tensor> {
+      return is_recorded ? functional::Clone(tensor) : tensor;
+    };
+    const Tensor positions = JUST(kept(index));
+    const Tensor factors = JUST(kept(src));
+    return JUST(
+        destination.target() != nullptr
+            ? functional::ScatterReduceInPlace(input, dim, positions, factors, "prod")
+            : functional::ScatterReduce(JUST(kept(input)), dim, positions, factors, "prod"));
+  }
   const Tensor ones = JUST(functional::OnesLike(input));
   // This checks the arguments.
   Tensor factors = JUST(functional::Scatter(ones, dim, index, src));

@@ -2,6 +2,10 @@
 
 #include <unistd.h>
 
+#include <chrono>
+#include <optional>
+#include <thread>
+
 #include "absl/cleanup/cleanup.h"
 #include "oneflow/core/device/blocking_region.h"
 
@@ -30,6 +34,14 @@ void AcquireOrHang(const Acquire& acquire) {
   guard.acquired = true;
 }
 
+// Another library's deleter may give up the GIL, and abort the process if shutdown begins before it
+// has the GIL back. So from Python's exit handlers on, only the exiting thread drops shared
+// objects. The GIL guards these two.
+int drops_in_progress = 0;
+std::optional<std::thread::id> exiting_thread;
+// A drop may also never end.
+constexpr auto kTimeForDrops = std::chrono::seconds(1);
+
 // This is an entry in a thread's list of references to release.
 struct PendingDecref {
   PyObject* object;
@@ -46,11 +58,14 @@ void DecrefIteratively(PendingDecref* pending) {
   while (waiting != nullptr) {
     const std::unique_ptr<PendingDecref> first(std::exchange(waiting, waiting->next));
     WithGil([&] {
+      if (exiting_thread.value_or(std::this_thread::get_id()) != std::this_thread::get_id()) return;
+      ++drops_in_progress;
       // Save any pending exception, because a DLPack deleter may run Python code.
       PyObject* raised[3];
       PyErr_Fetch(&raised[0], &raised[1], &raised[2]);
       DropReference(first->object);
       PyErr_Restore(raised[0], raised[1], raised[2]);
+      --drops_in_progress;
     });
   }
   is_dropping = false;
@@ -72,6 +87,15 @@ void ReleaseGilWhenBlocking() {
             AcquireOrHang([state] { PyEval_RestoreThread(static_cast<PyThreadState*>(state)); });
           },
   });
+}
+
+void FinishDropsForExit() {
+  exiting_thread = std::this_thread::get_id();
+  const auto deadline = std::chrono::steady_clock::now() + kTimeForDrops;
+  while (drops_in_progress > 0 && std::chrono::steady_clock::now() < deadline) {
+    const BlockingRegion region;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
 }
 
 void WithGil(absl::FunctionRef<void()> body) {

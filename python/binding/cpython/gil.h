@@ -26,6 +26,10 @@ PyObject* CallOrHangAtExit(PyObject* callable, PyObject* arguments);
 // reference is leaked if the interpreter is shutting down.
 std::shared_ptr<void> ShareAcrossThreads(PyRef object);
 
+// For Python's `atexit`. It waits until no other thread is dropping such an object, and makes those
+// threads leak any later ones.
+void FinishDropsForExit();
+
 }  // namespace oneflow::python
 
 #endif  // PYTHON_BINDING_CPYTHON_GIL_H_

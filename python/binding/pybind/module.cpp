@@ -41,6 +41,7 @@ void DefineModule(py::module_& module) {
   BindStream(module);
   BindEvent(module);
   ReleaseGilWhenBlocking();
+  py::module_::import("atexit").attr("register")(py::cpp_function(FinishDropsForExit));
   InstallAsHostLanguage();
 }
 

@@ -76,3 +76,18 @@ def test_nonzero_and_counts_across_chunks(size):
 def test_a_scan_in_segments(shape, dim):
     array = small_integers(*shape)
     assert_same(on_gpu(array, "float32").cumsum(dim), array.cumsum(dim).astype(np.float32))
+
+
+def test_a_running_product_overflows_only_where_one_in_order_would():
+    assert flow.arange(1000.0, device="cuda").cumprod(0).tolist() == [0] * 1000
+    factors = np.ones((40, 3))
+    factors[[0, 20, 21], 1] = 1e-300, 1e200, 1e200
+    expected = factors.cumprod(0)
+    assert_same(on_gpu(factors).cumprod(0), expected)
+    assert_same(on_gpu(factors.T.copy()).cumprod(1), expected.T)
+
+
+def test_a_running_sum_of_positive_terms_never_falls():
+    terms = np.zeros(20)
+    terms[[0, 8, 12]] = 1, 1.3e-16, 1.3e-16
+    assert (np.diff(on_gpu(terms).cumsum(0).cpu().numpy()) >= 0).all()

@@ -73,3 +73,28 @@ def test_a_coin_is_a_uniform_draw_below_its_probability(device):
     flow.manual_seed(3)
     draws = flow.rand(300, 1001, dtype=flow.float64, device=device)
     np.testing.assert_array_equal(coins.cpu(), draws.numpy(force=True) < chances.numpy(force=True))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "lib.trapezoid(x, y)", "lib.cumulative_trapezoid(x, y)", "x.renorm(2, 0, 1)",
+        "x.mvlgamma(2)", "lib.polar(x, y).real", "lib.linalg.svdvals(x).mul_(2)",
+        "lib.linalg.eigvalsh(x + x.T).mul_(2)",
+    ],
+)  # fmt: skip
+def test_the_arguments_may_change_before_the_backward_pass(code, device):
+    values = np.random.default_rng(0).uniform(1, 2, (2, 3, 3)).astype(np.float32)
+    ours, theirs = flow.tensor(values, device=device), torch.tensor(values)
+    for library, leaf in ((flow, ours), (torch, theirs)):
+        x, y = leaf.requires_grad_()[0].clone(), leaf[1].clone()
+        result = eval(code, {"x": x, "y": y, "lib": library})
+        if library is flow:
+            x *= 2
+            y *= 3
+        result.sum().backward()
+    np.testing.assert_allclose(ours.grad.cpu(), theirs.grad, atol=1e-5)
+
+
+def test_correlations_without_observations_are_nan(device):
+    assert flow.empty(2, 0, device=device).corrcoef().isnan().tolist() == [[True] * 2] * 2

@@ -197,6 +197,9 @@ def faults_of(sample, dtype, device):
                     is_lost = (sizes > limits.max) | ((sizes < limits.tiny) & (not is_bounded))
                     slack = np.where(is_lost, np.inf, slack)
                     got = np.where(is_lost, wanted, got)
+                if device == "cuda" and part == "result" and name in ("sum", "mean"):
+                    # A lone result has no others. The GPU adds a few terms at a time in float32.
+                    slack += inner_eps * largest(arrays) * (np.size(wanted) == 1)
                 if (name, part) in CROSSING_ZERO:
                     slack += inner_eps * (size if part == "gradient" else 1)
                 if is_sum:  # If the sum overflows, its terms may have done so with both signs.

@@ -182,7 +182,8 @@ def on_a_gpu():
     from torch.distributed.fsdp import fully_shard
 
     torch.cuda.set_device(0)
-    dist.init_process_group("oneflow")
+    store = f"file://{os.environ['TMPDIR']}/store"
+    dist.init_process_group("oneflow", store, rank=rank, world_size=WORLD)
     for is_async in (False, True):
         with torch.cuda.stream(torch.cuda.Stream()):
             torch.cuda._sleep(10**8)  # A call that did not wait for this stream would see no ones.

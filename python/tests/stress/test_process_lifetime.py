@@ -385,3 +385,19 @@ a.sum()
 """
     for _ in range(5):
         run_python(code)
+
+
+def test_exit_waits_for_a_thread_that_is_releasing_another_librarys_memory():
+    code = """
+import threading, time, numpy as np, oneflow as flow
+has_begun = threading.Event()
+class Owner(np.ndarray):
+    def __del__(self):
+        has_begun.set()
+        time.sleep(0.1)
+        print("released")
+tensors = [flow.from_dlpack(Owner(3))]
+threading.Thread(target=tensors.clear, daemon=True).start()
+has_begun.wait()
+"""
+    assert run_python(code) == "released"

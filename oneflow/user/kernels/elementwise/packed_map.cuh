@@ -135,7 +135,7 @@ __global__ void __launch_bounds__(kPackedThreads, 4)
   if (first >= plan.quads) return;
   const int64_t after = plan.quads - first;
   const auto left =
-      static_cast<unsigned>(after < kQuads * kPackedThreads ? after : kQuads * kPackedThreads);
+      static_cast<int>(after < kQuads * kPackedThreads ? after : kQuads * kPackedThreads);
   QuadSteps at[kQuads];
   std::byte* outputs[kQuads];
   OF_UNROLL
@@ -153,7 +153,7 @@ __global__ void __launch_bounds__(kPackedThreads, 4)
   const auto compute = [&](LoadedQuads<Inputs, kQuads>... inputs) {
     // The loop is not unrolled, so that the kernel has the op's code only four times.
     OF_DO_NOT_UNROLL
-    for (unsigned done = 0; done < left; done += kPackedThreads) {
+    for (int done = 0; done < left; done += kPackedThreads) {
       StorePacked(ApplyToQuads(op, inputs.Take()...), outputs[0], plan.operands[0].dtype);
       OF_UNROLL
       for (int j = 1; j < kQuads; ++j) outputs[j - 1] = outputs[j];

@@ -14,8 +14,10 @@ namespace {
 // More groups cost more memory, and a longer final sum.
 constexpr int64_t kMaxCpuGroups = 64;
 constexpr int64_t kMaxGpuGroups = 1024;
-constexpr int64_t kMinCpuRowsPerGroup = 16;
+constexpr int64_t kMinRowsPerGroup = 16;
+// A GPU needs more groups than that to keep busy, as long as their sums have few elements.
 constexpr int64_t kMinGpuRowsPerGroup = 4;
+constexpr int64_t kFewGpuSums = 1 << 21;
 // On the CPU, once there are this many groups, each gets this many rows before there are more.
 constexpr int64_t kFewCpuGroups = 8;
 constexpr int64_t kAmpleRowsPerGroup = 128;
@@ -136,9 +138,10 @@ Maybe<void> RunRowPlan(const RowCall& call, absl::FunctionRef<Maybe<void>(const 
   const int64_t most_groups =
       device.is_cpu() ? std::clamp(plan.rows / kAmpleRowsPerGroup, kFewCpuGroups, kMaxCpuGroups)
                       : kMaxGpuGroups;
-  const int64_t fewest_rows = device.is_cpu() ? kMinCpuRowsPerGroup : kMinGpuRowsPerGroup;
-  plan.rows_per_group =
-      CeilDiv(plan.rows, std::clamp<int64_t>(plan.rows / fewest_rows, 2, most_groups));
+  int64_t groups = plan.rows / kMinRowsPerGroup;
+  if (device.is_cuda())
+    groups = std::clamp(kFewGpuSums / (plan.length + 1), groups, plan.rows / kMinGpuRowsPerGroup);
+  plan.rows_per_group = CeilDiv(plan.rows, std::clamp<int64_t>(groups, 2, most_groups));
   plan.groups = CeilDiv(plan.rows, plan.rows_per_group);
   plan.sum_count = static_cast<int>(call.column_sums.size());
   const Tensor sums =

@@ -14,10 +14,8 @@ namespace oneflow::kernels {
 namespace detail {
 
 inline constexpr int kMaxRowTeam = 512;
-// The elements of a row that a thread gets. They are fewer if it has to take several rows, as it
-// does with column sums.
-inline constexpr int64_t kRowElementsPerThread = 32;
-inline constexpr int64_t kGroupElementsPerThread = 16;
+// With fewer, merging the threads' sums weighs more. With more, too few rows' loads are in flight.
+inline constexpr int64_t kRowElementsPerThread = 16;
 
 // The elements of one row of any dtype.
 template <typename T>
@@ -37,12 +35,11 @@ struct ConvertedElements {
 
 // The same for float32, float16 and bfloat16. Without a call or a jump, the compiler can start the
 // loads of several elements at once, even across stores if nothing writes to the row.
-template <bool kIsReadOnly>
 struct NarrowElements {
   __device__ __forceinline__ float operator[](int64_t i) const {
-    const auto load = [address = At(i)]<typename Bits>(Bits) {
-      return kIsReadOnly ? __ldg(reinterpret_cast<const Bits*>(address))
-                         : *reinterpret_cast<const Bits*>(address);
+    const auto load = [this, address = At(i)]<typename Bits>(Bits) {
+      return is_read_only ? __ldg(reinterpret_cast<const Bits*>(address))
+                          : *reinterpret_cast<const Bits*>(address);
     };
     const unsigned bits = dtype == DType::kFloat32 ? load(0U) : load(uint16_t{0});
     const float half = ElementCast<float>(std::bit_cast<Float16>(static_cast<uint16_t>(bits)));
@@ -67,6 +64,7 @@ struct NarrowElements {
   std::byte* data;
   int64_t stride;
   DType dtype;
+  bool is_read_only = false;  // A constant, once the body is inlined.
 };
 
 // Whether NarrowElements can access every operand.
@@ -88,8 +86,7 @@ inline bool HasNarrowRows(const RowPlan& plan) {
 template <typename T, bool kIsNarrow>
 class CudaRow : public RowReductions<CudaRow<T, kIsNarrow>> {
  public:
-  template <bool kIsInput>
-  using Elements = std::conditional_t<kIsNarrow, NarrowElements<kIsInput>, ConvertedElements<T>>;
+  using Elements = std::conditional_t<kIsNarrow, NarrowElements, ConvertedElements<T>>;
 
   // `of_warps` is shared memory, with a number for each warp of the block.
   __device__ __forceinline__ CudaRow(const RowPlan& plan, int team, int64_t group, int64_t index,
@@ -103,12 +100,8 @@ class CudaRow : public RowReductions<CudaRow<T, kIsNarrow>> {
 
   __device__ __forceinline__ int64_t index() const { return index_; }
   __device__ __forceinline__ int64_t length() const { return plan_.length; }
-  __device__ __forceinline__ Elements<true> input(int k) const {
-    return RowOf<true>(plan_.inputs[k]);
-  }
-  __device__ __forceinline__ Elements<false> output(int k) const {
-    return RowOf<false>(plan_.outputs[k]);
-  }
+  __device__ __forceinline__ Elements input(int k) const { return RowOf<true>(plan_.inputs[k]); }
+  __device__ __forceinline__ Elements output(int k) const { return RowOf<false>(plan_.outputs[k]); }
   // A thread has the same columns in every row, so it needs no atomics.
   __device__ __forceinline__ ColumnSum column_sum(int k) const {
     return {plan_.ColumnSums(k, group_)};
@@ -166,8 +159,10 @@ class CudaRow : public RowReductions<CudaRow<T, kIsNarrow>> {
 
  private:
   template <bool kIsInput>
-  __device__ __forceinline__ Elements<kIsInput> RowOf(const RowOperand& operand) const {
-    return {operand.data + index_ * operand.row_stride, operand.stride, operand.dtype};
+  __device__ __forceinline__ Elements RowOf(const RowOperand& operand) const {
+    Elements row{operand.data + index_ * operand.row_stride, operand.stride, operand.dtype};
+    if constexpr (kIsNarrow) row.is_read_only = kIsInput;
+    return row;
   }
 
   template <typename V, typename Merge>
@@ -213,10 +208,9 @@ __global__ void __launch_bounds__(kMaxRowTeam, 1)
 
 template <typename Body>
 Maybe<void> ForEachRowOnCuda(int device, const detail::RowPlan& plan, const Body& body) {
-  const int64_t each =
-      plan.sums != nullptr ? detail::kGroupElementsPerThread : detail::kRowElementsPerThread;
-  const auto team = static_cast<int>(std::clamp<int64_t>(CeilPowerOfTwo(CeilDiv(plan.length, each)),
-                                                         cuda::kWarpSize, detail::kMaxRowTeam));
+  const auto team = static_cast<int>(
+      std::clamp<int64_t>(CeilPowerOfTwo(CeilDiv(plan.length, detail::kRowElementsPerThread)),
+                          cuda::kWarpSize, detail::kMaxRowTeam));
   const int threads = team > cuda::kWarpSize ? team : cuda::kBlockSize / 2;
   auto kernel = detail::RowsKernel<Body, false>;
   if constexpr (std::same_as<typename Body::Element, float>) {

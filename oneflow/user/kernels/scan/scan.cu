@@ -44,10 +44,22 @@ struct ScanGrid {
   FixedAxes<2> lines;
 };
 
-// Scans the team's quads, of which this thread's has `count` elements, and advances `carry`.
+// Extends `carry` by the first `count` elements, one at a time, and writes each total.
+template <ScanOp kOp, typename T, typename Total>
+__device__ __forceinline__ void ScanInOrder(int count, detail::Quad<T>& quad, Total& carry) {
+  OF_UNROLL
+  for (int i = 0; i < kQuad; ++i) {
+    if (i < count) carry = Combine<kOp>(carry, ElementCast<Total>(quad.elements[i]));
+    quad.elements[i] = ElementCast<T>(carry);
+  }
+}
+
+// Scans the team's quads by Sklansky's method, and advances `carry`. This thread's quad has `count`
+// elements.
 template <ScanOp kOp, typename T, typename Total>
 __device__ __forceinline__ void ScanQuads(int team, int count, detail::Quad<T>& quad,
                                           Total& carry) {
+  if (team == 1) return ScanInOrder<kOp>(count, quad, carry);
   Total prefixes[kQuad];
   OF_UNROLL
   for (int i = 0; i < kQuad; ++i) {
@@ -55,15 +67,35 @@ __device__ __forceinline__ void ScanQuads(int team, int count, detail::Quad<T>& 
     if (i > 0) prefixes[i] = Combine<kOp>(prefixes[i - 1], prefixes[i]);
   }
   Total all = prefixes[kQuad - 1];
-  Total before = carry;
   for (int distance = 1; distance < team; distance *= 2) {
     const Total other = cuda::ShuffleXor(all, distance);
-    if ((threadIdx.x & distance) != 0) before = Combine<kOp>(before, other);
+    OF_UNROLL
+    for (Total& prefix : prefixes) {
+      if ((threadIdx.x & distance) != 0) prefix = Combine<kOp>(other, prefix);
+    }
     all = Combine<kOp>(all, other);
   }
+  // A product of these factors alone may overflow or underflow where the running product does not.
+  // Such a team takes turns instead.
+  bool takes_turns = false;
+  if constexpr (kOp == ScanOp::kProduct && std::same_as<Total, double>) {
+    bool is_extreme = false;
+    OF_UNROLL
+    for (const double prefix : prefixes)
+      is_extreme |= !(0x1p-1022 <= std::fabs(prefix) && std::fabs(prefix) < HUGE_VAL);
+    const unsigned extremes = __ballot_sync(0xFFFFFFFFU, is_extreme);
+    const int lane = static_cast<int>(threadIdx.x % cuda::kWarpSize);
+    const int member = lane & (team - 1);
+    takes_turns = (extremes >> (lane - member) & 0xFFFFFFFFU >> (cuda::kWarpSize - team)) != 0;
+    for (int turn = 0; extremes != 0 && turn < team; ++turn) {
+      if (takes_turns && member == turn) ScanInOrder<kOp>(count, quad, carry);
+      carry = cuda::ShuffleXor(carry, member ^ turn);
+    }
+  }
+  if (takes_turns) return;
   OF_UNROLL
   for (int i = 0; i < kQuad; ++i)
-    quad.elements[i] = ElementCast<T>(Combine<kOp>(before, prefixes[i]));
+    quad.elements[i] = ElementCast<T>(Combine<kOp>(carry, prefixes[i]));
   carry = Combine<kOp>(carry, all);
 }
 

@@ -99,6 +99,15 @@ struct LogNdtrGrad {
   static constexpr int64_t kWork = 64;
 };
 
+// In float32, rounding the square would cost as many units in the last place as its value.
+struct BellGrad {
+  template <std::same_as<float> T>
+  OF_HOST_DEVICE static T Apply(T grad, T a, double height) {
+    return static_cast<T>(grad * height * InlineExp2(-std::numbers::log2e * a * a));
+  }
+  static constexpr int64_t kWork = 32;
+};
+
 // The slope is 0 outside [low, high]. Outside [0, 1] it is NaN, unless those bounds clamp.
 struct LogitGrad {
   template <std::same_as<float> T>

@@ -1,7 +1,8 @@
 // How the CUDA engine divides a reduction among threads. The division depends only on the layout
 // and the reducer, never on the GPU or on addresses, so the order of merging is deterministic.
 //
-// - A "pack" is a few adjacent elements along the innermost reduced axis: one vector load.
+// - A "pack" is a few adjacent elements along the innermost reduced axis. Where those are
+//   contiguous, it is one vector load.
 // - A "segment" is a range of the packs that make up one result's input.
 // - A "team" is the threads that reduce one segment. Its "members" take the packs round-robin.
 // - A "batch" is the kPacksPerBatch packs that a member loads at once.
@@ -84,8 +85,8 @@ struct Grid {
 
   const std::byte* input;
   DType input_dtype;
-  // Whether every full pack can be read with one vector load. This affects how elements are loaded,
-  // but not the order in which they are merged.
+  // Whether every full pack, or row of wide columns, can be read with one vector load. This affects
+  // how elements are loaded, but not the order in which they are merged.
   bool is_aligned;
   Axis<2> inner;  // The innermost reduced axis.
   // The number of leading packs that are full and evenly spaced.

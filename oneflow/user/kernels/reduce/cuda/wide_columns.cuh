@@ -11,7 +11,7 @@ namespace oneflow::kernels::cuda_reduce {
 // It is compiled only for the simplest reducers of the common narrow dtypes.
 template <typename R, typename T = typename R::Input>
 inline constexpr bool kHasWideColumns =
-    kMergesCheaply<R> && R::kParts == 1 &&
+    kMergesCheaply<R> && R::kParts == 1 && !R::kPositional &&
     (Float32OrHalf<T> || std::same_as<T, Bool> || std::same_as<T, uint8_t>);
 
 // The rows of a pack. A batch then takes at most 32 registers.
