@@ -47,6 +47,10 @@ nav:
       - Layer benchmarks: performance/layers.md
       - Statistics benchmarks: performance/statistics.md
       - Collectives: performance/collectives.md
+      - GPU performance: performance/gpu.md
+      - GPU reduction benchmarks: performance/gpu-reductions.md
+      - GPU elementwise and indexing benchmarks: performance/gpu-other-ops.md
+      - GPU layer benchmarks: performance/gpu-layers.md
       - CUDA instruction counts: performance/cuda-instructions.md
   - Internals:
       - Architecture: architecture.md

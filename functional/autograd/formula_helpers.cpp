@@ -1,5 +1,7 @@
 #include "functional/autograd/formula_helpers.h"
 
+#include <cmath>
+
 #include "functional/functional.h"
 #include "functional/global/fingerprints.h"
 #include "functional/global/redistribute.h"
@@ -43,6 +45,11 @@ Maybe<Tensor> ComplexOfPairs(const Tensor& pairs) {
 
 Maybe<bool> IsAllTrue(const Tensor& tensor) {
   return JUST(Item(JUST(ReduceAll(tensor)))).As<int64_t>() != 0;
+}
+
+Maybe<bool> HasFiniteSum(const Tensor& tensor) {
+  const auto [real, imag] = JUST(Item(JUST(ReduceSum(tensor)))).As<Complex<double>>();
+  return std::isfinite(real) && std::isfinite(imag);
 }
 
 Maybe<Operand> Conj(const Operand& value) {

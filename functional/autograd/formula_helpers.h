@@ -23,7 +23,10 @@ Maybe<Tensor> InDoubles(const Tensor& input);
 
 // Returns the complex numbers whose parts are along the last dimension, as a view if it can.
 Maybe<Tensor> ComplexOfPairs(const Tensor& pairs);
+
 Maybe<bool> IsAllTrue(const Tensor& tensor);
+// A quick test that can show that every element is finite, but not the opposite.
+Maybe<bool> HasFiniteSum(const Tensor& tensor);
 
 Maybe<Operand> Conj(const Operand& value);
 // Returns `grad * conj(factor)`.

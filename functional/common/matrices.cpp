@@ -1,9 +1,9 @@
 #include "functional/common/matrices.h"
 
 #include <algorithm>
-#include <cmath>
 #include <string>
 
+#include "functional/autograd/formula_helpers.h"
 #include "functional/common/checks.h"
 #include "functional/functional.h"
 #include "oneflow/user/kernels/copy/copy.h"
@@ -38,11 +38,6 @@ Maybe<void> CheckSquare(const Tensor& a, const char* name) {
 Maybe<void> CheckSquareMatrices(const Tensor& a, const char* name) {
   JUST(CheckMatrices(a, name));
   return CheckSquare(a, name);
-}
-
-Maybe<bool> HasFiniteSum(const Tensor& a) {
-  const auto [real, imag] = JUST(Item(JUST(ReduceSum(a)))).As<Complex<double>>();
-  return std::isfinite(real) && std::isfinite(imag);
 }
 
 Maybe<Tensor> RightSideForLapack(const Tensor& b) {

@@ -36,8 +36,6 @@ Maybe<Tensor> ForLapack(const Tensor& a, const char* name);
 // The same for the right-hand side B of a system. A NaN or an infinity there carries over, as in a
 // matrix product.
 Maybe<Tensor> RightSideForLapack(const Tensor& b);
-// A quick test that can show that every element is finite, but not the opposite.
-Maybe<bool> HasFiniteSum(const Tensor& a);
 // Returns identity matrices in that form, with the batch dimensions and the dtype of `model`.
 Maybe<Tensor> IdentitiesForLapack(const Tensor& model, int64_t rows, int64_t columns);
 // Returns matrices in that form as an ordinary tensor.

@@ -3,7 +3,6 @@
 #include "functional/autograd/formula_helpers.h"
 #include "functional/common/checks.h"
 #include "functional/common/line_batches.h"
-#include "functional/common/matrices.h"
 #include "functional/common/type_promotion.h"
 #include "functional/functional.h"
 #include "functional/ops/differences_grad.h"

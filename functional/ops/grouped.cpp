@@ -183,8 +183,11 @@ Maybe<Tensor> ScatterReduced(const Tensor& input, int dim, const Tensor& index, 
         JUST(sums(JUST(functional::ToDType(input, total)), JUST(functional::ToDType(src, total)))),
         JUST(functional::ToDType(counts, total)));
   }
-  if (input.device().is_cpu() && IsFloat(input.dtype()))
-    return CombinedInOrder(input, dim, index, src, reduce, include_self);
+  if (input.device().is_cpu() && IsFloat(input.dtype())) {
+    Tensor combined = JUST(CombinedInOrder(input, dim, index, src, reduce, include_self));
+    // The grouped kernel keeps a product's exponent apart, so it does not leave the range early.
+    if (reduce != "prod" || JUST(HasFiniteSum(combined))) return combined;
+  }
   // A product is rounded only once its last factor is in.
   const Tensor terms = reduce == "prod" && IsFloat(src.dtype()) ? JUST(InDoubles(src)) : src;
   Tensor combined = JUST(functional::ReduceGroups(terms, labels, reduce, dim, length));

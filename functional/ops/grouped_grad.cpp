@@ -3,7 +3,6 @@
 #include "functional/autograd/formula_helpers.h"
 #include "functional/common/index_selection.h"
 #include "functional/common/line_batches.h"
-#include "functional/common/matrices.h"
 #include "functional/common/statistic_names.h"
 #include "functional/functional.h"
 #include "oneflow/core/common/dims.h"

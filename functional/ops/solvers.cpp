@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "functional/autograd/formula_helpers.h"
 #include "functional/common/checks.h"
 #include "functional/common/matrices.h"
 #include "functional/functional.h"

@@ -21,9 +21,9 @@ def on_gpu(array, dtype=None, offset=0):
 @pytest.mark.parametrize(
     "op, dtype, shape, dim",
     [
-        ("sum", "float32", (4099, 1028), 0), ("sum", "bfloat16", (17, 250_000), 0),
-        ("sum", "uint8", (350_001, 12), 0), ("amax", "float16", (3, 1001, 1400), 1),
-        ("any", "bool", (1025, 4096), 0),
+        ("sum", "float32", (8195, 1028), 0), ("sum", "bfloat16", (17, 500_000), 0),
+        ("sum", "uint8", (700_001, 12), 0), ("amax", "float16", (3, 2001, 1400), 1),
+        ("any", "bool", (2049, 4096), 0),
     ],
 )  # fmt: skip
 def test_wide_columns(op, dtype, shape, dim):
@@ -36,7 +36,7 @@ def test_wide_columns(op, dtype, shape, dim):
 
 
 def test_wide_columns_give_the_same_bits_at_any_address_and_do_not_overflow_early():
-    array = np.random.default_rng(0).standard_normal((2051, 2052), np.float32)
+    array = np.random.default_rng(0).standard_normal((4099, 2052), np.float32)
     array[:4, 5] = [3e38, 3e38, -3e38, -2e38]
     aligned, shifted = (on_gpu(array, offset=offset).sum(0) for offset in (0, 1))
     assert flow.equal(aligned, shifted)

@@ -124,3 +124,10 @@ def test_the_composite_ops_on_many_lines(device):
         assert_rounds(flow.group_reduce(x, by, op, 1).double(), expected.astype(float))
     largest = x.gather(1, flow.group_reduce(x, by, "argmax", 1))
     assert_same(largest, by_group(np.max, array, labels, 1))
+
+
+@pytest.mark.parametrize("factors", [[1e200, 1e200, 1e-300], [1e-200, 3e-120, 1e300]])
+def test_a_scattered_product_does_not_leave_the_range_on_the_way(factors, device):
+    src = flow.tensor(factors, dtype=flow.float64, device=device)
+    product = src.new_ones(1).scatter_reduce(0, src.new_zeros(3, dtype=flow.int64), src, "prod")
+    np.testing.assert_allclose(product.item(), factors[0] * (factors[1] * factors[2]), rtol=1e-15)

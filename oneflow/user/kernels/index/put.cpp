@@ -230,8 +230,17 @@ Maybe<void> AddOnCpu(const Tensor& target, const Selection& selection, const Add
 template <typename T, typename Value>
 Maybe<void> CombineInOrder(const Addressing& addressing, const Tensor& values,
                            Combination combination) {
-  if (combination == Combination::kProduct)
-    return WriteInOrder<T, Value>(addressing, values, [](T& element, Value x) { element *= x; });
+  if (combination == Combination::kProduct) {
+    return WriteInOrder<T, Value>(addressing, values, [](T& element, Value x) {
+      const T product = element * x;
+      if (std::fabs(product) < std::numeric_limits<T>::min() && element != 0 && x != 0)
+          [[unlikely]] {
+        element = std::numeric_limits<T>::quiet_NaN();
+      } else {
+        element = product;
+      }
+    });
+  }
   // Written so that the comparison, which no predictor can guess, needs no branch.
   const T sign = combination == Combination::kMax ? 1 : -1;
   return WriteInOrder<T, Value>(addressing, values, [sign](T& element, Value x) {

@@ -31,6 +31,8 @@ constexpr int64_t kSectorBytes = 32;
 constexpr int64_t kLineTeam = 8;
 // Shorter columns would not fill a batch of ReduceWideColumnsKernel.
 constexpr int64_t kMinWideLength = 16;
+// Its blocks take twice the elements, so a smaller input would give too few of them.
+constexpr int64_t kMinWideInput = 2 * kLargeInput;
 // The segments' states take at most kStateBytes or 1/128 of the input, whichever is larger.
 constexpr int64_t kStateBytes = 960 << 10;
 constexpr int64_t kInputBytesPerStateByte = 128;
@@ -122,7 +124,7 @@ bool SuitsWideColumns(const ReducePlan& plan) {
          plan.kept[0].strides[0] == size && plan.kept[0].size % kWideColumns == 0 &&
          plan.reduced[0].strides[0] % (kWideColumns * size) == 0 &&
          plan.reduced[0].size >= kMinWideLength &&
-         CountSteps(plan.kept) >= CeilDiv(kLargeInput, plan.reduced[0].size);
+         CountSteps(plan.kept) >= CeilDiv(kMinWideInput, plan.reduced[0].size);
 }
 
 Teams Teams::Of(int size, int count, bool members_are_neighbors) {
