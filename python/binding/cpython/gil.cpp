@@ -26,7 +26,7 @@ template <typename Acquire>
 void AcquireOrHang(const Acquire& acquire) {
   struct HangIfUnwinding {
     ~HangIfUnwinding() {
-      while (!acquired) pause();
+      while (!acquired && IsFinalizing()) pause();
     }
     bool acquired = false;
   } guard;
@@ -103,7 +103,7 @@ void WithGil(absl::FunctionRef<void()> body) {
   PyGILState_STATE state{};
   AcquireOrHang([&state] { state = PyGILState_Ensure(); });
   const absl::Cleanup release = [state] { PyGILState_Release(state); };
-  body();
+  AcquireOrHang(body);  // Python code may give up the GIL, and ask for it again.
 }
 
 PyObject* CallOrHangAtExit(PyObject* callable, PyObject* arguments) {

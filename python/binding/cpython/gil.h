@@ -15,7 +15,7 @@ namespace oneflow::python {
 void ReleaseGilWhenBlocking();
 
 // Runs `body` with the GIL held, acquiring it if necessary. It does not run `body` once the
-// interpreter is shutting down.
+// interpreter is shutting down, and a daemon thread that shutdown finds in `body` hangs there.
 void WithGil(absl::FunctionRef<void()> body);
 
 // Calls PyObject_Call. If CPython terminates this daemon thread during the call, the thread hangs

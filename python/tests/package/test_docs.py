@@ -22,7 +22,7 @@ PAGES = [
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_examples(page, monkeypatch, tmp_path):
     # CI runs these pages in the environment of ci/peers.
-    for package in re.findall(r">>> import (statsmodels|xarray)", page.read_text()):
+    for package in re.findall(r">>> import (dask|statsmodels|xarray)", page.read_text()):
         pytest.importorskip(package)
     monkeypatch.chdir(tmp_path)
     # Before Python 3.11.7, doctest compares only an exception's last line, which is our note.

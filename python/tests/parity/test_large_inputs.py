@@ -88,7 +88,8 @@ def test_the_arguments_may_change_before_the_backward_pass(code, device):
     ours, theirs = flow.tensor(values, device=device), torch.tensor(values)
     for library, leaf in ((flow, ours), (torch, theirs)):
         x, y = leaf.requires_grad_()[0].clone(), leaf[1].clone()
-        result = eval(code, {"x": x, "y": y, "lib": library})
+        call = code if library is flow else code.replace("mul_", "mul")
+        result = eval(call, {"x": x, "y": y, "lib": library})
         if library is flow:
             x *= 2
             y *= 3

@@ -252,6 +252,15 @@ class Item(Lazy, Slow):
 forever(lambda: flow.tensor(Lazy()))""",
     "daemons that free a hook": "forever(lambda: (x[0] * 2).register_hook(Slow()))",
     "daemons in a product": "m = x.view(512, -1); forever(lambda: m @ m)",
+    "daemons that look for a library": """
+import oneflow._libraries
+def find(name, sleep=time.sleep):
+    while True:
+        sleep(0.001)
+oneflow._libraries.find = find; m = x.view(512, -1); forever(lambda: m @ m)""",
+    "daemons in a warning": """
+import warnings; warnings.simplefilter("always"); warnings.showwarning = lambda *_: Slow()
+forever(lambda: (x * 2).grad)""",
 }
 
 
