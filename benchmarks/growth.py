@@ -34,6 +34,9 @@ _DIVISORS = {"combinations": 10}
 _SECONDS = 0.02
 _LONG_SECONDS = 0.2
 _MAX_RATIO = 2
+# Times differ between processes. So near the limit, each library's best of several counts.
+_NEAR_RATIO = 1.5
+_PROCESSES = 3
 # A sample whose work grows faster than its size would otherwise hold up the run.
 _LIMIT_SECONDS = 20
 # Differences below these are noise: a call's fixed cost, and a huge page with a thread's stack.
@@ -160,18 +163,30 @@ def measure(name: str, sample: Any, arrays: list[Any]) -> list[Cost]:
     return costs
 
 
+def _ratios(ours: Cost, theirs: Cost) -> tuple[float, float]:
+    return (
+        (ours.seconds + _SLACK_SECONDS) / (theirs.seconds + _SLACK_SECONDS),
+        (ours.peak_bytes + _SLACK_BYTES) / (theirs.peak_bytes + _SLACK_BYTES),
+    )
+
+
+def _best_of(runs: list[list[Cost]]) -> list[Cost]:
+    return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*runs, strict=False)]
+
+
 def ratios_of(sample: Any) -> dict[str, tuple[float, float]]:
     """Our time and peak memory over PyTorch's, by pass and size."""
     ratios = {}
     for scale, rows in zip(("1x", "10x"), _ROWS, strict=True):
         large = enlarged(sample, rows)
         arrays = arrays_of(large)
-        costs = [measure(name, large, arrays) for name in _LIBRARIES]
-        for part, ours, theirs in zip(("forward", "backward"), *costs, strict=False):
-            ratios[f"{part} {scale}"] = (
-                (ours.seconds + _SLACK_SECONDS) / (theirs.seconds + _SLACK_SECONDS),
-                (ours.peak_bytes + _SLACK_BYTES) / (theirs.peak_bytes + _SLACK_BYTES),
-            )
+        runs = {name: [measure(name, large, arrays)] for name in _LIBRARIES}
+        if any(time > _NEAR_RATIO for time, _ in map(_ratios, *map(_best_of, runs.values()))):
+            for name in _LIBRARIES * (_PROCESSES - 1):
+                runs[name].append(measure(name, large, arrays))
+        found = map(_ratios, *map(_best_of, runs.values()))
+        for part, pair in zip(("forward", "backward"), found, strict=False):
+            ratios[f"{part} {scale}"] = pair
     return ratios
 
 

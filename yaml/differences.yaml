@@ -41,6 +41,8 @@
   grad:
     - y: TrapezoidGrad(grad, y.shape, dx, dim, False)
     - y, x: TrapezoidGrads(grad, y, x, dim, False, needs)
+  fused_grad:
+    y, x: FusedTrapezoidGrads(grad, y, x, dim, False, needs)
   saves_copies: true
   sbp: composite
   doc: Returns the area under a curve, by the trapezoidal rule.
@@ -63,6 +65,8 @@
   grad:
     - y: TrapezoidGrad(grad, y.shape, dx, dim, True)
     - y, x: TrapezoidGrads(grad, y, x, dim, True, needs)
+  fused_grad:
+    y, x: FusedTrapezoidGrads(grad, y, x, dim, True, needs)
   saves_copies: true
   sbp: composite
   doc: |

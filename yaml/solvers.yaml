@@ -18,6 +18,17 @@
     >>> flow.linalg.solve(flow.tensor([[4.0, 0.0], [0.0, 1.0]]), flow.tensor([8.0, 3.0]))
     tensor([2., 3.])
 
+- name: _least_squares
+  signature: "(Tensor X, Tensor residuals, Tensor rank, Tensor values) (Tensor A, Tensor B, Double rcond=None) => LeastSquares"
+  grad:
+    A, B: >-
+      LeastSquaresGrads(grad[0], grad[1], A, B, rcond, grad[3]) if grad[3] else
+      LeastSquaresGrads(grad[0], grad[1], A, B, rcond)
+  saves_copies: true
+  doc: |
+    Implements `lstsq` for matrices `B`. The residuals are empty unless `A` has more rows than
+    columns, and mean nothing unless it has full rank.
+
 - name: _solve
   signature: "(Tensor X, Tensor factors, Tensor swaps) (Tensor A, Tensor B, String form='general') => SolveMatrices"
   grad:

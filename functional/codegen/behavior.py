@@ -104,7 +104,7 @@ def with_fused_gradient(
     texts = _by_owners(op, fused)
     plain = {f.owners for _, f in signature.formulas}
     for owners, text in texts.items():
-        if owners not in plain and any(p.name in owners for p in signature.parameters):
+        if owners not in plain and {*owners} <= {p.name for p in signature.parameters}:
             raise CatalogError(text.location, f"'grad' has no formula for '{', '.join(owners)}'")
 
     def with_twin(formula: Formula) -> Formula:

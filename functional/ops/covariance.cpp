@@ -36,22 +36,21 @@ Maybe<Tensor> CheckedWeights(const Tensor& rows, const Tensor& weights, DTypeCat
 }
 
 // Returns the rows' distances from their means, which `shares` weigh if given. Those add up to 1.
-// The second pass takes out the error that rounding the mean has left. The rows are overwritten if
-// they are a copy of `input`, and no gradient needs them.
-Maybe<Tensor> Centered(const Tensor& input, Tensor rows, const std::optional<Tensor>& shares) {
-  const bool is_kept = shares.has_value() && autograd::RequiresGrad(*shares);
-  for (int pass = 0; pass < 2; ++pass) {
-    const Tensor mean =
-        shares.has_value()
-            ? JUST(functional::MatMul(
-                  rows, JUST(functional::Reshape(JUST(functional::ToDType(*shares, rows.dtype())),
-                                                 {rows.shape()[1], 1}))))
-            : JUST(functional::ReduceMean(rows, {1}, /*keepdim=*/true));
-    rows = is_kept || (pass == 0 && rows.dtype() == input.dtype())
-               ? JUST(functional::Sub(rows, mean))
-               : JUST(functional::SubInPlace(rows, mean));
-  }
-  return rows;
+// The rows are overwritten if they are a copy of `input`, and no gradient needs them.
+Maybe<Tensor> Centered(const Tensor& input, const Tensor& rows, const std::optional<Tensor>& shares) {
+  const auto means_of = [&](const Tensor& values) -> Maybe<Tensor> {
+    if (!shares.has_value()) return functional::ReduceMean(values, {1}, /*keepdim=*/true);
+    return functional::MatMul(
+        values, JUST(functional::Reshape(JUST(functional::ToDType(*shares, rows.dtype())),
+                                         {rows.shape()[1], 1})));
+  };
+  const bool is_kept =
+      rows.dtype() == input.dtype() || (shares.has_value() && autograd::RequiresGrad(*shares));
+  const Tensor means = JUST(means_of(rows));
+  const Tensor centered =
+      is_kept ? JUST(functional::Sub(rows, means)) : JUST(functional::SubInPlace(rows, means));
+  // What is left of the means is their rounding error, which has no gradient.
+  return functional::SubInPlace(centered, JUST(functional::Detach(JUST(means_of(centered)))));
 }
 
 // Returns the weighted sums of the products of the rows.

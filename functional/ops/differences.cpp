@@ -6,6 +6,7 @@
 #include "functional/common/type_promotion.h"
 #include "functional/functional.h"
 #include "functional/ops/differences_grad.h"
+#include "oneflow/user/kernels/scan/trapezoids.h"
 
 namespace oneflow::functional::impl {
 namespace {
@@ -22,6 +23,17 @@ Maybe<Tensor> LaidAlong(const Tensor& vector, int dim, int ndim) {
   Shape shape(ndim, 1);
   shape[dim] = vector.numel();
   return functional::Reshape(vector, shape);
+}
+
+Maybe<Tensor> AreaByKernel(const Tensor& y, const Tensor& x, int dim, bool is_running) {
+  const Tensor heights = JUST(functional::MoveDim(y, {dim}, {-1}));
+  const Tensor points = x.ndim() == 1 ? x : JUST(functional::MoveDim(x, {dim}, {-1}));
+  Shape shape(heights.shape().begin(), heights.shape().end() - 1);
+  if (is_running) shape.push_back(y.shape()[dim] - 1);
+  Tensor areas = JUST(functional::NewEmpty(y, shape));
+  JUST(kernels::SumTrapezoids(heights, points, is_running, areas));
+  if (!is_running) return areas;
+  return functional::Contiguous(JUST(functional::MoveDim(areas, {-1}, {dim})));
 }
 
 // Adds up the trapezoids under a curve in 64 bits, and with `is_running` returns each partial sum.
@@ -44,6 +56,7 @@ Maybe<Tensor> AreaUnder(const Tensor& y, const std::optional<Tensor>& x, const S
         << Named("x") << " must have a point for each of the " << y.shape()[d]
         << " values along dim, but has shape " << ToString(x->shape());
     JUST_MSG(BroadcastShapes(y.shape(), curves[1].shape()), Named("x") << " does not fit y");
+    if (HasTrapezoidKernel(y, *x, d)) return AreaByKernel(y, *x, d, is_running);
     dtype = PromoteTypes(y.dtype(), x->dtype());
   }
   const Tensor sums = JUST(InBatches(curves, d, [&](TensorSpan lines) -> Maybe<TensorTuple> {

@@ -6,6 +6,7 @@
 #include "functional/common/line_batches.h"
 #include "functional/functional.h"
 #include "oneflow/core/common/dims.h"
+#include "oneflow/user/kernels/scan/trapezoids.h"
 
 namespace oneflow::functional {
 namespace {
@@ -42,6 +43,16 @@ Maybe<Tensor> SumsOfNeighbors(const Tensor& lines, int dim) {
   const int64_t count = std::max<int64_t>(lines.shape()[dim] - 1, 0);
   return Add(JUST(Narrow(lines, dim, 0, count)),
              JUST(Narrow(lines, dim, lines.shape()[dim] - count, count)));
+}
+
+bool HasTrapezoidKernel(const Tensor& y, const Tensor& x, int dim) {
+  // Each line has a fixed cost, and is one thread's work between two checks for Ctrl-C.
+  constexpr int64_t kMinLength = 16;
+  constexpr int64_t kMaxLength = 1 << 26;
+  const int64_t length = y.shape()[dim];
+  return y.dtype() == DType::kFloat32 && x.dtype() == DType::kFloat32 && y.device().is_cpu() &&
+         !y.is_global() && y.numel() > 0 && kMinLength <= length && length <= kMaxLength &&
+         (x.ndim() == 1 || x.shape() == y.shape());
 }
 
 Maybe<Tensor> TrapezoidGrad(const Tensor& grad, const Shape& shape, const Scalar& dx, int32_t dim,
@@ -89,6 +100,25 @@ Maybe<OptionalTensors> TrapezoidGrads(const Tensor& grad, const Tensor& y, const
       }));
   if (needs[0]) grads[0] = found.front();
   if (needs[1]) grads[1] = JUST(Reshape(JUST(SumToSize(found.back(), points.shape())), x.shape()));
+  return grads;
+}
+
+Maybe<OptionalTensors> FusedTrapezoidGrads(const Tensor& grad, const Tensor& y, const Tensor& x,
+                                           int32_t dim, bool is_running, std::array<bool, 2> needs) {
+  const int d = JUST(WrapDim(dim, y.ndim()));
+  if (!HasTrapezoidKernel(y, x, d)) return TrapezoidGrads(grad, y, x, dim, is_running, needs);
+  const auto moved = [](const Tensor& lines, int from, int to) -> Maybe<Tensor> {
+    return lines.ndim() == 1 ? lines : MoveDim(lines, {from}, {to});
+  };
+  const Tensor heights = JUST(moved(y, d, -1));
+  const Tensor points = JUST(moved(x, d, -1));
+  const Tensor of_y = JUST(NewEmpty(y, heights.shape()));
+  const Tensor of_x = JUST(NewEmpty(x, points.shape()));
+  JUST(kernels::TrapezoidsBackward(JUST(Contiguous(is_running ? JUST(moved(grad, d, -1)) : grad)),
+                                   heights, points, is_running, of_y, of_x));
+  OptionalTensors grads(2);
+  grads[0] = JUST(moved(of_y, -1, d));
+  grads[1] = JUST(moved(of_x, -1, d));
   return grads;
 }
 

@@ -12,11 +12,15 @@ namespace oneflow::functional {
 Maybe<Tensor> AlignedPoints(const Tensor& x, int dim, int ndim);
 // Returns the sum of each element and the next one along `dim`.
 Maybe<Tensor> SumsOfNeighbors(const Tensor& lines, int dim);
+// Whether kernels::SumTrapezoids takes these, once `dim` is moved to the end.
+bool HasTrapezoidKernel(const Tensor& y, const Tensor& x, int dim);
 
 Maybe<Tensor> TrapezoidGrad(const Tensor& grad, const Shape& shape, const Scalar& dx, int32_t dim,
                             bool is_running);
 // The gradients of {y, x}.
 Maybe<OptionalTensors> TrapezoidGrads(const Tensor& grad, const Tensor& y, const Tensor& x,
+                                      int32_t dim, bool is_running, std::array<bool, 2> needs);
+Maybe<OptionalTensors> FusedTrapezoidGrads(const Tensor& grad, const Tensor& y, const Tensor& x,
                                       int32_t dim, bool is_running, std::array<bool, 2> needs);
 
 }  // namespace oneflow::functional

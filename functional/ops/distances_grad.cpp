@@ -1,8 +1,10 @@
 #include "functional/ops/distances_grad.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "functional/autograd/formula_helpers.h"
+#include "functional/common/matrices.h"
 #include "functional/functional.h"
 #include "functional/ops/reduce_grad.h"
 #include "oneflow/core/common/dims.h"
@@ -11,27 +13,73 @@
 namespace oneflow::functional {
 namespace {
 
+// Whether the distances have float32's whole precision, which they lose at the ends of its range.
+Maybe<bool> AreNormalFloats(const Tensor& distances) {
+  if (distances.dtype() != DType::kFloat32 || !distances.device().is_cpu()) return false;
+  const Tensor values = JUST(Detach(distances));
+  return JUST(HasFiniteSum(values)) &&
+         JUST(IsAllTrue(JUST(LogicalOr(JUST(GreaterEqual(values, std::numeric_limits<float>::min())),
+                                       JUST(Equal(values, 0))))));
+}
+
+// Returns how many rows of `x1` to compute on at a time, in float64. Each part makes its own passes
+// over `x2`, so it is not much smaller than that.
+int64_t RowsAtOnce(const Tensor& grad, const Tensor& x1, const Tensor& x2) {
+  const int64_t rows = RowCount(x1);
+  if (grad.is_global() || grad.device().is_cuda() || x1.dtype() == DType::kFloat64) return rows;
+  return CeilDiv(std::max(kDifferencesAtOnce, x2.numel()), std::max(grad.numel(), x1.numel()) / rows);
+}
+
+Maybe<Tensor> RowsInDoubles(const Tensor& matrices, int64_t start, int64_t most) {
+  return InDoubles(JUST(Narrow(matrices, -2, start, std::min(most, RowCount(matrices) - start))));
+}
+
+Maybe<Tensor> AddedTo(const std::optional<Tensor>& total, const Tensor& term) {
+  return total.has_value() ? Add(*total, term) : term;
+}
+
+// About their center, the products keep the differences between close rows.
+Maybe<OptionalTensors> EuclideanGrads(const Tensor& grad, const Tensor& x1, const Tensor& x2,
+                                      const Tensor& result) {
+  const bool is_precise = x1.dtype() == DType::kFloat64 || JUST(AreNormalFloats(result));
+  const Tensor center = JUST(ReduceMean(JUST(Detach(x2)), {-2}, /*keepdim=*/true, DType::kFloat64));
+  const Tensor b = JUST(Sub(x2, center));
+  const int64_t batch = RowsAtOnce(grad, x1, x2);
+  TensorTuple of_x1;
+  std::optional<Tensor> pulled;
+  std::optional<Tensor> column_totals;
+  for (int64_t start = 0; start < RowCount(x1); start += batch) {
+    const Tensor rows = JUST(Narrow(x1, -2, start, std::min(batch, RowCount(x1) - start)));
+    const Tensor distances = JUST(is_precise ? RowsInDoubles(result, start, batch)
+                                             : CDist(JUST(InDoubles(rows)), JUST(InDoubles(x2))));
+    const Tensor pulls = JUST(DivOrZero(JUST(Neg(JUST(RowsInDoubles(grad, start, batch)))), distances));
+    const Tensor a = JUST(Sub(rows, center));
+    const Tensor own = JUST(AddCMulInPlace(JUST(MatMul(pulls, b)), a,
+                                    JUST(Neg(JUST(ReduceSum(pulls, {-1}, /*keepdim=*/true))))));
+    of_x1.push_back(JUST(ToDType(JUST(SumToSize(own, rows.shape())), x1.dtype())));
+    const Tensor turned = JUST(TransposeMatrices(pulls));
+    pulled = JUST(AddedTo(pulled, JUST(MatMul(turned, a))));
+    column_totals = JUST(AddedTo(column_totals, JUST(ReduceSum(turned, {-1}, /*keepdim=*/true))));
+  }
+  const Tensor joined = JUST(Cat(of_x1, -2));
+  const Tensor of_x2 = JUST(AddCMul(*pulled, b, JUST(Neg(*column_totals))));
+  return OptionalTensors{joined, of_x2};
+}
+
 // For narrower floats. The result has been rounded and may have overflowed, so it is computed
-// again, for a part of the rows at a time.
+// again.
 Maybe<OptionalTensors> CDistGradsInDoubles(const Tensor& grad, const Tensor& x1, const Tensor& x2,
                                            double p) {
   const Tensor b = JUST(InDoubles(x2));
-  const int64_t rows = x1.shape()[x1.ndim() - 2];
-  // Each part makes its own passes over `b`, so it is not much smaller than that.
-  const int64_t row_size = std::max(grad.numel(), x1.numel()) / rows;
-  const int64_t batch = grad.is_global() || grad.device().is_cuda()
-                            ? rows
-                            : CeilDiv(std::max(kDifferencesAtOnce, b.numel()), row_size);
+  const int64_t batch = RowsAtOnce(grad, x1, x2);
   TensorTuple of_x1;
   std::optional<Tensor> of_x2;
-  for (int64_t start = 0; start < rows; start += batch) {
-    const auto part = [&](const Tensor& matrices) -> Maybe<Tensor> {
-      return InDoubles(JUST(Narrow(matrices, -2, start, std::min(batch, rows - start))));
-    };
-    const Tensor a = JUST(part(x1));
-    const OptionalTensors grads = JUST(CDistGrads(JUST(part(grad)), a, b, JUST(CDist(a, b, p)), p));
+  for (int64_t start = 0; start < RowCount(x1); start += batch) {
+    const Tensor a = JUST(RowsInDoubles(x1, start, batch));
+    const OptionalTensors grads =
+        JUST(CDistGrads(JUST(RowsInDoubles(grad, start, batch)), a, b, JUST(CDist(a, b, p)), p));
     of_x1.push_back(JUST(ToDType(JUST(SumToSize(*grads[0], a.shape())), x1.dtype())));
-    of_x2 = of_x2.has_value() ? JUST(Add(*of_x2, *grads[1])) : *grads[1];
+    of_x2 = JUST(AddedTo(of_x2, *grads[1]));
   }
   const Tensor joined = JUST(Cat(of_x1, -2));
   return OptionalTensors{joined, of_x2};
@@ -72,22 +120,18 @@ Maybe<OptionalTensors> CDistGrads(const Tensor& grad, const Tensor& x1, const Te
     const Tensor of_x2 = JUST(ZerosLike(x2));
     return OptionalTensors{of_x1, of_x2};
   }
-  if (x1.dtype() != DType::kFloat64) return CDistGradsInDoubles(grad, x1, x2, p);
-  if (p == 2) {
-    // About their center, the products keep the differences between close rows.
-    const Tensor center = JUST(ReduceMean(JUST(Detach(x2)), {-2}, /*keepdim=*/true));
-    const Tensor a = JUST(Sub(x1, center));
-    const Tensor b = JUST(Sub(x2, center));
-    const Tensor pulls = JUST(DivOrZero(grad, result));
-    const auto of = [](const Tensor& own, const Tensor& weights,
-                       const Tensor& others) -> Maybe<Tensor> {
-      return Sub(JUST(Mul(own, JUST(ReduceSum(weights, {-1}, /*keepdim=*/true)))),
-                 JUST(MatMul(weights, others)));
+  if (x1.ndim() == 2 && x2.ndim() > 2) {
+    // The matrices of `x2` are then just more rows.
+    const auto side_by_side = [](const Tensor& matrices) -> Maybe<Tensor> {
+      return Flatten(JUST(MoveDim(matrices, {-2}, {0})), 1);
     };
-    const Tensor of_x1 = JUST(of(a, pulls, b));
-    const Tensor of_x2 = JUST(of(b, JUST(TransposeMatrices(pulls)), a));
-    return OptionalTensors{of_x1, of_x2};
+    OptionalTensors grads = JUST(CDistGrads(JUST(side_by_side(grad)), x1, JUST(Flatten(x2, 0, -2)),
+                                            JUST(side_by_side(result)), p));
+    grads[1] = JUST(Reshape(*grads[1], x2.shape()));
+    return grads;
   }
+  if (p == 2) return EuclideanGrads(grad, x1, x2, result);
+  if (x1.dtype() != DType::kFloat64) return CDistGradsInDoubles(grad, x1, x2, p);
   const int64_t rows = x1.shape()[x1.ndim() - 2];
   const int64_t batch =
       std::max<int64_t>(1, kDifferencesAtOnce / (result.numel() / rows) / x1.shape().back());

@@ -142,7 +142,7 @@ Maybe<Tensor> CombinedInOrder(const Tensor& input, int dim, const Tensor& index,
                                                      : Combination::kMin;
   const Tensor values = JUST(Widened(src));
   Tensor combined = JUST(functional::EmptyLike(
-      input, combination == Combination::kProduct ? DType::kFloat64 : values.dtype()));
+      input, combination == Combination::kProduct && SizeOf(input.dtype()) < 4 ? DType::kFloat64 : values.dtype()));
   JUST(functional::CopyInPlace(combined, input));
   if (!include_self)
     JUST(functional::ScatterValueInPlace(combined, dim, index,
@@ -360,9 +360,10 @@ Maybe<Tensor> ScatterReduce(const Tensor& input, int32_t dim, const Tensor& inde
   const Tensor kept = JUST(LeadingCorner(whole, indices.shape(), d));
   const Tensor added = JUST(LeadingCorner(sources, indices.shape()));
   const TensorTuple operands = {kept, indices, added};
-  // Only these two have temporaries of float64.
+  const bool has_wide_temporaries =
+      reduce == "mean" || (reduce == "prod" && input.dtype() != DType::kFloat32);
   const Tensor corner =
-      JUST(reduce == "prod" || reduce == "mean" ? InBatches(operands, d, reduce_lines)
+      JUST(has_wide_temporaries ? InBatches(operands, d, reduce_lines)
                                                 : reduce_lines(operands))[0];
   const Tensor result = JUST(WithLeadingCorner(whole, corner));
   return JUST(Delivered(JUST(functional::Reshape(result, input.shape())), destination));

@@ -234,7 +234,12 @@ Maybe<Tensor> ScatterCombining(const Tensor& input, int32_t dim, const Tensor& i
       return is_recorded ? functional::Clone(tensor) : tensor;
     };
     const Tensor positions = JUST(kept(index));
-    const Tensor factors = JUST(kept(src));
+    // One number that is repeated needs no more than one copy.
+    const bool is_repeated = !autograd::RequiresGrad(src) && src.numel() > 0 && !src.is_global() &&
+                             std::ranges::count(src.strides(), 0) == src.ndim();
+    const Tensor factors =
+        is_repeated ? JUST(functional::Expand(JUST(kept(JUST(src.View({}, {})))), src.shape()))
+                    : JUST(kept(src));
     return JUST(
         destination.target() != nullptr
             ? functional::ScatterReduceInPlace(input, dim, positions, factors, "prod")

@@ -1,5 +1,7 @@
 #include "functional/ops/losses_grad.h"
 
+#include <numeric>
+
 #include "functional/autograd/formula_helpers.h"
 #include "functional/common/line_batches.h"
 #include "functional/functional.h"
@@ -39,6 +41,9 @@ Maybe<OptionalTensors> TargetGrads(const Tensor& grad, const std::optional<Tenso
                                    std::array<bool, 2> needs) {
   TensorTuple operands = {scores, grad, target};
   if (slopes_grad.has_value()) operands.push_back(*slopes_grad);
+  OptionalTensors grads(2);
+  PerDim<int32_t> batch_dims(scores.ndim() - 1);
+  std::iota(batch_dims.begin(), batch_dims.end(), 0);
   const auto of_rows = [&](TensorSpan rows) -> Maybe<TensorTuple> {
     const Tensor logs = JUST(LogSoftmax(JUST(Widened(rows[0])), {-1}));
     // The gradient of ClassTargets.
@@ -56,15 +61,17 @@ Maybe<OptionalTensors> TargetGrads(const Tensor& grad, const std::optional<Tenso
       const Tensor shares =
           JUST(ClassTargets(rows[2], scores.shape().back(), std::nullopt, smoothing, logs.dtype()));
       // A class with no share adds nothing, even if its score is masked with an infinity.
-      const Tensor is_masked = JUST(LogicalAnd(JUST(Equal(shares, 0)), JUST(IsInf(logs))));
-      found.push_back(JUST(Mul(JUST(Where(is_masked, 0, of_targets)), shares)));
+      if (!logs.device().is_cpu() || !JUST(HasFiniteSum(JUST(Detach(logs)))))
+        of_targets = JUST(Where(JUST(LogicalAnd(JUST(Equal(shares, 0)), JUST(IsInf(logs)))), 0, of_targets));
+      Tensor sums = JUST(Mul(of_targets, shares));
+      if (!batch_dims.empty())
+        sums = JUST(ReduceSum(sums, Int32List(batch_dims), /*keepdim=*/true, DType::kFloat64));
+      grads[1] = grads[1].has_value() ? JUST(Add(*grads[1], sums)) : sums;
     }
     return found;
   };
   const TensorTuple found = JUST(InBatches(operands, scores.ndim() - 1, of_rows));
-  OptionalTensors grads(2);
   if (needs[0]) grads[0] = found.front();
-  if (needs[1]) grads[1] = found.back();
   return grads;
 }
 

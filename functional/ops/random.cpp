@@ -427,7 +427,7 @@ Maybe<Tensor> GeometricInPlace(const Tensor& input, double p, const OptionalGene
                           : std::min(static_cast<double>(ExactIntegers(input.dtype()).second),
                                      std::nextafter(0x1p63, 0));
   const kernels::Geometric trials{std::log1p(-p), most};
-  return JUST(DrawAs(DType::kFloat64,
+  return JUST(DrawAs(input.dtype() == DType::kFloat32 ? DType::kFloat32 : DType::kFloat64,
                      kernels::Sampled<kernels::Geometric>{NextStream(generator), trials}, input));
 }
 

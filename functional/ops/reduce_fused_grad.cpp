@@ -132,6 +132,8 @@ Maybe<Tensor> FusedNormGrad(const Tensor& grad, const Tensor& input, const Tenso
     return OF_FUSED_MAP(ScaledDeviation, input, 0, JUST(InfiniteIfZero(norm)), factor);
   if (is_small)
     return OF_FUSED_MAP(SmallNormGrad, input, factor, JUST(InfiniteIfZero(norm)), order);
+  if (input.dtype() == DType::kFloat32 && result.dtype() == DType::kFloat32 && has_norm)
+    return OF_FUSED_MAP(NarrowNormGrad, input, factor, norm, order);
   return OF_FUSED_MAP(NormGrad, input, factor, norm, order);
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "functional/autograd/formula_helpers.h"
@@ -43,18 +44,23 @@ Maybe<Tensor> SolveBroadcast(const Tensor& a, const Tensor& b, std::string_view 
 Maybe<Tensor> SolveTriangles(const Tensor& a, const Tensor& b, bool upper, bool is_unit) {
   // LAPACK only reads the matrix, and sees one in row-major order as its transpose.
   const Tensor turned = JUST(functional::TransposeMatrices(a));
-  const bool is_ready = a.device().is_cpu() && (a.is_contiguous() || turned.is_contiguous()) &&
-                        RowCount(a) <= lapack::kMaxOrder && JUST(HasFiniteSum(a));
-  const Tensor work = is_ready ? (a.is_contiguous() ? a : turned)
-                               : JUST(ForLapack(upper ? JUST(functional::Triu(a, is_unit ? 1 : 0))
-                                                      : JUST(functional::Tril(a, is_unit ? -1 : 0)),
-                                                "A"));
-  const Tensor x = JUST(RightSideForLapack(b));
-  if (x.numel() > 0) {
-    JUST(
-        CheckSolved(lapack::SolveTriangular(work, x, upper, is_unit, is_ready && a.is_contiguous()),
-                    a, "A", "is singular"));
+  const auto solve = [&](const Tensor& work, const Tensor& x, bool transposes) -> lapack::Outcome {
+    if (x.numel() == 0) return std::optional<int64_t>();
+    return lapack::SolveTriangular(work, x, upper, is_unit, transposes);
+  };
+  if (a.device().is_cpu() && (a.is_contiguous() || turned.is_contiguous()) &&
+      RowCount(a) <= lapack::kMaxOrder) {
+    const Tensor x = JUST(RightSideForLapack(b));
+    const bool has_failed = JUST(solve(a.is_contiguous() ? a : turned, x, a.is_contiguous())).has_value();
+    // A NaN or an infinity in the triangle leaves one of those, or a 0, in the solution.
+    const bool is_finite = (0 < x.numel() && x.numel() < a.numel() / 2 && JUST(HasFiniteSum(x)) && JUST(IsAllTrue(x))) ||
+                           JUST(HasFiniteSum(a));
+    if (!has_failed && is_finite) return FromLapack(x, a.device());
   }
+  const Tensor work = JUST(ForLapack(upper ? JUST(functional::Triu(a, is_unit ? 1 : 0))
+                                           : JUST(functional::Tril(a, is_unit ? -1 : 0)), "A"));
+  const Tensor x = JUST(RightSideForLapack(b));
+  JUST(CheckSolved(solve(work, x, /*transposes=*/false), a, "A", "is singular"));
   return FromLapack(x, a.device());
 }
 
@@ -97,6 +103,39 @@ Maybe<Tensor> IsSignificant(const Tensor& a, const Tensor& values,
       absolute,
       JUST(functional::Mul(relative, JUST(functional::ReduceMax(sizes, {-1}, /*keepdim=*/true))))));
   return functional::Greater(sizes, JUST(functional::ClampMin(cutoff, 0)));
+}
+
+// Returns the sum of each column's squares.
+Maybe<Tensor> SquaredLengths(const Tensor& columns) {
+  return functional::Square(JUST(functional::VectorNorm(columns, 2, {-2})));
+}
+
+// A least squares problem with the solution of another, and with its singular values.
+struct ReducedProblem {
+  Tensor a;
+  Tensor b;
+  std::optional<Tensor> residuals;  // Of the other problem, if `a` has full rank.
+};
+
+// Makes a tall problem square by a QR decomposition, where it can.
+Maybe<ReducedProblem> Reduced(const Tensor& a, const Tensor& b) {
+  const int64_t m = RowCount(a);
+  const int64_t n = ColumnCount(a);
+  if (m <= n || a.numel() == 0 || b.numel() == 0 || BatchShapeOf(a) != BatchShapeOf(b) ||
+      m * ColumnCount(b) > lapack::kMaxElements)
+    return ReducedProblem{a, b, std::nullopt};
+  const Tensor work = JUST(ForLapack(a, "A"));
+  const Tensor sides = JUST(RightSideForLapack(b));
+  if (JUST(lapack::Triangularize(work, sides)).has_value() || !JUST(HasFiniteSum(sides)))
+    return ReducedProblem{a, b, std::nullopt};
+  const auto top = [&](const Tensor& matrices) -> Maybe<Tensor> {
+    return FromLapack(JUST(functional::Narrow(matrices, -1, 0, n)), a.device());
+  };
+  const Tensor triangle = JUST(functional::Triu(JUST(top(work))));
+  const Tensor projections = JUST(top(sides));
+  const Tensor residuals = JUST(SquaredLengths(
+      JUST(functional::TransposeMatrices(JUST(functional::Narrow(sides, -1, n, m - n))))));
+  return ReducedProblem{triangle, projections, JUST(functional::To(residuals, a.device()))};
 }
 
 }  // namespace
@@ -218,6 +257,36 @@ Maybe<Tensor> MatrixRankWithCutoff(const Tensor& a, const Operand& tol, bool her
   return JUST_MSG(functional::MatrixRank(a, tol, 0, hermitian), AboutParameter("tol"));
 }
 
+Maybe<std::array<Tensor, 4>> LeastSquares(const Tensor& a, const Tensor& b,
+                                          std::optional<double> rcond) {
+  JUST(CheckMatrices(a, "A"));
+  JUST(CheckSystem(a, b, /*left=*/true));
+  JUST_MSG(BroadcastShapes(BatchShapeOf(a), BatchShapeOf(b)),
+           Named("A") << " and " << Named("B") << " do not match");
+  const ReducedProblem problem = JUST(Reduced(a, b));
+  const auto [u, values, vh] = JUST(functional::Svd(problem.a, /*full_matrices=*/false));
+  const Tensor is_kept = JUST(IsSignificant(a, values, std::nullopt, rcond));
+  const Tensor divisors =
+      JUST(functional::Unsqueeze(JUST(functional::Where(is_kept, values, HUGE_VAL)), -1));
+  const Tensor left = JUST(functional::AdjointMatrices(u));
+  const Tensor right = JUST(functional::AdjointMatrices(vh));
+  const auto solve = [&](const Tensor& sides) -> Maybe<Tensor> {
+    return functional::MatMul(
+        right, JUST(functional::DivInPlace(JUST(functional::MatMul(left, sides)), divisors)));
+  };
+  const auto missed_by = [&](const Tensor& x) -> Maybe<Tensor> {
+    return functional::Sub(problem.b, JUST(functional::MatMul(problem.a, x)));
+  };
+  const Tensor x = JUST(solve(problem.b));
+  // One step of refinement makes up for the rounding of the singular vectors.
+  JUST(functional::AddInPlace(x, JUST(solve(JUST(missed_by(x))))));
+  const Tensor residuals = problem.residuals.has_value() ? *problem.residuals
+                           : RowCount(a) > ColumnCount(a) ? JUST(SquaredLengths(JUST(missed_by(x))))
+                                                          : JUST(functional::NewEmpty(values, {0}));
+  const Tensor rank = JUST(functional::CountNonzero(is_kept, {-1}));
+  return std::array{x, residuals, rank, values};
+}
+
 Maybe<std::array<Tensor, 4>> LstSq(const Tensor& a, const Tensor& b, std::optional<double> rcond,
                                    std::optional<std::string_view> driver) {
   JUST(CheckMatrices(a, "A"));
@@ -228,31 +297,13 @@ Maybe<std::array<Tensor, 4>> LstSq(const Tensor& a, const Tensor& b, std::option
       << "'";
   const bool has_vectors = b.ndim() == a.ndim() - 1;
   const Tensor sides = has_vectors ? JUST(functional::Unsqueeze(b, -1)) : b;
-  JUST(CheckSystem(a, sides, /*left=*/true));
-  JUST_MSG(BroadcastShapes(BatchShapeOf(a), BatchShapeOf(sides)),
-           Named("A") << " and " << Named("B") << " do not match");
-  std::optional<Operand> rtol;
-  if (rcond.value_or(-1) >= 0) rtol = *rcond;
-  const Tensor inverse = JUST(functional::PInv(a, std::nullopt, rtol));
-  Tensor x = JUST(functional::MatMul(inverse, sides));
-  // One step of refinement makes up for the rounding of the explicit inverse.
-  x = JUST(functional::Add(
-      x, JUST(functional::MatMul(inverse,
-                                 JUST(functional::Sub(sides, JUST(functional::MatMul(a, x))))))));
-  const Tensor values =
-      JUST(functional::SingularValues(gives_everything ? a : JUST(functional::Detach(a))));
-  const Tensor rank = JUST(functional::CountNonzero(
-      JUST(IsSignificant(a, JUST(functional::Detach(values)), std::nullopt, rtol)), {-1}));
+  const auto [x, squares, rank, values] =
+      JUST(functional::LeastSquares(a, sides, rcond.value_or(-1) >= 0 ? rcond : std::nullopt));
   const Tensor none = JUST(functional::NewEmpty(values, {0}));
   const bool has_residuals =
       name != "gelsy" && RowCount(a) > ColumnCount(a) &&
       JUST(functional::AllEqual(rank, JUST(functional::FullLike(rank, ColumnCount(a)))));
-  const Tensor residuals =
-      has_residuals ? JUST(functional::ReduceSum(
-                          JUST(functional::Square(JUST(functional::Abs(
-                              JUST(functional::Sub(JUST(functional::MatMul(a, x)), sides)))))),
-                          {-2}))
-                    : none;
+  const Tensor residuals = has_residuals ? squares : none;
   const Tensor solution = has_vectors ? JUST(functional::Squeeze(x, {-1})) : x;
   const Tensor ranks = name == "gels" ? JUST(functional::NewEmpty(rank, {0})) : rank;
   return std::array{solution, residuals, ranks, gives_everything ? values : none};

@@ -67,6 +67,31 @@ Maybe<Tensor> PInvGrad(const Tensor& grad, const Tensor& a, const Tensor& invers
              JUST(Sub(tall, JUST(MatMul(a, JUST(MatMul(inverse, tall)))))));
 }
 
+Maybe<OptionalTensors> LeastSquaresGrads(const Tensor& of_solution, const Tensor& of_residuals,
+                                         const Tensor& a, const Tensor& b,
+                                         std::optional<double> rcond,
+                                         const std::optional<Tensor>& of_values) {
+  const Tensor inverse = JUST(PInv(a, std::nullopt, rcond));
+  const Tensor of_inverse =
+      JUST(SumToSize(JUST(MatMul(of_solution, JUST(AdjointMatrices(b)))), inverse.shape()));
+  Tensor of_a = JUST(PInvGrad(of_inverse, a, inverse));
+  Tensor of_b = JUST(MatMul(JUST(AdjointMatrices(inverse)), of_solution));
+  if (RowCount(a) > ColumnCount(a)) {
+    // The solution minimizes the residuals, so a change in it does not change them.
+    const Tensor x = JUST(MatMul(inverse, b));
+    const Tensor of_misses = JUST(Mul(JUST(Sub(b, JUST(MatMul(a, x)))),
+                                      JUST(Unsqueeze(JUST(Mul(of_residuals, 2)), -2))));
+    of_a = JUST(
+        Sub(of_a, JUST(SumToSize(JUST(MatMul(of_misses, JUST(AdjointMatrices(x)))), a.shape()))));
+    of_b = JUST(Add(of_b, of_misses));
+  }
+  if (of_values.has_value()) {
+    const auto [u, s, vh] = JUST(Svd(a, /*full_matrices=*/false));
+    of_a = JUST(Add(of_a, JUST(SingularValuesGrad(*of_values, u, vh))));
+  }
+  return OptionalTensors{of_a, of_b};
+}
+
 Maybe<Tensor> DetGrad(const Tensor& grad, const Tensor& a, const Tensor& determinant) {
   if (JUST(Item(JUST(ReduceAll(determinant)))).As<int64_t>() != 0)
     return ScaledMatrices(JUST(Mul(grad, JUST(Conj(determinant)))),

@@ -18,6 +18,7 @@ TEST_P(SolversTest, EveryInverseIsTheSame) {
   EXPECT_THAT(SolveMatrices(a, eye).value()[0], inverse);
   EXPECT_THAT(SolveTriangular(a, eye, false), inverse);
   EXPECT_THAT(LstSq(a, eye).value()[0], inverse);
+  EXPECT_THAT(LeastSquares(a, eye).value()[0], inverse);
   EXPECT_THAT(MatrixPower(a, -1), inverse);
   EXPECT_THAT(MatrixPowerOf(a, -1), inverse);
 }

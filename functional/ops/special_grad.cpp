@@ -162,7 +162,9 @@ Maybe<Tensor> MultiLogGammaGrad(const Tensor& grad, const Tensor& input, int64_t
 }
 
 Maybe<Tensor> XLog1pYFactorGrad(const Tensor& grad, const Operand& factor, const Operand& other) {
-  const Tensor y = JUST(Add(JUST(ZerosLike(grad, DType::kFloat64)), other));
+  const Tensor y = other.tensor() != nullptr && other.dtype() == grad.dtype()
+                       ? *other.tensor()
+                       : JUST(Add(JUST(ZerosLike(grad, DType::kFloat64)), other));
   const Tensor is_flat = JUST(LogicalAnd(JUST(Equal(factor, 0)), JUST(LessEqual(y, -1))));
   return XLog1pY(grad, JUST(Where(is_flat, 0, y)));
 }

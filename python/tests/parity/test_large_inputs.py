@@ -21,7 +21,9 @@ CALLS = [
     *(
         f"lib.{op}({arguments})"
         for op in ("trapezoid", "cumulative_trapezoid")
-        for arguments in ("x, y", "x, row", "row[None], y", "x, y, dim=0", "x, dx=0.5")
+        for arguments in ("x, y", "x, row", "row[None], y", "x, y, dim=0", "x, dx=0.5",
+            "x.T, row, dim=0", "x[:, 1:514:2], y[:, :257]", "long, other",
+            "x.view(20, 100, 150), y.view(20, 100, 150), dim=1")
     ),
     "lib.segment_reduce(x, 'max', offsets=index[:, :9].sort()[0], axis=1, initial=0)",
     "lib.segment_reduce(x, 'mean', offsets=(index[:, :4] % 99 + 1).cumsum(1), axis=1)",
@@ -38,6 +40,16 @@ CALLS = [
     "x.as_strided((200, 300), (1000, 2), 7) * 2",
     "lib.linalg.solve_triangular((square + 20 * eye).T, square, upper=True)",
     "lib.linalg.solve(square + 20 * eye, square)",
+    "lib.linalg.solve_triangular(square + 20 * eye, few[:60], upper=False)",
+    *(f"lib.linalg.pinv({a} - 1)" for a in ("few", "few.T", "near")),
+    *(f"lib.linalg.svdvals({a})" for a in ("few", "few.T")),
+    *(
+        f"lib.linalg.lstsq({operands}, driver='gelsd').{part}"
+        for operands in ("few, near.T", "few.view(2, 500, 3), row.view(2, 500)")
+        for part in ("solution", "residuals")
+    ),
+    "x.repeat_interleave(index[:, 0] % 3, 0)",
+    *(f"x.norm({order}, 1)" for order in (-2, -1, 0.5, 1.5)),
 ]
 
 

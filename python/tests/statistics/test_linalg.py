@@ -104,3 +104,40 @@ def test_a_matrix_past_lapacks_limits_is_refused():
         linalg.inv(flow.ones(()).expand(30_000, 30_000))
     with pytest.raises(RuntimeError, match="full_matrices"):
         linalg.svd(flow.ones(50_000, 1))
+
+
+@pytest.mark.parametrize("scale", [1, 2.0**-120, 2.0**120])
+@pytest.mark.parametrize("shape", [(2, 40, 3), (2, 3, 40), (9, 1), (1, 9)])
+@pytest.mark.parametrize("full", [False, True])
+def test_the_svd_of_an_elongated_matrix(shape, scale, full, dtype, device):
+    array, a = matrices(shape, dtype, device)
+    u, s, vh = linalg.svd(a * scale, full)
+    k = s.shape[-1]
+    for values in (s, linalg.svdvals(a * scale)):
+        assert_close(values / scale, np.linalg.svd(array, compute_uv=False))
+    assert_close(u[..., :k] * (s / scale)[..., None, :] @ vh[..., :k, :], array)
+    for gram in (u.mH @ u, vh @ vh.mH):
+        assert_close(gram, np.broadcast_to(np.eye(gram.shape[-1]), gram.shape))
+
+
+@pytest.mark.parametrize("scale", [1, 2.0**-120, 2.0**120])
+def test_least_squares_of_a_tall_matrix(scale, dtype, device):
+    both, on_device = matrices((30, 5), dtype, device)
+    found = linalg.lstsq(on_device[:, :3] * scale, on_device[:, 3:], driver="gelsd")
+    solution, residuals, rank, values = np.linalg.lstsq(both[:, :3], both[:, 3:], rcond=None)
+    assert_close(found.solution * scale, solution)
+    assert_close(found.residuals, residuals)
+    assert_close(found.singular_values / scale, values)
+    assert found.rank == rank
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf])
+@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize("at", [(0, 0), (0, 11), (5, 6), (11, 11)])
+def test_a_triangle_that_is_not_finite_is_refused(at, side, bad, device):
+    a = flow.ones(12, 12, device=device) + flow.eye(12, device=device)
+    a[at] = bad
+    b = flow.full((12, 1), float(side), device=device)
+    for matrix, upper in ((a, True), (a.T, False)):
+        with pytest.raises(linalg.LinAlgError, match="NaN or infinite"):
+            linalg.solve_triangular(matrix, b, upper=upper)

@@ -258,6 +258,7 @@ _CALLS = {
         {"A": regular(5, 5), "upper": False, "left": False, "unitriangular": True},
     ],
     "CholeskySolve": [{"input": real(5, 3), "input2": regular(5, 5)}],
+    "LeastSquares": [{"A": regular(2, 4, 3), "B": real(4, 2)}],
     "LstSq": [{"A": regular(4, 3), "B": real(4, 2), "driver": "gelsd"}],
     "MatrixNorm VectorOrMatrixNorm": [{"A": regular(4, 5), "ord": o} for o in (1, -2, np.inf)],
     "NamedVectorOrMatrixNorm NamedCond": [{"A": regular(5, 5), "ord": "nuc", "p": "fro"}],

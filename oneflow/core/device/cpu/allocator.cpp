@@ -20,7 +20,7 @@ constexpr int64_t kLargeBytes = 2 * kHugePage;
 // The OS's zeroing of fresh pages takes longer than most ops, and a loop requests the same sizes
 // repeatedly. So a few freed blocks ("spares"), each up to this size, are cached for reuse.
 constexpr int64_t kMaxSpareBytes = int64_t{2} << 30;
-constexpr int kSpares = 2;
+constexpr int kSpares = 4;
 // Spares of at least this size get MADV_FREE. For smaller ones it would slow the next op too much.
 constexpr int64_t kReclaimableBytes = int64_t{32} << 20;
 

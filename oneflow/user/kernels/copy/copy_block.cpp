@@ -307,8 +307,8 @@ HWY_INLINE bool ForEachGroup(int64_t count, const Convert& convert) {
   return true;
 }
 
-// Vectorizes the conversions between float32 and the 16-bit floats, which every op on those needs.
-// Returns whether it has converted the elements.
+// Vectorizes the conversions between float32 and the 16-bit floats, which every op on those needs,
+// and from float32 to short integers. Returns whether it has converted the elements.
 template <typename From, typename To>
 HWY_INLINE bool CastVectors(const From* from, To* to, int64_t count) {
   const hn::ScalableTag<float> d;
@@ -329,6 +329,17 @@ HWY_INLINE bool CastVectors(const From* from, To* to, int64_t count) {
     return ForEachGroup<2 * kN>(count, [&](int64_t i) HWY_ATTR {
       hn::StoreU(hn::ConcatOdd(halves, rounded(from + i + kN), rounded(from + i)), halves,
                  reinterpret_cast<uint16_t*>(to + i));
+    });
+  } else if constexpr (std::same_as<From, float> && std::integral<To> && sizeof(To) <= 2) {
+    using Bits = std::make_unsigned_t<To>;
+    const hn::RebindToSigned<decltype(d)> integers;
+    const hn::RebindToUnsigned<decltype(d)> words;
+    const hn::Rebind<Bits, decltype(d)> narrow;
+    return ForEachGroup<kN>(count, [&](int64_t i) HWY_ATTR {
+      const auto x = hn::LoadU(d, from + i);
+      const auto whole = hn::ConvertTo(integers, IfThenZeroElse(IsNaN(x), x));
+      hn::StoreU(hn::TruncateTo(narrow, hn::BitCast(words, whole)), narrow,
+                 reinterpret_cast<Bits*>(to + i));
     });
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2  // Without F16C, Highway 1.0 truncates.
   } else if constexpr (std::same_as<From, float> && std::same_as<To, Float16>) {

@@ -257,12 +257,12 @@ struct Cauchy {
   double scale;
 };
 
-// The number of trials up to the first success, but at most `most`. The output must be float64.
+// The number of trials up to the first success, but at most `most`. The output is float32 or float64.
 struct Geometric {
   template <typename T>
   OF_HOST_DEVICE T Term(uint64_t bits) const {
-    const double trials = std::ceil(std::log(detail::ToOpenUnitInterval<T>(bits)) / log_of_failure);
-    return trials < most ? trials : most;
+    const double trials = std::ceil(std::log(detail::ToOpenUnitInterval<double>(bits)) / log_of_failure);
+    return static_cast<T>(trials < most ? trials : most);
   }
 
   double log_of_failure;  // log(1 - p)
@@ -312,7 +312,7 @@ concept IsRandom = S::kDraws > 0;
 // Whether a sequence of kind S can fill a tensor of T.
 template <typename S, typename T>
 concept Makes = (std::same_as<S, EvenIntegerSteps>     ? std::integral<T>
-                 : std::same_as<S, Sampled<Geometric>> ? std::same_as<T, double>
+                 : std::same_as<S, Sampled<Geometric>> ? std::floating_point<T>
                  : std::same_as<S, Sampled<Bernoulli>>
                      ? kDTypeOf<T> == DType::kBool
                      : FloatElement<T> || !IsRandom<S> || std::same_as<S, UniformInteger>);

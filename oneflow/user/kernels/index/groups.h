@@ -6,6 +6,7 @@
 
 #include "oneflow/user/kernels/elementwise/numbers.h"
 #include "oneflow/user/kernels/index/addressing.h"
+#include "oneflow/user/kernels/simd/vectorized.h"
 
 namespace oneflow::kernels::detail {
 
@@ -96,19 +97,41 @@ class WriteGroup {
     const auto offsets = pieces_.At(piece);
     const int64_t left = kWidth == 1 ? 1 : inner_.size - piece % pieces_.axes[0].size * kWidth;
     const int width = left < kWidth ? static_cast<int>(left) : kWidth;
+    const Piece own{places_ + key + offsets[0], offsets[1], key, last, width};
+#ifndef __CUDACC__
+    if constexpr (std::same_as<T, float>) {
+      constexpr int64_t kSize = sizeof(T);
+      if (inner_.strides == std::array{kSize, kSize})
+        return RunVectorized([&] { Write(own, kSize, kSize); });
+    }
+#endif
+    Write(own, inner_.strides[0], inner_.strides[1]);
+  }
+
+ private:
+  struct Piece {
+    std::byte* targets;
+    int64_t offset;  // Within a slice of values.
+    int64_t key;
+    int64_t last;
+    int width;
+  };
+
+  OF_HOST_DEVICE void Write(Piece piece, int64_t target_stride, int64_t value_stride) const {
     const auto target = [&](int i) -> T& {
-      return *reinterpret_cast<T*>(places_ + key + offsets[0] + i * inner_.strides[0]);
+      return *reinterpret_cast<T*>(piece.targets + i * target_stride);
     };
     const auto value = [&](const std::byte* slice, int i) {
-      return *reinterpret_cast<const T*>(slice + offsets[1] + i * inner_.strides[1]);
+      return *reinterpret_cast<const T*>(slice + piece.offset + i * value_stride);
     };
-
+    const int width = piece.width;
     if constexpr (kMode == PutMode::kAssign) {
-      for (int i = 0; i < width; ++i) target(i) = value(entries_.SliceAt(last), i);
+      for (int i = 0; i < width; ++i) target(i) = value(entries_.SliceAt(piece.last), i);
     } else {
       Total<T> totals[kWidth];
       for (int i = 0; i < width; ++i) totals[i] = ElementCast<Total<T>>(target(i));
-      for (int64_t entry = entries_.FirstOfGroup(last, key); entry <= last; ++entry) {
+      for (int64_t entry = entries_.FirstOfGroup(piece.last, piece.key); entry <= piece.last;
+           ++entry) {
         const std::byte* const slice = entries_.SliceAt(entry);
         for (int i = 0; i < width; ++i)
           totals[i] = ops::Plus(totals[i], ElementCast<Total<T>>(value(slice, i)));
@@ -117,7 +140,6 @@ class WriteGroup {
     }
   }
 
- private:
   std::byte* places_;
   int64_t piece_count_ = 0;
   Axis<2> inner_;

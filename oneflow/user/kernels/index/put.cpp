@@ -154,16 +154,17 @@ Maybe<void> AddSparsely(const Tensor& target, const Addressing& addressing, cons
 
 // Accumulates in a 64-bit copy of the target. If each row of the selection stays in its own row of
 // the target, the copy holds only a few rows at a time.
-template <typename T>
-Maybe<void> AddWidened(const Tensor& target, const Selection& selection, const Tensor& values) {
-  const auto add = [](const Tensor& part, const Tensor& wide, const Selection& selected,
-                      const Tensor& terms) -> Maybe<void> {
+Maybe<void> AccumulateWidened(const Tensor& target, const Selection& selection, const Tensor& values,
+                              DType wide_dtype,
+                              Maybe<void> (*accumulate)(const Addressing&, const Tensor& values)) {
+  const auto add = [=](const Tensor& part, const Tensor& wide, const Selection& selected,
+                       const Tensor& terms) -> Maybe<void> {
     JUST(Copy(part, wide));
-    JUST(AddInOrder<Total<T>, T>(JUST(detail::Address(wide, selected, {})), terms));
+    JUST(accumulate(JUST(detail::Address(wide, selected, {})), terms));
     return Copy(wide, part);
   };
-  const auto widened = [](const Tensor& part) {
-    return Tensor::EmptyLike(part, kDTypeOf<Total<T>>, part.device());
+  const auto widened = [=](const Tensor& part) {
+    return Tensor::EmptyLike(part, wide_dtype, part.device());
   };
   const Tensor& index = selection.lookups[0].index;
   if (target.numel() <= kWidenedBlock || selection.lookups.size() > 1 || selection.shape.empty() ||
@@ -174,7 +175,7 @@ Maybe<void> AddWidened(const Tensor& target, const Selection& selection, const T
   const int64_t rows = selection.shape[0];
   const int64_t block = std::min(rows, CeilDiv(kWidenedBlock, target.numel() / target.shape()[0]));
   const int64_t blocks = CeilDiv(rows, block);
-  const int64_t work = cpu::TotalWork(target.numel() + index.numel(), 4 * sizeof(T));
+  const int64_t work = cpu::TotalWork(target.numel() + index.numel(), 4 * SizeOf(target.dtype()));
   const int threads = static_cast<int>(std::min<int64_t>(cpu::ThreadsFor(work), blocks));
   std::vector<Tensor> copies;
   for (int i = 0; i < threads; ++i) copies.push_back(JUST(widened(JUST(RowsOf(target, 0, block)))));
@@ -212,7 +213,7 @@ Maybe<void> AddOnCpu(const Tensor& target, const Selection& selection, const Add
   } else if (target.numel() / kMaxWidenedShare <= addressing.places.numel() &&
              (target.numel() <= kWidenedBlock ||
               addressing.places.numel() / kGroupWidth < addressing.index.numel())) {
-    JUST(AddWidened<T>(target, selection, values));
+    JUST(AccumulateWidened(target, selection, values, kDTypeOf<Total<T>>, AddInOrder<Total<T>, T>));
   } else if (addressing.places.numel() / kMinSortedSlice < addressing.index.numel()) {
     JUST(AddSparsely<T>(target, addressing, values));
   } else {
@@ -227,23 +228,23 @@ Maybe<void> AddOnCpu(const Tensor& target, const Selection& selection, const Add
   return Ok();
 }
 
-template <typename T, typename Value>
-Maybe<void> CombineInOrder(const Addressing& addressing, const Tensor& values,
-                           Combination combination) {
-  if (combination == Combination::kProduct) {
-    return WriteInOrder<T, Value>(addressing, values, [](T& element, Value x) {
-      const T product = element * x;
-      if (std::fabs(product) < std::numeric_limits<T>::min() && element != 0 && x != 0)
-          [[unlikely]] {
-        element = std::numeric_limits<T>::quiet_NaN();
-      } else {
-        element = product;
-      }
-    });
-  }
+template <typename Value>
+Maybe<void> MultiplyInOrder(const Addressing& addressing, const Tensor& values) {
+  return WriteInOrder<double, Value>(addressing, values, [](double& element, Value x) {
+    const double before = element;
+    element = before * x;
+    if (std::fabs(element) < std::numeric_limits<double>::min()) [[unlikely]] {
+      if (before != 0 && x != 0) element = std::numeric_limits<double>::quiet_NaN();
+    }
+  });
+}
+
+template <typename T>
+Maybe<void> KeepExtremesInOrder(const Addressing& addressing, const Tensor& values,
+                                Combination combination) {
   // Written so that the comparison, which no predictor can guess, needs no branch.
   const T sign = combination == Combination::kMax ? 1 : -1;
-  return WriteInOrder<T, Value>(addressing, values, [sign](T& element, Value x) {
+  return WriteInOrder<T, T>(addressing, values, [sign](T& element, T x) {
     const T best = sign * std::max(sign * element, sign * x);
     element = IsNan(x) ? x : best;
   });
@@ -257,10 +258,14 @@ Maybe<void> CombineOnCpu(const Tensor& target, const Selection& selection, const
     const Addressing addressing = JUST(detail::Address(target, selection, sink));
     if (selection.lookups.size() == 1) JUST(detail::CheckIndices(addressing, sink));
     if (addressing.places.numel() == 0 || target.numel() == 0 || sink.failed()) return Ok();
-    return (target.dtype() == DType::kFloat32 ? CombineInOrder<float, float>
-            : values.dtype() == DType::kFloat32
-                ? CombineInOrder<double, float>
-                : CombineInOrder<double, double>)(addressing, values, combination);
+    const bool is_narrow = target.dtype() == DType::kFloat32;
+    if (combination != Combination::kProduct)
+      return (is_narrow ? KeepExtremesInOrder<float>
+                        : KeepExtremesInOrder<double>)(addressing, values, combination);
+    const auto multiply =
+        values.dtype() == DType::kFloat32 ? MultiplyInOrder<float> : MultiplyInOrder<double>;
+    return is_narrow ? AccumulateWidened(target, selection, values, DType::kFloat64, multiply)
+                     : multiply(addressing, values);
   });
 }
 

@@ -1,12 +1,15 @@
 #include "oneflow/user/kernels/linalg/lapack.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <string>
 #include <utility>
 
 #include "oneflow/core/device/blocking_region.h"
 #include "oneflow/core/device/cpu/thread_pool.h"
 #include "oneflow/user/kernels/matmul/openblas_library.h"
+#include "oneflow/user/kernels/simd/vectorized.h"
 
 namespace oneflow::kernels::lapack {
 namespace {
@@ -17,6 +20,12 @@ constexpr int kOutOfWorkMemory = -1010;
 // A call takes about as long as reading this many bytes, and this many more for each of m n k.
 constexpr int64_t kWorkPerCall = 16 << 10;
 constexpr int64_t kWorkPerStep = 4;
+// Each element of a right side adds this much, as well as its steps.
+constexpr int64_t kWorkPerSideElement = 64;
+// Up to this many right sides, a triangular solve is quicker for each alone, as it packs nothing.
+constexpr int kMaxSeparateSides = 3;
+// A matrix with one side this many times the other is reduced to a triangle before its SVD.
+constexpr int kMinElongation = 4;
 
 template <typename T>
 struct RealTypeOf {
@@ -48,6 +57,9 @@ struct Routines {
     JUST(kIsComplex ? bind("geev", routines.complex_geev) : bind("geev", routines.real_geev));
     JUST(bind("geqrf", routines.geqrf));
     JUST(bind(kIsComplex ? "ungqr" : "orgqr", routines.orgqr));
+    JUST(bind("gelqf", routines.gelqf));
+    JUST(bind(kIsComplex ? "unmqr_work" : "ormqr_work", routines.ormqr));
+    JUST(bind(kIsComplex ? "unmlq_work" : "ormlq_work", routines.ormlq));
     JUST(bind("potrf", routines.potrf));
     JUST(bind("potri", routines.potri));
     JUST(bind("getrf", routines.getrf));
@@ -65,6 +77,10 @@ struct Routines {
                       int ldvl, T* vr, int ldvr);
   int (*geqrf)(int layout, int m, int n, T* a, int lda, T* tau);
   int (*orgqr)(int layout, int m, int n, int k, T* a, int lda, const T* tau);
+  decltype(geqrf) gelqf;
+  int (*ormqr)(int layout, char side, char trans, int m, int n, int k, const T* a, int lda,
+               const T* tau, T* c, int ldc, T* work, int lwork);
+  decltype(ormqr) ormlq;
   int (*potrf)(int layout, char uplo, int n, T* a, int lda);
   int (*potri)(int layout, char uplo, int n, T* a, int lda);
   int (*getrf)(int layout, int m, int n, T* a, int lda, int* pivots);
@@ -93,14 +109,15 @@ struct Matrix {
   T* scratch;
 };
 
-// Calls `body(matrix)`, which returns LAPACK's `info`, for each matrix in parallel.
+// Calls `body(matrix)`, which returns LAPACK's `info`, for each matrix in parallel. `sides` is the
+// number of right sides that each has.
 template <typename T, typename Body>
-Outcome ForEachMatrixOf(const Tensor& a, int64_t scratch_elements, const Body& body) {
+Outcome ForEachMatrixOf(const Tensor& a, int64_t scratch_elements, const Body& body, int64_t sides) {
   const Routines<T>* const lapack = JUST(LoadOnce<Routines<T>>());
   const int64_t area = int64_t{RowsOf(a)} * ColumnsOf(a);
   const int64_t count = a.numel() / area;
   const int64_t work =
-      cpu::TotalWork(count, kWorkPerCall + kWorkPerStep * area * std::min(RowsOf(a), ColumnsOf(a)));
+      cpu::TotalWork(count, kWorkPerCall + kWorkPerSideElement * sides * RowsOf(a) + kWorkPerStep * area * (std::min(RowsOf(a), ColumnsOf(a)) + sides));
   const detail::BlasAdmission admission(
       static_cast<int>(std::min<int64_t>(cpu::ThreadsFor(work), count)));
   const Tensor scratch =
@@ -131,12 +148,12 @@ Outcome ForEachMatrixOf(const Tensor& a, int64_t scratch_elements, const Body& b
 }
 
 template <typename Body>
-Outcome ForEachMatrix(const Tensor& a, int64_t scratch_elements, const Body& body) {
+Outcome ForEachMatrix(const Tensor& a, int64_t scratch_elements, const Body& body, int64_t sides = 0) {
   switch (a.dtype()) {
-    case DType::kFloat32: return ForEachMatrixOf<float>(a, scratch_elements, body);
-    case DType::kFloat64: return ForEachMatrixOf<double>(a, scratch_elements, body);
-    case DType::kComplex64: return ForEachMatrixOf<Complex<float>>(a, scratch_elements, body);
-    default: return ForEachMatrixOf<Complex<double>>(a, scratch_elements, body);
+    case DType::kFloat32: return ForEachMatrixOf<float>(a, scratch_elements, body, sides);
+    case DType::kFloat64: return ForEachMatrixOf<double>(a, scratch_elements, body, sides);
+    case DType::kComplex64: return ForEachMatrixOf<Complex<float>>(a, scratch_elements, body, sides);
+    default: return ForEachMatrixOf<Complex<double>>(a, scratch_elements, body, sides);
   }
 }
 
@@ -153,17 +170,85 @@ void UnpackEigenvectors(int64_t n, const T* imaginary, const T* packed, Complex<
   }
 }
 
+// Whether the largest element is far enough from the ends of the range to need no scaling.
+template <typename T>
+bool IsWellScaled(const T* a, int64_t count) {
+  using Real = typename RealTypeOf<T>::Type;
+  const Real least = std::sqrt(std::numeric_limits<Real>::min()) / std::numeric_limits<Real>::epsilon();
+  const auto* const parts = reinterpret_cast<const Real*>(a);
+  int has_least = 0;
+  int has_too_large = 0;
+  RunVectorized([&] {
+    int any = 0;
+    int any_too_large = 0;
+    for (int64_t i = 0; i < count * (ComplexElement<T> ? 2 : 1); ++i) {
+      any |= static_cast<int>(std::fabs(parts[i]) >= least);
+      any_too_large |= static_cast<int>(std::fabs(parts[i]) > 1 / least);
+    }
+    has_least = any;
+    has_too_large = any_too_large;
+  });
+  return has_least != 0 && has_too_large == 0;
+}
+
+// The workspace with which ormqr and ormlq work in blocks, on this many vectors.
+int ReflectionWorkspace(int64_t vectors) {
+  return static_cast<int>(std::min(64 * (vectors + 65), kMaxElements));
+}
+
+// gesdd takes these steps too, but first spends longer than all of them on finding the scale.
+// The scratch memory holds the reflections' factors, the triangle and the workspace.
+template <typename T, typename Real>
+int SvdOfElongated(const Matrix<T>& x, int m, int n, Real* values, T* u, T* vh, int vectors) {
+  const bool is_tall = m > n;
+  const int k = std::min(m, n);
+  T* const triangle = x.scratch + k;
+  T* const work = triangle + int64_t{k} * k;
+  const auto factor = is_tall ? x.lapack.geqrf : x.lapack.gelqf;
+  if (const int info = factor(kColumnMajor, m, n, x.a, m, x.scratch); info != 0) return info;
+  for (int64_t j = 0; j < k; ++j) {
+    for (int64_t i = 0; i < k; ++i)
+      triangle[j * k + i] = (is_tall ? i <= j : i >= j) ? x.a[j * m + i] : T{};
+  }
+  const int rows_of_vh = is_tall ? k : std::max(vectors, 1);
+  const int info = x.lapack.gesdd(kColumnMajor, u == nullptr ? 'N' : 'S', k, k, triangle, k, values,
+                                  u, m, vh, rows_of_vh);
+  if (info != 0 || u == nullptr) return info;
+  const int size = ReflectionWorkspace(vectors);
+  return is_tall ? x.lapack.ormqr(kColumnMajor, 'L', 'N', m, vectors, k, x.a, m, x.scratch, u, m, work, size)
+                 : x.lapack.ormlq(kColumnMajor, 'R', 'N', vectors, n, k, x.a, m, x.scratch, vh, vectors, work, size);
+}
+
 }  // namespace
 
 Outcome Svd(const Tensor& a, const Tensor& values, const Tensor* u, const Tensor* vh) {
   const int m = RowsOf(a);
   const int n = ColumnsOf(a);
+  const int64_t k = std::min(m, n);
   const char job = u == nullptr ? 'N' : ColumnsOf(*u) == m && RowsOf(*vh) == n ? 'A' : 'S';
-  return ForEachMatrix(a, 0, [&]<typename T>(const Matrix<T>& x) {
-    return x.lapack.gesdd(kColumnMajor, job, m, n, x.a, m,
-                          x.template Of<typename Routines<T>::Real>(&values), x.Of(u), m, x.Of(vh),
+  const bool is_elongated = std::max(m, n) >= kMinElongation * k;
+  const int vectors = u == nullptr ? 0 : std::max(ColumnsOf(*u), RowsOf(*vh));
+  const int64_t scratch = is_elongated ? k * (k + 1) + ReflectionWorkspace(vectors) : 0;
+  return ForEachMatrix(a, scratch, [&]<typename T>(const Matrix<T>& x) {
+    auto* const own = x.template Of<typename Routines<T>::Real>(&values);
+    if (is_elongated && IsWellScaled(x.a, int64_t{m} * n))
+      return SvdOfElongated(x, m, n, own, x.Of(u), x.Of(vh), vectors);
+    return x.lapack.gesdd(kColumnMajor, job, m, n, x.a, m, own, x.Of(u), m, x.Of(vh),
                           vh == nullptr ? 1 : RowsOf(*vh));
   });
+}
+
+Outcome Triangularize(const Tensor& a, const Tensor& b) {
+  const int m = RowsOf(a);
+  const int n = ColumnsOf(a);
+  const int size = ReflectionWorkspace(ColumnsOf(b));
+  return ForEachMatrix(a, int64_t{n} + size, [&]<typename T>(const Matrix<T>& x) {
+    if (!IsWellScaled(x.a, int64_t{m} * n)) return -1;
+    if (const int info = x.lapack.geqrf(kColumnMajor, m, n, x.a, m, x.scratch); info != 0)
+      return info;
+    return x.lapack.ormqr(kColumnMajor, 'L', ComplexElement<T> ? 'C' : 'T', m, ColumnsOf(b), n, x.a,
+                          m, x.scratch, x.Of(&b), m, x.scratch + n, size);
+  }, ColumnsOf(b));
 }
 
 Outcome Eigh(const Tensor& a, bool upper, const Tensor& values, bool wants_vectors) {
@@ -220,7 +305,7 @@ Outcome Solve(const Tensor& a, const Tensor& b, const Tensor* swaps) {
         swaps != nullptr ? x.template Of<int>(swaps) : reinterpret_cast<int*>(x.scratch);
     if (const int info = x.lapack.getrf(kColumnMajor, n, n, x.a, n, own); info != 0) return info;
     return x.lapack.getrs(kColumnMajor, 'N', n, ColumnsOf(b), x.a, n, own, x.Of(&b), n);
-  });
+  }, ColumnsOf(b));
 }
 
 Outcome SolveAdjoint(const Tensor& a, const Tensor& swaps, const Tensor& b) {
@@ -229,16 +314,20 @@ Outcome SolveAdjoint(const Tensor& a, const Tensor& swaps, const Tensor& b) {
     const int* const own = x.template Of<int>(&swaps);
     if (std::any_of(own, own + n, [n](int row) { return row < 1 || row > n; })) return -1;
     return x.lapack.getrs(kColumnMajor, 'C', n, ColumnsOf(b), x.a, n, own, x.Of(&b), n);
-  });
+  }, ColumnsOf(b));
 }
 
 Outcome SolveTriangular(const Tensor& a, const Tensor& b, bool upper, bool has_unit_diagonal,
                         bool transposes) {
   const int n = RowsOf(a);
   return ForEachMatrix(a, 0, [&](const auto& x) {
-    return x.lapack.trtrs(kColumnMajor, upper != transposes ? 'U' : 'L', transposes ? 'T' : 'N',
-                          has_unit_diagonal ? 'U' : 'N', n, ColumnsOf(b), x.a, n, x.Of(&b), n);
-  });
+    const int step = ColumnsOf(b) <= kMaxSeparateSides ? 1 : ColumnsOf(b);
+    int info = 0;
+    for (int64_t side = 0; side < ColumnsOf(b) && info == 0; side += step)
+      info = x.lapack.trtrs(kColumnMajor, upper != transposes ? 'U' : 'L', transposes ? 'T' : 'N',
+                            has_unit_diagonal ? 'U' : 'N', n, step, x.a, n, x.Of(&b) + side * n, n);
+    return info;
+  }, ColumnsOf(b));
 }
 
 Outcome CholeskyInverse(const Tensor& a) {

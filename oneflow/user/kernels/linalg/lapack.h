@@ -22,7 +22,8 @@ inline constexpr int64_t kMaxOrder = 20000;
 // It holds the index of the first matrix for which LAPACK has reported a failure, if there is one.
 using Outcome = Maybe<std::optional<int64_t>>;
 
-// `u` and `vh` are both null, or are m x k and k x n, or are m x m and n x n.
+// `u` and `vh` are both null, or are m x k and k x n, or are m x m and n x n. On entry they
+// have ones on the diagonal, and zeros elsewhere.
 Outcome Svd(const Tensor& a, const Tensor& values, const Tensor* u, const Tensor* vh);
 // Reads one triangle. With `wants_vectors`, it leaves them in `a`.
 Outcome Eigh(const Tensor& a, bool upper, const Tensor& values, bool wants_vectors);
@@ -30,6 +31,9 @@ Outcome Eigh(const Tensor& a, bool upper, const Tensor& values, bool wants_vecto
 Outcome Eig(const Tensor& a, const Tensor& values, const Tensor& vectors);
 // Leaves R in the upper triangle of `a`. `q` is m x k or m x m.
 Outcome Qr(const Tensor& a, const Tensor& q);
+// Leaves R in the upper triangle of `a`, which has more rows than columns, and multiplies `b` by the
+// adjoint of Q. It reports a failure for a matrix near the ends of the dtype's range.
+Outcome Triangularize(const Tensor& a, const Tensor& b);
 // Leaves the factor in the lower triangle of `a`.
 Outcome Cholesky(const Tensor& a);
 // These three overwrite `b`, which is not empty either, with the solution.

@@ -146,6 +146,19 @@ struct SmallNormGrad {
   }
 };
 
+// The same for float32, and a norm that is finite and not 0.
+struct NarrowNormGrad {
+  static constexpr int64_t kWork = 32;
+
+  template <std::same_as<float> T>
+  OF_HOST_DEVICE static T Apply(T x, double grad, double norm, double order) {
+    const double log = InlineLog(std::fabs(x) / norm);
+    const double slope =
+        std::copysign(1.0, x) * grad * InlineExp2((order - 1) * std::numbers::log2e * log);
+    return x == 0 ? 0 : static_cast<T>(slope);
+  }
+};
+
 // grad * rate * exp(rate * x), for an x that is narrower than float64.
 struct ExponentialGrad {
   template <std::same_as<float> T>
