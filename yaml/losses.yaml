@@ -56,6 +56,10 @@
     target, weight: >-
       TargetGrads(grad[0], grad[1], input, target, weight, smoothing, needs)
       if grad[1] else TargetGrads(grad[0], None, input, target, weight, smoothing, needs)
+  fused_grad:
+    target, weight: >-
+      TargetGrads(grad[0], grad[1], input, target, weight, smoothing, needs)
+      if grad[1] else FusedTargetGrads(grad[0], input, target, weight, smoothing, needs)
   sbp: rowwise(1)
   doc: |
     Returns the cross entropy of each row of `input` in float64, and its gradient for that row.

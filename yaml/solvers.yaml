@@ -22,8 +22,8 @@
   signature: "(Tensor X, Tensor residuals, Tensor rank, Tensor values) (Tensor A, Tensor B, Double rcond=None) => LeastSquares"
   grad:
     A, B: >-
-      LeastSquaresGrads(grad[0], grad[1], A, B, rcond, grad[3]) if grad[3] else
-      LeastSquaresGrads(grad[0], grad[1], A, B, rcond)
+      LeastSquaresGrads(grad[0] if grad[0] else None, grad[1] if grad[1] else None,
+      grad[3] if grad[3] else None, A, B, rcond)
   saves_copies: true
   doc: |
     Implements `lstsq` for matrices `B`. The residuals are empty unless `A` has more rows than

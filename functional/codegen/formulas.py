@@ -106,7 +106,10 @@ class _Speller:
                 return self._choose(self._parameter(name), yes, no)
             case ast.IfExp(ast.Subscript(ast.Name("grad"), ast.Constant(int(index))), yes, no):
                 self._output("grad", index)
-                return f"(_step.HasGrad({index}) ? {self.spell(yes)} : {self.spell(no)})"
+                first, second = self.spell(yes), self.spell(no)
+                if second == "std::nullopt":
+                    first = f"std::optional({first})"
+                return f"(_step.HasGrad({index}) ? {first} : {second})"
             case ast.Call(ast.Name("Kernel"), [ast.Name(name), *arguments], []) if self._is_fused:
                 self.functions["Kernel"] = None
                 return f"JUST(OF_FUSED_MAP({', '.join([name, *map(self.spell, arguments)])}))"

@@ -37,7 +37,8 @@ Maybe<Tensor> CheckedWeights(const Tensor& rows, const Tensor& weights, DTypeCat
 
 // Returns the rows' distances from their means, which `shares` weigh if given. Those add up to 1.
 // The rows are overwritten if they are a copy of `input`, and no gradient needs them.
-Maybe<Tensor> Centered(const Tensor& input, const Tensor& rows, const std::optional<Tensor>& shares) {
+Maybe<Tensor> Centered(const Tensor& input, const Tensor& rows,
+                       const std::optional<Tensor>& shares) {
   const auto means_of = [&](const Tensor& values) -> Maybe<Tensor> {
     if (!shares.has_value()) return functional::ReduceMean(values, {1}, /*keepdim=*/true);
     return functional::MatMul(

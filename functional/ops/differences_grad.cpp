@@ -104,7 +104,8 @@ Maybe<OptionalTensors> TrapezoidGrads(const Tensor& grad, const Tensor& y, const
 }
 
 Maybe<OptionalTensors> FusedTrapezoidGrads(const Tensor& grad, const Tensor& y, const Tensor& x,
-                                           int32_t dim, bool is_running, std::array<bool, 2> needs) {
+                                           int32_t dim, bool is_running,
+                                           std::array<bool, 2> needs) {
   const int d = JUST(WrapDim(dim, y.ndim()));
   if (!HasTrapezoidKernel(y, x, d)) return TrapezoidGrads(grad, y, x, dim, is_running, needs);
   const auto moved = [](const Tensor& lines, int from, int to) -> Maybe<Tensor> {

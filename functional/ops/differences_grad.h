@@ -21,7 +21,7 @@ Maybe<Tensor> TrapezoidGrad(const Tensor& grad, const Shape& shape, const Scalar
 Maybe<OptionalTensors> TrapezoidGrads(const Tensor& grad, const Tensor& y, const Tensor& x,
                                       int32_t dim, bool is_running, std::array<bool, 2> needs);
 Maybe<OptionalTensors> FusedTrapezoidGrads(const Tensor& grad, const Tensor& y, const Tensor& x,
-                                      int32_t dim, bool is_running, std::array<bool, 2> needs);
+                                           int32_t dim, bool is_running, std::array<bool, 2> needs);
 
 }  // namespace oneflow::functional
 

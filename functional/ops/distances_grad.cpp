@@ -18,8 +18,17 @@ Maybe<bool> AreNormalFloats(const Tensor& distances) {
   if (distances.dtype() != DType::kFloat32 || !distances.device().is_cpu()) return false;
   const Tensor values = JUST(Detach(distances));
   return JUST(HasFiniteSum(values)) &&
-         JUST(IsAllTrue(JUST(LogicalOr(JUST(GreaterEqual(values, std::numeric_limits<float>::min())),
-                                       JUST(Equal(values, 0))))));
+         JUST(
+             IsAllTrue(JUST(LogicalOr(JUST(GreaterEqual(values, std::numeric_limits<float>::min())),
+                                      JUST(Equal(values, 0))))));
+}
+
+// Whether no distance is so much longer than another that one center for all the rows would cost a
+// float32 gradient any digits.
+Maybe<bool> CanShareACenter(const Tensor& distances) {
+  if (distances.dtype() != DType::kFloat32 || !distances.device().is_cpu()) return false;
+  const auto [least, most] = JUST(ReduceMinAndMax(JUST(Detach(distances))));
+  return IsAllTrue(JUST(Less(JUST(Mul(most, 0x1p-20)), least)));
 }
 
 // Returns how many rows of `x1` to compute on at a time, in float64. Each part makes its own passes
@@ -27,7 +36,8 @@ Maybe<bool> AreNormalFloats(const Tensor& distances) {
 int64_t RowsAtOnce(const Tensor& grad, const Tensor& x1, const Tensor& x2) {
   const int64_t rows = RowCount(x1);
   if (grad.is_global() || grad.device().is_cuda() || x1.dtype() == DType::kFloat64) return rows;
-  return CeilDiv(std::max(kDifferencesAtOnce, x2.numel()), std::max(grad.numel(), x1.numel()) / rows);
+  return CeilDiv(std::max(kDifferencesAtOnce, x2.numel()),
+                 std::max(grad.numel(), x1.numel()) / rows);
 }
 
 Maybe<Tensor> RowsInDoubles(const Tensor& matrices, int64_t start, int64_t most) {
@@ -52,10 +62,11 @@ Maybe<OptionalTensors> EuclideanGrads(const Tensor& grad, const Tensor& x1, cons
     const Tensor rows = JUST(Narrow(x1, -2, start, std::min(batch, RowCount(x1) - start)));
     const Tensor distances = JUST(is_precise ? RowsInDoubles(result, start, batch)
                                              : CDist(JUST(InDoubles(rows)), JUST(InDoubles(x2))));
-    const Tensor pulls = JUST(DivOrZero(JUST(Neg(JUST(RowsInDoubles(grad, start, batch)))), distances));
+    const Tensor pulls =
+        JUST(DivOrZero(JUST(Neg(JUST(RowsInDoubles(grad, start, batch)))), distances));
     const Tensor a = JUST(Sub(rows, center));
-    const Tensor own = JUST(AddCMulInPlace(JUST(MatMul(pulls, b)), a,
-                                    JUST(Neg(JUST(ReduceSum(pulls, {-1}, /*keepdim=*/true))))));
+    const Tensor own = JUST(AddCMulInPlace(
+        JUST(MatMul(pulls, b)), a, JUST(Neg(JUST(ReduceSum(pulls, {-1}, /*keepdim=*/true))))));
     of_x1.push_back(JUST(ToDType(JUST(SumToSize(own, rows.shape())), x1.dtype())));
     const Tensor turned = JUST(TransposeMatrices(pulls));
     pulled = JUST(AddedTo(pulled, JUST(MatMul(turned, a))));
@@ -120,7 +131,7 @@ Maybe<OptionalTensors> CDistGrads(const Tensor& grad, const Tensor& x1, const Te
     const Tensor of_x2 = JUST(ZerosLike(x2));
     return OptionalTensors{of_x1, of_x2};
   }
-  if (x1.ndim() == 2 && x2.ndim() > 2) {
+  if (p == 2 && x1.ndim() == 2 && x2.ndim() > 2 && JUST(CanShareACenter(result))) {
     // The matrices of `x2` are then just more rows.
     const auto side_by_side = [](const Tensor& matrices) -> Maybe<Tensor> {
       return Flatten(JUST(MoveDim(matrices, {-2}, {0})), 1);

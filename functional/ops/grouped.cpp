@@ -142,7 +142,8 @@ Maybe<Tensor> CombinedInOrder(const Tensor& input, int dim, const Tensor& index,
                                                      : Combination::kMin;
   const Tensor values = JUST(Widened(src));
   Tensor combined = JUST(functional::EmptyLike(
-      input, combination == Combination::kProduct && SizeOf(input.dtype()) < 4 ? DType::kFloat64 : values.dtype()));
+      input, combination == Combination::kProduct && SizeOf(input.dtype()) < 4 ? DType::kFloat64
+                                                                               : values.dtype()));
   JUST(functional::CopyInPlace(combined, input));
   if (!include_self)
     JUST(functional::ScatterValueInPlace(combined, dim, index,
@@ -363,8 +364,7 @@ Maybe<Tensor> ScatterReduce(const Tensor& input, int32_t dim, const Tensor& inde
   const bool has_wide_temporaries =
       reduce == "mean" || (reduce == "prod" && input.dtype() != DType::kFloat32);
   const Tensor corner =
-      JUST(has_wide_temporaries ? InBatches(operands, d, reduce_lines)
-                                                : reduce_lines(operands))[0];
+      JUST(has_wide_temporaries ? InBatches(operands, d, reduce_lines) : reduce_lines(operands))[0];
   const Tensor result = JUST(WithLeadingCorner(whole, corner));
   return JUST(Delivered(JUST(functional::Reshape(result, input.shape())), destination));
 }

@@ -1,10 +1,9 @@
 #include "functional/ops/losses_grad.h"
 
-#include <numeric>
-
 #include "functional/autograd/formula_helpers.h"
 #include "functional/common/line_batches.h"
 #include "functional/functional.h"
+#include "oneflow/user/kernels/layers/layers.h"
 
 namespace oneflow::functional {
 
@@ -41,9 +40,6 @@ Maybe<OptionalTensors> TargetGrads(const Tensor& grad, const std::optional<Tenso
                                    std::array<bool, 2> needs) {
   TensorTuple operands = {scores, grad, target};
   if (slopes_grad.has_value()) operands.push_back(*slopes_grad);
-  OptionalTensors grads(2);
-  PerDim<int32_t> batch_dims(scores.ndim() - 1);
-  std::iota(batch_dims.begin(), batch_dims.end(), 0);
   const auto of_rows = [&](TensorSpan rows) -> Maybe<TensorTuple> {
     const Tensor logs = JUST(LogSoftmax(JUST(Widened(rows[0])), {-1}));
     // The gradient of ClassTargets.
@@ -61,17 +57,33 @@ Maybe<OptionalTensors> TargetGrads(const Tensor& grad, const std::optional<Tenso
       const Tensor shares =
           JUST(ClassTargets(rows[2], scores.shape().back(), std::nullopt, smoothing, logs.dtype()));
       // A class with no share adds nothing, even if its score is masked with an infinity.
-      if (!logs.device().is_cpu() || !JUST(HasFiniteSum(JUST(Detach(logs)))))
-        of_targets = JUST(Where(JUST(LogicalAnd(JUST(Equal(shares, 0)), JUST(IsInf(logs)))), 0, of_targets));
-      Tensor sums = JUST(Mul(of_targets, shares));
-      if (!batch_dims.empty())
-        sums = JUST(ReduceSum(sums, Int32List(batch_dims), /*keepdim=*/true, DType::kFloat64));
-      grads[1] = grads[1].has_value() ? JUST(Add(*grads[1], sums)) : sums;
+      const Tensor is_masked = JUST(LogicalAnd(JUST(Equal(shares, 0)), JUST(IsInf(logs))));
+      found.push_back(JUST(Mul(JUST(Where(is_masked, 0, of_targets)), shares)));
     }
     return found;
   };
   const TensorTuple found = JUST(InBatches(operands, scores.ndim() - 1, of_rows));
+  OptionalTensors grads(2);
   if (needs[0]) grads[0] = found.front();
+  if (needs[1]) grads[1] = found.back();
+  return grads;
+}
+
+Maybe<OptionalTensors> FusedTargetGrads(const Tensor& grad, const Tensor& scores,
+                                        const Tensor& target, const std::optional<Tensor>& weight,
+                                        double smoothing, std::array<bool, 2> needs) {
+  const auto is_narrow = [](const Tensor& x) {
+    return IsFloat(x.dtype()) && SizeOf(x.dtype()) <= 4;
+  };
+  if (scores.is_global() || scores.numel() == 0 || !is_narrow(scores) || !is_narrow(target) ||
+      !is_narrow(weight.value_or(scores)))
+    return TargetGrads(grad, std::nullopt, scores, target, weight, smoothing, needs);
+  const Tensor weights = weight.has_value() ? *weight : JUST(NewOnes(scores, {}));
+  kernels::RowCall call{{scores, weights, target}};
+  OptionalTensors grads(2);
+  grads[0] = call.outputs.emplace_back(JUST(NewEmpty(target, target.shape())));
+  if (needs[1]) grads[1] = call.column_sums.emplace_back(JUST(NewEmpty(*weight, weight->shape())));
+  JUST(kernels::TargetBackward(call, JUST(Contiguous(JUST(InDoubles(grad)))), smoothing));
   return grads;
 }
 

@@ -21,6 +21,10 @@ Maybe<OptionalTensors> TargetGrads(const Tensor& grad, const std::optional<Tenso
                                    const Tensor& scores, const Tensor& target,
                                    const std::optional<Tensor>& weight, double smoothing,
                                    std::array<bool, 2> needs);
+// The same for a loss that ignores the slopes.
+Maybe<OptionalTensors> FusedTargetGrads(const Tensor& grad, const Tensor& scores,
+                                        const Tensor& target, const std::optional<Tensor>& weight,
+                                        double smoothing, std::array<bool, 2> needs);
 
 }  // namespace oneflow::functional
 

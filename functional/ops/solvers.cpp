@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 #include "functional/autograd/formula_helpers.h"
@@ -51,14 +50,17 @@ Maybe<Tensor> SolveTriangles(const Tensor& a, const Tensor& b, bool upper, bool 
   if (a.device().is_cpu() && (a.is_contiguous() || turned.is_contiguous()) &&
       RowCount(a) <= lapack::kMaxOrder) {
     const Tensor x = JUST(RightSideForLapack(b));
-    const bool has_failed = JUST(solve(a.is_contiguous() ? a : turned, x, a.is_contiguous())).has_value();
+    const bool has_failed =
+        JUST(solve(a.is_contiguous() ? a : turned, x, a.is_contiguous())).has_value();
     // A NaN or an infinity in the triangle leaves one of those, or a 0, in the solution.
-    const bool is_finite = (0 < x.numel() && x.numel() < a.numel() / 2 && JUST(HasFiniteSum(x)) && JUST(IsAllTrue(x))) ||
+    const bool is_finite = (0 < x.numel() && x.numel() < a.numel() / 2 && JUST(HasFiniteSum(x)) &&
+                            JUST(IsAllTrue(x))) ||
                            JUST(HasFiniteSum(a));
     if (!has_failed && is_finite) return FromLapack(x, a.device());
   }
   const Tensor work = JUST(ForLapack(upper ? JUST(functional::Triu(a, is_unit ? 1 : 0))
-                                           : JUST(functional::Tril(a, is_unit ? -1 : 0)), "A"));
+                                           : JUST(functional::Tril(a, is_unit ? -1 : 0)),
+                                     "A"));
   const Tensor x = JUST(RightSideForLapack(b));
   JUST(CheckSolved(solve(work, x, /*transposes=*/false), a, "A", "is singular"));
   return FromLapack(x, a.device());
@@ -105,37 +107,76 @@ Maybe<Tensor> IsSignificant(const Tensor& a, const Tensor& values,
   return functional::Greater(sizes, JUST(functional::ClampMin(cutoff, 0)));
 }
 
+Maybe<Tensor> InverseOf(const Tensor& u, const Tensor& s, const Tensor& vh,
+                        const Tensor& is_significant) {
+  const Tensor inverses =
+      JUST(functional::Where(is_significant, JUST(functional::Reciprocal(s)), 0));
+  return Recomposed(JUST(functional::AdjointMatrices(vh)), inverses,
+                    JUST(functional::AdjointMatrices(u)));
+}
+
 // Returns the sum of each column's squares.
 Maybe<Tensor> SquaredLengths(const Tensor& columns) {
   return functional::Square(JUST(functional::VectorNorm(columns, 2, {-2})));
 }
 
-// A least squares problem with the solution of another, and with its singular values.
-struct ReducedProblem {
-  Tensor a;
-  Tensor b;
-  std::optional<Tensor> residuals;  // Of the other problem, if `a` has full rank.
+struct Fit {
+  Tensor solution;
+  Tensor residuals;
+  Tensor is_significant;
+  Tensor values;
 };
 
-// Makes a tall problem square by a QR decomposition, where it can.
-Maybe<ReducedProblem> Reduced(const Tensor& a, const Tensor& b) {
-  const int64_t m = RowCount(a);
+// Returns the pseudoinverse of `factor`, which has the singular values of `a`, as the solution.
+Maybe<Fit> Inverted(const Tensor& a, const Tensor& factor, std::optional<double> rcond) {
+  const auto [u, values, vh] = JUST(functional::Svd(factor, /*full_matrices=*/false));
+  const Tensor is_significant = JUST(IsSignificant(a, values, std::nullopt, rcond));
+  const Tensor inverse = JUST(InverseOf(u, values, vh, is_significant));
+  const Tensor none = JUST(functional::NewEmpty(values, {0}));
+  return Fit{inverse, none, is_significant, values};
+}
+
+Maybe<Tensor> MissedBy(const Tensor& a, const Tensor& x, const Tensor& b) {
+  return functional::Sub(b, JUST(functional::MatMul(a, x)));
+}
+
+// In both ways of fitting, one step of refinement makes up for the rounding of the factors.
+Maybe<Fit> FitByInverse(const Tensor& a, const Tensor& b, std::optional<double> rcond) {
+  Fit fit = JUST(Inverted(a, a, rcond));
+  const Tensor x = JUST(functional::MatMul(fit.solution, b));
+  fit.solution =
+      JUST(functional::Add(x, JUST(functional::MatMul(fit.solution, JUST(MissedBy(a, x, b))))));
+  if (RowCount(a) > ColumnCount(a))
+    fit.residuals = JUST(SquaredLengths(JUST(MissedBy(a, fit.solution, b))));
+  return fit;
+}
+
+// For a tall `a`. It returns nothing where the numbers are near the ends of their range.
+Maybe<std::optional<Fit>> FitByQr(const Tensor& a, const Tensor& b, std::optional<double> rcond) {
   const int64_t n = ColumnCount(a);
-  if (m <= n || a.numel() == 0 || b.numel() == 0 || BatchShapeOf(a) != BatchShapeOf(b) ||
-      m * ColumnCount(b) > lapack::kMaxElements)
-    return ReducedProblem{a, b, std::nullopt};
   const Tensor work = JUST(ForLapack(a, "A"));
-  const Tensor sides = JUST(RightSideForLapack(b));
-  if (JUST(lapack::Triangularize(work, sides)).has_value() || !JUST(HasFiniteSum(sides)))
-    return ReducedProblem{a, b, std::nullopt};
+  const Tensor scales =
+      JUST(Tensor::Empty(WithVector(BatchShapeOf(a), n), a.dtype(), Device::Cpu()));
+  if (JUST(lapack::Triangularize(work, scales)).has_value()) return std::optional<Fit>();
   const auto top = [&](const Tensor& matrices) -> Maybe<Tensor> {
     return FromLapack(JUST(functional::Narrow(matrices, -1, 0, n)), a.device());
   };
-  const Tensor triangle = JUST(functional::Triu(JUST(top(work))));
-  const Tensor projections = JUST(top(sides));
-  const Tensor residuals = JUST(SquaredLengths(
-      JUST(functional::TransposeMatrices(JUST(functional::Narrow(sides, -1, n, m - n))))));
-  return ReducedProblem{triangle, projections, JUST(functional::To(residuals, a.device()))};
+  const auto rotated = [&](const Tensor& sides) -> Maybe<Tensor> {
+    Tensor copy = JUST(RightSideForLapack(sides));
+    JUST(CheckSolved(lapack::MultiplyByAdjointQ(work, scales, copy), a, "A",
+                     "has lost its factors"));
+    return copy;
+  };
+  Fit fit = JUST(Inverted(a, JUST(functional::Triu(JUST(top(work)))), rcond));
+  const Tensor x = JUST(functional::MatMul(fit.solution, JUST(top(JUST(rotated(b))))));
+  const Tensor misses = JUST(rotated(JUST(MissedBy(a, x, b))));
+  if (!JUST(HasFiniteSum(misses))) return std::optional<Fit>();
+  fit.solution =
+      JUST(functional::Add(x, JUST(functional::MatMul(fit.solution, JUST(top(misses))))));
+  const Tensor rest = JUST(functional::Narrow(misses, -1, n, RowCount(a) - n));
+  fit.residuals = JUST(
+      functional::To(JUST(SquaredLengths(JUST(functional::TransposeMatrices(rest)))), a.device()));
+  return std::optional(fit);
 }
 
 }  // namespace
@@ -231,10 +272,7 @@ Maybe<Tensor> Inverse(const Tensor& input) { return JUST(functional::Inv(input))
 Maybe<Tensor> PInv(const Tensor& a, const std::optional<Operand>& atol,
                    const std::optional<Operand>& rtol, bool hermitian) {
   const auto [u, s, vh] = JUST(SpectralFactors(a, hermitian));
-  const Tensor inverses = JUST(
-      functional::Where(JUST(IsSignificant(a, s, atol, rtol)), JUST(functional::Reciprocal(s)), 0));
-  return JUST(Recomposed(JUST(functional::AdjointMatrices(vh)), inverses,
-                         JUST(functional::AdjointMatrices(u))));
+  return JUST(InverseOf(u, s, vh, JUST(IsSignificant(a, s, atol, rtol))));
 }
 
 Maybe<Tensor> PInvWithCutoff(const Tensor& a, const Operand& rcond, bool hermitian) {
@@ -263,28 +301,13 @@ Maybe<std::array<Tensor, 4>> LeastSquares(const Tensor& a, const Tensor& b,
   JUST(CheckSystem(a, b, /*left=*/true));
   JUST_MSG(BroadcastShapes(BatchShapeOf(a), BatchShapeOf(b)),
            Named("A") << " and " << Named("B") << " do not match");
-  const ReducedProblem problem = JUST(Reduced(a, b));
-  const auto [u, values, vh] = JUST(functional::Svd(problem.a, /*full_matrices=*/false));
-  const Tensor is_kept = JUST(IsSignificant(a, values, std::nullopt, rcond));
-  const Tensor divisors =
-      JUST(functional::Unsqueeze(JUST(functional::Where(is_kept, values, HUGE_VAL)), -1));
-  const Tensor left = JUST(functional::AdjointMatrices(u));
-  const Tensor right = JUST(functional::AdjointMatrices(vh));
-  const auto solve = [&](const Tensor& sides) -> Maybe<Tensor> {
-    return functional::MatMul(
-        right, JUST(functional::DivInPlace(JUST(functional::MatMul(left, sides)), divisors)));
-  };
-  const auto missed_by = [&](const Tensor& x) -> Maybe<Tensor> {
-    return functional::Sub(problem.b, JUST(functional::MatMul(problem.a, x)));
-  };
-  const Tensor x = JUST(solve(problem.b));
-  // One step of refinement makes up for the rounding of the singular vectors.
-  JUST(functional::AddInPlace(x, JUST(solve(JUST(missed_by(x))))));
-  const Tensor residuals = problem.residuals.has_value() ? *problem.residuals
-                           : RowCount(a) > ColumnCount(a) ? JUST(SquaredLengths(JUST(missed_by(x))))
-                                                          : JUST(functional::NewEmpty(values, {0}));
-  const Tensor rank = JUST(functional::CountNonzero(is_kept, {-1}));
-  return std::array{x, residuals, rank, values};
+  std::optional<Fit> fit;
+  if (RowCount(a) > ColumnCount(a) && a.numel() > 0 && b.numel() > 0 &&
+      BatchShapeOf(a) == BatchShapeOf(b) && RowCount(b) * ColumnCount(b) <= lapack::kMaxElements)
+    fit = JUST(FitByQr(a, b, rcond));
+  if (!fit.has_value()) fit = JUST(FitByInverse(a, b, rcond));
+  const Tensor rank = JUST(functional::CountNonzero(fit->is_significant, {-1}));
+  return std::array{fit->solution, fit->residuals, rank, fit->values};
 }
 
 Maybe<std::array<Tensor, 4>> LstSq(const Tensor& a, const Tensor& b, std::optional<double> rcond,

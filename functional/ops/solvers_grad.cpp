@@ -67,20 +67,24 @@ Maybe<Tensor> PInvGrad(const Tensor& grad, const Tensor& a, const Tensor& invers
              JUST(Sub(tall, JUST(MatMul(a, JUST(MatMul(inverse, tall)))))));
 }
 
-Maybe<OptionalTensors> LeastSquaresGrads(const Tensor& of_solution, const Tensor& of_residuals,
-                                         const Tensor& a, const Tensor& b,
-                                         std::optional<double> rcond,
-                                         const std::optional<Tensor>& of_values) {
+Maybe<OptionalTensors> LeastSquaresGrads(const std::optional<Tensor>& of_solution,
+                                         const std::optional<Tensor>& of_residuals,
+                                         const std::optional<Tensor>& of_values, const Tensor& a,
+                                         const Tensor& b, std::optional<double> rcond) {
   const Tensor inverse = JUST(PInv(a, std::nullopt, rcond));
-  const Tensor of_inverse =
-      JUST(SumToSize(JUST(MatMul(of_solution, JUST(AdjointMatrices(b)))), inverse.shape()));
-  Tensor of_a = JUST(PInvGrad(of_inverse, a, inverse));
-  Tensor of_b = JUST(MatMul(JUST(AdjointMatrices(inverse)), of_solution));
-  if (RowCount(a) > ColumnCount(a)) {
+  Tensor of_a = JUST(ZerosLike(a));
+  Tensor of_b = JUST(ZerosLike(b));
+  if (of_solution.has_value()) {
+    const Tensor of_inverse =
+        JUST(SumToSize(JUST(MatMul(*of_solution, JUST(AdjointMatrices(b)))), inverse.shape()));
+    of_a = JUST(PInvGrad(of_inverse, a, inverse));
+    of_b = JUST(MatMul(JUST(AdjointMatrices(inverse)), *of_solution));
+  }
+  if (of_residuals.has_value() && RowCount(a) > ColumnCount(a)) {
     // The solution minimizes the residuals, so a change in it does not change them.
-    const Tensor x = JUST(MatMul(inverse, b));
-    const Tensor of_misses = JUST(Mul(JUST(Sub(b, JUST(MatMul(a, x)))),
-                                      JUST(Unsqueeze(JUST(Mul(of_residuals, 2)), -2))));
+    const Tensor x = JUST(LeastSquares(a, b, rcond))[0];
+    const Tensor of_misses = JUST(
+        Mul(JUST(Sub(b, JUST(MatMul(a, x)))), JUST(Unsqueeze(JUST(Mul(*of_residuals, 2)), -2))));
     of_a = JUST(
         Sub(of_a, JUST(SumToSize(JUST(MatMul(of_misses, JUST(AdjointMatrices(x)))), a.shape()))));
     of_b = JUST(Add(of_b, of_misses));

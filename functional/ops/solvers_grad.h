@@ -18,10 +18,10 @@ Maybe<Tensor> CholeskyInverseGrad(const Tensor& grad, const Tensor& factor, cons
 // It takes the rank as constant.
 Maybe<Tensor> PInvGrad(const Tensor& grad, const Tensor& a, const Tensor& inverse);
 // The gradients of {A, B} of `_least_squares`, from those of its results.
-Maybe<OptionalTensors> LeastSquaresGrads(const Tensor& of_solution, const Tensor& of_residuals,
-                                         const Tensor& a, const Tensor& b,
-                                         std::optional<double> rcond,
-                                         const std::optional<Tensor>& of_values = std::nullopt);
+Maybe<OptionalTensors> LeastSquaresGrads(const std::optional<Tensor>& of_solution,
+                                         const std::optional<Tensor>& of_residuals,
+                                         const std::optional<Tensor>& of_values, const Tensor& a,
+                                         const Tensor& b, std::optional<double> rcond);
 // It is right for a singular matrix too.
 Maybe<Tensor> DetGrad(const Tensor& grad, const Tensor& a, const Tensor& determinant);
 Maybe<Tensor> SLogDetGrad(const Tensor& grad_sign, const Tensor& grad_log, const Tensor& a,

@@ -62,6 +62,10 @@ def test_floats_saturate_as_integers(device, simd_target):
     x = flow.tensor([math.nan, math.inf, -1e30, -1.9] * 9, device=device)
     assert x.int().tolist() == [0, 2**31 - 1, -(2**31), -1] * 9
     assert x.long().tolist() == [0, 2**63 - 1, -(2**63), -1] * 9
+    wide = flow.tensor([math.nan, math.inf, -1e30, -1.9, 300.7, -4e4, 2.0**31] * 9, device=device)
+    whole = np.array([0, 2**31 - 1, -(2**31), -1, 300, -40_000, 2**31 - 1] * 9)
+    for name in ("int8", "uint8", "int16", "uint16"):
+        assert wide.to(getattr(flow, name)).tolist() == whole.astype(name).tolist()
 
 
 def test_the_shorthands():

@@ -21,13 +21,22 @@ CALLS = [
     *(
         f"lib.{op}({arguments})"
         for op in ("trapezoid", "cumulative_trapezoid")
-        for arguments in ("x, y", "x, row", "row[None], y", "x, y, dim=0", "x, dx=0.5",
-            "x.T, row, dim=0", "x[:, 1:514:2], y[:, :257]", "long, other",
-            "x.view(20, 100, 150), y.view(20, 100, 150), dim=1")
+        for arguments in (
+            "x, y",
+            "x, row",
+            "row[None], y",
+            "x, y, dim=0",
+            "x, dx=0.5",
+            "x.T, row, dim=0",
+            "x[:, 1:514:2], y[:, :257]",
+            "long, other",
+            "x.view(20, 100, 150), y.view(20, 100, 150), dim=1",
+        )
     ),
     "lib.segment_reduce(x, 'max', offsets=index[:, :9].sort()[0], axis=1, initial=0)",
     "lib.segment_reduce(x, 'mean', offsets=(index[:, :4] % 99 + 1).cumsum(1), axis=1)",
     "lib.nn.functional.cross_entropy(x, y, label_smoothing=0.1)",
+    "lib.nn.functional.cross_entropy(x, y, row, reduction='none')",
     "x.renorm(2, 0, 33)",
     "(x + 1).mvlgamma(3)",
     "lib.cdist(x, near)",

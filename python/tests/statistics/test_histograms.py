@@ -61,3 +61,13 @@ def test_the_totals_of_a_long_input_add_up():
     x, edges = flow.from_numpy(array), np.array([0.1, 0.2, 0.7])
     found = x.histogram(flow.from_numpy(edges), weight=x).hist
     np.testing.assert_allclose(found, np.histogram(array, edges, weights=array)[0], 1e-10)
+
+
+@pytest.mark.parametrize("other", [2, 1e20, np.inf, np.nan])
+def test_one_batch_of_distances_does_not_change_the_gradient_of_another(other, device):
+    a, b = np.float32([[0, 0], [1, 2]]), np.float32([[[3, 4], [1, 0]], [[other, 1], [2, 2]]])
+    rows = flow.tensor(b, device=device, requires_grad=True)
+    flow.cdist(flow.tensor(a, device=device), rows).sum().backward()
+    gaps = b[0, :, None] - a
+    expected = (gaps / np.linalg.norm(gaps, axis=-1, keepdims=True)).sum(1)
+    np.testing.assert_allclose(rows.grad[0].cpu(), expected, rtol=1e-6)

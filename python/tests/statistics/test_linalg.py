@@ -141,3 +141,27 @@ def test_a_triangle_that_is_not_finite_is_refused(at, side, bad, device):
     for matrix, upper in ((a, True), (a.T, False)):
         with pytest.raises(linalg.LinAlgError, match="NaN or infinite"):
             linalg.solve_triangular(matrix, b, upper=upper)
+
+
+def test_an_exact_fit_of_many_rows_is_accurate(device):
+    t = flow.arange(100_000.0, device=device) % 1000
+    a = flow.stack([flow.ones_like(t), t], 1)
+    found = linalg.lstsq(a, 3 + 2 * t, rcond=1e-7, driver="gelsd")
+    np.testing.assert_allclose(values_of(found.solution), [3, 2], rtol=1e-4)
+    assert found.residuals.item() < 1e-2
+
+
+def test_least_squares_near_overflow(device):
+    ones = flow.ones(4, 1, device=device)
+    assert linalg.lstsq(ones, ones * 3e38).solution.item() == pytest.approx(3e38)
+
+
+def test_the_unused_results_of_least_squares_add_no_gradient(device):
+    array = np.array([[1.0, 0], [1, 1], [1, 2]])
+    a = flow.tensor(array, device=device, requires_grad=True)
+    b = flow.tensor(np.array([[1, np.inf], [2, np.nan], [2, 1]]), device=device, requires_grad=True)
+    found = linalg.lstsq(a, b, driver="gelsd")
+    (of_b,) = flow.autograd.grad(found.solution[:, 0].sum(), b, retain_graph=True)
+    assert_close(of_b, np.linalg.pinv(array).sum(0)[:, None] * [1, 0])
+    u, _, vh = np.linalg.svd(array, full_matrices=False)
+    assert_close(flow.autograd.grad(found.singular_values.sum(), a)[0], u @ vh)

@@ -257,11 +257,13 @@ struct Cauchy {
   double scale;
 };
 
-// The number of trials up to the first success, but at most `most`. The output is float32 or float64.
+// The number of trials up to the first success, but at most `most`. The output is float32 or
+// float64.
 struct Geometric {
   template <typename T>
   OF_HOST_DEVICE T Term(uint64_t bits) const {
-    const double trials = std::ceil(std::log(detail::ToOpenUnitInterval<double>(bits)) / log_of_failure);
+    const double trials =
+        std::ceil(std::log(detail::ToOpenUnitInterval<double>(bits)) / log_of_failure);
     return static_cast<T>(trials < most ? trials : most);
   }
 

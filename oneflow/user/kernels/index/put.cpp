@@ -154,8 +154,8 @@ Maybe<void> AddSparsely(const Tensor& target, const Addressing& addressing, cons
 
 // Accumulates in a 64-bit copy of the target. If each row of the selection stays in its own row of
 // the target, the copy holds only a few rows at a time.
-Maybe<void> AccumulateWidened(const Tensor& target, const Selection& selection, const Tensor& values,
-                              DType wide_dtype,
+Maybe<void> AccumulateWidened(const Tensor& target, const Selection& selection,
+                              const Tensor& values, DType wide_dtype,
                               Maybe<void> (*accumulate)(const Addressing&, const Tensor& values)) {
   const auto add = [=](const Tensor& part, const Tensor& wide, const Selection& selected,
                        const Tensor& terms) -> Maybe<void> {

@@ -56,4 +56,10 @@ Maybe<void> CrossEntropy(const RowCall& call, const std::optional<Tensor>& label
       losses.data<double>(), !call.outputs.empty());
 }
 
+Maybe<void> TargetBackward(const RowCall& call, const Tensor& grads, double smoothing) {
+  return ForEachRow(
+      detail::TargetBackwardRow<float>{grads.data<double>(), smoothing, !call.column_sums.empty()},
+      call);
+}
+
 }  // namespace oneflow::kernels

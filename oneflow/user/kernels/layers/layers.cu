@@ -16,5 +16,6 @@ OF_INSTANTIATE_ROWS_ON_CUDA(detail::SoftmaxBackwardRow<float>);
 OF_INSTANTIATE_ROWS_ON_CUDA(detail::SoftmaxBackwardRow<double>);
 OF_INSTANTIATE_ROWS_ON_CUDA(detail::CrossEntropyRow<float>);
 OF_INSTANTIATE_ROWS_ON_CUDA(detail::CrossEntropyRow<double>);
+OF_INSTANTIATE_ROWS_ON_CUDA(detail::TargetBackwardRow<float>);
 
 }  // namespace oneflow::kernels

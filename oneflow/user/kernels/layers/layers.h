@@ -36,6 +36,10 @@ Maybe<void> SoftmaxBackward(const RowCall& call);
 // Outputs: none, or {the gradient of each row's loss}, in float32 or float64.
 Maybe<void> CrossEntropy(const RowCall& call, const std::optional<Tensor>& labels, double smoothing,
                          const Tensor& losses);
+// The other gradients of a cross entropy with probabilities, for dtypes up to float32. `grads` is
+// like `losses`. Inputs: {scores, class weights, probabilities}. Outputs: {the gradient of the
+// probabilities}. Column sums: none, or {that of the weights}.
+Maybe<void> TargetBackward(const RowCall& call, const Tensor& grads, double smoothing);
 
 }  // namespace oneflow::kernels
 

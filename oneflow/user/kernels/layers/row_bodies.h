@@ -217,6 +217,43 @@ struct CrossEntropyRow {
   bool has_slopes;
 };
 
+template <typename T>
+struct TargetBackwardRow {
+  using Element = T;
+
+  template <typename Row>
+  OF_HOST_DEVICE void operator()(const Row& row) const {
+    const auto x = row.input(0);
+    const auto weight = row.input(1);
+    const auto probability = row.input(2);
+    const T peak = row.Max([&](int64_t i) { return x[i]; });
+    const auto sums = row.Sums([&](int64_t i) {
+      const T term = InlineExp(x[i] - peak);
+      const bool is_peak = x[i] - peak == 0;
+      return std::array<double, 2>{is_peak ? T{0} : term, is_peak ? T{1} : T{0}};
+    });
+    const double log_total = std::log1p(sums[0] + (sums[1] - 1));
+    const double grad = grads[row.index()];
+    const auto of_mass = [&](int64_t i) { return grad * (double{peak} - x[i] + log_total); };
+    const double even = smoothing / static_cast<double>(row.length());
+    const double kept = 1 - smoothing;
+    const auto of_target = row.output(0);
+    row.Each([&](int64_t i) { of_target.Store(i, of_mass(i) * (weight[i] * kept)); });
+    if (!has_sums) return;
+    const auto of_weight = row.column_sum(0);
+    row.Each([&](int64_t i) {
+      const double share = even + kept * probability[i];
+      const double term = of_mass(i);
+      // A class that is masked with -inf and has no share adds nothing.
+      of_weight.Add(i, share * ((share == 0) & (std::fabs(x[i]) == HUGE_VAL) ? 0 : term));
+    });
+  }
+
+  const double* grads;
+  double smoothing;
+  bool has_sums;
+};
+
 }  // namespace oneflow::kernels::detail
 
 #endif  // ONEFLOW_USER_KERNELS_LAYERS_ROW_BODIES_H_

@@ -112,12 +112,14 @@ struct Matrix {
 // Calls `body(matrix)`, which returns LAPACK's `info`, for each matrix in parallel. `sides` is the
 // number of right sides that each has.
 template <typename T, typename Body>
-Outcome ForEachMatrixOf(const Tensor& a, int64_t scratch_elements, const Body& body, int64_t sides) {
+Outcome ForEachMatrixOf(const Tensor& a, int64_t scratch_elements, const Body& body,
+                        int64_t sides) {
   const Routines<T>* const lapack = JUST(LoadOnce<Routines<T>>());
   const int64_t area = int64_t{RowsOf(a)} * ColumnsOf(a);
   const int64_t count = a.numel() / area;
   const int64_t work =
-      cpu::TotalWork(count, kWorkPerCall + kWorkPerSideElement * sides * RowsOf(a) + kWorkPerStep * area * (std::min(RowsOf(a), ColumnsOf(a)) + sides));
+      cpu::TotalWork(count, kWorkPerCall + kWorkPerSideElement * sides * RowsOf(a) +
+                                kWorkPerStep * area * (std::min(RowsOf(a), ColumnsOf(a)) + sides));
   const detail::BlasAdmission admission(
       static_cast<int>(std::min<int64_t>(cpu::ThreadsFor(work), count)));
   const Tensor scratch =
@@ -148,11 +150,13 @@ Outcome ForEachMatrixOf(const Tensor& a, int64_t scratch_elements, const Body& b
 }
 
 template <typename Body>
-Outcome ForEachMatrix(const Tensor& a, int64_t scratch_elements, const Body& body, int64_t sides = 0) {
+Outcome ForEachMatrix(const Tensor& a, int64_t scratch_elements, const Body& body,
+                      int64_t sides = 0) {
   switch (a.dtype()) {
     case DType::kFloat32: return ForEachMatrixOf<float>(a, scratch_elements, body, sides);
     case DType::kFloat64: return ForEachMatrixOf<double>(a, scratch_elements, body, sides);
-    case DType::kComplex64: return ForEachMatrixOf<Complex<float>>(a, scratch_elements, body, sides);
+    case DType::kComplex64:
+      return ForEachMatrixOf<Complex<float>>(a, scratch_elements, body, sides);
     default: return ForEachMatrixOf<Complex<double>>(a, scratch_elements, body, sides);
   }
 }
@@ -174,7 +178,8 @@ void UnpackEigenvectors(int64_t n, const T* imaginary, const T* packed, Complex<
 template <typename T>
 bool IsWellScaled(const T* a, int64_t count) {
   using Real = typename RealTypeOf<T>::Type;
-  const Real least = std::sqrt(std::numeric_limits<Real>::min()) / std::numeric_limits<Real>::epsilon();
+  const Real least =
+      std::sqrt(std::numeric_limits<Real>::min()) / std::numeric_limits<Real>::epsilon();
   const auto* const parts = reinterpret_cast<const Real*>(a);
   int has_least = 0;
   int has_too_large = 0;
@@ -215,8 +220,10 @@ int SvdOfElongated(const Matrix<T>& x, int m, int n, Real* values, T* u, T* vh, 
                                   u, m, vh, rows_of_vh);
   if (info != 0 || u == nullptr) return info;
   const int size = ReflectionWorkspace(vectors);
-  return is_tall ? x.lapack.ormqr(kColumnMajor, 'L', 'N', m, vectors, k, x.a, m, x.scratch, u, m, work, size)
-                 : x.lapack.ormlq(kColumnMajor, 'R', 'N', vectors, n, k, x.a, m, x.scratch, vh, vectors, work, size);
+  return is_tall ? x.lapack.ormqr(kColumnMajor, 'L', 'N', m, vectors, k, x.a, m, x.scratch, u, m,
+                                  work, size)
+                 : x.lapack.ormlq(kColumnMajor, 'R', 'N', vectors, n, k, x.a, m, x.scratch, vh,
+                                  vectors, work, size);
 }
 
 }  // namespace
@@ -238,17 +245,24 @@ Outcome Svd(const Tensor& a, const Tensor& values, const Tensor* u, const Tensor
   });
 }
 
-Outcome Triangularize(const Tensor& a, const Tensor& b) {
+Outcome Triangularize(const Tensor& a, const Tensor& scales) {
   const int m = RowsOf(a);
   const int n = ColumnsOf(a);
+  return ForEachMatrix(a, 0, [&](const auto& x) {
+    return IsWellScaled(x.a, int64_t{m} * n)
+               ? x.lapack.geqrf(kColumnMajor, m, n, x.a, m, x.Of(&scales))
+               : -1;
+  });
+}
+
+Outcome MultiplyByAdjointQ(const Tensor& a, const Tensor& scales, const Tensor& b) {
+  const int m = RowsOf(a);
   const int size = ReflectionWorkspace(ColumnsOf(b));
-  return ForEachMatrix(a, int64_t{n} + size, [&]<typename T>(const Matrix<T>& x) {
-    if (!IsWellScaled(x.a, int64_t{m} * n)) return -1;
-    if (const int info = x.lapack.geqrf(kColumnMajor, m, n, x.a, m, x.scratch); info != 0)
-      return info;
-    return x.lapack.ormqr(kColumnMajor, 'L', ComplexElement<T> ? 'C' : 'T', m, ColumnsOf(b), n, x.a,
-                          m, x.scratch, x.Of(&b), m, x.scratch + n, size);
-  }, ColumnsOf(b));
+  const auto multiply = [&]<typename T>(const Matrix<T>& x) {
+    return x.lapack.ormqr(kColumnMajor, 'L', ComplexElement<T> ? 'C' : 'T', m, ColumnsOf(b),
+                          ColumnsOf(a), x.a, m, x.Of(&scales), x.Of(&b), m, x.scratch, size);
+  };
+  return ForEachMatrix(a, size, multiply, ColumnsOf(b));
 }
 
 Outcome Eigh(const Tensor& a, bool upper, const Tensor& values, bool wants_vectors) {
@@ -300,34 +314,45 @@ Outcome Cholesky(const Tensor& a) {
 
 Outcome Solve(const Tensor& a, const Tensor& b, const Tensor* swaps) {
   const int n = RowsOf(a);
-  return ForEachMatrix(a, n, [&](const auto& x) {
-    int* const own =
-        swaps != nullptr ? x.template Of<int>(swaps) : reinterpret_cast<int*>(x.scratch);
-    if (const int info = x.lapack.getrf(kColumnMajor, n, n, x.a, n, own); info != 0) return info;
-    return x.lapack.getrs(kColumnMajor, 'N', n, ColumnsOf(b), x.a, n, own, x.Of(&b), n);
-  }, ColumnsOf(b));
+  return ForEachMatrix(
+      a, n,
+      [&](const auto& x) {
+        int* const own =
+            swaps != nullptr ? x.template Of<int>(swaps) : reinterpret_cast<int*>(x.scratch);
+        if (const int info = x.lapack.getrf(kColumnMajor, n, n, x.a, n, own); info != 0)
+          return info;
+        return x.lapack.getrs(kColumnMajor, 'N', n, ColumnsOf(b), x.a, n, own, x.Of(&b), n);
+      },
+      ColumnsOf(b));
 }
 
 Outcome SolveAdjoint(const Tensor& a, const Tensor& swaps, const Tensor& b) {
   const int n = RowsOf(a);
-  return ForEachMatrix(a, 0, [&](const auto& x) {
-    const int* const own = x.template Of<int>(&swaps);
-    if (std::any_of(own, own + n, [n](int row) { return row < 1 || row > n; })) return -1;
-    return x.lapack.getrs(kColumnMajor, 'C', n, ColumnsOf(b), x.a, n, own, x.Of(&b), n);
-  }, ColumnsOf(b));
+  return ForEachMatrix(
+      a, 0,
+      [&](const auto& x) {
+        const int* const own = x.template Of<int>(&swaps);
+        if (std::any_of(own, own + n, [n](int row) { return row < 1 || row > n; })) return -1;
+        return x.lapack.getrs(kColumnMajor, 'C', n, ColumnsOf(b), x.a, n, own, x.Of(&b), n);
+      },
+      ColumnsOf(b));
 }
 
 Outcome SolveTriangular(const Tensor& a, const Tensor& b, bool upper, bool has_unit_diagonal,
                         bool transposes) {
   const int n = RowsOf(a);
-  return ForEachMatrix(a, 0, [&](const auto& x) {
-    const int step = ColumnsOf(b) <= kMaxSeparateSides ? 1 : ColumnsOf(b);
-    int info = 0;
-    for (int64_t side = 0; side < ColumnsOf(b) && info == 0; side += step)
-      info = x.lapack.trtrs(kColumnMajor, upper != transposes ? 'U' : 'L', transposes ? 'T' : 'N',
-                            has_unit_diagonal ? 'U' : 'N', n, step, x.a, n, x.Of(&b) + side * n, n);
-    return info;
-  }, ColumnsOf(b));
+  return ForEachMatrix(
+      a, 0,
+      [&](const auto& x) {
+        const int step = ColumnsOf(b) <= kMaxSeparateSides ? 1 : ColumnsOf(b);
+        int info = 0;
+        for (int64_t side = 0; side < ColumnsOf(b) && info == 0; side += step)
+          info = x.lapack.trtrs(kColumnMajor, upper != transposes ? 'U' : 'L',
+                                transposes ? 'T' : 'N', has_unit_diagonal ? 'U' : 'N', n, step, x.a,
+                                n, x.Of(&b) + side * n, n);
+        return info;
+      },
+      ColumnsOf(b));
 }
 
 Outcome CholeskyInverse(const Tensor& a) {

@@ -31,9 +31,11 @@ Outcome Eigh(const Tensor& a, bool upper, const Tensor& values, bool wants_vecto
 Outcome Eig(const Tensor& a, const Tensor& values, const Tensor& vectors);
 // Leaves R in the upper triangle of `a`. `q` is m x k or m x m.
 Outcome Qr(const Tensor& a, const Tensor& q);
-// Leaves R in the upper triangle of `a`, which has more rows than columns, and multiplies `b` by the
-// adjoint of Q. It reports a failure for a matrix near the ends of the dtype's range.
-Outcome Triangularize(const Tensor& a, const Tensor& b);
+// Leaves R in the upper triangle of `a`, which has more rows than columns. Q stays as reflections
+// below it, with n `scales`. It reports a failure for a matrix near the ends of the dtype's range.
+Outcome Triangularize(const Tensor& a, const Tensor& scales);
+// Overwrites `b`, given what Triangularize has left. It only reads `a`.
+Outcome MultiplyByAdjointQ(const Tensor& a, const Tensor& scales, const Tensor& b);
 // Leaves the factor in the lower triangle of `a`.
 Outcome Cholesky(const Tensor& a);
 // These three overwrite `b`, which is not empty either, with the solution.

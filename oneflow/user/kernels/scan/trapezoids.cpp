@@ -50,8 +50,8 @@ Maybe<void> SumTrapezoids(const Tensor& y, const Tensor& x, bool is_running, con
   });
 }
 
-Maybe<void> TrapezoidsBackward(const Tensor& grad, const Tensor& y, const Tensor& x, bool is_running,
-                               const Tensor& of_y, const Tensor& of_x) {
+Maybe<void> TrapezoidsBackward(const Tensor& grad, const Tensor& y, const Tensor& x,
+                               bool is_running, const Tensor& of_y, const Tensor& of_x) {
   const bool shares_x = x.shape() != y.shape();
   RowCall call{{y, x}, {of_y}};
   (shares_x ? call.column_sums : call.outputs).push_back(of_x);
