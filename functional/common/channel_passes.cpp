@@ -12,6 +12,8 @@ namespace {
 // coefficients, a whole sample is then a row, and each column has its own.
 constexpr int64_t kMinRowPositions = 100;
 constexpr int64_t kMinGpuRowPositions = 8;
+// If they do not, the CPU has a plain loop for channels of up to this many positions.
+constexpr int64_t kMaxLoopedPositions = 8;
 
 using ChannelKernel =
     absl::FunctionRef<Maybe<TensorTuple>(kernels::RowCall call, TensorSpan coefficients)>;
@@ -89,6 +91,17 @@ Maybe<Tensor> CenteredAffine(const Tensor& x, const std::optional<Tensor>& grad,
   const bool by_column =
       HasShortRows(x) &&
       std::ranges::all_of(coefficients, [](const Tensor& each) { return each.shape()[0] == 1; });
+  if (!by_column && x.shape()[3] <= kMaxLoopedPositions && x.device().is_cpu() && !x.is_global() &&
+      x.dtype() == DType::kFloat32 && grad.value_or(x).dtype() == DType::kFloat32) {
+    TensorTuple expanded;
+    for (const Tensor& each : coefficients)
+      expanded.push_back(JUST(Expand(each, {x.shape()[0], x.shape()[1], x.shape()[2], 1})));
+    std::optional<Tensor> dense_grad;
+    if (grad.has_value()) dense_grad = JUST(Contiguous(*grad));
+    Tensor output = JUST(NewEmpty(x, x.shape()));
+    JUST(kernels::CenteredAffineOfShortRows(JUST(Contiguous(x)), dense_grad, expanded, output));
+    return output;
+  }
   return JUST(RunOverChannels(
       "centered_affine", x, grad, coefficients, by_column,
       [by_column](kernels::RowCall call, TensorSpan dense) -> Maybe<TensorTuple> {

@@ -35,23 +35,24 @@ Maybe<Tensor> CheckedWeights(const Tensor& rows, const Tensor& weights, DTypeCat
   return functional::ToFloat64(weights);
 }
 
+Maybe<Tensor> WeightedMeans(const Tensor& rows, const Tensor& shares) {
+  return functional::MatMul(
+      rows, JUST(functional::Reshape(JUST(functional::ToDType(shares, rows.dtype())),
+                                     {rows.shape()[1], 1})));
+}
+
 // Returns the rows' distances from their means, which `shares` weigh if given. Those add up to 1.
-// The rows are overwritten if they are a copy of `input`, and no gradient needs them.
-Maybe<Tensor> Centered(const Tensor& input, const Tensor& rows,
-                       const std::optional<Tensor>& shares) {
-  const auto means_of = [&](const Tensor& values) -> Maybe<Tensor> {
-    if (!shares.has_value()) return functional::ReduceMean(values, {1}, /*keepdim=*/true);
-    return functional::MatMul(
-        values, JUST(functional::Reshape(JUST(functional::ToDType(*shares, rows.dtype())),
-                                         {rows.shape()[1], 1})));
-  };
-  const bool is_kept =
-      rows.dtype() == input.dtype() || (shares.has_value() && autograd::RequiresGrad(*shares));
-  const Tensor means = JUST(means_of(rows));
-  const Tensor centered =
-      is_kept ? JUST(functional::Sub(rows, means)) : JUST(functional::SubInPlace(rows, means));
-  // What is left of the means is their rounding error, which has no gradient.
-  return functional::SubInPlace(centered, JUST(functional::Detach(JUST(means_of(centered)))));
+// The rows are overwritten if they are a copy of `input`. The shares get no gradient.
+Maybe<Tensor> Centered(const Tensor& input, Tensor rows, const std::optional<Tensor>& shares) {
+  // The second pass takes out the error that rounding the mean has left.
+  for (int pass = 0; pass < 2; ++pass) {
+    const Tensor means = shares.has_value()
+                             ? JUST(WeightedMeans(rows, JUST(functional::Detach(*shares))))
+                             : JUST(functional::ReduceMean(rows, {1}, /*keepdim=*/true));
+    rows = pass == 0 && rows.dtype() == input.dtype() ? JUST(functional::Sub(rows, means))
+                                                      : JUST(functional::SubInPlace(rows, means));
+  }
+  return rows;
 }
 
 // Returns the weighted sums of the products of the rows.
@@ -97,9 +98,18 @@ Maybe<Tensor> Cov(const Tensor& input, int64_t correction, const std::optional<T
   const Tensor freedom = JUST(functional::ClampMin(JUST(functional::Sub(1, lost)), 0));
   const Tensor centered = JUST(Centered(input, rows, shares));
   // Dividing the weights is cheaper, but would not give the infinities of a division by 0.
-  if (JUST(IsAllTrue(freedom)))
-    return JUST(finished(JUST(ScatterMatrix(centered, JUST(functional::Div(shares, freedom))))));
-  return JUST(finished(JUST(functional::Div(JUST(ScatterMatrix(centered, shares)), freedom))));
+  const Tensor scatter =
+      JUST(IsAllTrue(freedom))
+          ? JUST(ScatterMatrix(centered, JUST(functional::Div(shares, freedom))))
+          : JUST(functional::Div(JUST(ScatterMatrix(centered, shares)), freedom));
+  if (autograd::RequiresGrad(shares) && JUST(IsAllTrue(freedom))) {
+    // The means move with the shares. This term is 0, and gives the second derivatives of that.
+    const Tensor means = JUST(WeightedMeans(centered, shares));
+    const Tensor drift = JUST(functional::Sub(means, JUST(functional::Detach(means))));
+    JUST(functional::AddCMulInPlace(scatter, JUST(functional::Div(drift, freedom)),
+                                    JUST(functional::AdjointMatrices(drift)), -1));
+  }
+  return JUST(finished(scatter));
 }
 
 Maybe<Tensor> CorrCoef(const Tensor& input) {

@@ -25,13 +25,14 @@ Maybe<Tensor> LaidAlong(const Tensor& vector, int dim, int ndim) {
   return functional::Reshape(vector, shape);
 }
 
-Maybe<Tensor> AreaByKernel(const Tensor& y, const Tensor& x, int dim, bool is_running) {
+Maybe<Tensor> AreaByKernel(const Tensor& y, const Tensor& x, double scale, int dim,
+                           bool is_running) {
   const Tensor heights = JUST(functional::MoveDim(y, {dim}, {-1}));
   const Tensor points = x.ndim() == 1 ? x : JUST(functional::MoveDim(x, {dim}, {-1}));
   Shape shape(heights.shape().begin(), heights.shape().end() - 1);
   if (is_running) shape.push_back(y.shape()[dim] - 1);
   Tensor areas = JUST(functional::NewEmpty(y, shape));
-  JUST(kernels::SumTrapezoids(heights, points, is_running, areas));
+  JUST(kernels::SumTrapezoids(heights, points, scale, is_running, areas));
   if (!is_running) return areas;
   return functional::Contiguous(JUST(functional::MoveDim(areas, {-1}, {dim})));
 }
@@ -56,8 +57,10 @@ Maybe<Tensor> AreaUnder(const Tensor& y, const std::optional<Tensor>& x, const S
         << Named("x") << " must have a point for each of the " << y.shape()[d]
         << " values along dim, but has shape " << ToString(x->shape());
     JUST_MSG(BroadcastShapes(y.shape(), curves[1].shape()), Named("x") << " does not fit y");
-    if (HasTrapezoidKernel(y, *x, d)) return AreaByKernel(y, *x, d, is_running);
+    if (HasTrapezoidKernel(y, *x, d)) return AreaByKernel(y, *x, 1, d, is_running);
     dtype = PromoteTypes(y.dtype(), x->dtype());
+  } else if (const std::optional<Tensor> steps = JUST(StepsForKernel(y, y.shape()[d], dx))) {
+    return AreaByKernel(y, *steps, dx.As<double>(), d, is_running);
   }
   const Tensor sums = JUST(InBatches(curves, d, [&](TensorSpan lines) -> Maybe<TensorTuple> {
     const Tensor sides = JUST(SumsOfNeighbors(JUST(InDoubles(lines[0])), d));

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "functional/autograd/formula_helpers.h"
+#include "functional/autograd/history.h"
 #include "functional/common/line_batches.h"
 #include "functional/functional.h"
+#include "oneflow/core/autograd/mode.h"
 #include "oneflow/core/common/dims.h"
 #include "oneflow/user/kernels/scan/trapezoids.h"
 
@@ -31,6 +33,30 @@ Maybe<Tensor> AtPoints(const Tensor& sides, int dim, int sign, DType dtype) {
   return Cat(parts, dim);
 }
 
+bool SuitsKernel(const Tensor& heights, int64_t length) {
+  constexpr int64_t kMinLength = 16;       // Each line has a fixed cost.
+  constexpr int64_t kMaxLength = 1 << 24;  // float32 counts exactly up to here.
+  return heights.dtype() == DType::kFloat32 && heights.device().is_cpu() && !heights.is_global() &&
+         heights.numel() > 0 && kMinLength <= length && length <= kMaxLength;
+}
+
+Maybe<OptionalTensors> GradsByKernel(const Tensor& grad, const Tensor& y, const Tensor& x,
+                                     double scale, int d, bool is_running) {
+  const auto moved = [](const Tensor& lines, int from, int to) -> Maybe<Tensor> {
+    return lines.ndim() == 1 ? lines : MoveDim(lines, {from}, {to});
+  };
+  const Tensor heights = JUST(moved(y, d, -1));
+  const Tensor points = JUST(moved(x, d, -1));
+  const Tensor of_y = JUST(NewEmpty(y, heights.shape()));
+  const Tensor of_x = JUST(NewEmpty(x, points.shape()));
+  JUST(kernels::TrapezoidsBackward(JUST(Contiguous(is_running ? JUST(moved(grad, d, -1)) : grad)),
+                                   heights, points, scale, is_running, of_y, of_x));
+  OptionalTensors grads(2);
+  grads[0] = JUST(moved(of_y, -1, d));
+  grads[1] = JUST(moved(of_x, -1, d));
+  return grads;
+}
+
 }  // namespace
 
 Maybe<Tensor> AlignedPoints(const Tensor& x, int dim, int ndim) {
@@ -46,13 +72,14 @@ Maybe<Tensor> SumsOfNeighbors(const Tensor& lines, int dim) {
 }
 
 bool HasTrapezoidKernel(const Tensor& y, const Tensor& x, int dim) {
-  // Each line has a fixed cost, and is one thread's work between two checks for Ctrl-C.
-  constexpr int64_t kMinLength = 16;
-  constexpr int64_t kMaxLength = 1 << 26;
-  const int64_t length = y.shape()[dim];
-  return y.dtype() == DType::kFloat32 && x.dtype() == DType::kFloat32 && y.device().is_cpu() &&
-         !y.is_global() && y.numel() > 0 && kMinLength <= length && length <= kMaxLength &&
+  return SuitsKernel(y, y.shape()[dim]) && x.dtype() == DType::kFloat32 &&
          (x.ndim() == 1 || x.shape() == y.shape());
+}
+
+Maybe<std::optional<Tensor>> StepsForKernel(const Tensor& model, int64_t length, const Scalar& dx) {
+  if (!SuitsKernel(model, length) || dx.category() == DTypeCategory::kComplex)
+    return std::optional<Tensor>();
+  return std::optional(JUST(ToDType(JUST(Positions({length}, model)), DType::kFloat32)));
 }
 
 Maybe<Tensor> TrapezoidGrad(const Tensor& grad, const Shape& shape, const Scalar& dx, int32_t dim,
@@ -66,6 +93,12 @@ Maybe<Tensor> TrapezoidGrad(const Tensor& grad, const Shape& shape, const Scalar
     const Tensor end = JUST(ToDType(half, grad.dtype()));
     const Tensor middle = JUST(Expand(JUST(ToDType(JUST(Mul(half, 2)), grad.dtype())), inner));
     return Cat({end, middle, end}, d);
+  }
+  const std::optional<Tensor> steps = JUST(StepsForKernel(grad, shape[d], dx));
+  if (steps.has_value() && !(autograd::ThreadMode().is_enabled && autograd::RequiresGrad(grad))) {
+    // This gradient does not depend on the heights.
+    const Tensor zeros = JUST(Expand(JUST(NewZeros(grad, {})), shape));
+    return *JUST(GradsByKernel(grad, zeros, *steps, dx.As<double>(), d, is_running))[0];
   }
   return InBatchesOfLines(grad, d, [&](const Tensor& lines) -> Maybe<Tensor> {
     return AtPoints(JUST(Scaled(JUST(HalfAreaGrads(lines, d, true)), dx)), d, 1, grad.dtype());
@@ -108,19 +141,7 @@ Maybe<OptionalTensors> FusedTrapezoidGrads(const Tensor& grad, const Tensor& y, 
                                            std::array<bool, 2> needs) {
   const int d = JUST(WrapDim(dim, y.ndim()));
   if (!HasTrapezoidKernel(y, x, d)) return TrapezoidGrads(grad, y, x, dim, is_running, needs);
-  const auto moved = [](const Tensor& lines, int from, int to) -> Maybe<Tensor> {
-    return lines.ndim() == 1 ? lines : MoveDim(lines, {from}, {to});
-  };
-  const Tensor heights = JUST(moved(y, d, -1));
-  const Tensor points = JUST(moved(x, d, -1));
-  const Tensor of_y = JUST(NewEmpty(y, heights.shape()));
-  const Tensor of_x = JUST(NewEmpty(x, points.shape()));
-  JUST(kernels::TrapezoidsBackward(JUST(Contiguous(is_running ? JUST(moved(grad, d, -1)) : grad)),
-                                   heights, points, is_running, of_y, of_x));
-  OptionalTensors grads(2);
-  grads[0] = JUST(moved(of_y, -1, d));
-  grads[1] = JUST(moved(of_x, -1, d));
-  return grads;
+  return GradsByKernel(grad, y, x, 1, d, is_running);
 }
 
 }  // namespace oneflow::functional

@@ -14,6 +14,8 @@ Maybe<Tensor> AlignedPoints(const Tensor& x, int dim, int ndim);
 Maybe<Tensor> SumsOfNeighbors(const Tensor& lines, int dim);
 // Whether kernels::SumTrapezoids takes these, once `dim` is moved to the end.
 bool HasTrapezoidKernel(const Tensor& y, const Tensor& x, int dim);
+// Returns 0, 1, 2, ... as its points for even steps, if it takes heights like `model`.
+Maybe<std::optional<Tensor>> StepsForKernel(const Tensor& model, int64_t length, const Scalar& dx);
 
 Maybe<Tensor> TrapezoidGrad(const Tensor& grad, const Shape& shape, const Scalar& dx, int32_t dim,
                             bool is_running);

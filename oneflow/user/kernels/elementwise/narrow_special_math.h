@@ -121,7 +121,7 @@ OF_HOST_DEVICE double Erfcx(double x) {
 OF_HOST_DEVICE double ErfcxSlope(double x) {
   const HalfLine at(x);
   const double mirrored = special_fits::ErfcxSlope(at.t) * (at.u * at.u);
-  const double grown = std::fma(4 * x, Growth(x * x), mirrored);
+  const double grown = std::fma(4 * x, InlineExp2(std::numbers::log2e * x * x), mirrored);
   return x < 0 ? grown : mirrored;
 }
 

@@ -45,6 +45,40 @@ Maybe<void> CenteredAffine(const RowCall& call, absl::Span<const Tensor> coeffic
   return ForEachRowOfFloats<detail::CenteredAffineRow>(call, at(0), at(1), at(2), at(3), by_column);
 }
 
+Maybe<void> CenteredAffineOfShortRows(const Tensor& x, const std::optional<Tensor>& grad,
+                                      absl::Span<const Tensor> coefficients, const Tensor& output) {
+  const int64_t groups = x.shape()[1];
+  const int64_t channels = x.shape()[2];
+  const int64_t length = x.shape()[3];
+  const auto write_group = [&](int64_t index) {
+    std::array<const double*, 4> at{};
+    std::array<int64_t, 4> steps{};
+    for (size_t k = 0; k < coefficients.size(); ++k) {
+      const Strides& strides = coefficients[k].strides();
+      at[k] = coefficients[k].data<double>() + index / groups * strides[0] +
+              index % groups * strides[1];
+      steps[k] = strides[2];
+    }
+    const int64_t first = index * channels * length;
+    const float* const from = x.data<float>() + first;
+    const float* const grads = grad.has_value() ? grad->data<float>() + first : nullptr;
+    float* const to = output.data<float>() + first;
+    // With the few positions outermost, the inner loop is long.
+    for (int64_t position = 0; position < length; ++position) {
+      for (int64_t c = 0, i = position; c < channels; ++c, i += length) {
+        const double mapped =
+            (from[i] - at[0][c * steps[0]]) * at[1][c * steps[1]] + at[2][c * steps[2]];
+        to[i] =
+            static_cast<float>(grads == nullptr ? mapped : mapped + grads[i] * at[3][c * steps[3]]);
+      }
+    }
+  };
+  return cpu::InterruptibleFor(x.shape()[0] * groups, cpu::TotalWork(channels * length + 8, 32),
+                               [&](int64_t begin, int64_t end) {
+                                 for (; begin < end; ++begin) write_group(begin);
+                               });
+}
+
 Maybe<void> SoftmaxBackward(const RowCall& call) {
   return call.inputs[0].numel() == 0 ? Ok() : ForEachRowOfFloats<detail::SoftmaxBackwardRow>(call);
 }

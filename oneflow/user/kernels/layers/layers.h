@@ -27,6 +27,12 @@ Maybe<void> CenteredSums(const RowCall& call, const Tensor& center,
 Maybe<void> CenteredAffine(const RowCall& call, absl::Span<const Tensor> coefficients,
                            bool by_column);
 
+// The same on the CPU, for rows that are too short to be worth a call each. `x`, `grad` and
+// `output` are contiguous float32 of four dimensions. The coefficients have that shape too, with
+// any strides, except that their last size is 1.
+Maybe<void> CenteredAffineOfShortRows(const Tensor& x, const std::optional<Tensor>& grad,
+                                      absl::Span<const Tensor> coefficients, const Tensor& output);
+
 // Inputs: {result, grad}. Outputs: {the gradient of the input}.
 Maybe<void> SoftmaxBackward(const RowCall& call);
 

@@ -26,6 +26,9 @@ constexpr int64_t kMaxThinDepth = int64_t{1} << 20;
 // BLAS packs the whole left matrix first, which for so few columns takes longer than the product.
 constexpr int64_t kMaxFewColumns = 4;
 constexpr int64_t kMinSizeForFewColumns = 256;
+// OpenBLAS takes a slow path for a small right matrix that is transposed, so a batch of those is
+// copied first.
+constexpr int64_t kMaxSmallSize = 16;
 constexpr int64_t kDotPart = 1 << 15;
 
 // Returns std::nullopt if BLAS cannot take the tensor's strides.
@@ -174,8 +177,10 @@ Maybe<void> MatMul(const Tensor& a, const Tensor& b, const Tensor& output) {
   const bool reads_b_directly =
       uses_dots || (streams && a.shape()[a.ndim() - 2] <= detail::kMaxThinRows);
   const Tensor left = JUST(Prepare(a, uses_dots ? a.dtype() : read_as, !reads_b_directly));
-  const Tensor right =
-      JUST(Prepare(b, reads_b_directly ? b.dtype() : read_as, !uses_integer_tiles));
+  const bool is_small_batch =
+      is_cpu && uses_blas && !reads_b_directly && b.ndim() > 2 && longest <= kMaxSmallSize;
+  const Tensor right = JUST(
+      Prepare(b, reads_b_directly ? b.dtype() : read_as, !uses_integer_tiles && !is_small_batch));
   const Tensor product = compute == output.dtype()
                              ? output
                              : JUST(Tensor::Empty(output.shape(), compute, output.device()));

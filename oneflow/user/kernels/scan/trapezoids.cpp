@@ -32,12 +32,13 @@ Maybe<void> ForEachRowOnCpu(const RowCall& call, const Body& body) {
 
 }  // namespace
 
-Maybe<void> SumTrapezoids(const Tensor& y, const Tensor& x, bool is_running, const Tensor& areas) {
+Maybe<void> SumTrapezoids(const Tensor& y, const Tensor& x, double scale, bool is_running,
+                          const Tensor& areas) {
   return ForEachRowOnCpu({{y, x}}, [=, all = areas.data<float>()](detail::DenseRow dense) {
     const int64_t count = --dense.length;
     const Row row(dense);
     const Curve curve(row);
-    const auto area = [&](int64_t i) { return curve.Sides(i) * curve.Width(i) / 2; };
+    const auto area = [&](int64_t i) { return curve.Sides(i) * curve.Width(i) * (scale / 2); };
     if (!is_running) return row.Set(all + row.index(), static_cast<float>(row.Sum(area)));
     double total = 0;
     for (int64_t start = 0; start < count; start += kBlock) {
@@ -50,7 +51,7 @@ Maybe<void> SumTrapezoids(const Tensor& y, const Tensor& x, bool is_running, con
   });
 }
 
-Maybe<void> TrapezoidsBackward(const Tensor& grad, const Tensor& y, const Tensor& x,
+Maybe<void> TrapezoidsBackward(const Tensor& grad, const Tensor& y, const Tensor& x, double scale,
                                bool is_running, const Tensor& of_y, const Tensor& of_x) {
   const bool shares_x = x.shape() != y.shape();
   RowCall call{{y, x}, {of_y}};
@@ -86,8 +87,8 @@ Maybe<void> TrapezoidsBackward(const Tensor& grad, const Tensor& y, const Tensor
       to_heights[size] = to_heights[0];
       to_point[size] = to_point[0];
       for (int64_t i = 0; i < size; ++i) {
-        to_heights[i] = weights[i] / 2 * curve.Width(start + i);
-        to_point[i] = weights[i] / 2 * curve.Sides(start + i);
+        to_heights[i] = weights[i] * (scale / 2) * curve.Width(start + i);
+        to_point[i] = weights[i] * (scale / 2) * curve.Sides(start + i);
       }
       store(
           start + 1, size, [&](int64_t i) { return to_heights[i] + to_heights[i + 1]; },

@@ -11,11 +11,13 @@
 
 namespace oneflow::kernels {
 
-// `areas` has an element for each line, or with `is_running` for each trapezoid.
-Maybe<void> SumTrapezoids(const Tensor& y, const Tensor& x, bool is_running, const Tensor& areas);
+// `areas` has an element for each line, or with `is_running` for each trapezoid. They are
+// multiplied by `scale`.
+Maybe<void> SumTrapezoids(const Tensor& y, const Tensor& x, double scale, bool is_running,
+                          const Tensor& areas);
 
 // `grad` is like `areas`. `of_y` and `of_x` have the shapes of `y` and `x`.
-Maybe<void> TrapezoidsBackward(const Tensor& grad, const Tensor& y, const Tensor& x,
+Maybe<void> TrapezoidsBackward(const Tensor& grad, const Tensor& y, const Tensor& x, double scale,
                                bool is_running, const Tensor& of_y, const Tensor& of_x);
 
 }  // namespace oneflow::kernels
