@@ -34,7 +34,7 @@ _DIVISORS = {"combinations": 10}
 _SECONDS = 0.02
 _LONG_SECONDS = 0.2
 _MAX_RATIO = 2
-# Times differ between processes. So near the limit, each library's best of several counts.
+# Costs differ between processes. So near the limit, each library's best of several counts.
 _NEAR_RATIO = 1.5
 _PROCESSES = 3
 # A sample whose work grows faster than its size would otherwise hold up the run.
@@ -171,7 +171,10 @@ def _ratios(ours: Cost, theirs: Cost) -> tuple[float, float]:
 
 
 def _best_of(runs: list[list[Cost]]) -> list[Cost]:
-    return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*runs, strict=False)]
+    return [
+        Cost(min(cost.seconds for cost in costs), min(cost.peak_bytes for cost in costs))
+        for costs in zip(*runs, strict=False)
+    ]
 
 
 def ratios_of(sample: Any) -> dict[str, tuple[float, float]]:
@@ -181,7 +184,7 @@ def ratios_of(sample: Any) -> dict[str, tuple[float, float]]:
         large = enlarged(sample, rows)
         arrays = arrays_of(large)
         runs = {name: [measure(name, large, arrays)] for name in _LIBRARIES}
-        if any(time > _NEAR_RATIO for time, _ in map(_ratios, *map(_best_of, runs.values()))):
+        if any(max(pair) > _NEAR_RATIO for pair in map(_ratios, *map(_best_of, runs.values()))):
             for name in _LIBRARIES * (_PROCESSES - 1):
                 runs[name].append(measure(name, large, arrays))
         found = map(_ratios, *map(_best_of, runs.values()))

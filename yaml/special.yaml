@@ -190,6 +190,10 @@
   unary: to_float
   grad:
     input: grad * (0.3989422804014327 * Exp(-0.5 * Square(InDoubles(input))))
+  fused_grad:
+    input: >-
+      Kernel(NdtrGrad, grad, input) if input.is_narrow
+      else grad * (0.3989422804014327 * Exp(-0.5 * Square(input)))
   sbp: elementwise
   doc: Returns the cumulative distribution function of the standard normal distribution.
   parameters:

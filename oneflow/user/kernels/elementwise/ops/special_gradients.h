@@ -48,6 +48,15 @@ struct ErfcxGrad {
   static constexpr int64_t kWork = 64;
 };
 
+struct NdtrGrad {
+  template <std::same_as<float> T>
+  OF_HOST_DEVICE static T Apply(T grad, T a) {
+    constexpr double kPeak = std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+    return static_cast<T>(grad * kPeak * InlineExp(-0.5 * a * a));
+  }
+  static constexpr int64_t kWork = 32;
+};
+
 struct SincGrad {
   template <std::same_as<float> T>
   OF_HOST_DEVICE static T Apply(T grad, T a) {
