@@ -133,9 +133,7 @@ def check_commands(step: str, is_rehearsal: bool) -> list[Command]:
         more += " test_comm_recovery.py test_examples.py"
         return [
             pytest(step, files, "-k", chosen, one_in(1, 5)),
-            pytest(
-                "global tensors and training", more, "-k", "not sockets", one_in(8, 50), under=()
-            ),
+            pytest("global tensors and training", more, "-k", "not sockets", "--slice=8", under=()),
             *[pytest("PyTorch's backend", "test_torch_backend.py", "-k", "on_a_gpu")]
             * (not is_rehearsal),
         ]
