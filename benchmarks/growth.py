@@ -64,7 +64,11 @@ def enlarged(sample: Any, rows: int) -> Any:
 
     arguments = samples.map_arrays(array, sample.arguments)
     for p in sample.signature.parameters:
-        if p.type.holder == "PerDim<int64_t>" and p.name in arguments:
+        if p.type.holder != "PerDim<int64_t>" or p.name not in arguments:
+            continue
+        if p.name.startswith("split_size"):  # These add up to the number of columns.
+            arguments[p.name] = [part * columns // 5 for part in arguments[p.name]]
+        else:
             arguments[p.name] = [*map(size, arguments[p.name])]
     return replace(sample, arguments=arguments)
 

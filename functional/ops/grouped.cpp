@@ -133,9 +133,10 @@ Maybe<Tensor> WithoutRepeatedLines(const Tensor& index, int dim) {
 }
 
 // The product, the maximum or the minimum of floats on the CPU, where one pass in order is
-// quickest. `index` is in range.
-Maybe<Tensor> CombinedInOrder(const Tensor& input, int dim, const Tensor& index, const Tensor& src,
-                              std::string_view reduce, bool include_self) {
+// quickest. `index` is in range. There is no result if a product leaves float64's range on the way.
+Maybe<std::optional<Tensor>> CombinedInOrder(const Tensor& input, int dim, const Tensor& index,
+                                             const Tensor& src, std::string_view reduce,
+                                             bool include_self) {
   using kernels::Combination;
   const Combination combination = reduce == "prod"   ? Combination::kProduct
                                   : reduce == "amax" ? Combination::kMax
@@ -152,8 +153,8 @@ Maybe<Tensor> CombinedInOrder(const Tensor& input, int dim, const Tensor& index,
                                                             : HUGE_VAL));
   kernels::Selection selection = AlongDim(index, dim);
   selection.is_trusted = true;
-  JUST(kernels::CombineOnCpu(combined, selection, values, combination));
-  return combined;
+  const bool is_accurate = JUST(kernels::CombineOnCpu(combined, selection, values, combination));
+  return is_accurate ? std::optional(combined) : std::nullopt;
 }
 
 // `index` has been checked, and is not empty. The three tensors have one size except along `dim`.
@@ -185,9 +186,9 @@ Maybe<Tensor> ScatterReduced(const Tensor& input, int dim, const Tensor& index, 
         JUST(functional::ToDType(counts, total)));
   }
   if (input.device().is_cpu() && IsFloat(input.dtype())) {
-    Tensor combined = JUST(CombinedInOrder(input, dim, index, src, reduce, include_self));
-    // The grouped kernel keeps a product's exponent apart, so it does not leave the range early.
-    if (reduce != "prod" || JUST(HasFiniteSum(combined))) return combined;
+    // Otherwise the grouped kernel takes over, which keeps a product's exponent apart.
+    if (auto combined = JUST(CombinedInOrder(input, dim, index, src, reduce, include_self)))
+      return *std::move(combined);
   }
   // A product is rounded only once its last factor is in.
   const Tensor terms = reduce == "prod" && IsFloat(src.dtype()) ? JUST(InDoubles(src)) : src;

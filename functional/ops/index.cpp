@@ -1,10 +1,8 @@
-#include "functional/autograd/history.h"
 #include "functional/common/checks.h"
 #include "functional/common/elementwise.h"
 #include "functional/common/index_selection.h"
 #include "functional/functional.h"
 #include "functional/index.yaml.h"
-#include "oneflow/core/autograd/mode.h"
 #include "oneflow/user/kernels/index/histogram.h"
 #include "oneflow/user/kernels/index/nonzero.h"
 
@@ -226,25 +224,10 @@ Maybe<Tensor> ScatterCombining(const Tensor& input, int32_t dim, const Tensor& i
     return JUST(destination.target() != nullptr
                     ? functional::ScatterAddInPlace(input, dim, index, src)
                     : functional::ScatterAdd(input, dim, index, src));
-  if (IsFloat(input.dtype())) {
-    // The gradient gets copies, so that a program may change the arguments before it runs.
-    const bool is_recorded =
-        autograd::ThreadMode().is_enabled && autograd::AnyRequiresGrad(input, src);
-    const auto kept = [&](const Tensor& tensor) -> Maybe<Tensor> {
-      return is_recorded ? functional::Clone(tensor) : tensor;
-    };
-    const Tensor positions = JUST(kept(index));
-    // One number that is repeated needs no more than one copy.
-    const bool is_repeated = !autograd::RequiresGrad(src) && src.numel() > 0 && !src.is_global() &&
-                             std::ranges::count(src.strides(), 0) == src.ndim();
-    const Tensor factors =
-        is_repeated ? JUST(functional::Expand(JUST(kept(JUST(src.View({}, {})))), src.shape()))
-                    : JUST(kept(src));
-    return JUST(
-        destination.target() != nullptr
-            ? functional::ScatterReduceInPlace(input, dim, positions, factors, "prod")
-            : functional::ScatterReduce(JUST(kept(input)), dim, positions, factors, "prod"));
-  }
+  if (IsFloat(input.dtype()))
+    return JUST(destination.target() != nullptr
+                    ? functional::ScatterReduceInPlace(input, dim, index, src, "prod")
+                    : functional::ScatterReduce(input, dim, index, src, "prod"));
   const Tensor ones = JUST(functional::OnesLike(input));
   // This checks the arguments.
   Tensor factors = JUST(functional::Scatter(ones, dim, index, src));

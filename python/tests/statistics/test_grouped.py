@@ -131,3 +131,19 @@ def test_a_scattered_product_does_not_leave_the_range_on_the_way(factors, device
     src = flow.tensor(factors, dtype=flow.float64, device=device)
     product = src.new_ones(1).scatter_reduce(0, src.new_zeros(3, dtype=flow.int64), src, "prod")
     np.testing.assert_allclose(product.item(), factors[0] * (factors[1] * factors[2]), rtol=1e-15)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("first", [2.0**100, 2.0**-100])
+def test_one_row_of_many_leaves_the_range_on_the_way(dtype, first):
+    src = np.ones((20_000, 25), dtype)
+    src[:3, 0] = 0, np.inf, np.nan
+    index = flow.zeros(src.shape, dtype=flow.int64)
+    for row in (5, 12_345, -1):  # In the shares of different threads.
+        factors = src.copy()
+        factors[row] = [first] * 12 + [1 / first] * 12 + [3]
+        start = flow.from_numpy(np.ones((len(src), 2), dtype))
+        products = start.scatter(1, index, flow.from_numpy(factors), reduce="multiply")
+        expected = src[:, 0].copy()
+        expected[row] = 3
+        assert_same(products[:, 0], expected)

@@ -31,6 +31,9 @@ def bind(library, sample, tensors):
     positional, keywords = [*map(own, positional)], {k: own(v) for k, v in keywords.items()}
     if sample.op.name in ("broadcast_tensors", "block_diag", "cartesian_prod"):
         positional = positional[0]
+    if sample.op.name == "aminmax":  # PyTorch takes these only by keyword.
+        keywords |= dict(zip(("dim", "keepdim"), positional[1:], strict=False))
+        del positional[1:]
     takes_number_first = not isinstance(positional[0], library.Tensor) and sample.op.method
     function = (
         getattr(library, sample.op.name) if takes_number_first else _function(library, sample.op)

@@ -52,9 +52,8 @@ enum class Combination { kProduct, kMax, kMin };
 
 // Like Put on the CPU, but combines each value with its element. The target is float32 or float64,
 // and the values are of that dtype, or for a product of float32. A NaN wins a maximum or a minimum.
-// A product is taken in float64. If it underflows on the way it becomes NaN, so that a finite one
-// has kept its precision.
-Maybe<void> CombineOnCpu(const Tensor& target, const Selection& selection, const Tensor& values,
+// A product is taken in float64. Returns false if one has overflowed or underflowed on the way.
+Maybe<bool> CombineOnCpu(const Tensor& target, const Selection& selection, const Tensor& values,
                          Combination combination);
 
 }  // namespace oneflow::kernels

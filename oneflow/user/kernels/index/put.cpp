@@ -1,3 +1,6 @@
+#include <atomic>
+#include <cfenv>
+
 #include "oneflow/core/common/catch_exceptions.h"
 #include "oneflow/core/common/config.h"
 #include "oneflow/core/common/integer_math.h"
@@ -27,11 +30,15 @@ constexpr int64_t kWidenedBlock = 1 << 15;
 constexpr int64_t kRegionSize = 1 << 15;
 constexpr int64_t kWritesBetweenInterrupts = 1 << 20;
 
+void Run(absl::FunctionRef<void()> task) { task(); }
+
 // Calls `write(target, value)` in row-major order. If allowed, it runs in parallel over the
-// outermost axis when different steps along that axis cannot write to the same element.
+// outermost axis when different steps along that axis cannot write to the same element. Each
+// thread passes its tasks to `run_task`.
 template <typename T, typename Value, typename Write>
 Maybe<void> WriteInOrder(const Addressing& addressing, const Tensor& values, const Write& write,
-                         bool allows_threads = true) {
+                         bool allows_threads = true,
+                         absl::FunctionRef<void(absl::FunctionRef<void()>)> run_task = Run) {
   const Tensor& places = addressing.places;
   Axes<3> axes = RowMajorAxes<3>(places.shape(), {&places, &values, &addressing.index});
   const int64_t parts =
@@ -82,7 +89,10 @@ Maybe<void> WriteInOrder(const Addressing& addressing, const Tensor& values, con
       }
     }
   };
-  cpu::ParallelForRanges(parts, work_each, write_parts, &interruption);
+  cpu::ParallelForRanges(
+      parts, work_each,
+      [&](int64_t begin, int64_t end) { run_task([&] { write_parts(begin, end); }); },
+      &interruption);
   return std::move(interruption).Outcome();
 }
 
@@ -154,9 +164,9 @@ Maybe<void> AddSparsely(const Tensor& target, const Addressing& addressing, cons
 
 // Accumulates in a 64-bit copy of the target. If each row of the selection stays in its own row of
 // the target, the copy holds only a few rows at a time.
-Maybe<void> AccumulateWidened(const Tensor& target, const Selection& selection,
-                              const Tensor& values, DType wide_dtype,
-                              Maybe<void> (*accumulate)(const Addressing&, const Tensor& values)) {
+Maybe<void> AccumulateWidened(
+    const Tensor& target, const Selection& selection, const Tensor& values, DType wide_dtype,
+    absl::FunctionRef<Maybe<void>(const Addressing&, const Tensor& values)> accumulate) {
   const auto add = [=](const Tensor& part, const Tensor& wide, const Selection& selected,
                        const Tensor& terms) -> Maybe<void> {
     JUST(Copy(part, wide));
@@ -229,14 +239,17 @@ Maybe<void> AddOnCpu(const Tensor& target, const Selection& selection, const Add
 }
 
 template <typename Value>
-Maybe<void> MultiplyInOrder(const Addressing& addressing, const Tensor& values) {
-  return WriteInOrder<double, Value>(addressing, values, [](double& element, Value x) {
-    const double before = element;
-    element = before * x;
-    if (std::fabs(element) < std::numeric_limits<double>::min()) [[unlikely]] {
-      if (before != 0 && x != 0) element = std::numeric_limits<double>::quiet_NaN();
-    }
-  });
+Maybe<void> MultiplyInOrder(const Addressing& addressing, const Tensor& values,
+                            std::atomic<bool>& has_left_range) {
+  // The processor's flags cost nothing, whereas a test of each product doubles the loop's time.
+  const auto watching_flags = [&](absl::FunctionRef<void()> multiply) {
+    std::feclearexcept(FE_OVERFLOW | FE_UNDERFLOW);
+    multiply();
+    if (std::fetestexcept(FE_OVERFLOW | FE_UNDERFLOW) != 0) has_left_range = true;
+  };
+  return WriteInOrder<double, Value>(
+      addressing, values, [](double& element, Value x) { element *= x; },
+      /*allows_threads=*/true, watching_flags);
 }
 
 template <typename T>
@@ -252,9 +265,10 @@ Maybe<void> KeepExtremesInOrder(const Addressing& addressing, const Tensor& valu
 
 }  // namespace
 
-Maybe<void> CombineOnCpu(const Tensor& target, const Selection& selection, const Tensor& values,
+Maybe<bool> CombineOnCpu(const Tensor& target, const Selection& selection, const Tensor& values,
                          Combination combination) {
-  return detail::RunFor(selection, target.device(), [&](FaultSink sink) -> Maybe<void> {
+  std::atomic<bool> has_left_range = false;
+  JUST(detail::RunFor(selection, target.device(), [&](FaultSink sink) -> Maybe<void> {
     const Addressing addressing = JUST(detail::Address(target, selection, sink));
     if (selection.lookups.size() == 1) JUST(detail::CheckIndices(addressing, sink));
     if (addressing.places.numel() == 0 || target.numel() == 0 || sink.failed()) return Ok();
@@ -262,11 +276,15 @@ Maybe<void> CombineOnCpu(const Tensor& target, const Selection& selection, const
     if (combination != Combination::kProduct)
       return (is_narrow ? KeepExtremesInOrder<float>
                         : KeepExtremesInOrder<double>)(addressing, values, combination);
-    const auto multiply =
-        values.dtype() == DType::kFloat32 ? MultiplyInOrder<float> : MultiplyInOrder<double>;
+    const auto multiply = [&](const Addressing& places, const Tensor& factors) {
+      return (factors.dtype() == DType::kFloat32
+                  ? MultiplyInOrder<float>
+                  : MultiplyInOrder<double>)(places, factors, has_left_range);
+    };
     return is_narrow ? AccumulateWidened(target, selection, values, DType::kFloat64, multiply)
                      : multiply(addressing, values);
-  });
+  }));
+  return !has_left_range;
 }
 
 Maybe<void> Put(const Tensor& target, const Selection& selection, const Tensor& values,
