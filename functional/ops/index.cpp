@@ -50,8 +50,10 @@ Maybe<Tensor> ScatterAlong(const Tensor& input, int32_t dim, const Tensor& index
     values = JUST(values.View(indices.shape(), values.strides()));
   }
   Tensor output = JUST(Unchanged(input, destination));
+  Selection selection = AlongDim(indices, d);
+  selection.is_target_new = destination.target() == nullptr;
   JUST(BlamingIndex("index",
-                    PutSafely(JUST(AtLeast1D(output)), AlongDim(indices, d), values, mode)));
+                    PutSafely(JUST(AtLeast1D(output)), std::move(selection), values, mode)));
   return output;
 }
 

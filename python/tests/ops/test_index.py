@@ -251,7 +251,20 @@ def test_a_scatter_add_of_many_rows_rounds_each_total_once(rows, device):
     expected = target.astype("f8")
     np.add.at(expected, (np.arange(rows)[:, None], index), values.astype("f8"))
     x, where, source = (flow.tensor(each, device=device) for each in (target, index, values))
+    np.testing.assert_array_equal(x.scatter_add(1, where, source).cpu(), expected.astype("f4"))
     np.testing.assert_array_equal(x.scatter_add_(1, where, source).cpu(), expected.astype("f4"))
+
+
+@pytest.mark.parametrize("dim", [0, 1])
+@pytest.mark.parametrize("bad", [-1, 300, 2**62])
+def test_a_large_scatter_add_names_its_first_bad_index(dim, bad, device):
+    index = np.zeros((300, 300), np.int64)
+    index[170, 5], index[-1, -1] = bad, 999
+    x = flow.ones(300, 300, device=device)
+    for call in (x.scatter_add, x.scatter_add_):
+        with pytest.raises(IndexError, match=f"index {bad} is out of bounds for dimension {dim}"):
+            call(dim, flow.tensor(index, device=device), x.clone())
+        assert (x == 1).all()
 
 
 def test_few_additions_to_a_large_reversed_target_round_each_total_once():

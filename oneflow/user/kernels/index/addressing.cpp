@@ -11,19 +11,6 @@
 namespace oneflow::kernels::detail {
 namespace {
 
-// Much quicker than CheckLookup, but it cannot say which index is bad.
-bool AllHold(IndexBounds bounds, const Tensor& index) {
-  std::atomic<bool> all = true;
-  cpu::ParallelForRanges(index.numel(), sizeof(int64_t), [&, bounds](int64_t begin, int64_t end) {
-    RunVectorized([&all, data = index.data<int64_t>(), bounds, begin, end] {
-      int64_t misses = 0;
-      for (int64_t i = begin; i < end; ++i) misses += bounds.Holds(data[i]) ? 0 : 1;
-      if (misses > 0) all = false;
-    });
-  });
-  return all;
-}
-
 IndexBounds BoundsOf(const Tensor& base, const Lookup& lookup, bool wraps) {
   const int64_t size = base.shape()[lookup.dim];
   const int64_t stride = base.numel() > 0 ? base.strides()[lookup.dim] * SizeOf(base.dtype()) : 0;
@@ -68,6 +55,18 @@ Maybe<Addressing> Address(const Tensor& base, const Selection& selection, FaultS
       places,
       offsets,
       {.low = Limits::min(), .size = Limits::max(), .wrap_by = 0, .stride = 1, .label = 0}};
+}
+
+bool AllHold(IndexBounds bounds, const Tensor& index) {
+  std::atomic<bool> all = true;
+  cpu::ParallelForRanges(index.numel(), sizeof(int64_t), [&, bounds](int64_t begin, int64_t end) {
+    RunVectorized([&all, data = index.data<int64_t>(), bounds, begin, end] {
+      int64_t misses = 0;
+      for (int64_t i = begin; i < end; ++i) misses += bounds.Holds(data[i]) ? 0 : 1;
+      if (misses > 0) all = false;
+    });
+  });
+  return all;
 }
 
 Maybe<void> CheckIndices(const Addressing& addressing, FaultSink sink) {

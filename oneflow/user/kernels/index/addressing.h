@@ -42,6 +42,9 @@ struct Addressing {
 // tensor of byte offsets. A single lookup is not checked here.
 Maybe<Addressing> Address(const Tensor& base, const Selection& selection, FaultSink sink);
 
+// For a contiguous index on the CPU. Much quicker than CheckLookup, but cannot say which is bad.
+bool AllHold(IndexBounds bounds, const Tensor& index);
+
 Maybe<void> CheckIndices(const Addressing& addressing, FaultSink sink);
 
 // Calls `launch` through RunChecked, or without a fault record if the selection is trusted.

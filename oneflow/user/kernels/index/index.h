@@ -29,6 +29,8 @@ struct Selection {
   bool wraps = false;  // Whether a negative index counts from the end.
   // Whether the indices are known to be in range, which avoids synchronizing with a GPU.
   bool is_trusted = false;
+  // Whether a failed Put's target is thrown away, so that it may write before it has checked all.
+  bool is_target_new = false;
 };
 
 // Take and Put return an IndexError for an out-of-range index. They report the first one in
@@ -44,7 +46,7 @@ enum class PutMode {
 
 // Writes `values` to the selected elements. `values` must have the target's dtype and device, and
 // broadcast to the selection's shape. Neither it nor an index may overlap the target. If an index
-// is out of range, nothing is written.
+// is out of range, nothing is written, unless the target is new.
 Maybe<void> Put(const Tensor& target, const Selection& selection, const Tensor& values,
                 PutMode mode);
 

@@ -215,14 +215,32 @@ Maybe<void> AccumulateWidened(
   return std::move(interruption).Outcome();
 }
 
+bool IsWorthWidening(const Tensor& target, const Addressing& addressing) {
+  return target.numel() / kMaxWidenedShare <= addressing.places.numel() &&
+         (target.numel() <= kWidenedBlock ||
+          addressing.places.numel() / kGroupWidth < addressing.index.numel());
+}
+
+// For float32. Each block of indices is checked just before its use, so it leaves memory only once.
+Maybe<void> AddCheckingEachBlock(const Tensor& target, const Selection& selection,
+                                 const Addressing& addressing, const Tensor& values,
+                                 FaultSink sink) {
+  std::atomic<bool> all_hold = true;
+  const auto add = [&](const Addressing& block, const Tensor& terms) -> Maybe<void> {
+    if (detail::AllHold(block.bounds, block.index)) return AddInOrder<double, float>(block, terms);
+    all_hold = false;
+    return Ok();
+  };
+  JUST(AccumulateWidened(target, selection, values, DType::kFloat64, add));
+  return all_hold ? Ok() : detail::CheckIndices(addressing, sink);
+}
+
 template <typename T>
 Maybe<void> AddOnCpu(const Tensor& target, const Selection& selection, const Addressing& addressing,
                      const Tensor& values) {
   if constexpr (std::same_as<T, Total<T>> || std::same_as<Total<T>, int64_t>) {
     JUST(AddInOrder<T, T>(addressing, values));
-  } else if (target.numel() / kMaxWidenedShare <= addressing.places.numel() &&
-             (target.numel() <= kWidenedBlock ||
-              addressing.places.numel() / kGroupWidth < addressing.index.numel())) {
+  } else if (IsWorthWidening(target, addressing)) {
     JUST(AccumulateWidened(target, selection, values, kDTypeOf<Total<T>>, AddInOrder<Total<T>, T>));
   } else if (addressing.places.numel() / kMinSortedSlice < addressing.index.numel()) {
     JUST(AddSparsely<T>(target, addressing, values));
@@ -291,6 +309,11 @@ Maybe<void> Put(const Tensor& target, const Selection& selection, const Tensor& 
                 PutMode mode) {
   return detail::RunFor(selection, target.device(), [&](FaultSink sink) -> Maybe<void> {
     const Addressing addressing = JUST(detail::Address(target, selection, sink));
+    if (selection.is_target_new && mode == PutMode::kAdd && target.device().is_cpu() &&
+        target.dtype() == DType::kFloat32 && target.numel() > kWidenedBlock &&
+        selection.lookups.size() == 1 && addressing.index.is_contiguous() &&
+        IsWorthWidening(target, addressing))
+      return AddCheckingEachBlock(target, selection, addressing, values, sink);
     if (selection.lookups.size() == 1) JUST(detail::CheckIndices(addressing, sink));
     if (addressing.places.numel() == 0 || target.numel() == 0) return Ok();
     if constexpr (kWithCuda) {
