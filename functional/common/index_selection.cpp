@@ -40,7 +40,8 @@ Maybe<Tensor> AsIndex(const Tensor& input, const Tensor& index) {
 }
 
 Maybe<Tensor> AsIndexOrEmpty(const Tensor& input, const Tensor& index) {
-  return AsIndex(input, index.numel() > 0 ? index : JUST(ToInt64(index)));
+  const bool is_empty_bytes = index.numel() == 0 && index.dtype() == DType::kUInt8;
+  return AsIndex(input, is_empty_bytes ? JUST(ToInt64(index)) : index);
 }
 
 // CheckSameDType blames every argument of the wrong dtype, which here could include the index.

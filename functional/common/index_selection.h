@@ -21,7 +21,7 @@ Maybe<int64_t> SaturatedItem(const Tensor& integer);
 
 // Converts `index` to int64. Fails unless it holds integers, and is on the input's device.
 Maybe<Tensor> AsIndex(const Tensor& input, const Tensor& index);
-// The same, but as in PyTorch's gather and scatter, an empty index may have any dtype.
+// The same, but as in PyTorch's gather and scatter, an empty index may also be uint8.
 Maybe<Tensor> AsIndexOrEmpty(const Tensor& input, const Tensor& index);
 
 // Fails unless `source`, whose parameter is `name`, has the input's dtype and device.

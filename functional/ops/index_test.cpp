@@ -41,6 +41,16 @@ TEST_P(IndexTest, AnEmptyIndexReadsAndWritesNothing) {
   EXPECT_THAT(ScatterValue(Iota({2}), 0, none, 9), Gives({2}, {0, 1}));
 }
 
+TEST_P(IndexTest, AnEmptyIndexMustStillHoldIntegers) {
+  const Tensor x = Iota({2});
+  EXPECT_THAT(Gather(x, 0, Make({0}, {}, DType::kUInt8)), Gives({0}, {}));
+  for (const DType dtype : {DType::kFloat32, DType::kBool}) {
+    const Tensor none = Make({0}, {}, dtype);
+    EXPECT_THAT(Gather(x, 0, none), Raises(ErrorKind::kRuntime, "must hold integers"));
+    EXPECT_THAT(ScatterAdd(x, 0, none, x), Raises(ErrorKind::kRuntime, "must hold integers"));
+  }
+}
+
 TEST_P(IndexTest, ScatterKeepsTheLastWriteInANewTensorAndInPlace) {
   const Tensor x = Iota({2, 2});
   const Tensor index = Make({1, 2}, {1, 1}, DType::kInt64);
