@@ -69,10 +69,10 @@ def _row(label: str, counts: emulator.Counts, elements: int) -> list[str]:
 
 def _row_of_cub(exponent: int) -> list[str]:
     case = Case("sum", "float32", (N,), None)
-    array = case.make_input(exponent)
+    x = flow.tensor(case.make_input(exponent), device="cuda")
     # With no timed call, there is only the one that warms up.
-    counts = emulator.count(lambda: limit_timer(array, array.nbytes, "cuda", 1)(0))
-    return _row(f"CUB's {case.label(exponent)}", counts, array.size)
+    counts = emulator.count(lambda: limit_timer(x, x.nbytes, "cuda", 1)(0))
+    return _row(f"CUB's {case.label(exponent)}", counts, x.numel())
 
 
 def main() -> None:

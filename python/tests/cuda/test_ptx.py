@@ -81,6 +81,14 @@ def test_topk_does_a_fraction_of_a_sorts_work(shape):
     assert selecting.instructions < sorting.instructions / 2
 
 
+def test_the_table_of_instructions_shows_that_both_sums_read_each_element_once():
+    command = [sys.executable, "-m", "benchmarks.instructions", "^sum float32 .* dim=all"]
+    table = subprocess.check_output([*command, "--exponent=16"], cwd=ROOT, text=True)
+    cub, ours = (row.split("|") for row in table.splitlines()[2:4])
+    assert "CUB" in cub[1]
+    assert [float(cub[4]), float(ours[4])] == pytest.approx([4, 4], abs=0.05)
+
+
 def test_no_thread_adds_up_a_whole_bin():
     values, bins = near_one(2**17), flow.zeros(2, device="cuda")
     index = flow.arange(2**17, device="cuda") % 2
