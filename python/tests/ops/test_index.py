@@ -160,11 +160,8 @@ def test_the_first_bad_index_is_reported_and_nothing_is_written(name, dtype, dev
 
 @pytest.mark.parametrize("count", [0, 1])
 @pytest.mark.parametrize("name", CALLS)
-def test_a_float_index_is_refused_unless_pytorch_takes_it_when_empty(name, count, device):
+def test_a_float_index_is_refused_even_when_empty(name, count, device):
     x, index = flow.zeros(2, 4, device=device), flow.zeros(count, device=device)
-    if count == 0 and name.startswith(("gather", "scatter")):
-        assert CALLS[name](x, index).shape == ((1, 0) if name == "gather" else (2, 4))
-        return
     with pytest.raises((RuntimeError, IndexError), match="integers"):
         CALLS[name](x, index)
 
